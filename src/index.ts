@@ -1,0 +1,1 @@
+export { HalprofError, type Status } from './format/errors.js';
