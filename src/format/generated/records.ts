@@ -1,0 +1,540 @@
+// Generated from schemas/ by `npm run generate`. Do not edit.
+export type CommandOperationType = 'none' | 'barrier' | 'dispatch' | 'fill' | 'copy' | 'update' | 'profile-marker' | 'branch' | 'cond-branch' | 'return';
+
+export type CounterSampleScope = 'none' | 'dispatch' | 'command-operation' | 'device-time-range';
+
+export type CounterUnit = 'none' | 'count' | 'cycles' | 'bytes';
+
+export type DependencyStrategy = 'none' | 'inline' | 'device-barrier' | 'software-defer';
+
+export type DeviceClass = 'none' | 'cpu' | 'gpu' | 'npu' | 'other';
+
+export type EndpointType = 'none' | 'queue-submission' | 'queue-event' | 'dispatch-event' | 'command-operation' | 'memory-event' | 'artifact' | 'queue-device-event' | 'host-execution-event';
+
+export type MemoryEventType = 'none' | 'slab-acquire' | 'slab-release' | 'pool-reserve' | 'pool-materialize' | 'pool-release' | 'pool-wait' | 'queue-alloca' | 'queue-dealloca' | 'buffer-allocate' | 'buffer-free' | 'buffer-import' | 'buffer-unimport';
+
+export type MetricPlotHint = 'none' | 'number' | 'memory' | 'percentage' | 'frequency' | 'temperature' | 'power' | 'energy' | 'bandwidth';
+
+export type MetricSemantic = 'none' | 'instant' | 'average' | 'cumulative' | 'delta' | 'state';
+
+export type MetricUnit = 'none' | 'count' | 'hertz' | 'bytes' | 'bytes-per-second' | 'millipercent' | 'millidegrees-celsius' | 'microwatts' | 'microjoules' | 'bitfield' | 'enum';
+
+export type MetricValueKind = 'none' | 'i64' | 'u64' | 'f64';
+
+export type QueueEventType = 'none' | 'barrier' | 'dispatch' | 'execute' | 'copy' | 'fill' | 'update' | 'read' | 'write' | 'alloca' | 'dealloca' | 'host-call';
+
+export type RangeEventType = 'none' | 'begin' | 'end' | 'mark';
+
+export type RelationshipType = 'none' | 'queue-submission-dispatch' | 'queue-submission-queue-device-event' | 'queue-event-host-execution-event' | 'queue-submission-host-execution-event';
+
+export type SessionPartReason = 'none' | 'rotation' | 'flight-recorder';
+
+/** Why the producer knows that a dispatch's ticks are not its own. They are kept as read. */
+export type TimingFlaw = 'none' | 'shared-signal' | 'stale' | 'unfinished';
+
+/** Where a dispatch's ticks came from: its own timestamps, or stream events around it. */
+export type TimingSource = 'dispatch' | 'events';
+
+export type TraceFormat = 'none' | 'amdgpu-att';
+
+/** One device tick, read between `host_time_begin_ns` and `host_time_end_ns`. */
+export interface ClockCorrelation {
+  flags: number;
+  device: number | null;
+  sampleId: bigint;
+  deviceTick: bigint;
+  /** The driver's own readings. KFD gives CLOCK_MONOTONIC_RAW and CLOCK_BOOTTIME. */
+  hostCpuTimestampNs: bigint;
+  hostSystemTimestamp: bigint;
+  hostSystemFrequencyHz: bigint;
+  hostTimeBeginNs: bigint;
+  hostTimeEndNs: bigint;
+}
+
+export interface CodeObjectLoadRecord {
+  device: number | null;
+  executableId: bigint;
+  codeObjectId: bigint;
+  loadDelta: bigint;
+  loadSize: bigint;
+}
+
+export interface CodeObjectRecord {
+  flags: number;
+  executableId: bigint;
+  codeObjectId: bigint;
+  codeObjectHash: bigint[];
+  data: Uint8Array;
+}
+
+export interface CommandBufferRecord {
+  flags: number;
+  device: number | null;
+  commandBufferId: bigint;
+  mode: bigint;
+  commandCategories: bigint;
+  queueAffinity: bigint;
+}
+
+export interface CommandOperationRecord {
+  type: CommandOperationType | number;
+  flags: number;
+  commandIndex: number | null;
+  functionOrdinal: number | null;
+  commandBufferId: bigint;
+  executableId: bigint;
+  blockOrdinal: number | null;
+  blockCommandOrdinal: number | null;
+  sourceOffset: bigint;
+  targetOffset: bigint;
+  length: bigint;
+  bindingCount: number;
+  workgroupCount: number[];
+  workgroupSize: number[];
+  sourceOrdinal: number | null;
+  targetOrdinal: number | null;
+  targetBlockOrdinal: number | null;
+  alternateBlockOrdinal: number | null;
+}
+
+/** A scheduler region of IREE's CPU driver. Its nested structs are flattened. */
+export interface CommandRegionEvent {
+  eventId: bigint;
+  submissionId: bigint;
+  commandBufferId: bigint;
+  streamId: bigint;
+  startNs: bigint;
+  endNs: bigint;
+  firstUsefulDrainStartHostTimeNs: bigint;
+  lastUsefulDrainEndHostTimeNs: bigint;
+  tailFirstStartHostTimeNs: bigint;
+  tailLastEndHostTimeNs: bigint;
+  tailStartOffsetSumNs: bigint;
+  tailDrainDurationSumNs: bigint;
+  flags: number;
+  device: number | null;
+  queue: number | null;
+  blockSequence: number;
+  epoch: number;
+  index: number;
+  dispatchCount: number;
+  tileCount: number;
+  widthBucket: number;
+  lookaheadWidthBucket: number;
+  usefulDrainCount: number;
+  noWorkDrainCount: number;
+  tailCount: number;
+  tailRemainingTilesMin: number;
+  tailRemainingTilesMax: number;
+  tailRemainingTilesBucketCounts: number[];
+  nextIndex: number;
+  nextTileCount: number;
+  nextWidthBucket: number;
+  nextLookaheadWidthBucket: number;
+  workerCount: number;
+  oldWakeBudget: number;
+  newWakeBudget: number;
+  wakeDelta: number;
+  keepActiveCount: number;
+  publishKeepActiveCount: number;
+  keepWarmCount: number;
+}
+
+export interface CounterRecord {
+  flags: number;
+  unit: CounterUnit | number;
+  device: number | null;
+  counterOrdinal: number;
+  counterSetId: bigint;
+  /** This counter's slice of a sample's values. */
+  sampleValueOffset: number;
+  sampleValueCount: number;
+  blockName: string;
+  name: string;
+  description: string;
+}
+
+export interface CounterSample {
+  flags: number;
+  scope: CounterSampleScope | number;
+  sampleId: bigint;
+  counterSetId: bigint;
+  dispatchEventId: bigint;
+  submissionId: bigint;
+  commandBufferId: bigint;
+  executableId: bigint;
+  streamId: bigint;
+  startTick: bigint;
+  endTick: bigint;
+  commandIndex: number | null;
+  functionOrdinal: number | null;
+  device: number | null;
+  queue: number | null;
+  values: bigint[];
+}
+
+export interface CounterSetRecord {
+  flags: number;
+  device: number | null;
+  counterSetId: bigint;
+  counterCount: number;
+  sampleValueCount: number;
+  name: string;
+}
+
+export interface DeviceRecord {
+  flags: number;
+  device: number | null;
+  queueCount: number;
+  uuid: number[];
+  /** Nominal; 0 if unknown. Clock samples give the true rate. A later record replaces an earlier. */
+  tickFrequencyHz: bigint;
+  name: string;
+  /** Such as 0000:c3:00.0. */
+  pciAddress: string;
+  /** Such as gfx90a. */
+  gfxTarget: string;
+}
+
+/** Dispatches of the chunk's process that were left out on purpose since the previous such chunk. */
+export interface DispatchCounts {
+  filtered: bigint;
+  /** By sampling. */
+  skipped: bigint;
+}
+
+export interface DispatchEvent {
+  startTick: bigint;
+  endTick: bigint;
+  executableId: bigint;
+  functionOrdinal: number | null;
+  device: number | null;
+  queue: number | null;
+  source: TimingSource | number;
+  flaw: TimingFlaw | number;
+  eventId: bigint;
+  /** When the host submitted it; 0 if unknown. */
+  submitTimeNs: bigint;
+  submissionId: bigint;
+  commandBufferId: bigint;
+  /** The innermost range that was open on the submitting thread. */
+  rangeId: bigint;
+  /** The id that the program's framework gave to that range. */
+  correlationId: bigint;
+  flags: number;
+  threadId: number;
+  commandIndex: number | null;
+  /** Its place among the dispatches of its submission, from 0. */
+  position: number;
+  workgroupCount: number[];
+  workgroupSize: number[];
+  /** In work-items, where the producer knows it. It need not be a whole number of workgroups. */
+  gridSize: number[];
+  groupSegmentBytes: number;
+  privateSegmentBytes: number;
+}
+
+export interface EventRelationship {
+  relationshipId: bigint;
+  streamId: bigint;
+  sourceId: bigint;
+  sourceSecondaryId: bigint;
+  targetId: bigint;
+  targetSecondaryId: bigint;
+  type: RelationshipType | number;
+  sourceType: EndpointType | number;
+  targetType: EndpointType | number;
+  device: number | null;
+  queue: number | null;
+}
+
+export interface ExecutableRecord {
+  flags: number;
+  functionCount: number;
+  executableId: bigint;
+  codeObjectHash: bigint[];
+  /** When it was loaded or registered; 0 if unknown. */
+  hostTimeNs: bigint;
+  name: string;
+}
+
+export interface ExecutableTrace {
+  format: TraceFormat | number;
+  flags: number;
+  traceId: bigint;
+  dispatchEventId: bigint;
+  submissionId: bigint;
+  commandBufferId: bigint;
+  executableId: bigint;
+  streamId: bigint;
+  shaderEngine: number;
+  commandIndex: number | null;
+  functionOrdinal: number | null;
+  device: number | null;
+  queue: number | null;
+  data: Uint8Array;
+}
+
+export interface ExecutableUnload {
+  executableId: bigint;
+  hostTimeNs: bigint;
+}
+
+export interface FunctionRecord {
+  flags: number;
+  functionOrdinal: number | null;
+  executableId: bigint;
+  constantCount: number;
+  bindingCount: number;
+  parameterCount: number;
+  workgroupSize: number[];
+  functionHash: bigint[];
+  /** The raw symbol, as the runtime gave it. */
+  name: string;
+}
+
+export interface HostExecutionEvent {
+  eventId: bigint;
+  startNs: bigint;
+  endNs: bigint;
+  executableId: bigint;
+  functionOrdinal: number | null;
+  type: QueueEventType | number;
+  device: number | null;
+  queue: number | null;
+  streamId: bigint;
+  submissionId: bigint;
+  commandBufferId: bigint;
+  allocationId: bigint;
+  rangeId: bigint;
+  correlationId: bigint;
+  payloadLength: bigint;
+  tileCount: bigint;
+  tileDurationSumNs: bigint;
+  flags: number;
+  threadId: number;
+  statusCode: number | null;
+  commandIndex: number | null;
+  workgroupCount: number[];
+  workgroupSize: number[];
+  operationCount: number;
+}
+
+/** A ROCm library that was mapped into the process. */
+export interface LibraryRecord {
+  path: string;
+}
+
+export interface MemoryEvent {
+  eventId: bigint;
+  hostTimeNs: bigint;
+  type: MemoryEventType | number;
+  flags: number;
+  device: number | null;
+  queue: number | null;
+  allocationId: bigint;
+  poolId: bigint;
+  backingId: bigint;
+  submissionId: bigint;
+  memoryType: bigint;
+  bufferUsage: bigint;
+  offset: bigint;
+  length: bigint;
+  alignment: bigint;
+  poolBytesReserved: bigint;
+  poolBytesFree: bigint;
+  poolBytesCommitted: bigint;
+  poolBudgetLimit: bigint;
+  poolReservationCount: number;
+  poolSlabCount: number;
+  threadId: number;
+  result: number | null;
+  frontierEntryCount: number;
+}
+
+export interface MetricDescriptorRecord {
+  sourceId: bigint;
+  metricId: bigint;
+  flags: number;
+  unit: MetricUnit | number;
+  valueKind: MetricValueKind | number;
+  semantic: MetricSemantic | number;
+  plotHint: MetricPlotHint | number;
+  name: string;
+  description: string;
+}
+
+export interface MetricSample {
+  flags: number;
+  device: number | null;
+  sampleId: bigint;
+  sourceId: bigint;
+  hostTimeBeginNs: bigint;
+  hostTimeEndNs: bigint;
+  sourceTimestamp: bigint;
+  sourceTimestampFrequencyHz: bigint;
+  values: MetricValue[];
+}
+
+export interface MetricSourceRecord {
+  flags: number;
+  device: number | null;
+  sourceId: bigint;
+  deviceClass: DeviceClass | number;
+  sourceKind: number;
+  sourceRevision: number;
+  metricCount: number;
+  name: string;
+}
+
+export interface MetricValue {
+  metricId: bigint;
+  /** To be read as the descriptor's `value_kind`. */
+  valueBits: bigint;
+  flags: number;
+}
+
+/** A reason why the session is incomplete that its other records do not show. */
+export interface ProblemRecord {
+  code: string;
+  message: string;
+}
+
+/** Describes the chunk's process. A later record replaces an earlier one. */
+export interface ProcessRecord {
+  pid: number;
+  rank: number | null;
+  title: string;
+}
+
+export interface QueueDeviceEvent {
+  eventId: bigint;
+  startTick: bigint;
+  endTick: bigint;
+  type: QueueEventType | number;
+  flags: number;
+  device: number | null;
+  queue: number | null;
+  streamId: bigint;
+  submissionId: bigint;
+  commandBufferId: bigint;
+  allocationId: bigint;
+  payloadLength: bigint;
+  threadId: number;
+  operationCount: number;
+}
+
+export interface QueueEvent {
+  eventId: bigint;
+  hostTimeNs: bigint;
+  type: QueueEventType | number;
+  flags: number;
+  device: number | null;
+  queue: number | null;
+  streamId: bigint;
+  submissionId: bigint;
+  commandBufferId: bigint;
+  allocationId: bigint;
+  payloadLength: bigint;
+  readyHostTimeNs: bigint;
+  threadId: number;
+  dependencyStrategy: DependencyStrategy | number;
+  waitCount: number;
+  signalCount: number;
+  barrierCount: number;
+  operationCount: number;
+}
+
+export interface QueueRecord {
+  device: number | null;
+  queue: number | null;
+  streamId: bigint;
+}
+
+/** One end of a named range, or an instant. An end repeats its begin's `range_id` and has no name. */
+export interface RangeEvent {
+  rangeId: bigint;
+  hostTimeNs: bigint;
+  parentId: bigint;
+  correlationId: bigint;
+  type: RangeEventType | number;
+  threadId: number;
+  name: string;
+}
+
+export interface SessionBegin {
+  /** IREE's profiling data family bits. */
+  families: bigint;
+  /** `host_time_ns` and `wall_time_ns` (since 1970) are the same instant. */
+  hostTimeNs: bigint;
+  wallTimeNs: bigint;
+  /** The driver, or IREE's device name. */
+  name: string;
+  hostName: string;
+  bootId: string;
+  /** The library that wrote the capture, and its version. */
+  writer: string;
+  /** A JSON object: the user's own notes. */
+  attributes: string;
+  /** A JSON object: the capture filter. */
+  filter: string;
+}
+
+export interface SessionEnd {
+  /** An IREE status number. */
+  statusCode: number;
+  hostTimeNs: bigint;
+  /** Over the whole session. Those that no chunk accounts for were lost. */
+  submittedDispatches: bigint;
+}
+
+/** Says that this file holds only part of the session on purpose. Its sequence number is unused. */
+export interface SessionPart {
+  reason: SessionPartReason | number;
+}
+
+export interface ThreadRecord {
+  threadId: number;
+  name: string;
+}
+
+/** The record of each chunk type. */
+export interface Records {
+  'session-begin': SessionBegin;
+  'session-end': SessionEnd;
+  'session-part': SessionPart;
+  'problems': ProblemRecord;
+  'processes': ProcessRecord;
+  'threads': ThreadRecord;
+  'libraries': LibraryRecord;
+  'devices': DeviceRecord;
+  'queues': QueueRecord;
+  'executables': ExecutableRecord;
+  'executable-code-objects': CodeObjectRecord;
+  'executable-code-object-loads': CodeObjectLoadRecord;
+  'executable-functions': FunctionRecord;
+  'command-buffers': CommandBufferRecord;
+  'command-operations': CommandOperationRecord;
+  'range-events': RangeEvent;
+  'queue-events': QueueEvent;
+  'memory-events': MemoryEvent;
+  'host-execution-events': HostExecutionEvent;
+  'command-region-events': CommandRegionEvent;
+  'dispatch-events': DispatchEvent;
+  'queue-device-events': QueueDeviceEvent;
+  'event-relationships': EventRelationship;
+  'clock-correlations': ClockCorrelation;
+  'dispatch-counts': DispatchCounts;
+  /** Dispatches that were submitted and have not finished. Each such chunk replaces the previous one of its session and process. Until its process or session ends it lists only the oldest. */
+  'unfinished-dispatches': DispatchEvent;
+  'counter-sets': CounterSetRecord;
+  'counters': CounterRecord;
+  'counter-samples': CounterSample;
+  'device-metric-sources': MetricSourceRecord;
+  'device-metric-descriptors': MetricDescriptorRecord;
+  'device-metric-samples': MetricSample;
+  'executable-traces': ExecutableTrace;
+  'executable-unloads': ExecutableUnload;
+}
+
+export type ChunkType = keyof Records;

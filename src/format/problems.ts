@@ -1,0 +1,55 @@
+/** A reason why a capture is not complete. docs/problems.md lists the codes. */
+export interface Problem {
+  code: string;
+  message: string;
+}
+
+/** What became of every dispatch. `submitted` is the sum of the rest. */
+export interface DispatchAccount {
+  submitted: number;
+  recorded: number;
+  filtered: number;
+  /** Left out by sampling. */
+  skipped: number;
+  dropped: number;
+  unfinished: number;
+}
+
+/** The losses that the records themselves show, so that no problem record is stored for them. */
+export interface Losses {
+  droppedRecords: number;
+  unfinishedDispatches: number;
+  sharedSignalDispatches: number;
+}
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count} ${count === 1 ? one : many}`;
+
+/** Both a session's result and a capture's summary word these problems here. */
+export function lossProblems(losses: Losses): Problem[] {
+  const dispatches = (count: number): string => counted(count, 'dispatch', 'dispatches');
+  const problems: Problem[] = [];
+  if (losses.droppedRecords > 0) {
+    problems.push({
+      code: 'RECORDS_DROPPED',
+      message:
+        `${counted(losses.droppedRecords, 'record')} dropped for lack of room or a working sink: ` +
+        'raise maxBufferBytes or ringCapacity, flush more often, or record less',
+    });
+  }
+  if (losses.unfinishedDispatches > 0) {
+    problems.push({
+      code: 'DISPATCHES_UNFINISHED',
+      message: `${dispatches(losses.unfinishedDispatches)} had not finished when the capture stopped`,
+    });
+  }
+  if (losses.sharedSignalDispatches > 0) {
+    problems.push({
+      code: 'SHARED_SIGNAL',
+      message:
+        `${dispatches(losses.sharedSignalDispatches)} shared a completion signal while in flight; ` +
+        'a signal holds one pair of ticks, so their times are invalid',
+    });
+  }
+  return problems;
+}

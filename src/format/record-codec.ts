@@ -1,0 +1,185 @@
+// Records as objects, to and from bytes, driven by the generated layouts. Bulk paths use the word
+// offsets of generated/words.ts instead.
+import { HalprofError } from './errors.js';
+import { CHUNK_TYPES, METRIC_VALUE } from './generated/layouts.js';
+import type { ChunkType, Records } from './generated/records.js';
+import { ABSENT, viewOf, type FieldKind, type FieldLayout, type StructLayout } from './layout.js';
+
+/** `count` records, `stride` bytes apart, and then their heap. */
+export interface Payload {
+  count: number;
+  stride: number;
+  bytes: Uint8Array;
+}
+
+type Fields = Record<string, unknown>;
+type HeapKind = 'text' | 'bytes' | 'ulongs' | 'metric-values';
+
+interface Scalar {
+  size: number;
+  get(view: DataView, at: number): unknown;
+  set(view: DataView, at: number, value: unknown): void;
+}
+
+const SCALARS: Record<Exclude<FieldKind, HeapKind>, Scalar> = {
+  u8: {
+    size: 1,
+    get: (v, at) => v.getUint8(at),
+    set: (v, at, x) => v.setUint8(at, Number(x ?? 0)),
+  },
+  u16: {
+    size: 2,
+    get: (v, at) => v.getUint16(at, true),
+    set: (v, at, x) => v.setUint16(at, Number(x ?? 0), true),
+  },
+  u32: {
+    size: 4,
+    get: (v, at) => v.getUint32(at, true),
+    set: (v, at, x) => v.setUint32(at, Number(x ?? 0), true),
+  },
+  i32: {
+    size: 4,
+    get: (v, at) => v.getInt32(at, true),
+    set: (v, at, x) => v.setInt32(at, Number(x ?? 0), true),
+  },
+  u64: {
+    size: 8,
+    get: (v, at) => v.getBigUint64(at, true),
+    set: (v, at, x) => v.setBigUint64(at, (x ?? 0n) as bigint, true),
+  },
+  i64: {
+    size: 8,
+    get: (v, at) => v.getBigInt64(at, true),
+    set: (v, at, x) => v.setBigInt64(at, (x ?? 0n) as bigint, true),
+  },
+  optional: {
+    size: 4,
+    get: (v, at) => (v.getUint32(at, true) === ABSENT ? null : v.getUint32(at, true)),
+    set: (v, at, x) => v.setUint32(at, Number(x ?? ABSENT), true),
+  },
+};
+
+const bufferOf = (bytes: Uint8Array): Buffer =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+const HEAP_VALUES: Record<
+  HeapKind,
+  { get(bytes: Uint8Array): unknown; set(value: never): Uint8Array }
+> = {
+  text: { get: (bytes) => bufferOf(bytes).toString(), set: (text: string) => Buffer.from(text) },
+  bytes: { get: (bytes) => new Uint8Array(bytes), set: (bytes: Uint8Array) => bytes },
+  ulongs: {
+    get: (bytes) => [...new BigUint64Array(new Uint8Array(bytes).buffer, 0, bytes.length >>> 3)],
+    set: (values: bigint[]) => new Uint8Array(BigUint64Array.from(values).buffer),
+  },
+  'metric-values': {
+    get: (bytes) => {
+      const stride = METRIC_VALUE.size;
+      return decode(METRIC_VALUE, { count: Math.floor(bytes.length / stride), stride, bytes });
+    },
+    set: (values: Fields[]) => encode(METRIC_VALUE, values).bytes,
+  },
+};
+
+const inHeap = (kind: FieldKind): kind is HeapKind => kind in HEAP_VALUES;
+
+function readScalars(scalar: Scalar, field: FieldLayout, view: DataView, at: number): unknown {
+  if (field.count) {
+    return Array.from({ length: field.count }, (_, i) => scalar.get(view, at + i * scalar.size));
+  }
+  const value = scalar.get(view, at);
+  for (const name in field.names) if (field.names[name] === value) return name;
+  return value;
+}
+
+function writeScalars(
+  scalar: Scalar,
+  field: FieldLayout,
+  view: DataView,
+  at: number,
+  value: unknown,
+): void {
+  if (!field.count) {
+    scalar.set(view, at, typeof value === 'string' ? field.names?.[value] : value);
+    return;
+  }
+  const items = (value ?? []) as ArrayLike<unknown>;
+  for (let i = 0; i < field.count; i++) scalar.set(view, at + i * scalar.size, items[i]);
+}
+
+function decode(layout: StructLayout, payload: Payload): Fields[] {
+  const { count, stride, bytes } = widen(layout, payload);
+  const view = viewOf(bytes);
+  const heap = bytes.subarray(count * stride);
+  // Spans do not overlap, which bounds what a hostile payload can make us allocate.
+  let heapLeft = heap.length;
+  return Array.from({ length: count }, (_, index) => {
+    const record: Fields = {};
+    for (const field of layout.fields) {
+      const at = index * stride + field.offset;
+      if (!inHeap(field.kind)) {
+        record[field.name] = readScalars(SCALARS[field.kind], field, view, at);
+        continue;
+      }
+      const start = view.getUint32(at, true);
+      const length = view.getUint32(at + 4, true);
+      heapLeft -= length;
+      if (start + length > heap.length || heapLeft < 0) {
+        throw new HalprofError('DATA_LOSS', `${field.name} of record ${index} is outside its heap`);
+      }
+      record[field.name] = HEAP_VALUES[field.kind].get(heap.subarray(start, start + length));
+    }
+    return record;
+  });
+}
+
+function encode(layout: StructLayout, records: readonly Fields[]): Payload {
+  const fixed = new Uint8Array(records.length * layout.size);
+  const view = viewOf(fixed);
+  const parts: Uint8Array[] = [fixed];
+  let heapLength = 0;
+  records.forEach((record, index) => {
+    for (const field of layout.fields) {
+      const at = index * layout.size + field.offset;
+      const value = record[field.name];
+      if (!inHeap(field.kind)) {
+        writeScalars(SCALARS[field.kind], field, view, at, value);
+      } else if (value !== undefined) {
+        const part = HEAP_VALUES[field.kind].set(value as never);
+        view.setUint32(at, heapLength, true);
+        view.setUint32(at + 4, part.length, true);
+        heapLength += part.length;
+        parts.push(part);
+      }
+    }
+  });
+  return { count: records.length, stride: layout.size, bytes: Buffer.concat(parts) };
+}
+
+/** Checks a payload's size, and pads records of an earlier, shorter layout with zeros. */
+export function widen(layout: StructLayout, payload: Payload): Payload {
+  const { count, stride, bytes } = payload;
+  if (count * stride > bytes.length || (count > 0 && stride * 4 < layout.size)) {
+    const claim = `${count} records of ${stride} bytes`;
+    throw new HalprofError('DATA_LOSS', `${claim} cannot be a payload of ${bytes.length} bytes`);
+  }
+  if (stride >= layout.size) return payload;
+  const wide = new Uint8Array(bytes.length + count * (layout.size - stride));
+  for (let i = 0; i < count; i++)
+    wide.set(bytes.subarray(i * stride, (i + 1) * stride), i * layout.size);
+  wide.set(bytes.subarray(count * stride), count * layout.size);
+  return { count, stride: layout.size, bytes: wide };
+}
+
+/** Enums come back by name where it is known. Throws `DATA_LOSS` if the payload is malformed. */
+export function decodeRecords<T extends ChunkType>(type: T, payload: Payload): Records[T][] {
+  return decode(CHUNK_TYPES[type].layout, payload) as unknown as Records[T][];
+}
+
+/** Fields that are left out become zero, absent or empty. */
+export function encodeRecords<T extends ChunkType>(
+  type: T,
+  records: readonly Partial<Records[T]>[],
+): Payload {
+  return encode(CHUNK_TYPES[type].layout, records);
+}
