@@ -1,0 +1,78 @@
+// Builds and configures the virtual GPU of test/vgpu, and reads its log.
+import fs from 'node:fs';
+import path from 'node:path';
+import { root, run } from '../../scripts/tools.js';
+import { gpuIdentity, writeTopology } from '../vgpu/topology.js';
+import { built, CXX, CXX_FLAGS, filesIn } from './rocm-build.js';
+import { scratchPath } from './scratch.js';
+
+const SOURCES = path.join(root, 'test/vgpu');
+const FAULTS = ['no-kfd', 'no-permission', 'zero-counter'];
+const WIDE_FIELD = /Tick$|Ns$|^(signal|source|destination)$/;
+
+function library() {
+  // With a private libstdc++, it imposes none on the programs that it is loaded into.
+  const flags = [...CXX_FLAGS, '-shared', '-fPIC', '-fvisibility=hidden', '-static-libstdc++'];
+  flags.push('-static-libgcc', '-Wl,--exclude-libs,ALL,-z,defs', '-U_FORTIFY_SOURCE');
+  return built('libvgpu.so', filesIn(SOURCES, /\.(cc|h)$/), [CXX, flags], (output) => {
+    // As one unit it compiles several times faster.
+    const input = filesIn(SOURCES, /\.cc$/).map((file) => `#include "${file}"\n`);
+    const args = [...flags, `-I${SOURCES}`, '-x', 'c++', '-', '-o', output, '-ldl'];
+    run(CXX, args, { input: input.join('') });
+  });
+}
+
+function readLog(file) {
+  if (!fs.existsSync(file)) return [];
+  const lines = fs.readFileSync(file, 'utf8').split('\n').slice(0, -1);
+  return lines.map((line) =>
+    JSON.parse(line, (key, value) => (WIDE_FIELD.test(key) ? BigInt(value) : value)),
+  );
+}
+
+/**
+ * Describes a machine with virtual GPUs. A process started with the result's `env` runs on it, as
+ * do its descendants. `tickOffset` and `driftPpm` take one value, or an array with one for each GPU.
+ */
+export function virtualGpu({
+  gpus = 1,
+  tickOffset = [1n, 2n, 3n, 4n].map((n) => n * 10n ** 12n),
+  driftPpm = 0,
+  boottimeOffsetSeconds = 5000,
+  fault,
+  log = true,
+  preload = [],
+} = {}) {
+  if (![1, 2, 3, 4].includes(gpus)) throw new RangeError(`gpus must be 1 to 4, not ${gpus}`);
+  if (fault && !FAULTS.includes(fault)) throw new RangeError(`${fault} is not one of ${FAULTS}`);
+  const valueFor = (index, value) => (Array.isArray(value) ? value[index] : value);
+  const devices = Array.from({ length: gpus }, (_, index) => ({
+    ...gpuIdentity(index),
+    tickOffset: BigInt(valueFor(index, tickOffset)),
+    driftPpb: BigInt(Math.round(valueFor(index, driftPpm) * 1000)),
+  }));
+  const folder = scratchPath('vgpu');
+  const logPath = path.join(folder, 'log.jsonl');
+  writeTopology(folder, devices, { hasKfd: fault !== 'no-kfd' });
+
+  return {
+    devices,
+    root: folder,
+    env: {
+      ...process.env,
+      LD_PRELOAD: [process.env.LD_PRELOAD, library(), ...preload].filter(Boolean).join(':'),
+      VGPU_ROOT: folder,
+      VGPU_GPUS: devices.map((d) => `${d.gpuId}:${d.tickOffset}:${d.driftPpb}`).join(','),
+      VGPU_BOOTTIME_OFFSET_S: String(boottimeOffsetSeconds),
+      VGPU_FAULT: fault ?? '',
+      VGPU_LOG: log ? logPath : '',
+    },
+    /** The log so far, in order of completion: all of it, or the lines of one `type`. */
+    readLog: (type) => readLog(logPath).filter((line) => !type || line.type === type),
+    /** What the counter of GPU `index` reads at a CLOCK_MONOTONIC time. */
+    tickAt(index, monotonicNs) {
+      const { tickOffset, driftPpb } = devices[index];
+      return BigInt.asUintN(64, tickOffset + (monotonicNs * (10n ** 9n + driftPpb)) / 10n ** 10n);
+    },
+  };
+}

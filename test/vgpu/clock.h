@@ -1,0 +1,17 @@
+// The GPUs' counters, as pure functions of CLOCK_MONOTONIC so that all processes agree.
+#pragma once
+#include <time.h>
+
+#include <cstdint>
+
+#include "config.h"
+
+namespace vgpu {
+
+constexpr uint64_t kNominalTickHz = 100'000'000;
+constexpr uint64_t kNever = UINT64_MAX;
+
+uint64_t NowNs(clockid_t clock = CLOCK_MONOTONIC);
+uint64_t TickAt(const Gpu& gpu, uint64_t monotonic_ns);
+
+}  // namespace vgpu

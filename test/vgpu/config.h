@@ -1,0 +1,36 @@
+// The virtual machine's settings, from the environment that test/support/rocm.js prepares.
+#pragma once
+#include <cstdint>
+
+namespace vgpu {
+
+constexpr int kMaxGpus = 4;
+constexpr int kFirstRenderMinor = 128;
+
+struct Gpu {
+  int index;
+  uint32_t id;  // What ioctls and the topology call gpu_id.
+  uint64_t tick_offset;
+  int64_t drift_ppb;
+};
+
+enum class Fault { kNone, kNoKfd, kNoPermission, kZeroCounter };
+
+// Trivially destructible, since threads still read it while the process exits.
+struct Config {
+  const char* root;      // VGPU_ROOT: the folder that stands in for sysfs. Null turns us off.
+  const char* log_path;  // VGPU_LOG. Null for no log.
+  Gpu gpus[kMaxGpus];    // VGPU_GPUS: "id:tick_offset:drift_ppb" for each, joined by commas.
+  int gpu_count;
+  int64_t boottime_offset_s;  // VGPU_BOOTTIME_OFFSET_S
+  Fault fault;                // VGPU_FAULT: no-kfd, no-permission or zero-counter.
+
+  const Gpu* FindGpu(uint32_t id) const;
+};
+
+const Config& config();
+
+// Ends the process with a message, as a real GPU does to a program that faults it.
+[[noreturn]] void Die(const char* format, ...) __attribute__((format(printf, 1, 2)));
+
+}  // namespace vgpu

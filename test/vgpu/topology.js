@@ -1,0 +1,105 @@
+// Writes the files that the amdgpu driver would publish, under a folder that stands in for `/`.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+const TOPOLOGY = 'sys/devices/virtual/kfd/kfd/topology';
+
+/** The identity of virtual GPU `index`. The unique ids lie above 2^63. */
+export function gpuIdentity(index) {
+  const [domain, bus] = [index >> 1, 0x43 + 0x20 * index];
+  const uniqueId = 0xc0de5eed0badf001n + BigInt(index) * 0x0101010101010101n;
+  return {
+    gpuId: 41000 + 1111 * index,
+    renderMinor: 128 + index,
+    uniqueId,
+    uuid: `GPU-${uniqueId.toString(16)}`,
+    domain,
+    locationId: bus << 8,
+    pciAddress: `000${domain}:${bus.toString(16)}:00.0`,
+    gfxTarget: 'gfx90a',
+  };
+}
+
+const cpuNode = () => ({
+  gpu_id: 0,
+  name: '',
+  properties: {
+    cpu_cores_count: os.cpus().length,
+    simd_count: 0,
+    mem_banks_count: 1,
+    caches_count: 0,
+    io_links_count: 0,
+    cpu_core_id_base: 0,
+    gfx_target_version: 0,
+    drm_render_minor: 0,
+  },
+  'mem_banks/0/properties': { heap_type: 0, size_in_bytes: os.totalmem() },
+});
+
+// An MI210 with a small BAR, so that a stray host read of its memory faults.
+const gpuNode = (gpu, node) => ({
+  gpu_id: gpu.gpuId,
+  name: 'aldebaran',
+  properties: {
+    cpu_cores_count: 0,
+    simd_count: 416,
+    mem_banks_count: 1,
+    caches_count: 1,
+    io_links_count: 1,
+    max_waves_per_simd: 8,
+    lds_size_in_kb: 64,
+    wave_front_size: 64,
+    array_count: 8,
+    simd_arrays_per_engine: 1,
+    cu_per_simd_array: 13,
+    simd_per_cu: 4,
+    max_slots_scratch_cu: 32,
+    gfx_target_version: 90010,
+    vendor_id: 0x1002,
+    device_id: 0x740f,
+    location_id: gpu.locationId,
+    domain: gpu.domain,
+    drm_render_minor: gpu.renderMinor,
+    num_sdma_engines: 2,
+    num_sdma_queues_per_engine: 8,
+    num_cp_queues: 24,
+    max_engine_clk_fcompute: 1700,
+    fw_version: 78,
+    capability: 8192, // 64-bit doorbells; no SVM and no debugger.
+    unique_id: gpu.uniqueId,
+  },
+  'mem_banks/0/properties': { heap_type: 2, size_in_bytes: 16 * 2 ** 30, width: 4096 },
+  'caches/0/properties': { processor_id_low: 0, level: 1, size: 16, type: 9 },
+  'io_links/0/properties': { type: 2, node_from: node, node_to: 0, weight: 20, flags: 1 },
+});
+
+/** Writes each entry of `files` under `folder`. An object becomes `name value` lines. */
+function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const lines =
+      typeof content === 'object' ? Object.entries(content).map((e) => e.join(' ')) : [content];
+    const file = path.join(folder, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, `${lines.join('\n')}\n`);
+  }
+}
+
+/** Fills `root` for `gpus`, which come from `gpuIdentity`. */
+export function writeTopology(root, gpus, { hasKfd }) {
+  writeFiles(path.join(root, TOPOLOGY), {
+    generation_id: 1,
+    system_properties: { platform_oem: 0, platform_id: 0, platform_rev: 0 },
+  });
+  const nodes = [cpuNode(), ...gpus.map((gpu, index) => gpuNode(gpu, index + 1))];
+  nodes.forEach((files, node) => writeFiles(path.join(root, TOPOLOGY, `nodes/${node}`), files));
+  writeFiles(root, {
+    'proc/modules': 'amdgpu 4096 0 - Live 0x0',
+    'sys/module/amdgpu/initstate': 'live',
+    // These are for stat and directory listings. Opening them reaches the virtual driver.
+    ...(hasKfd && { 'dev/kfd': '' }),
+    ...Object.fromEntries(gpus.map((gpu) => [`dev/dri/renderD${gpu.renderMinor}`, ''])),
+  });
+  fs.mkdirSync(path.join(root, 'sys/class/kfd'), { recursive: true });
+  fs.symlinkSync('../../devices/virtual/kfd/kfd', path.join(root, 'sys/class/kfd/kfd'));
+}
