@@ -15,7 +15,9 @@ struct DrmDevice {
 
 // The start of libdrm's amdgpu_gpu_info.
 struct DrmGpuInfo {
-  uint32_t unused[17];
+  uint32_t unused0[3];
+  uint32_t family_id;
+  uint32_t unused1[13];
   uint32_t gpu_counter_freq_khz;
 };
 
@@ -45,6 +47,7 @@ VGPU_EXPORT int amdgpu_device_get_fd(DrmDevice* device) { return device->fd; }
 VGPU_EXPORT const char* amdgpu_get_marketing_name(DrmDevice*) { return "Virtual GPU"; }
 
 VGPU_EXPORT int amdgpu_query_gpu_info(DrmDevice*, DrmGpuInfo* info) {
-  *info = {{}, vgpu::kNominalTickHz / 1000};
+  constexpr uint32_t kGfx9Family = 141;  // Without it, ROCr 6.3 crashes on an image query by HIP.
+  *info = {{}, kGfx9Family, {}, vgpu::kNominalTickHz / 1000};
   return 0;
 }
