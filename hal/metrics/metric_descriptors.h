@@ -1,9 +1,11 @@
-// The metrics that a device can report. Ids, names and enumerator values are IREE's, so a capture
-// converts without a mapping.
+// The metrics that a device can report. Ids and names are IREE's, so a capture converts without
+// a mapping.
 #pragma once
 
 #include <cstdint>
 #include <vector>
+
+#include "generated/records.h"
 
 namespace halprof {
 
@@ -19,25 +21,6 @@ enum MetricId : uint64_t {
   kLocalMemoryUsed = 10,
   kLocalMemoryTotal = 11,
   kThrottleStatus = 14,
-};
-
-enum class MetricUnit : uint32_t {
-  kHertz = 2,
-  kBytes = 3,
-  kMillipercent = 5,
-  kMillidegreesCelsius = 6,
-  kMicrowatts = 7,
-  kBitfield = 9,
-};
-enum class MetricValueKind : uint32_t { kI64 = 1, kU64 = 2 };
-enum class MetricSemantic : uint32_t { kInstant = 1, kAverage = 2, kState = 5 };
-enum class MetricPlotHint : uint32_t {
-  kNumber = 1,
-  kMemory = 2,
-  kPercentage = 3,
-  kFrequency = 4,
-  kTemperature = 5,
-  kPower = 6,
 };
 
 struct MetricDescriptor {
@@ -87,7 +70,7 @@ struct MetricReading {
   uint64_t value_bits;
 };
 
-struct MetricSample {
+struct SysfsSample {
   // Something that the device offers could not be read or understood.
   bool partial = false;
   // At most one for each metric. Those that the device lacks are left out.

@@ -147,8 +147,8 @@ void SysfsMetrics::AddHwmonFiles(const std::string& directory) {
   }
 }
 
-MetricSample SysfsMetrics::Sample() {
-  MetricSample sample;
+SysfsSample SysfsMetrics::Sample() {
+  SysfsSample sample;
   GpuMetricsTable table;
   if (table_file_) {
     table = DecodeGpuMetrics(ReadFromStart(*table_file_, kMaxTableBytes));

@@ -25,7 +25,7 @@ class SysfsMetrics {
 
   // Reads the files afresh, and gives values in order of id. It blocks while the driver asks the
   // GPU's firmware. It never fails: what cannot be read marks the sample partial.
-  MetricSample Sample();
+  SysfsSample Sample();
 
  private:
   // A file that holds one decimal number.

@@ -17,7 +17,7 @@ static void PrintDescriptors() {
   }
 }
 
-static void PrintSample(const MetricSample& sample) {
+static void PrintSample(const SysfsSample& sample) {
   std::cout << "{\"partial\":" << (sample.partial ? "true" : "false") << ",\"values\":[";
   const char* separator = "";
   for (const MetricReading& reading : sample.values) {
