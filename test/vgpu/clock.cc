@@ -7,9 +7,12 @@ namespace {
 
 constexpr int64_t kBillion = 1'000'000'000;
 
+// The host clocks agree on a machine that never slept, which would hide a mix-up between them. A
+// time namespace needs privilege, and cannot part CLOCK_MONOTONIC_RAW from CLOCK_MONOTONIC.
 int ReadClock(clockid_t clock, timespec* time) {
   const int result = VGPU_NEXT(clock_gettime)(clock, time);
   if (clock == CLOCK_BOOTTIME && result == 0) time->tv_sec += config().boottime_offset_s;
+  if (clock == CLOCK_MONOTONIC_RAW && result == 0) time->tv_sec += config().boottime_offset_s / 2;
   return result;
 }
 
