@@ -3,6 +3,7 @@
 import { crc32 } from 'node:zlib';
 import { Builder } from 'flatbuffers';
 import { Chunk } from './generated/halprof/chunk.js';
+import type { Codec } from './generated/halprof/codec.js';
 import { CHUNK_TYPES } from './generated/layouts.js';
 import type { ChunkType } from './generated/records.js';
 import { align8, viewOf } from './layout.js';
@@ -10,18 +11,25 @@ import type { Payload } from './record-codec.js';
 
 export const CHUNK_PREFIX_BYTES = 16;
 export const CHUNK_CRC_OFFSET = 12;
-/** Readers refuse a larger chunk. */
+/** Readers refuse a larger chunk, and a payload that would decode to more. */
 export const MAX_CHUNK_BYTES = 256 << 20;
 /** Free bytes that `encodeChunkInPlace` needs before the payload. */
 export const CHUNK_HEADROOM_BYTES = 128;
 
 export interface ChunkFields {
-  type: ChunkType;
-  sessionId: number;
+  /** A number stands for a type that this version does not know. */
+  type: ChunkType | number;
+  sessionId: number | bigint;
   sessionKey: bigint;
   sequence: number;
   processId?: number;
   droppedRecords?: number;
+  /** Implied by `droppedRecords`. */
+  truncated?: boolean;
+  /** These three need more than `CHUNK_HEADROOM_BYTES`, and so `encodeChunk`. */
+  codec?: Codec;
+  decodedLength?: number;
+  ireeHeader?: Uint8Array;
 }
 
 /** The CRC-32 of a whole chunk, less the four bytes that hold it. */
@@ -33,6 +41,7 @@ function envelope(fields: ChunkFields, payload: Payload): Uint8Array {
   const builder = new Builder(CHUNK_HEADROOM_BYTES);
   builder.startVector(1, 0, 8);
   const vector = builder.endVector();
+  const ireeHeader = fields.ireeHeader ? builder.createByteVector(fields.ireeHeader) : 0;
   Chunk.startChunk(builder);
   Chunk.addSessionId(builder, BigInt(fields.sessionId));
   Chunk.addSessionKey(builder, fields.sessionKey);
@@ -42,13 +51,30 @@ function envelope(fields: ChunkFields, payload: Payload): Uint8Array {
   Chunk.addRecordCount(builder, payload.count);
   Chunk.addRecordStride(builder, payload.stride);
   Chunk.addPayload(builder, vector);
-  Chunk.addType(builder, CHUNK_TYPES[fields.type].id);
-  Chunk.addTruncated(builder, Boolean(fields.droppedRecords));
+  Chunk.addDecodedLength(builder, fields.decodedLength ?? 0);
+  Chunk.addIreeHeader(builder, ireeHeader);
+  Chunk.addType(
+    builder,
+    typeof fields.type === 'number' ? fields.type : CHUNK_TYPES[fields.type].id,
+  );
+  Chunk.addTruncated(builder, Boolean(fields.truncated || fields.droppedRecords));
+  if (fields.codec) Chunk.addCodec(builder, fields.codec);
   const root = Chunk.endChunk(builder);
   builder.prep(8, CHUNK_PREFIX_BYTES);
   builder.writeInt32(0); // The CRC's place: FlatBuffers takes it for padding.
   Chunk.finishSizePrefixedChunkBuffer(builder, root);
   return builder.asUint8Array();
+}
+
+/** Completes a chunk whose payload of `length` bytes is already in place. */
+function seal(chunk: Uint8Array, head: Uint8Array, length: number): Uint8Array {
+  chunk.set(head);
+  chunk.fill(0, head.length + length);
+  const view = viewOf(chunk);
+  view.setUint32(0, chunk.length - 4, true);
+  view.setUint32(head.length - 4, length, true);
+  view.setUint32(CHUNK_CRC_OFFSET, chunkCrc(chunk), true);
+  return chunk;
 }
 
 /**
@@ -59,18 +85,12 @@ export function encodeChunkInPlace(fields: ChunkFields, payload: Payload): Uint8
   const { buffer, byteOffset, length } = payload.bytes;
   const head = envelope(fields, payload);
   const chunk = new Uint8Array(buffer, byteOffset - head.length, head.length + align8(length));
-  chunk.set(head);
-  chunk.fill(0, head.length + length);
-  const view = viewOf(chunk);
-  view.setUint32(0, chunk.length - 4, true);
-  view.setUint32(head.length - 4, length, true);
-  view.setUint32(CHUNK_CRC_OFFSET, chunkCrc(chunk), true);
-  return chunk;
+  return seal(chunk, head, length);
 }
 
 export function encodeChunk(fields: ChunkFields, payload: Payload): Uint8Array {
-  const room = new ArrayBuffer(CHUNK_HEADROOM_BYTES + align8(payload.bytes.length));
-  const bytes = new Uint8Array(room, CHUNK_HEADROOM_BYTES, payload.bytes.length);
-  bytes.set(payload.bytes);
-  return encodeChunkInPlace(fields, { ...payload, bytes });
+  const head = envelope(fields, payload);
+  const chunk = new Uint8Array(head.length + align8(payload.bytes.length));
+  chunk.set(payload.bytes, head.length);
+  return seal(chunk, head, payload.bytes.length);
 }

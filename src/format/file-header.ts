@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { viewOf } from './layout.js';
 
 /** The first byte is not ASCII, so that no text file starts this way. */
 export const FILE_MAGIC = Buffer.from('\x89HALPROF', 'latin1');
@@ -15,4 +16,14 @@ export function encodeFileHeader(): Buffer {
   header.writeUInt16LE(FORMAT_MINOR, 10);
   header.writeUInt32LE(crc32(header.subarray(0, 12)), 12);
   return header;
+}
+
+/** The major version in the header that `bytes` starts with, if that is whole and undamaged. */
+export function headerMajorVersion(bytes: Uint8Array): number | undefined {
+  if (bytes.length < FILE_HEADER_BYTES || FILE_MAGIC.compare(bytes, 0, FILE_MAGIC.length) !== 0) {
+    return undefined;
+  }
+  const view = viewOf(bytes);
+  const intact = view.getUint32(12, true) === crc32(bytes.subarray(0, 12));
+  return intact ? view.getUint16(8, true) : undefined;
 }

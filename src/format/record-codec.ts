@@ -81,7 +81,7 @@ const HEAP_VALUES: Record<
   },
 };
 
-const inHeap = (kind: FieldKind): kind is HeapKind => kind in HEAP_VALUES;
+export const inHeap = (kind: FieldKind): kind is HeapKind => kind in HEAP_VALUES;
 
 function readScalars(scalar: Scalar, field: FieldLayout, view: DataView, at: number): unknown {
   if (field.count) {
@@ -108,11 +108,9 @@ function writeScalars(
 }
 
 function decode(layout: StructLayout, payload: Payload): Fields[] {
-  const { count, stride, bytes } = widen(layout, payload);
+  const { count, stride, bytes } = checkPayload(layout, payload);
   const view = viewOf(bytes);
   const heap = bytes.subarray(count * stride);
-  // Spans do not overlap, which bounds what a hostile payload can make us allocate.
-  let heapLeft = heap.length;
   return Array.from({ length: count }, (_, index) => {
     const record: Fields = {};
     for (const field of layout.fields) {
@@ -123,10 +121,6 @@ function decode(layout: StructLayout, payload: Payload): Fields[] {
       }
       const start = view.getUint32(at, true);
       const length = view.getUint32(at + 4, true);
-      heapLeft -= length;
-      if (start + length > heap.length || heapLeft < 0) {
-        throw new HalprofError('DATA_LOSS', `${field.name} of record ${index} is outside its heap`);
-      }
       record[field.name] = HEAP_VALUES[field.kind].get(heap.subarray(start, start + length));
     }
     return record;
@@ -169,6 +163,27 @@ export function widen(layout: StructLayout, payload: Payload): Payload {
     wide.set(bytes.subarray(i * stride, (i + 1) * stride), i * layout.size);
   wide.set(bytes.subarray(count * stride), count * layout.size);
   return { count, stride: layout.size, bytes: wide };
+}
+
+/** Widens a payload and checks that its heap holds every span. Throws `DATA_LOSS` otherwise. */
+export function checkPayload(layout: StructLayout, payload: Payload): Payload {
+  const wide = widen(layout, payload);
+  const { count, stride, bytes } = wide;
+  const heapLength = bytes.length - count * stride;
+  // Spans do not overlap, which bounds what a hostile payload can make us allocate.
+  let heapLeft = heapLength;
+  for (const field of layout.fields) {
+    if (!inHeap(field.kind)) continue;
+    const view = viewOf(bytes);
+    for (let index = 0, at = field.offset; index < count; index++, at += stride) {
+      const length = view.getUint32(at + 4, true);
+      heapLeft -= length;
+      if (view.getUint32(at, true) + length > heapLength || heapLeft < 0) {
+        throw new HalprofError('DATA_LOSS', `${field.name} of record ${index} is outside its heap`);
+      }
+    }
+  }
+  return wide;
 }
 
 /** Enums come back by name where it is known. Throws `DATA_LOSS` if the payload is malformed. */

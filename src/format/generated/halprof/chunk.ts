@@ -105,6 +105,7 @@ recordStride():number {
 
 /**
  * The records, then the heap that their Text, Bytes and list fields point into.
+ * It is the last thing in the chunk.
  */
 payload(index: number):number|null {
   const offset = this.bb!.__offset(this.bb_pos, 24);
@@ -121,8 +122,35 @@ payloadArray():Uint8Array|null {
   return offset ? new Uint8Array(this.bb!.bytes().buffer, this.bb!.bytes().byteOffset + this.bb!.__vector(this.bb_pos + offset), this.bb!.__vector_len(this.bb_pos + offset)) : null;
 }
 
+/**
+ * With a codec: the payload's length once decoded.
+ */
+decodedLength():number {
+  const offset = this.bb!.__offset(this.bb_pos, 26);
+  return offset ? this.bb!.readUint32(this.bb_pos + offset) : 0;
+}
+
+/**
+ * In a session that came from an .ireeprof: the header, content type and name of the IREE record,
+ * as they were. With `type` 0, the payload is that record's own.
+ */
+ireeHeader(index: number):number|null {
+  const offset = this.bb!.__offset(this.bb_pos, 28);
+  return offset ? this.bb!.readUint8(this.bb!.__vector(this.bb_pos + offset) + index) : 0;
+}
+
+ireeHeaderLength():number {
+  const offset = this.bb!.__offset(this.bb_pos, 28);
+  return offset ? this.bb!.__vector_len(this.bb_pos + offset) : 0;
+}
+
+ireeHeaderArray():Uint8Array|null {
+  const offset = this.bb!.__offset(this.bb_pos, 28);
+  return offset ? new Uint8Array(this.bb!.bytes().buffer, this.bb!.bytes().byteOffset + this.bb!.__vector(this.bb_pos + offset), this.bb!.__vector_len(this.bb_pos + offset)) : null;
+}
+
 static startChunk(builder:flatbuffers.Builder) {
-  builder.startObject(11);
+  builder.startObject(13);
 }
 
 static addType(builder:flatbuffers.Builder, type:number) {
@@ -181,6 +209,26 @@ static startPayloadVector(builder:flatbuffers.Builder, numElems:number) {
   builder.startVector(1, numElems, 1);
 }
 
+static addDecodedLength(builder:flatbuffers.Builder, decodedLength:number) {
+  builder.addFieldInt32(11, decodedLength, 0);
+}
+
+static addIreeHeader(builder:flatbuffers.Builder, ireeHeaderOffset:flatbuffers.Offset) {
+  builder.addFieldOffset(12, ireeHeaderOffset, 0);
+}
+
+static createIreeHeaderVector(builder:flatbuffers.Builder, data:number[]|Uint8Array):flatbuffers.Offset {
+  builder.startVector(1, data.length, 1);
+  for (let i = data.length - 1; i >= 0; i--) {
+    builder.addInt8(data[i]!);
+  }
+  return builder.endVector();
+}
+
+static startIreeHeaderVector(builder:flatbuffers.Builder, numElems:number) {
+  builder.startVector(1, numElems, 1);
+}
+
 static endChunk(builder:flatbuffers.Builder):flatbuffers.Offset {
   const offset = builder.endObject();
   return offset;
@@ -194,7 +242,7 @@ static finishSizePrefixedChunkBuffer(builder:flatbuffers.Builder, offset:flatbuf
   builder.finish(offset, 'HPCK', true);
 }
 
-static createChunk(builder:flatbuffers.Builder, type:number, codec:Codec, sessionId:bigint, sessionKey:bigint, sequence:bigint, processId:number, droppedRecords:bigint, truncated:boolean, recordCount:number, recordStride:number, payloadOffset:flatbuffers.Offset):flatbuffers.Offset {
+static createChunk(builder:flatbuffers.Builder, type:number, codec:Codec, sessionId:bigint, sessionKey:bigint, sequence:bigint, processId:number, droppedRecords:bigint, truncated:boolean, recordCount:number, recordStride:number, payloadOffset:flatbuffers.Offset, decodedLength:number, ireeHeaderOffset:flatbuffers.Offset):flatbuffers.Offset {
   Chunk.startChunk(builder);
   Chunk.addType(builder, type);
   Chunk.addCodec(builder, codec);
@@ -207,6 +255,8 @@ static createChunk(builder:flatbuffers.Builder, type:number, codec:Codec, sessio
   Chunk.addRecordCount(builder, recordCount);
   Chunk.addRecordStride(builder, recordStride);
   Chunk.addPayload(builder, payloadOffset);
+  Chunk.addDecodedLength(builder, decodedLength);
+  Chunk.addIreeHeader(builder, ireeHeaderOffset);
   return Chunk.endChunk(builder);
 }
 }

@@ -3,5 +3,10 @@
 /* eslint-disable @typescript-eslint/no-unused-vars, @typescript-eslint/no-explicit-any, @typescript-eslint/no-non-null-assertion */
 
 export enum Codec {
-  None = 0
+  None = 0,
+
+  /**
+   * The records as predicted 32-bit columns in byte planes, then the heap, all deflated.
+   */
+  Columns = 1
 }

@@ -1,0 +1,81 @@
+import type { ByteInput } from './byte-input.js';
+
+const INITIAL_BYTES = 2 << 20;
+/** Each read takes this much more than was asked for, which usually covers the next header. */
+const READ_AHEAD_BYTES = 128 << 10;
+
+/**
+ * A window that slides forward over an input. Its one buffer is reused, so that a pass makes no
+ * garbage and copies almost nothing. `fill` invalidates `bytes`, `view`, `start` and all slices.
+ */
+export class ByteWindow {
+  bytes: Buffer;
+  view: DataView;
+  /** The index in `bytes` of the byte at `position`. */
+  start = 0;
+  /** The offset in the input. */
+  position = 0;
+  private end = 0;
+  private exhausted = false;
+
+  constructor(readonly input: ByteInput) {
+    this.bytes = Buffer.allocUnsafeSlow(Math.min(INITIAL_BYTES, input.size ?? INITIAL_BYTES));
+    this.view = new DataView(this.bytes.buffer);
+  }
+
+  get available(): number {
+    return this.end - this.start;
+  }
+
+  /** `length` available bytes, `offset` bytes after the position. */
+  slice(offset: number, length: number): Uint8Array {
+    return new Uint8Array(this.bytes.buffer, this.start + offset, length);
+  }
+
+  /** Makes `length` bytes available, or all that are left; resolves with whether it is enough. */
+  async fill(length: number): Promise<boolean> {
+    const left = (this.input.size ?? Infinity) - this.position;
+    const wanted = Math.min(length + READ_AHEAD_BYTES, left);
+    while (this.available < Math.min(length, left) && !this.exhausted) {
+      this.makeRoom(wanted);
+      const into = this.bytes.subarray(this.end, this.start + wanted);
+      const count = await this.input.read(into, this.position + this.available);
+      this.exhausted = count === 0;
+      this.end += count;
+    }
+    return this.available >= length;
+  }
+
+  private makeRoom(length: number): void {
+    const { available } = this;
+    // Moving to the front keeps the buffer in cache. A move must be paid for by bytes consumed, or
+    // else buy room for half as many again, so that a pass stays linear whatever it asks for.
+    const cheap = available <= 2 * this.start;
+    if (this.start + length <= this.bytes.length && (!cheap || this.start === 0)) return;
+    const fits = cheap && length <= this.bytes.length;
+    const target = fits ? this.bytes : Buffer.allocUnsafeSlow(Math.ceil(length * 1.5));
+    this.bytes.copy(target, 0, this.start, this.end);
+    if (!fits) this.view = new DataView(target.buffer);
+    this.bytes = target;
+    this.start = 0;
+    this.end = available;
+  }
+
+  /** Moves on. Only an input of known size can be advanced past what is available. */
+  advance(length: number): void {
+    this.position += length;
+    this.start = Math.min(this.start + length, this.end);
+  }
+
+  /** Advances to `lead` bytes before the next `needle`, or to the end if there is none. */
+  async seek(needle: Uint8Array, lead: number): Promise<boolean> {
+    const span = lead + needle.length;
+    while (this.available >= span || (await this.fill(span))) {
+      const found = this.bytes.subarray(this.start + lead, this.end).indexOf(needle);
+      this.advance(found >= 0 ? found : this.available - span + 1);
+      if (found >= 0) return true;
+    }
+    this.advance(this.available);
+    return false;
+  }
+}

@@ -1,0 +1,73 @@
+// The entry point from paths to chunks.
+import { HalprofError } from '../../format/errors.js';
+import type { CaptureItem, CaptureSource, ReadOptions } from '../chunk.js';
+import type { ByteInput } from './byte-input.js';
+import { ByteWindow } from './byte-window.js';
+import { openCaptureFile, type CaptureFile } from './capture-file.js';
+import { readHalprof } from './halprof-reader.js';
+import { SeenChunks } from './seen-chunks.js';
+
+class FileSource implements CaptureSource {
+  readonly totalBytes: number;
+  private finishedBytes = 0;
+  private input: ByteInput | undefined;
+  private closed = false;
+
+  constructor(private readonly files: readonly CaptureFile[]) {
+    this.totalBytes = files.reduce((sum, file) => sum + file.size, 0);
+  }
+
+  get bytesRead(): number {
+    return this.finishedBytes + (this.input?.progress ?? 0);
+  }
+
+  async *read(options: ReadOptions = {}): AsyncGenerator<CaptureItem, void> {
+    if (this.closed) throw new HalprofError('FAILED_PRECONDITION', 'the capture is closed');
+    const seen = new SeenChunks();
+    let finishedBytes = 0;
+    for (const file of this.files) {
+      const input = file.input();
+      const window = new ByteWindow(input);
+      [this.finishedBytes, this.input] = [finishedBytes, input];
+      for await (const item of readHalprof(file.name, window, options)) {
+        const numbered = item.type !== 'damage' && item.type !== 'session-part';
+        if (!numbered || seen.add(item.sessionKey, item.sequence)) yield item;
+      }
+      if (input.failure) {
+        yield {
+          type: 'damage',
+          code: input.failure.truncated ? 'FILE_TRUNCATED' : 'FILE_DAMAGED',
+          message: `${file.name} cannot be read past byte ${window.position}: ${input.failure.message}`,
+          file: file.name,
+          offset: window.position,
+        };
+      }
+      finishedBytes += file.size;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all(this.files.map((file) => file.close()));
+  }
+}
+
+/**
+ * Opens captures of either format, gzipped or not, by their content. `-` is standard input, and a
+ * file that is named twice is read once. Rejects with a one-line `HalprofError` if one of them is no
+ * capture. Damage is no error: passes yield it.
+ */
+export async function openSource(paths: string | readonly string[]): Promise<CaptureSource> {
+  const files = new Map<string, CaptureFile>();
+  try {
+    for (const path of new Set(typeof paths === 'string' ? [paths] : paths)) {
+      const file = await openCaptureFile(path);
+      if (files.has(file.identity)) await file.close();
+      else files.set(file.identity, file);
+    }
+  } catch (error) {
+    await Promise.all([...files.values()].map((file) => file.close()));
+    throw error;
+  }
+  return new FileSource([...files.values()]);
+}
