@@ -159,12 +159,7 @@ const argumentList = (r: Reader, end: string): Phrase => r.list(r.until(end, exp
 
 function applied(r: Reader, { spelling, form, binding }: Operator): Phrase {
   if (form === 'prefix' || (form === 'step' && r.accept('_'))) {
-    return operation(
-      r,
-      Binding.Unary,
-      spelling,
-      nextOperand(r, form === 'step' ? Binding.Primary : Binding.Postfix),
-    );
+    return operation(r, binding, spelling, nextOperand(r, binding - 1));
   }
   if (form === 'step') return operation(r, binding, nextOperand(r, binding), spelling);
   const infix = form === 'member' ? spelling : spelling === ',' ? ', ' : ` ${spelling} `;

@@ -56,7 +56,27 @@ export function substitution(r: Reader): Phrase {
   return r.substitutions[id ? parseInt(id, 36) + 1 : 0] ?? r.fail();
 }
 
-export const atSubstitution = (r: Reader): boolean => r.peek() === 'S' && r.peek(2) !== 'St';
+/** Whether an earlier name or type comes next. `std` and modules only start a new name. */
+export function atSubstitution(r: Reader): boolean {
+  if (r.peek() !== 'S' || r.peek(2) === 'St') return false;
+  if (r.modules.size === 0 || /S[a-z]/.test(r.peek(2))) return true;
+  const start = r.position;
+  const earlier = substitution(r);
+  r.position = start;
+  return !r.modules.has(earlier);
+}
+
+/** Such as `core.math:part`, or nothing. */
+export function moduleName(r: Reader): Phrase {
+  let path = r.peek() === 'S' ? substitution(r) : NOTHING;
+  if (path !== NOTHING && !r.modules.has(path)) r.fail();
+  while (r.accept('W')) {
+    const separator = r.accept('P') ? ':' : path === NOTHING ? '' : '.';
+    path = r.remember(r.join(path, separator, r.identifier()));
+    r.modules.add(path);
+  }
+  return path;
+}
 
 export function name(r: Reader, facts?: NameFacts): Phrase {
   if (r.accept('N')) return nestedName(r, facts);
@@ -70,7 +90,7 @@ function nestedName(r: Reader, facts?: NameFacts): Phrase {
   const hasThis = r.accept('H');
   const qualifiers = cvQualifiers(r) + (r.accept('R') ? ' &' : r.accept('O') ? ' &&' : '');
   if (facts) Object.assign(facts, { qualifiers, hasThis });
-  let prefix = r.accept('St') ? STD : r.peek() === 'S' ? substitution(r) : undefined;
+  let prefix = r.accept('St') ? STD : atSubstitution(r) ? substitution(r) : undefined;
   for (;;) {
     if (facts) facts.isTemplate = false;
     if (prefix && r.peek() === 'I') prefix = withArguments(r, prefix, facts);
@@ -98,6 +118,7 @@ function localName(r: Reader, facts?: NameFacts): Phrase {
 
 function unqualifiedName(r: Reader, scope: Phrase | undefined, facts?: NameFacts): Phrase {
   r.spend(1);
+  const owningModule = moduleName(r);
   const friend = scope && r.accept('F') ? 'friend ' : '';
   r.accept('L'); // Internal linkage.
   let member: Phrase;
@@ -118,6 +139,7 @@ function unqualifiedName(r: Reader, scope: Phrase | undefined, facts?: NameFacts
   } else {
     member = operatorName(r, facts);
   }
+  if (owningModule !== NOTHING) member = { ...member, left: `${member.left}@${owningModule.left}` };
   member = withTags(r, member);
   if (!scope) return member;
   return r.combine([scope, member], ([outer, inner]) => ({

@@ -30,9 +30,13 @@ export class TemplateScope {
 export class Reader {
   position = 0;
   readonly substitutions: Phrase[] = [];
+  /** Those of the substitutions that are C++20 modules, which stand before a name. */
+  readonly modules = new Set<Phrase>();
   scope = new TemplateScope();
   /** In a `requires` clause, which may name parameters that the symbol does not define. */
   inConstraint = false;
+  /** In the concept of a parameter, which may name parameters whose arguments are still to come. */
+  inConcept = false;
   /** How many names have been invented for each kind of template parameter. */
   readonly invented = { $T: 0, $N: 0, $TT: 0 };
   private depth = 0;

@@ -1,6 +1,6 @@
 // Whole symbols, in the mangling of the Itanium C++ ABI (section 5.1), whose terms the rules use.
 import { constraint } from './expressions.cjs';
-import { name, type NameFacts } from './names.cjs';
+import { moduleName, name, type NameFacts } from './names.cjs';
 import { NOTHING, type Phrase, plain, spell } from './phrase.cjs';
 import { Reader, TemplateScope } from './reader.cjs';
 import { templateArgument } from './templates.cjs';
@@ -79,6 +79,7 @@ const SPECIAL_NAMES = new Map<string, [string, (r: Reader) => Phrase]>([
   ['TW', ['thread-local wrapper routine for ', (r) => name(r)]],
   ['TH', ['thread-local initialization routine for ', (r) => name(r)]],
   ['GV', ['guard variable for ', (r) => name(r)]],
+  ['GI', ['initializer for module ', (r) => moduleName(r)]],
   ['GR', ['reference temporary for ', temporary]],
   ['TC', ['construction vtable for ', baseInDerived]],
   ['Th', ['non-virtual thunk to ', (r) => thunk(r, 1)]],

@@ -61,12 +61,14 @@ export function templateParameter(r: Reader): Phrase {
   const digits = ordinal(r);
   const index = digits ? Number(digits) + 1 : 0;
   const { scope } = r;
-  if (r.inConstraint) return plain(r.input.slice(start, r.position - 1));
+  const argument = scope.levels[level]?.[index];
+  if (r.inConstraint || (r.inConcept && !argument))
+    return plain(r.input.slice(start, r.position - 1));
   if (scope.inConversion && level === 0) {
     scope.needsLaterArguments = true;
     return scope.laterArguments ? (scope.laterArguments[index] ?? r.fail()) : NOTHING;
   }
-  return scope.levels[level]?.[index] ?? (level === scope.lambdaLevel ? plain('auto') : r.fail());
+  return argument ?? (level === scope.lambdaLevel ? plain('auto') : r.fail());
 }
 
 const DECLARATION_CODES = new Set(['Ty', 'Tk', 'Tn', 'Tt', 'Tp']);
@@ -103,9 +105,9 @@ export function parameterDeclaration(r: Reader, names: Phrase[]): Phrase {
 }
 
 function conceptName(r: Reader): Phrase {
-  const outer = r.inConstraint;
-  r.inConstraint = true;
+  const outer = r.inConcept;
+  r.inConcept = true;
   const concept = name(r);
-  r.inConstraint = outer;
+  r.inConcept = outer;
   return concept;
 }
