@@ -67,6 +67,19 @@ export class ByteWindow {
     this.start = Math.min(this.start + length, this.end);
   }
 
+  /** Moves on without holding the bytes, and resolves with whether there were that many. */
+  async skip(length: number): Promise<boolean> {
+    const { size } = this.input;
+    while (length > 0) {
+      if (size === undefined && this.available === 0) await this.fill(1);
+      const step = Math.min(length, size === undefined ? this.available : size - this.position);
+      if (step === 0) return false;
+      this.advance(step);
+      length -= step;
+    }
+    return true;
+  }
+
   /** Advances to `lead` bytes before the next `needle`, or to the end if there is none. */
   async seek(needle: Uint8Array, lead: number): Promise<boolean> {
     const span = lead + needle.length;

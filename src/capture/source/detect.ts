@@ -9,6 +9,7 @@ import {
 } from '../../format/file-header.js';
 import { viewOf } from '../../format/layout.js';
 import type { CaptureFormat } from '../chunk.js';
+import { IREE_MAGIC, IREE_MAJOR } from '../ireeprof/headers.js';
 
 /** How much of a file `detectFormat` looks at. */
 export const DETECT_BYTES = 32;
@@ -41,6 +42,11 @@ export function detectFormat(file: string, head: Buffer): CaptureFormat {
   const magic = head.subarray(0, FILE_MAGIC.length);
   if (magic.equals(FILE_MAGIC.subarray(0, magic.length))) return 'halprof';
   if (head.length >= DETECT_BYTES && chunkLength(viewOf(head), FILE_HEADER_BYTES)) return 'halprof';
+  if (IREE_MAGIC.subarray(0, head.length).equals(head.subarray(0, IREE_MAGIC.length))) {
+    const ireeMajor = head.length >= 6 ? head.readUInt16LE(4) : IREE_MAJOR;
+    if (ireeMajor > IREE_MAJOR) throw newerVersion(file, 'ireeprof', ireeMajor);
+    if (ireeMajor === IREE_MAJOR) return 'ireeprof';
+  }
   const text = head.toString('latin1');
   const other = OTHER_FORMATS.find(([start]) => start.test(text));
   const what = other ? `it is ${other[1]}` : `it starts with ${head.toString('hex', 0, 8)}`;

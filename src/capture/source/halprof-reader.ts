@@ -6,6 +6,7 @@ import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType } from '../../format/generated/records.js';
 import { checkPayload, decodeRecords, type Payload } from '../../format/record-codec.js';
 import type { CaptureItem, Chunk, Damage, ReadOptions, UnknownChunk } from '../chunk.js';
+import { isHeader } from '../ireeprof/headers.js';
 import type { ByteWindow } from './byte-window.js';
 import { damaged } from './damage.js';
 import { FrameScanner, type Frame } from './halprof-frames.js';
@@ -44,6 +45,9 @@ function toChunk(file: string, frame: Frame, scratch: ScratchBuffer): Chunk | Un
   const type = TYPE_NAMES.get(envelope.type);
   if (type?.startsWith('session-') && envelope.count !== 1) {
     throw new HalprofError('DATA_LOSS', `it holds ${envelope.count} records, not one`);
+  }
+  if (envelope.ireeHeader && !isHeader(envelope.ireeHeader)) {
+    throw new HalprofError('DATA_LOSS', 'its IREE header is malformed');
   }
   const payload = alignedPayload(frame, scratch);
   const chunk: Chunk = {

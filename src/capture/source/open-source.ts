@@ -1,16 +1,19 @@
 // The entry point from paths to chunks.
 import { HalprofError } from '../../format/errors.js';
 import type { CaptureItem, CaptureSource, ReadOptions } from '../chunk.js';
+import { newBundleKey } from '../ireeprof/sessions.js';
 import type { ByteInput } from './byte-input.js';
 import { ByteWindow } from './byte-window.js';
 import { openCaptureFile, type CaptureFile } from './capture-file.js';
 import { readHalprof } from './halprof-reader.js';
+import { readIreeprof } from './ireeprof-reader.js';
 import { SeenChunks } from './seen-chunks.js';
 
 class FileSource implements CaptureSource {
   readonly totalBytes: number;
   private finishedBytes = 0;
   private input: ByteInput | undefined;
+  private readonly bundleKeys: bigint[] = [];
   private closed = false;
 
   constructor(private readonly files: readonly CaptureFile[]) {
@@ -25,11 +28,11 @@ class FileSource implements CaptureSource {
     if (this.closed) throw new HalprofError('FAILED_PRECONDITION', 'the capture is closed');
     const seen = new SeenChunks();
     let finishedBytes = 0;
-    for (const file of this.files) {
+    for (const [index, file] of this.files.entries()) {
       const input = file.input();
       const window = new ByteWindow(input);
       [this.finishedBytes, this.input] = [finishedBytes, input];
-      for await (const item of readHalprof(file.name, window, options)) {
+      for await (const item of this.readFile(index, window, options)) {
         const numbered = item.type !== 'damage' && item.type !== 'session-part';
         if (!numbered || seen.add(item.sessionKey, item.sequence)) yield item;
       }
@@ -44,6 +47,16 @@ class FileSource implements CaptureSource {
       }
       finishedBytes += file.size;
     }
+  }
+
+  private readFile(
+    index: number,
+    window: ByteWindow,
+    options: ReadOptions,
+  ): AsyncIterable<CaptureItem> {
+    const { name, format } = this.files[index];
+    if (format === 'halprof') return readHalprof(name, window, options);
+    return readIreeprof(name, window, options, (this.bundleKeys[index] ??= newBundleKey()));
   }
 
   async close(): Promise<void> {
