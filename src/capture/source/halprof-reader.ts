@@ -1,4 +1,5 @@
 // Turns the verified chunks of a .halprof into the chunk model.
+import { decompressPayload } from '../../format/chunk-compression.js';
 import type { Envelope } from '../../format/chunk-envelope.js';
 import { HalprofError } from '../../format/errors.js';
 import { Codec } from '../../format/generated/halprof/codec.js';
@@ -19,8 +20,11 @@ const TYPE_NAMES = new Map(
 function alignedPayload({ envelope, bytes }: Frame, scratch: ScratchBuffer): Payload {
   const { count, stride, codec, payloadOffset, payloadLength } = envelope;
   const stored = bytes.subarray(payloadOffset, payloadOffset + payloadLength);
+  if (codec === Codec.Columns) {
+    return { count, stride, bytes: decompressPayload(envelope, stored, (n) => scratch.take(n)) };
+  }
   if (codec !== Codec.None) {
-    throw new HalprofError('UNIMPLEMENTED', `its codec, ${codec}, needs a newer halprof`);
+    throw new HalprofError('UNIMPLEMENTED', `its codec, ${String(codec)}, needs a newer halprof`);
   }
   if (stored.byteOffset % 8 === 0) return { count, stride, bytes: stored };
   const copy = scratch.take(stored.length);
