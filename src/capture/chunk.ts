@@ -77,10 +77,14 @@ export interface ReadOptions {
    * damage inside them goes unreported.
    */
   types?: ReadonlySet<ChunkType>;
+  /** Read only these of the source's files, in this order. */
+  files?: readonly string[];
 }
 
 /** One or more files, opened for any number of passes. Each pass yields the same items. */
 export interface CaptureSource {
+  /** As in `Place.file`. */
+  readonly files: readonly string[];
   /** Their size on disk when opened. What a writer appends later is not read. */
   readonly totalBytes: number;
   /** How much of that the latest pass has covered. */

@@ -10,14 +10,16 @@ import { readIreeprof } from './ireeprof-reader.js';
 import { SeenChunks } from './seen-chunks.js';
 
 class FileSource implements CaptureSource {
+  readonly files: readonly string[];
   readonly totalBytes: number;
   private finishedBytes = 0;
   private input: ByteInput | undefined;
   private readonly bundleKeys: bigint[] = [];
   private closed = false;
 
-  constructor(private readonly files: readonly CaptureFile[]) {
-    this.totalBytes = files.reduce((sum, file) => sum + file.size, 0);
+  constructor(private readonly opened: readonly CaptureFile[]) {
+    this.files = opened.map((file) => file.name);
+    this.totalBytes = opened.reduce((sum, file) => sum + file.size, 0);
   }
 
   get bytesRead(): number {
@@ -28,7 +30,9 @@ class FileSource implements CaptureSource {
     if (this.closed) throw new HalprofError('FAILED_PRECONDITION', 'the capture is closed');
     const seen = new SeenChunks();
     let finishedBytes = 0;
-    for (const [index, file] of this.files.entries()) {
+    for (const name of options.files ?? this.files) {
+      const index = this.files.indexOf(name);
+      const file = this.opened[index];
       const input = file.input();
       const window = new ByteWindow(input);
       [this.finishedBytes, this.input] = [finishedBytes, input];
@@ -54,14 +58,14 @@ class FileSource implements CaptureSource {
     window: ByteWindow,
     options: ReadOptions,
   ): AsyncIterable<CaptureItem> {
-    const { name, format } = this.files[index];
+    const { name, format } = this.opened[index];
     if (format === 'halprof') return readHalprof(name, window, options);
     return readIreeprof(name, window, options, (this.bundleKeys[index] ??= newBundleKey()));
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all(this.files.map((file) => file.close()));
+    await Promise.all(this.opened.map((file) => file.close()));
   }
 }
 
