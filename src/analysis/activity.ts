@@ -1,0 +1,204 @@
+// When each device and queue was busy. `add` runs for every dispatch; test/bench/summary.js
+// protects it.
+import type { Device, Process, Queue, Scopes } from '../capture/scopes.js';
+import { Timing, type Spans } from '../capture/spans.js';
+import { kernelOf, type Source } from '../capture/symbols.js';
+import { Histogram, type DurationStatistics } from '../format/histogram.js';
+import { BusyTime } from './busy-time.js';
+import { compareDevices } from './by-device.js';
+import { IntervalList } from './intervals.js';
+import type { Plot } from './series.js';
+
+/** Intervals stay open to late arrivals this long. Queues take turns; each one's own are in order. */
+const DEVICE_WINDOW = 1 << 17;
+const QUEUE_WINDOW = 1 << 12;
+/** A device's queues are merged whenever this many events are waiting. */
+const ROUND = 1 << 13;
+
+export interface GapSummary {
+  /** From the start of the capture; null where no mapping to host time exists. */
+  startNs: number | null;
+  durationNs: number;
+  /** The names of the kernels either side. */
+  before: string;
+  after: string;
+}
+
+export interface BusySummary {
+  count: number;
+  /** The length of the union of all intervals. */
+  busyNs: number;
+  /** From the first start to the last end. */
+  spanNs: number;
+  idleNs: number;
+  gaps: number;
+  longestGaps: GapSummary[];
+  /** False if events came so far out of order that the busy time and the gaps are estimates. */
+  exact: boolean;
+}
+
+export interface QueueSummary extends BusySummary {
+  session: number;
+  pid: number | null;
+  queue: number | null;
+  /** From submission to start; null if no submission time is known. */
+  latency: ({ count: number } & DurationStatistics) | null;
+}
+
+export interface DeviceSummary extends Device, BusySummary {
+  source: Source;
+  queues: QueueSummary[];
+}
+
+class DeviceActivity {
+  readonly busy = new BusyTime(DEVICE_WINDOW);
+  readonly queues: QueueActivity[] = [];
+  waiting = 0;
+
+  constructor(
+    readonly identity: Device,
+    readonly source: Source,
+    readonly aligned: boolean,
+  ) {}
+
+  mergeWaiting(): void {
+    for (const { waiting, busy } of this.queues) {
+      if (waiting.length === 0) continue;
+      waiting.sort();
+      busy.add(waiting);
+      busy.trim();
+      this.busy.add(waiting);
+      waiting.length = 0;
+    }
+    this.busy.trim();
+    this.waiting = 0;
+  }
+}
+
+class QueueActivity {
+  readonly waiting = new IntervalList();
+  readonly busy: BusyTime;
+  readonly latency = new Histogram();
+  count = 0;
+  totalNs = 0;
+
+  constructor(
+    readonly queue: Queue,
+    readonly device: DeviceActivity,
+  ) {
+    // Many host threads may share a queue, and they take turns too.
+    this.busy = new BusyTime(queue.source === 'host' ? DEVICE_WINDOW : QUEUE_WINDOW);
+  }
+}
+
+export class Activity {
+  private readonly queues: (QueueActivity | undefined)[] = [];
+  /** By physical device, except that unaligned times compare only within a session. */
+  private readonly devices = new Map<object, Partial<Record<Source, DeviceActivity>>>();
+
+  constructor(private readonly scopes: Scopes) {}
+
+  add(spans: Spans): void {
+    const { count, timing, queue, kernel, startNs, endNs, durationNs, submitNs } = spans;
+    for (let i = 0; i < count; i++) {
+      if (timing[i] > +Timing.DurationOnly) continue;
+      const activity = this.queues[queue[i]] ?? this.newQueue(this.scopes.queues[queue[i]]);
+      activity.count++;
+      activity.totalNs += durationNs[i];
+      activity.waiting.push(startNs[i], endNs[i], kernel[i]);
+      const latencyNs = startNs[i] - submitNs[i];
+      if (timing[i] === +Timing.Mapped && !Number.isNaN(latencyNs)) {
+        activity.latency.add(latencyNs > 0 ? latencyNs : 0);
+      }
+      if (++activity.device.waiting === ROUND) activity.device.mergeWaiting();
+    }
+  }
+
+  /** The kernel time of a process, by source. */
+  totalsOf(process: Process): { source: Source; count: number; totalNs: number }[] {
+    const totals = new Map<Source, { source: Source; count: number; totalNs: number }>();
+    for (const activity of this.queues) {
+      if (activity?.queue.process !== process) continue;
+      const { source } = activity.queue;
+      const { count, totalNs } = totals.get(source) ?? { count: 0, totalNs: 0 };
+      totals.set(source, {
+        source,
+        count: count + activity.count,
+        totalNs: totalNs + Math.round(activity.totalNs),
+      });
+    }
+    return [...totals.values()];
+  }
+
+  /** Call once, after the last `add`. */
+  finish(): {
+    devices: { summary: DeviceSummary; plot: Plot | undefined }[];
+    clockUncertaintyNs: number | null;
+  } {
+    let clockUncertaintyNs: number | null = null;
+    const devices = [...this.devices.values()].flatMap((bySource) => Object.values(bySource));
+    for (const device of devices) {
+      device.mergeWaiting();
+      device.busy.finish();
+      for (const { busy, queue } of device.queues) {
+        busy.finish();
+        if (!device.aligned || device.source === 'host') continue;
+        const uncertaintyNs = queue.device.clock.uncertaintyNs(busy.startNs, busy.endNs);
+        clockUncertaintyNs = Math.max(clockUncertaintyNs ?? 0, uncertaintyNs);
+      }
+    }
+    devices.sort((a, b) => compareDevices(a.identity, b.identity));
+    return {
+      devices: devices.map((device) => ({
+        summary: this.summarize(device),
+        plot: device.aligned ? device.busy.plot() : undefined,
+      })),
+      clockUncertaintyNs,
+    };
+  }
+
+  private summarize({ identity, source, aligned, busy, queues }: DeviceActivity): DeviceSummary {
+    const name = (kernel: number): string => kernelOf(this.scopes.symbols, kernel).name;
+    const times = (time: BusyTime, count: number): BusySummary => {
+      const [busyNs, spanNs] = [Math.round(time.busyNs), Math.round(time.endNs - time.startNs)];
+      const longestGaps = time.longestGaps.map((gap) => ({
+        startNs: aligned ? Math.round(gap.startNs) : null,
+        durationNs: Math.round(gap.durationNs),
+        before: name(gap.before),
+        after: name(gap.after),
+      }));
+      const idleNs = Math.max(0, spanNs - busyNs);
+      return { count, busyNs, spanNs, idleNs, gaps: time.gaps, longestGaps, exact: time.exact };
+    };
+    const count = queues.reduce((sum, queue) => sum + queue.count, 0);
+    const ordered = queues.toSorted(
+      ({ queue: a }, { queue: b }) =>
+        a.process.index - b.process.index || (a.number ?? -1) - (b.number ?? -1),
+    );
+    return {
+      ...identity,
+      source,
+      ...times(busy, count),
+      queues: ordered.map(({ queue, latency, ...own }) => ({
+        session: Number(queue.process.session.facts.id),
+        pid: queue.process.pid,
+        queue: queue.number,
+        ...times(own.busy, own.count),
+        latency: latency.count ? { count: latency.count, ...latency.statistics() } : null,
+      })),
+    };
+  }
+
+  private newQueue(queue: Queue): QueueActivity {
+    const { source, device } = queue;
+    const aligned = source === 'host' || device.clock.aligned;
+    const key = aligned ? device.identity : device;
+    const bySource = this.devices.get(key) ?? {};
+    this.devices.set(key, bySource);
+    const owner = (bySource[source] ??= new DeviceActivity(device.identity, source, aligned));
+    const activity = new QueueActivity(queue, owner);
+    owner.queues.push(activity);
+    while (this.queues.length < queue.index) this.queues.push(undefined);
+    return (this.queues[queue.index] = activity);
+  }
+}

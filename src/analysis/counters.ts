@@ -1,0 +1,71 @@
+import type { Chunk } from '../capture/chunk.js';
+import type { Process } from '../capture/scopes.js';
+import type { Timeline } from '../capture/timeline.js';
+import { ticksSince, wordsOf } from '../capture/words.js';
+import type { CounterRecord } from '../format/generated/records.js';
+import { CounterSampleWord as Word } from '../format/generated/words.js';
+import { decodeRecords } from '../format/record-codec.js';
+import { ByDevice, type DevicePlace } from './by-device.js';
+
+/** One hardware counter over one kernel. A sample's value is the sum over hardware instances. */
+export interface CounterSummary extends DevicePlace {
+  name: string;
+  unit: string;
+  /** Null for samples that cover a stretch of time and not a dispatch. */
+  kernel: string | null;
+  samples: number;
+  total: number;
+  min: number;
+  mean: number;
+  max: number;
+}
+
+export class Counters {
+  /** By process and counter set, then by ordinal. */
+  private readonly sets = new Map<string, Map<number, CounterRecord>>();
+  private readonly rows = new ByDevice<Omit<CounterSummary, keyof DevicePlace | 'mean'>>();
+
+  constructor(private readonly timeline: Timeline) {}
+
+  define(chunk: Chunk, process: Process): void {
+    for (const record of decodeRecords('counters', chunk.payload)) {
+      const key = `${process.index} ${record.counterSetId}`;
+      const set = this.sets.get(key) ?? new Map<number, CounterRecord>();
+      this.sets.set(key, set.set(record.counterOrdinal, record));
+    }
+  }
+
+  add(chunk: Chunk, process: Process): void {
+    const { scopes, selector, decoder } = this.timeline;
+    const { words, step } = wordsOf(chunk.payload);
+    decodeRecords('counter-samples', chunk.payload).forEach((sample, index) => {
+      const at = index * step;
+      const { identity, clock, base } = scopes.device(process.session, words[at + Word.device]);
+      const placed = clock.aligned && base && sample.startTick !== 0n;
+      const ns = placed ? clock.toNs(ticksSince(words, at + Word.startTick, base)) : NaN;
+      if (!selector.hasTime(ns) || !selector.hasDevice(sample.device)) return;
+      const [low, high] = words.subarray(at + Word.executableId);
+      const key = Uint32Array.of(low, high, words[at + Word.functionOrdinal]);
+      const symbol = sample.executableId ? decoder.symbolAt(process, key, 0) : undefined;
+      if (symbol !== undefined && !selector.hasSymbol(symbol)) return;
+      const counters = this.sets.get(`${process.index} ${sample.counterSetId}`);
+      for (const { name, unit, sampleValueOffset: from, sampleValueCount } of counters?.values() ??
+        []) {
+        const values = sample.values.slice(from, from + sampleValueCount);
+        const value = Number(values.reduce((a, b) => a + b, 0n));
+        const row = this.rows.row(identity, `${symbol} ${name}`, () => {
+          const kernel = symbol === undefined ? null : scopes.symbols.name(symbol);
+          return { name, unit: String(unit), kernel, samples: 0, total: 0, min: value, max: value };
+        });
+        row.samples++;
+        row.total += value;
+        row.min = Math.min(row.min, value);
+        row.max = Math.max(row.max, value);
+      }
+    });
+  }
+
+  summarize(): CounterSummary[] {
+    return this.rows.map((row, place) => ({ ...place, ...row, mean: row.total / row.samples }));
+  }
+}

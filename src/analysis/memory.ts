@@ -1,0 +1,204 @@
+import type { Chunk } from '../capture/chunk.js';
+import type { Device, Process } from '../capture/scopes.js';
+import type { Timeline } from '../capture/timeline.js';
+import { isZero, keyAt, magnitude, nsSince, wordsOf } from '../capture/words.js';
+import { MEMORY_EVENT_TYPE as TYPE } from '../format/generated/layouts.js';
+import { MemoryEventWord as Word } from '../format/generated/words.js';
+import { ByDevice, type DevicePlace } from './by-device.js';
+import { Series, type Plot } from './series.js';
+
+/** One byte can be in a slab, a reservation and a queue allocation at once, so kinds never add up. */
+const KINDS = [
+  { kind: 'buffer', opens: TYPE['buffer-allocate'], closes: TYPE['buffer-free'] },
+  { kind: 'queue', opens: TYPE['queue-alloca'], closes: TYPE['queue-dealloca'] },
+  { kind: 'reservation', opens: TYPE['pool-reserve'], closes: TYPE['pool-release'] },
+  { kind: 'slab', opens: TYPE['slab-acquire'], closes: TYPE['slab-release'] },
+  { kind: 'import', opens: TYPE['buffer-import'], closes: TYPE['buffer-unimport'] },
+] as const;
+const KIND_OF_TYPE = new Map<number, number>(
+  KINDS.flatMap(({ opens, closes }, index) => [opens, closes].map((type) => [type, index])),
+);
+
+/** Threads write their events apart, so this many are held back and put in order of time. */
+const REORDER_WINDOW = 1 << 16;
+/** Allocations beyond this many are counted, but not followed one by one. */
+const MAX_LIVE = 1 << 18;
+const LARGEST_LISTED = 10;
+
+export interface Allocation {
+  /** In decimal, because it may exceed 2^53. */
+  allocationId: string;
+  pid: number | null;
+  bytes: number;
+  /** From the start of the capture. */
+  allocatedNs: number;
+}
+
+/** The allocations of one kind that were made during the capture. */
+export interface MemorySummary extends DevicePlace {
+  kind: (typeof KINDS)[number]['kind'];
+  allocations: number;
+  frees: number;
+  /** Frees of what was allocated before the capture, or whose allocation was dropped. */
+  unmatchedFrees: number;
+  peakBytes: number;
+  peakNs: number;
+  /** At the end. */
+  liveBytes: number;
+  liveAllocations: number;
+  /** The largest of those. */
+  neverFreed: Allocation[];
+  /** False if events came too far out of order, or too many were live, to be followed exactly. */
+  exact: boolean;
+}
+
+interface Pool extends Omit<MemorySummary, keyof DevicePlace | 'neverFreed'> {
+  untracked: number;
+  /** The most that was live in each bin, and what was live at its end. */
+  highest: Series;
+  latest: Series;
+}
+
+interface MemoryEvent {
+  ns: number;
+  opens: boolean;
+  kind: number;
+  id: number | bigint;
+  bytes: number;
+  process: Process;
+  device: Device;
+  selected: boolean;
+  pool: Pool | undefined;
+}
+
+export class Memory {
+  private readonly pools = new ByDevice<Pool>();
+  /** By process and kind, then by id. A free need not name its allocation's device or size. */
+  private readonly live = new Map<number, Map<number | bigint, MemoryEvent>>();
+  private liveCount = 0;
+  private waiting: MemoryEvent[] = [];
+  private appliedNs = -Infinity;
+
+  constructor(private readonly timeline: Timeline) {}
+
+  add(chunk: Chunk, process: Process): void {
+    const { scopes, selector } = this.timeline;
+    const { words, step, end } = wordsOf(chunk.payload);
+    for (let at = 0; at < end; at += step) {
+      const kind = KIND_OF_TYPE.get(words[at + Word.type]);
+      const ns = nsSince(words, at + Word.hostTimeNs, process.session.origin);
+      if (kind === undefined || !selector.hasTime(ns)) continue;
+      const { number, identity } = scopes.device(process.session, words[at + Word.device]);
+      const idWord = isZero(words, at + Word.allocationId) ? Word.backingId : Word.allocationId;
+      this.waiting.push({
+        ns,
+        opens: words[at + Word.type] === KINDS[kind].opens,
+        kind,
+        id: keyAt(words, at + idWord),
+        bytes: magnitude(words, at + Word.length),
+        process,
+        device: identity,
+        selected: selector.hasDevice(number),
+        pool: undefined,
+      });
+      if (this.waiting.length === 2 * REORDER_WINDOW) this.applyOldest(REORDER_WINDOW);
+    }
+  }
+
+  /** Call once, after the last `add`. */
+  finish(): { summary: MemorySummary; plot: Plot }[] {
+    this.applyOldest(this.waiting.length);
+    const live = [...this.live.values()].flatMap((byId) => [...byId.values()]);
+    live.sort((a, b) => b.bytes - a.bytes || a.ns - b.ns);
+    return this.pools.map((pool, place) => {
+      const { untracked, highest, latest, ...figures } = pool;
+      const neverFreed = live
+        .filter((event) => event.pool === pool)
+        .slice(0, LARGEST_LISTED)
+        .map(({ id, process, bytes, ns }) => {
+          return { allocationId: String(id), pid: process.pid, bytes, allocatedNs: ns };
+        });
+      const summary = { ...place, ...figures, exact: figures.exact && untracked === 0, neverFreed };
+      return { summary, plot: levels(highest.plot(), latest.plot()) };
+    });
+  }
+
+  private applyOldest(count: number): void {
+    this.waiting.sort((a, b) => a.ns - b.ns);
+    for (const event of this.waiting.splice(0, count)) {
+      const scope = event.process.index * KINDS.length + event.kind;
+      let live = this.live.get(scope);
+      if (!live) this.live.set(scope, (live = new Map<number | bigint, MemoryEvent>()));
+      const pool = event.opens ? this.open(event, live) : this.close(event, live);
+      if (!pool) continue;
+      if (event.ns < this.appliedNs) pool.exact = false;
+      this.appliedNs = Math.max(this.appliedNs, event.ns);
+      pool.highest.add(event.ns, pool.liveBytes);
+      pool.latest.add(event.ns, pool.liveBytes);
+    }
+  }
+
+  private open(event: MemoryEvent, live: Map<number | bigint, MemoryEvent>): Pool | undefined {
+    if (!event.selected) return undefined;
+    const pool = (event.pool = this.poolOf(event));
+    pool.allocations++;
+    pool.liveAllocations++;
+    pool.liveBytes += event.bytes;
+    if (pool.liveBytes > pool.peakBytes) [pool.peakBytes, pool.peakNs] = [pool.liveBytes, event.ns];
+    if (event.id === 0 || live.has(event.id) || this.liveCount === MAX_LIVE) {
+      pool.untracked++;
+    } else {
+      live.set(event.id, event);
+      this.liveCount++;
+    }
+    return pool;
+  }
+
+  private close(event: MemoryEvent, live: Map<number | bigint, MemoryEvent>): Pool | undefined {
+    const opened = live.get(event.id);
+    if (!opened && !event.selected) return undefined;
+    const pool = opened?.pool ?? this.poolOf(event);
+    pool.frees++;
+    if (opened) {
+      live.delete(event.id);
+      this.liveCount--;
+    } else if (pool.untracked > 0) {
+      pool.untracked--;
+      pool.exact = false;
+    } else {
+      pool.unmatchedFrees++;
+      return pool;
+    }
+    pool.liveAllocations--;
+    pool.liveBytes = Math.max(0, pool.liveBytes - (opened ?? event).bytes);
+    return pool;
+  }
+
+  private poolOf({ device, kind, ns }: MemoryEvent): Pool {
+    return this.pools.row(device, kind, () => ({
+      kind: KINDS[kind].kind,
+      allocations: 0,
+      frees: 0,
+      unmatchedFrees: 0,
+      peakBytes: 0,
+      peakNs: ns,
+      liveBytes: 0,
+      liveAllocations: 0,
+      exact: true,
+      untracked: 0,
+      highest: new Series(Math.max),
+      latest: new Series((_, later) => later),
+    }));
+  }
+}
+
+/** The most that was live in each bin, counting what it inherited from the one before. */
+function levels(highest: Plot, latest: Plot): Plot {
+  let carried = 0;
+  const values = highest.values.map((value, bin) => {
+    const level = Math.max(carried, value || 0);
+    if (!Number.isNaN(value)) carried = latest.values[bin];
+    return level;
+  });
+  return { ...highest, values };
+}

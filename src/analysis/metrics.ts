@@ -1,0 +1,95 @@
+import type { Chunk } from '../capture/chunk.js';
+import type { Process } from '../capture/scopes.js';
+import type { Timeline } from '../capture/timeline.js';
+import type { MetricDescriptorRecord } from '../format/generated/records.js';
+import { ABSENT } from '../format/layout.js';
+import { decodeRecords } from '../format/record-codec.js';
+import { ByDevice, type DevicePlace } from './by-device.js';
+import { Series, type Plot } from './series.js';
+
+/** One device metric. Values are in `unit`, as sampled. */
+export interface MetricSummary extends DevicePlace {
+  name: string;
+  unit: string;
+  samples: number;
+  min: number;
+  mean: number;
+  max: number;
+  last: number;
+}
+
+interface Row extends Omit<MetricSummary, keyof DevicePlace | 'mean'> {
+  sum: number;
+  sums: Series;
+  counts: Series;
+}
+
+/** The number that a metric value's 64 bits stand for. */
+export function metricNumber(bits: bigint, kind: MetricDescriptorRecord['valueKind']): number {
+  if (kind === 'f64') return new Float64Array(BigUint64Array.of(bits).buffer)[0];
+  return Number(kind === 'i64' ? BigInt.asIntN(64, bits) : bits);
+}
+
+export class Metrics {
+  private readonly descriptors = new Map<string, MetricDescriptorRecord>();
+  private readonly rows = new ByDevice<Row>();
+
+  constructor(private readonly timeline: Timeline) {}
+
+  define(chunk: Chunk, process: Process): void {
+    for (const record of decodeRecords('device-metric-descriptors', chunk.payload)) {
+      this.descriptors.set(`${process.index} ${record.sourceId} ${record.metricId}`, record);
+    }
+  }
+
+  add(chunk: Chunk, process: Process): void {
+    const { scopes, selector } = this.timeline;
+    for (const sample of decodeRecords('device-metric-samples', chunk.payload)) {
+      const ns = Number(sample.hostTimeBeginNs - process.session.originNs);
+      if (!selector.hasTime(ns) || !selector.hasDevice(sample.device)) continue;
+      const { identity } = scopes.device(process.session, sample.device ?? ABSENT);
+      for (const { metricId, valueBits } of sample.values) {
+        const descriptor = this.descriptors.get(`${process.index} ${sample.sourceId} ${metricId}`);
+        const value = metricNumber(valueBits, descriptor?.valueKind ?? 'u64');
+        if (!Number.isFinite(value)) continue;
+        const name = descriptor?.name || `metric ${metricId}`;
+        const unit = String(descriptor?.unit ?? 'none');
+        const row = this.rows.row(identity, `${unit} ${name}`, () => {
+          const [sums, counts] = [new Series((a, b) => a + b), new Series((a, b) => a + b)];
+          return {
+            name,
+            unit,
+            samples: 0,
+            min: value,
+            max: value,
+            last: value,
+            sum: 0,
+            sums,
+            counts,
+          };
+        });
+        row.samples++;
+        row.sum += value;
+        row.min = Math.min(row.min, value);
+        row.max = Math.max(row.max, value);
+        row.last = value;
+        row.sums.add(ns, value);
+        row.counts.add(ns, 1);
+      }
+    }
+  }
+
+  finish(): { summary: MetricSummary; plot: Plot }[] {
+    return this.rows.map(({ sum, sums, counts, ...row }, place) => {
+      const [plot, { values: samples }] = [sums.plot(), counts.plot()];
+      return {
+        summary: {
+          ...place,
+          ...row,
+          mean: Math.max(row.min, Math.min(row.max, sum / row.samples)),
+        },
+        plot: { ...plot, values: plot.values.map((value, bin) => value / samples[bin]) },
+      };
+    });
+  }
+}

@@ -1,0 +1,72 @@
+const BINS = 256;
+
+/** Values over time, in equal bins. Bins with no data are NaN. */
+export interface Plot {
+  startNs: number;
+  binNs: number;
+  values: number[];
+}
+
+/** A fixed number of time bins, which double in width whenever the data outgrows them. */
+export class Series {
+  private readonly combine: (a: number, b: number) => number;
+  private bins = new Float64Array(BINS).fill(NaN);
+  private startNs = NaN;
+  private binNs = 64;
+  private firstNs = Infinity;
+  private lastNs = -Infinity;
+
+  /** `combine` gives the value of a bin that holds two. */
+  constructor(combine: (a: number, b: number) => number) {
+    this.combine = combine;
+  }
+
+  add(ns: number, value: number): void {
+    const bin = this.binAt(ns);
+    this.bins[bin] = Number.isNaN(this.bins[bin]) ? value : this.combine(this.bins[bin], value);
+  }
+
+  /** Makes room for a stretch of time, so that adding within it leaves the bins as they are. */
+  cover(fromNs: number, toNs: number): void {
+    this.binAt(fromNs);
+    this.binAt(toNs);
+  }
+
+  /** The value of the bin that holds `ns`, and that bin's bounds. */
+  at(ns: number): { value: number; startNs: number; endNs: number } {
+    const bin = this.binAt(ns);
+    const startNs = this.startNs + bin * this.binNs;
+    return { value: this.bins[bin], startNs, endNs: startNs + this.binNs };
+  }
+
+  plot(): Plot {
+    const { startNs, binNs } = this;
+    if (Number.isNaN(startNs)) return { startNs: 0, binNs, values: [] };
+    const [first, last] = [this.binAt(this.firstNs), this.binAt(this.lastNs)];
+    const values = [...this.bins.subarray(first, last + 1)];
+    return { startNs: startNs + first * binNs, binNs, values };
+  }
+
+  private binAt(ns: number): number {
+    if (ns < this.firstNs) this.firstNs = ns;
+    if (ns > this.lastNs) this.lastNs = ns;
+    if (!(ns >= this.startNs && ns < this.startNs + BINS * this.binNs)) this.regrid();
+    return Math.min(BINS - 1, Math.floor((ns - this.startNs) / this.binNs));
+  }
+
+  private regrid(): void {
+    const { bins, startNs, binNs } = this;
+    // Far from zero, doubles are too sparse for narrow bins.
+    const finest = Math.max(Math.abs(this.firstNs), Math.abs(this.lastNs)) / 2 ** 48;
+    for (; ; this.binNs *= 2) {
+      this.startNs = Math.floor(this.firstNs / this.binNs) * this.binNs;
+      if (this.binNs >= finest && this.lastNs < this.startNs + BINS * this.binNs) break;
+    }
+    this.bins = new Float64Array(BINS).fill(NaN);
+    bins.forEach((value, old) => {
+      if (Number.isNaN(value)) return;
+      const bin = Math.floor((startNs + old * binNs - this.startNs) / this.binNs);
+      this.bins[bin] = Number.isNaN(this.bins[bin]) ? value : this.combine(this.bins[bin], value);
+    });
+  }
+}

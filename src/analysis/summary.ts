@@ -1,0 +1,97 @@
+// What `summary --json` prints. schemas/summary.json states the same shape for other languages.
+import type { Accounts } from '../capture/ledger.js';
+import type { InvalidReason } from '../capture/spans.js';
+import type { Source } from '../capture/symbols.js';
+import type { TimelineOptions } from '../capture/timeline.js';
+import type { Problem } from '../format/problems.js';
+import type { DeviceSummary } from './activity.js';
+import type { CopySummary } from './copies.js';
+import type { CounterSummary } from './counters.js';
+import type { KernelSummary } from './kernels.js';
+import type { MemorySummary } from './memory.js';
+import type { MetricSummary } from './metrics.js';
+import type { RangeSummary } from './range-times.js';
+
+export interface SummaryOptions extends TimelineOptions {
+  /** Also rank the kernels of each process or device, in `groups`. */
+  by?: 'process' | 'device';
+}
+
+export interface SessionSummary {
+  session: number;
+  file: string;
+  format: 'halprof' | 'ireeprof';
+  host: string;
+  /** The driver, or IREE's name for the device. */
+  name: string;
+  /** ISO 8601, by the host's wall clock. */
+  startedAt: string | null;
+  durationNs: number | null;
+  /** Null if it never ended. */
+  status: string | null;
+  attributes: Record<string, unknown>;
+}
+
+export interface ProcessSummary {
+  session: number;
+  host: string;
+  /** Unique in its session, which a pid is not. */
+  process: number;
+  pid: number | null;
+  rank: number | null;
+  title: string;
+  /** The ROCm libraries that it had mapped. */
+  libraries: string[];
+  /** Its kernels that have a duration. */
+  kernelTime: { source: Source; count: number; totalNs: number }[];
+}
+
+/** The kernels of one process or device. Fields of the other kind are null. */
+export interface GroupSummary {
+  host: string;
+  session: number | null;
+  pid: number | null;
+  rank: number | null;
+  device: number | null;
+  /** The process's title or the device's name. */
+  name: string;
+  kernels: KernelSummary[];
+}
+
+export interface UnfinishedDispatch {
+  name: string;
+  symbol: string;
+  pid: number | null;
+  device: number | null;
+  queue: number | null;
+}
+
+/** Everything up to `unfinished` describes the whole input; the rest, only what was selected. */
+export interface Summary {
+  /** Nothing that was requested was lost: `problems` is empty. */
+  complete: boolean;
+  problems: Problem[];
+  dispatches: Accounts['dispatches'];
+  /** Of all families. */
+  droppedRecords: number;
+  /** Recorded dispatches whose ticks cannot be used, by reason. */
+  invalidDispatches: Partial<Record<InvalidReason, number>>;
+  unfinished: UnfinishedDispatch[];
+  /** The largest error of any dispatch's host time; null if none has one. */
+  clockUncertaintyNs: number | null;
+  /** The largest relative error of a percentile. */
+  percentileError: number;
+  /** By `totalNs`, descending. */
+  kernels: KernelSummary[];
+  groups?: GroupSummary[];
+  devices: DeviceSummary[];
+  ranges: RangeSummary[];
+  copies: CopySummary[];
+  memory: MemorySummary[];
+  metrics: MetricSummary[];
+  counters: CounterSummary[];
+  sessions: SessionSummary[];
+  processes: ProcessSummary[];
+  /** The number of records of each type in the selected processes. */
+  records: Record<string, number>;
+}
