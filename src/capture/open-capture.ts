@@ -1,0 +1,20 @@
+// The reading half's door. It loads nothing until it is used, so that importing halprof stays cheap.
+import { HalprofError } from '../format/errors.js';
+import type { Capture } from './capture.js';
+
+/**
+ * Opens `.halprof` or `.ireeprof` files, gzipped or not, as one capture. `-` is standard input.
+ * Rejects if one of them is no capture at all; damage is reported by `summary`.
+ */
+export async function openCapture(paths: string | readonly string[]): Promise<Capture> {
+  const list: unknown[] = [paths].flat();
+  if (list.length === 0 || !list.every((path) => typeof path === 'string')) {
+    const message = `openCapture takes a path or a list of paths, not ${JSON.stringify(paths)}`;
+    throw new HalprofError('INVALID_ARGUMENT', message);
+  }
+  const [{ Capture }, { openSource }] = await Promise.all([
+    import('./capture.js'),
+    import('./source/open-source.js'),
+  ]);
+  return new Capture(await openSource(paths));
+}

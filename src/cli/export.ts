@@ -1,0 +1,33 @@
+import { FORMATS, type ExportFormat } from '../export/formats.js';
+import { defineCommand, usageError } from './command.js';
+import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
+import { withProgress } from './streams.js';
+
+const NAMES = Object.keys(FORMATS) as ExportFormat[];
+
+export const command = defineCommand({
+  usage: 'FILE... --format FORMAT -o FILE|- [options]',
+  details: ABOUT_FILES,
+  flags: {
+    format: { value: 'FORMAT', choices: NAMES, help: NAMES.join(', ') },
+    output: { value: 'FILE', short: 'o', help: 'Where to write; - is standard output' },
+    ...SELECTION_FLAGS,
+  },
+  async run(flags, files) {
+    const { format, output: path } = flags;
+    if (!format) throw usageError(`export needs --format: ${NAMES.join(', ')}`);
+    if (!path) throw usageError('export needs -o FILE, or -o - for standard output');
+    const shown = path === '-' && process.stdout.isTTY;
+    if (shown && !FORMATS[format].text) {
+      throw usageError(`${format} is binary: write it to a file or a pipe, not to a terminal`);
+    }
+    const selection = selectionOf(flags);
+    return withCapture(files, (capture) =>
+      writeOutput(path, (output) =>
+        withProgress((onProgress) =>
+          capture.export(format, output, shown ? selection : { ...selection, onProgress }),
+        ),
+      ),
+    );
+  },
+});

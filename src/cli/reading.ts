@@ -1,0 +1,70 @@
+// What the commands that read captures share.
+import { Writable } from 'node:stream';
+import type { Capture, Verdict } from '../capture/capture.js';
+import { openCapture } from '../capture/open-capture.js';
+import type { Selection } from '../capture/selection.js';
+import type { Output } from '../export/output.js';
+import { printableLines } from '../report/printable.js';
+import { usageError, type FlagValues } from './command.js';
+import { complain, print } from './streams.js';
+import { durationNs, wholeNumber } from './values.js';
+
+export const ABOUT_FILES =
+  'A FILE is a .halprof or an .ireeprof, gzipped or not; - is standard input.\n' +
+  'Several files merge into one view.';
+
+export const SELECTION_FLAGS = {
+  session: { value: 'ID', help: 'Only this session' },
+  pid: { value: 'PID', help: 'Only this process' },
+  rank: { value: 'N', help: 'Only the process of this rank' },
+  device: { value: 'N', help: 'Only this device' },
+  name: { value: 'GLOB', help: "Only kernels whose whole name or symbol matches, as '*gemm*'" },
+  from: { value: 'TIME', help: 'Only from this long after the start, as 250ms or 1.5s' },
+  to: { value: 'TIME', help: 'Only until this long after the start' },
+};
+
+export const selectionOf = (flags: FlagValues<typeof SELECTION_FLAGS>): Selection => ({
+  session: wholeNumber('session', flags.session),
+  pid: wholeNumber('pid', flags.pid),
+  rank: wholeNumber('rank', flags.rank),
+  device: wholeNumber('device', flags.device),
+  name: flags.name,
+  fromNs: durationNs('from', flags.from),
+  toNs: durationNs('to', flags.to),
+});
+
+export async function withCapture<T>(
+  files: string[],
+  use: (capture: Capture) => Promise<T>,
+): Promise<T> {
+  if (files.length === 0) throw usageError('name a capture file, or - for standard input');
+  const capture = await openCapture(files);
+  try {
+    return await use(capture);
+  } finally {
+    await capture.close();
+  }
+}
+
+/** Runs `write` on the `-o` of a command, and warns if what it read was incomplete. */
+export async function writeOutput(
+  path: string,
+  write: (output: Output) => Promise<Verdict>,
+): Promise<number> {
+  let readerLeft = false;
+  const standardOutput = new Writable({
+    write(piece: Buffer, _encoding, done): void {
+      print(process.stdout.isTTY ? printableLines(piece.toString()) : piece).then((written) => {
+        readerLeft = !written;
+        done(written ? null : new Error('the reader has gone'));
+      }, done);
+    },
+  });
+  try {
+    const { problems } = await write(path === '-' ? standardOutput : path);
+    for (const { code, message } of problems) complain(`incomplete capture: ${code}: ${message}`);
+  } catch (error) {
+    if (!readerLeft) throw error;
+  }
+  return 0;
+}

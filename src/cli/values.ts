@@ -1,0 +1,41 @@
+// Reads the values of flags. Each returns undefined for a flag that was not given.
+import { usageError } from './command.js';
+
+const NS_PER_UNIT: Record<string, number> = {
+  ns: 1,
+  us: 1e3,
+  µs: 1e3,
+  ms: 1e6,
+  s: 1e9,
+  m: 60e9,
+  h: 3600e9,
+};
+
+function parse(
+  flag: string,
+  text: string | undefined,
+  pattern: RegExp,
+  expected: string,
+): RegExpExecArray | undefined {
+  if (text === undefined) return undefined;
+  const match = pattern.exec(text);
+  if (!match) throw usageError(`--${flag} must be ${expected}, not '${text}'`);
+  return match;
+}
+
+export function wholeNumber(flag: string, text: string | undefined): number | undefined {
+  const match = parse(flag, text, /^\d{1,15}$/, 'a whole number');
+  return match && Number(match[0]);
+}
+
+export function percentage(flag: string, text: string | undefined): number | undefined {
+  const match = parse(flag, text, /^(\d+\.?\d*|\.\d+)%?$/, 'a percentage such as 5');
+  return match && Number(match[1]);
+}
+
+/** A bare number is in seconds. */
+export function durationNs(flag: string, text: string | undefined): number | undefined {
+  const pattern = /^(\d+\.?\d*|\.\d+) ?(ns|us|µs|ms|s|m|h)?$/;
+  const match = parse(flag, text, pattern, 'a time such as 250ms or 1.5s');
+  return match && Math.round(Number(match[1]) * NS_PER_UNIT[match[2] ?? 's']);
+}

@@ -1,0 +1,25 @@
+// The table of exporters. Each is loaded when it is asked for.
+import type { CaptureSource } from '../capture/chunk.js';
+import type { TimelineOptions } from '../capture/timeline.js';
+
+export type ExportOptions = TimelineOptions;
+
+/** Yields the output piece by piece. The caller may keep each piece. */
+export type Exporter = (
+  source: CaptureSource,
+  options: ExportOptions,
+) => AsyncIterable<string | Uint8Array>;
+
+interface Format {
+  load: () => Promise<Exporter>;
+  /** Whether it may be shown in a terminal. */
+  text: boolean;
+  /** Whether it honours a `Selection`. The others convert a capture whole. */
+  selects: boolean;
+}
+
+export const FORMATS = {
+  csv: { load: async () => (await import('./csv.js')).exportCsv, text: true, selects: true },
+} satisfies Record<string, Format>;
+
+export type ExportFormat = keyof typeof FORMATS;

@@ -1,0 +1,41 @@
+import { open, stat, type FileHandle } from 'node:fs/promises';
+import type { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { HalprofError, wrapError } from '../format/errors.js';
+
+/** A path, or a stream, which is left open. */
+export type Output = string | NodeJS.WritableStream;
+
+type Pieces = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
+
+/** Opening an input for writing would empty it. */
+export async function refuseInputs(output: Output, inputs: readonly string[]): Promise<void> {
+  if (typeof output !== 'string') return;
+  const identify = (path: string): Promise<string | undefined> =>
+    stat(path, { bigint: true }).then(
+      (status) => (status.isFile() ? `${status.dev} ${status.ino}` : undefined),
+      () => undefined,
+    );
+  const target = await identify(output);
+  if (target && (await Promise.all(inputs.map(identify))).includes(target)) {
+    throw new HalprofError('INVALID_ARGUMENT', `cannot write ${output}: it is also an input`);
+  }
+}
+
+/** A file is created at the first piece, so that a refusal leaves an older one as it was. */
+export async function writePieces(pieces: Pieces, output: Output): Promise<void> {
+  let file: FileHandle | undefined;
+  try {
+    if (typeof output !== 'string') {
+      await pipeline(pieces, output as Writable, { end: false });
+      return;
+    }
+    for await (const piece of pieces) await (file ??= await open(output, 'w')).writeFile(piece);
+    file ??= await open(output, 'w');
+  } catch (error) {
+    if (error instanceof HalprofError) throw error;
+    throw wrapError(`cannot write ${typeof output === 'string' ? output : 'the output'}`, error);
+  } finally {
+    await file?.close();
+  }
+}

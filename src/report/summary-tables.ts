@@ -1,0 +1,286 @@
+// A summary as sentences and tables, for the terminal and the HTML report alike.
+import type { BusySummary, DeviceSummary } from '../analysis/activity.js';
+import type { DevicePlace } from '../analysis/by-device.js';
+import type { KernelSummary } from '../analysis/kernels.js';
+import type { GroupSummary, Summary } from '../analysis/summary.js';
+import { counted } from '../format/problems.js';
+import { table, type Column, type Table } from './table.js';
+import { bandwidth, bytes, duration, integer, measure, ordinal, percent } from './units.js';
+
+const varies = <T>(rows: readonly T[], key: (row: T) => unknown): boolean =>
+  new Set(rows.map(key)).size > 1;
+
+/** Names a device, with its host if there are several. */
+export const deviceLabel = ({ sessions }: Summary, { host, device }: DevicePlace): string =>
+  varies(sessions, (session) => session.host) ? `${host}:${ordinal(device)}` : ordinal(device);
+
+/** What was recorded, and what became of the dispatches. */
+export function overview(summary: Summary): string[] {
+  const { sessions, processes, dispatches, clockUncertaintyNs } = summary;
+  const hosts = [...new Set(sessions.map(({ host }) => host).filter(Boolean))];
+  const [only] = sessions.length === 1 ? sessions : [];
+  const scope = [
+    counted(sessions.length, 'session'),
+    processes.length > 1 && counted(processes.length, 'process', 'processes'),
+    only?.durationNs && duration(only.durationNs),
+    hosts.length > 1 ? counted(hosts.length, 'host') : hosts.length > 0 && `on ${hosts[0]}`,
+    only?.startedAt?.replace(/\.\d+Z$/, 'Z'),
+  ];
+  const tally = (counts: object): string =>
+    Object.entries(counts as Record<string, number | null>)
+      .flatMap(([name, count]) => (count ? `${integer(count)} ${name}` : []))
+      .join(', ');
+  const events = Object.entries(summary.records).filter(([type]) =>
+    /-(events|samples)$/.test(type),
+  );
+  const facts = [
+    ['Capture', scope.filter(Boolean).join(', ')],
+    ['Dispatches', tally(dispatches)],
+    ['Invalid times, left out of statistics', tally(summary.invalidDispatches)],
+    ['Records', tally(Object.fromEntries(events)) || 'no events'],
+    ['Clock', clockUncertaintyNs && `device times are within ±${duration(clockUncertaintyNs)}`],
+  ] as const;
+  return facts.flatMap(([title, text]) => (text ? `${title}: ${text}` : []));
+}
+
+export function kernelTable(title: string, kernels: KernelSummary[], limit: number): Table {
+  return table(title, kernels, limit, [
+    { title: 'Total', cell: (k) => duration(k.minNs === null ? null : k.totalNs) },
+    { title: 'Share', cell: (k) => percent(k.share) },
+    { title: 'Count', cell: (k) => integer(k.count) },
+    { title: 'Invalid', cell: (k) => integer(k.invalid), when: kernels.some((k) => k.invalid) },
+    { title: 'Min', cell: (k) => duration(k.minNs), optional: true },
+    { title: 'Mean', cell: (k) => duration(k.meanNs), optional: true },
+    { title: 'Stddev', cell: (k) => duration(k.stddevNs), optional: true },
+    { title: 'p50', cell: (k) => duration(k.p50Ns) },
+    { title: 'p99', cell: (k) => duration(k.p99Ns) },
+    { title: 'Max', cell: (k) => duration(k.maxNs), optional: true },
+    { title: 'Kernel', cell: (k) => k.name, kind: 'name' },
+  ]);
+}
+
+export const SOURCE_TITLES = {
+  dispatch: 'Kernels, by dispatch timestamps',
+  events: 'Kernels, by stream events',
+  host: 'Kernels, timed on the host',
+};
+
+export const percentileNote = ({ percentileError }: Summary): string =>
+  `Percentiles are within ${percent(percentileError)}.`;
+
+export function unfinishedTable({ unfinished }: Summary, limit: number): Table {
+  return table('Unfinished dispatches', unfinished, limit, [
+    { title: 'Pid', cell: (d) => ordinal(d.pid) },
+    { title: 'Device', cell: (d) => ordinal(d.device) },
+    { title: 'Queue', cell: (d) => ordinal(d.queue) },
+    { title: 'Kernel', cell: (d) => d.name, kind: 'name' },
+  ]);
+}
+
+/** Compares each group with the median one, and names the kernel that explains most of any excess. */
+export function groupTable(summary: Summary, groups: GroupSummary[], limit: number): Table {
+  const median = (values: number[]): number =>
+    values.sort((a, b) => a - b)[(values.length - 1) >> 1];
+  const rows = Object.keys(SOURCE_TITLES).flatMap((source) => {
+    const peers = groups.flatMap((group) => {
+      const kernels = group.kernels.filter((kernel) => kernel.source === source);
+      const totals = new Map(kernels.map(({ symbol, totalNs }) => [symbol, totalNs]));
+      const sum = (key: 'totalNs' | 'count'): number => kernels.reduce((n, k) => n + k[key], 0);
+      const row = {
+        ...group,
+        source,
+        kernels,
+        totals,
+        totalNs: sum('totalNs'),
+        count: sum('count'),
+      };
+      return kernels.length > 0 ? row : [];
+    });
+    const usualNs = median(peers.map(({ totalNs }) => totalNs));
+    const symbols = new Set(peers.flatMap(({ totals }) => [...totals.keys()]));
+    const usual = new Map(
+      [...symbols].map((s) => [s, median(peers.map(({ totals }) => totals.get(s) ?? 0))]),
+    );
+    const excess = (k: KernelSummary): number => k.totalNs - (usual.get(k.symbol) ?? 0);
+    return peers
+      .sort((a, b) => b.totalNs - a.totalNs)
+      .map((peer) => {
+        const [worst] = peer.kernels.sort((a, b) => excess(b) - excess(a));
+        const cause = excess(worst) > 0 ? `+${duration(excess(worst))} ${worst.name}` : '';
+        return { ...peer, ratio: peer.totalNs / usualNs, cause };
+      });
+  });
+  const byProcess = groups.some((group) => group.session !== null);
+  return table(`Kernel time by ${byProcess ? 'process' : 'device'}`, rows, limit, [
+    { title: 'Device', cell: (g) => deviceLabel(summary, g), when: !byProcess },
+    {
+      title: 'Host',
+      cell: (g) => g.host,
+      kind: 'name',
+      when: byProcess && varies(rows, (g) => g.host),
+    },
+    { title: 'Session', cell: (g) => ordinal(g.session), when: varies(rows, (g) => g.session) },
+    { title: 'Rank', cell: (g) => ordinal(g.rank), when: rows.some((g) => g.rank !== null) },
+    { title: 'Pid', cell: (g) => ordinal(g.pid), when: byProcess },
+    { title: 'Name', cell: (g) => g.name, kind: 'name', optional: true },
+    { title: 'Source', cell: (g) => g.source, kind: 'text', when: varies(rows, (g) => g.source) },
+    { title: 'Count', cell: (g) => integer(g.count) },
+    { title: 'Total', cell: (g) => duration(g.totalNs) },
+    {
+      title: 'To median',
+      cell: (g) => (Number.isFinite(g.ratio) ? `${g.ratio.toFixed(2)}×` : '-'),
+    },
+    { title: 'Largest excess', cell: (g) => g.cause, kind: 'name' },
+  ]);
+}
+
+function busyTables(summary: Summary, limit: number): Table[] {
+  const { devices } = summary;
+  const queues = devices.flatMap((device) =>
+    device.queues.map((queue) => ({ ...device, ...queue })),
+  );
+  const place: Column<DeviceSummary>[] = [
+    { title: 'Device', cell: (d) => deviceLabel(summary, d) },
+    {
+      title: 'Source',
+      cell: (d) => d.source,
+      kind: 'text',
+      when: varies(devices, (d) => d.source),
+    },
+  ];
+  const times: Column<BusySummary>[] = [
+    { title: 'Kernels', cell: (t) => integer(t.count) },
+    { title: 'Busy', cell: (t) => `${t.exact ? '' : '~'}${duration(t.busyNs)}` },
+    { title: 'Span', cell: (t) => duration(t.spanNs) },
+    { title: 'Busy %', cell: (t) => (t.spanNs > 0 ? percent(t.busyNs / t.spanNs) : '-') },
+    { title: 'Gaps', cell: (t) => integer(t.gaps), optional: true },
+  ];
+  const note = (rows: BusySummary[]): string | undefined =>
+    rows.every((row) => row.exact) ? undefined : '~ is an estimate: events came far out of order.';
+  const model = (d: DeviceSummary): string =>
+    [...new Set([d.name, d.gfxTarget, d.pciAddress])].filter(Boolean).join(' ');
+  const latency = queues.some((q) => q.latency);
+  const gaps = devices
+    .flatMap((device) => device.longestGaps.map((gap) => ({ ...device, ...gap })))
+    .sort((a, b) => b.durationNs - a.durationNs);
+  const nameColumn: Column<DeviceSummary> = { title: 'Name', cell: model, kind: 'name' };
+  return [
+    table<DeviceSummary>(
+      'Devices',
+      devices,
+      limit,
+      [...place, ...times, nameColumn],
+      note(devices),
+    ),
+    table<(typeof queues)[number]>(
+      latency ? 'Queues, with the wait from submission to start' : 'Queues',
+      queues,
+      limit,
+      [
+        ...place,
+        {
+          title: 'Session',
+          cell: (q) => ordinal(q.session),
+          when: varies(queues, (q) => q.session),
+        },
+        { title: 'Pid', cell: (q) => ordinal(q.pid), when: varies(queues, (q) => q.pid) },
+        { title: 'Queue', cell: (q) => ordinal(q.queue) },
+        ...times,
+        { title: 'Wait p50', cell: (q) => duration(q.latency?.p50Ns ?? null), when: latency },
+        { title: 'Wait p99', cell: (q) => duration(q.latency?.p99Ns ?? null), when: latency },
+      ],
+      note(queues),
+    ),
+    table<(typeof gaps)[number]>('Longest gaps', gaps.slice(0, 5), limit, [
+      ...place,
+      { title: 'Idle', cell: (gap) => duration(gap.durationNs) },
+      { title: 'At', cell: (gap) => duration(gap.startNs) },
+      { title: 'From the end of', cell: (gap) => gap.before, kind: 'name' },
+      { title: 'To the start of', cell: (gap) => gap.after, kind: 'name' },
+    ]),
+  ];
+}
+
+function memoryTables(summary: Summary, limit: number): Table[] {
+  const { memory } = summary;
+  const place: Column<(typeof memory)[number]>[] = [
+    { title: 'Device', cell: (m) => deviceLabel(summary, m) },
+    { title: 'Kind', cell: (m) => m.kind, kind: 'text' },
+  ];
+  const leaks = memory
+    .flatMap((pool) => pool.neverFreed.map((allocation) => ({ ...pool, ...allocation })))
+    .sort((a, b) => b.bytes - a.bytes);
+  return [
+    table('Memory', memory, limit, [
+      ...place,
+      { title: 'Peak', cell: (m) => `${m.exact ? '' : '~'}${bytes(m.peakBytes)}` },
+      { title: 'At', cell: (m) => duration(m.peakNs) },
+      { title: 'Allocations', cell: (m) => integer(m.allocations) },
+      { title: 'Frees', cell: (m) => integer(m.frees), optional: true },
+      { title: 'Never freed', cell: (m) => integer(m.liveAllocations) },
+      { title: 'Live at end', cell: (m) => bytes(m.liveBytes) },
+    ]),
+    table<(typeof leaks)[number]>('Largest allocations never freed', leaks.slice(0, 10), limit, [
+      ...place,
+      { title: 'Pid', cell: (a) => ordinal(a.pid), when: leaks.some((a) => a.pid !== null) },
+      { title: 'Size', cell: (a) => bytes(a.bytes) },
+      { title: 'At', cell: (a) => duration(a.allocatedNs) },
+      { title: 'Id', cell: (a) => a.allocationId },
+    ]),
+  ];
+}
+
+/** The tables that follow the kernels, less those with no rows. */
+export function detailTables(summary: Summary, limit: number): Table[] {
+  const { ranges, copies, metrics, counters } = summary;
+  const device: Column<DevicePlace> = { title: 'Device', cell: (row) => deviceLabel(summary, row) };
+  const measures = <Key extends string>(
+    ...keys: Key[]
+  ): Column<Record<Key, number> & { unit: string }>[] =>
+    keys.map((key) => ({
+      title: key[0].toUpperCase() + key.slice(1),
+      cell: (row) => measure(row[key], row.unit),
+    }));
+  const sourced = ranges.filter((range) => range.source);
+  return [
+    ...busyTables(summary, limit),
+    table('Ranges', ranges, limit, [
+      { title: 'Kernel time', cell: (r) => duration(r.totalNs) },
+      { title: 'Self', cell: (r) => duration(r.selfNs) },
+      { title: 'Kernels', cell: (r) => integer(r.kernels) },
+      {
+        title: 'Source',
+        cell: (r) => r.source ?? '-',
+        kind: 'text',
+        when: varies(sourced, (r) => r.source),
+      },
+      { title: 'Count', cell: (r) => integer(r.count) },
+      { title: 'Open', cell: (r) => duration(r.openNs) },
+      { title: 'Range', cell: (r) => r.name, kind: 'name' },
+    ]),
+    table<(typeof copies)[number]>('Copies', copies, limit, [
+      device,
+      { title: 'Type', cell: (c) => c.type, kind: 'text' },
+      { title: 'Timed on', cell: (c) => c.source, kind: 'text' },
+      { title: 'Count', cell: (c) => integer(c.count) },
+      { title: 'Untimed', cell: (c) => integer(c.untimed), when: copies.some((c) => c.untimed) },
+      { title: 'Bytes', cell: (c) => bytes(c.bytes) },
+      { title: 'Total', cell: (c) => duration(c.totalNs) },
+      { title: 'Bandwidth', cell: (c) => bandwidth(c.bytesPerSecond) },
+    ]),
+    ...memoryTables(summary, limit),
+    table<(typeof metrics)[number]>('Device metrics', metrics, 4 * limit, [
+      device,
+      { title: 'Samples', cell: (m) => integer(m.samples) },
+      ...measures('min', 'mean', 'max', 'last'),
+      { title: 'Metric', cell: (m) => m.name, kind: 'name' },
+    ]),
+    table<(typeof counters)[number]>('Counters', counters, limit, [
+      device,
+      { title: 'Samples', cell: (c) => integer(c.samples) },
+      ...measures('total', 'mean'),
+      { title: 'Counter', cell: (c) => c.name, kind: 'name' },
+      { title: 'Kernel', cell: (c) => c.kernel ?? '(over time)', kind: 'name' },
+    ]),
+  ].filter(({ rows }) => rows.length > 0);
+}
