@@ -103,7 +103,10 @@ export class Capture {
     options: ExportOptions = {},
   ): Promise<Verdict> {
     checkChoice('format', format, FORMATS);
-    checkKeys(options);
+    checkKeys(options, 'compress');
+    if (options.compress && format !== 'halprof') {
+      throw new HalprofError('INVALID_ARGUMENT', `only halprof can be compressed, not ${format}`);
+    }
     const selected = SELECTION_KEYS.find((key) => options[key] !== undefined);
     if (selected && !FORMATS[format].selects) {
       const message = `${format} converts a capture whole, so it cannot select by ${selected}`;

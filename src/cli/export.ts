@@ -11,6 +11,7 @@ export const command = defineCommand({
   flags: {
     format: { value: 'FORMAT', choices: NAMES, help: NAMES.join(', ') },
     output: { value: 'FILE', short: 'o', help: 'Where to write; - is standard output' },
+    compress: { help: 'Compress each chunk, with --format halprof' },
     ...SELECTION_FLAGS,
   },
   async run(flags, files) {
@@ -21,11 +22,11 @@ export const command = defineCommand({
     if (shown && !FORMATS[format].text) {
       throw usageError(`${format} is binary: write it to a file or a pipe, not to a terminal`);
     }
-    const selection = selectionOf(flags);
+    const options = { ...selectionOf(flags), compress: flags.compress };
     return withCapture(files, (capture) =>
       writeOutput(path, (output) =>
         withProgress((onProgress) =>
-          capture.export(format, output, shown ? selection : { ...selection, onProgress }),
+          capture.export(format, output, shown ? options : { ...options, onProgress }),
         ),
       ),
     );

@@ -2,7 +2,10 @@
 import type { CaptureSource } from '../capture/chunk.js';
 import type { TimelineOptions } from '../capture/timeline.js';
 
-export type ExportOptions = TimelineOptions;
+export interface ExportOptions extends TimelineOptions {
+  /** For `halprof`: compress each chunk. */
+  compress?: boolean;
+}
 
 /** Yields the output piece by piece. The caller may keep each piece. */
 export type Exporter = (
@@ -20,6 +23,21 @@ interface Format {
 
 export const FORMATS = {
   csv: { load: async () => (await import('./csv.js')).exportCsv, text: true, selects: true },
+  ireeprof: {
+    load: async () => (await import('./ireeprof.js')).exportIreeprof,
+    text: false,
+    selects: false,
+  },
+  'ireeperf-jsonl': {
+    load: async () => (await import('./ireeperf-jsonl.js')).exportIreeperf,
+    text: true,
+    selects: false,
+  },
+  halprof: {
+    load: async () => (await import('./halprof.js')).exportHalprof,
+    text: false,
+    selects: false,
+  },
 } satisfies Record<string, Format>;
 
 export type ExportFormat = keyof typeof FORMATS;

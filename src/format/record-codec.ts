@@ -75,7 +75,11 @@ const HEAP_VALUES: Record<
   'metric-values': {
     get: (bytes) => {
       const stride = METRIC_VALUE.size;
-      return decode(METRIC_VALUE, { count: Math.floor(bytes.length / stride), stride, bytes });
+      return decodeStructs(METRIC_VALUE, {
+        count: Math.floor(bytes.length / stride),
+        stride,
+        bytes,
+      });
     },
     set: (values: Fields[]) => encode(METRIC_VALUE, values).bytes,
   },
@@ -107,7 +111,8 @@ function writeScalars(
   for (let i = 0; i < field.count; i++) scalar.set(view, at + i * scalar.size, items[i]);
 }
 
-function decode(layout: StructLayout, payload: Payload): Fields[] {
+/** As `decodeRecords`, for any layout. */
+export function decodeStructs(layout: StructLayout, payload: Payload): Fields[] {
   const { count, stride, bytes } = checkPayload(layout, payload);
   const view = viewOf(bytes);
   const heap = bytes.subarray(count * stride);
@@ -188,7 +193,7 @@ export function checkPayload(layout: StructLayout, payload: Payload): Payload {
 
 /** Enums come back by name where it is known. Throws `DATA_LOSS` if the payload is malformed. */
 export function decodeRecords<T extends ChunkType>(type: T, payload: Payload): Records[T][] {
-  return decode(CHUNK_TYPES[type].layout, payload) as unknown as Records[T][];
+  return decodeStructs(CHUNK_TYPES[type].layout, payload) as unknown as Records[T][];
 }
 
 /** Fields that are left out become zero, absent or empty. */

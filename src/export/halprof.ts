@@ -1,0 +1,39 @@
+// Merges and converts captures into one .halprof. Sessions keep their keys and sequence numbers, so
+// whatever was missing from the input shows as missing from the output.
+import type { CaptureItem, CaptureSource } from '../capture/chunk.js';
+import { surveyOf } from '../capture/survey.js';
+import { compressChunk } from '../format/chunk-compression.js';
+import { MAX_CHUNK_BYTES, encodeChunk } from '../format/chunk-encoder.js';
+import { HalprofError } from '../format/errors.js';
+import { encodeFileHeader } from '../format/file-header.js';
+import { encodeRecords } from '../format/record-codec.js';
+import type { ExportOptions } from './formats.js';
+
+function encodeItem(item: CaptureItem): Uint8Array {
+  if (item.type === 'damage') {
+    // Readers report a problem of no session as the damage that it was.
+    const fields = { type: 'problems', sessionId: 0, sessionKey: 0n, sequence: 0 } as const;
+    return encodeChunk(fields, encodeRecords('problems', [item]));
+  }
+  const type = item.type === 'unknown' ? item.typeId : item.type;
+  const chunk = encodeChunk({ ...item, type }, item.payload);
+  if (chunk.length <= MAX_CHUNK_BYTES) return chunk;
+  const what = `the chunk at byte ${item.offset} of ${item.file}`;
+  throw new HalprofError('OUT_OF_RANGE', `${what} would exceed the 256 MiB that a .halprof allows`);
+}
+
+export async function* exportHalprof(
+  source: CaptureSource,
+  { compress, onProgress }: ExportOptions,
+): AsyncGenerator<Uint8Array, void> {
+  const { files } = await surveyOf(source);
+  let previous: Uint8Array | Promise<Uint8Array> = encodeFileHeader();
+  for await (const item of source.read({ files })) {
+    onProgress?.(source.bytesRead / source.totalBytes);
+    // One chunk is deflated on the thread pool while the next is read and transformed.
+    const current = compress ? compressChunk(encodeItem(item)) : encodeItem(item);
+    yield await previous;
+    previous = current;
+  }
+  yield await previous;
+}

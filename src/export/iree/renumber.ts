@@ -1,0 +1,128 @@
+// An .ireeprof has one range for each kind of id, where we have one for each session and process.
+import type { Chunk, UnknownChunk } from '../../capture/chunk.js';
+import type { IreeHeader } from '../../capture/ireeprof/headers.js';
+import { bundleOf } from '../../capture/ireeprof/sessions.js';
+import { Scopes } from '../../capture/scopes.js';
+import type { Survey } from '../../capture/survey.js';
+import { CHUNK_TYPES, ENDPOINT_TYPE } from '../../format/generated/layouts.js';
+import { EventRelationshipWord as Relationship } from '../../format/generated/words.js';
+import { ABSENT, viewOf } from '../../format/layout.js';
+import type { Payload } from '../../format/record-codec.js';
+import { IdSpace } from './id-space.js';
+
+const EVENT_BLOCK_BITS = 20n;
+
+/** The new numbers for what one chunk refers to. */
+interface Numbers {
+  sessionId: bigint;
+  id(space: IdSpace | undefined, id: bigint): bigint;
+  device(device: number): number;
+  /** `device` is its new number. */
+  queue(device: number, queue: number): number;
+}
+
+/** Lasts for one pass. Equal passes give equal numbers. */
+export class Renumbering {
+  private readonly scopes: Scopes;
+  private readonly sessions = new IdSpace();
+  private readonly devices = new IdSpace();
+  private readonly queues = new Map<number, IdSpace>();
+  private readonly events = new IdSpace(EVENT_BLOCK_BITS);
+  private readonly byField = new Map([
+    ['eventId', this.events],
+    ['dispatchEventId', this.events],
+    ['submissionId', new IdSpace(EVENT_BLOCK_BITS)],
+    ['allocationId', new IdSpace(EVENT_BLOCK_BITS)],
+    ['backingId', new IdSpace(EVENT_BLOCK_BITS)],
+    ['poolId', new IdSpace()],
+    ['executableId', new IdSpace()],
+    ['codeObjectId', new IdSpace()],
+    ['commandBufferId', new IdSpace()],
+    ['counterSetId', new IdSpace()],
+    ['sourceId', new IdSpace()],
+  ]);
+  private readonly byEndpoint = new Map<number, IdSpace | undefined>([
+    [ENDPOINT_TYPE['queue-submission'], this.byField.get('submissionId')],
+    [ENDPOINT_TYPE['command-operation'], this.byField.get('commandBufferId')],
+    [ENDPOINT_TYPE.none, undefined],
+    [ENDPOINT_TYPE.artifact, undefined],
+  ]);
+
+  constructor(survey: Survey) {
+    this.scopes = new Scopes(survey);
+  }
+
+  header(chunk: Chunk | UnknownChunk, header: IreeHeader): IreeHeader {
+    const numbers = this.numbersFor(chunk);
+    const device = numbers.device(header.device);
+    const id = (field: 'eventId' | 'executableId' | 'commandBufferId'): bigint =>
+      numbers.id(this.byField.get(field), header[field]);
+    return {
+      ...header,
+      sessionId: numbers.sessionId,
+      eventId: id('eventId'),
+      executableId: id('executableId'),
+      commandBufferId: id('commandBufferId'),
+      device,
+      queue: numbers.queue(device, header.queue),
+    };
+  }
+
+  /** Returns a copy. */
+  payload(chunk: Chunk): Payload {
+    const { count, stride } = chunk.payload;
+    const bytes = new Uint8Array(chunk.payload.bytes);
+    const view = viewOf(bytes);
+    const numbers = this.numbersFor(chunk);
+    const { fields } = CHUNK_TYPES[chunk.type].layout;
+    const [deviceAt, queueAt] = ['device', 'queue'].map(
+      (name) => fields.find((field) => field.name === name)?.offset,
+    );
+    const isRelationship = chunk.type === 'event-relationships';
+    const ids = fields.filter(({ name }) => !isRelationship && this.byField.has(name));
+    const renumber = (space: IdSpace | undefined, at: number): void =>
+      view.setBigUint64(at, numbers.id(space, view.getBigUint64(at, true)), true);
+    for (let at = 0; at < count * stride; at += stride) {
+      for (const { name, offset } of ids) renumber(this.byField.get(name), at + offset);
+      if (isRelationship) {
+        const spaceOf = (word: number): IdSpace | undefined => {
+          const endpoint = view.getUint32(at + word * 4, true);
+          return this.byEndpoint.has(endpoint) ? this.byEndpoint.get(endpoint) : this.events;
+        };
+        renumber(spaceOf(Relationship.sourceType), at + Relationship.sourceId * 4);
+        renumber(spaceOf(Relationship.targetType), at + Relationship.targetId * 4);
+      }
+      if (deviceAt === undefined) continue;
+      const device = numbers.device(view.getUint32(at + deviceAt, true));
+      view.setUint32(at + deviceAt, device, true);
+      if (queueAt === undefined) continue;
+      view.setUint32(at + queueAt, numbers.queue(device, view.getUint32(at + queueAt, true)), true);
+    }
+    return { count, stride, bytes };
+  }
+
+  private numbersFor(chunk: Chunk | UnknownChunk): Numbers {
+    const process = this.scopes.process(chunk);
+    const { session } = process;
+    // The sessions of one .ireeprof shared their ids and devices there, and go on doing so.
+    const bundle = chunk.format === 'ireeprof' ? bundleOf(chunk.sessionKey) : undefined;
+    // A process keeps its queues from one session to the next.
+    const queueOwner = bundle ?? `${session.facts.hostKey}\n${process.pid} ${process.id}`;
+    return {
+      sessionId: this.sessions.place(bundle ?? session, chunk.sessionId),
+      id: (space, id) => (space && id !== 0n ? space.place(bundle ?? process, id) : id),
+      device: (device) => {
+        if (device === ABSENT) return device;
+        if (bundle !== undefined) return Number(this.devices.place(bundle, BigInt(device)));
+        const { identity } = this.scopes.device(session, device);
+        return Number(this.devices.place(identity, BigInt(identity.device ?? device)));
+      },
+      queue: (device, queue) => {
+        if (queue === ABSENT) return queue;
+        let space = this.queues.get(device);
+        if (!space) this.queues.set(device, (space = new IdSpace()));
+        return Number(space.place(queueOwner, BigInt(queue)));
+      },
+    };
+  }
+}

@@ -1,0 +1,40 @@
+import type { CaptureSource } from '../capture/chunk.js';
+import { ireeBytes, toIree } from '../capture/ireeprof/convert.js';
+import {
+  IREE_FILE_HEADER_BYTES,
+  RecordType,
+  encodeFileHeader,
+  encodeHeader,
+  headLength,
+} from '../capture/ireeprof/headers.js';
+import type { ExportOptions } from './formats.js';
+import { IreeView } from './iree/records.js';
+
+/** The header's `file_length`. It takes a pass of its own, because the output may be a pipe. */
+async function statedLength(
+  view: IreeView,
+  onProgress: (fraction: number) => void,
+): Promise<number> {
+  let length = IREE_FILE_HEADER_BYTES;
+  let ended = 0;
+  for await (const { header, layout, payload } of view.records(onProgress)) {
+    length += headLength(header) + (layout ? ireeBytes(layout, payload) : payload.bytes.length);
+    if (header.recordType === RecordType.SessionEnd) ended = length;
+  }
+  // IREE's own sink counts only as far as the last end.
+  return view.verbatim ? ended : length;
+}
+
+export async function* exportIreeprof(
+  source: CaptureSource,
+  { onProgress }: ExportOptions,
+): AsyncGenerator<Uint8Array, void> {
+  const view = await IreeView.open(source);
+  yield encodeFileHeader(view.minor, await statedLength(view, (part) => onProgress?.(part / 2)));
+  for await (const { header, layout, payload } of view.records((part) =>
+    onProgress?.((1 + part) / 2),
+  )) {
+    const bytes = layout ? toIree(layout, payload) : payload.bytes;
+    yield Buffer.concat([encodeHeader(header, bytes.length), bytes]);
+  }
+}
