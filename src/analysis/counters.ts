@@ -6,6 +6,7 @@ import type { CounterRecord } from '../format/generated/records.js';
 import { CounterSampleWord as Word } from '../format/generated/words.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
+import type { Observer } from './series.js';
 
 /** One hardware counter over one kernel. A sample's value is the sum over hardware instances. */
 export interface CounterSummary extends DevicePlace {
@@ -25,7 +26,10 @@ export class Counters {
   private readonly sets = new Map<string, Map<number, CounterRecord>>();
   private readonly rows = new ByDevice<Omit<CounterSummary, keyof DevicePlace | 'mean'>>();
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly observe?: Observer,
+  ) {}
 
   define(chunk: Chunk, process: Process): void {
     for (const record of decodeRecords('counters', chunk.payload)) {
@@ -57,6 +61,7 @@ export class Counters {
           const kernel = symbol === undefined ? null : scopes.symbols.name(symbol);
           return { name, unit: String(unit), kernel, samples: 0, total: 0, min: value, max: value };
         });
+        this.observe?.(identity, name, row.unit, ns, value);
         row.samples++;
         row.total += value;
         row.min = Math.min(row.min, value);

@@ -5,7 +5,7 @@ import { isZero, keyAt, magnitude, nsSince, wordsOf } from '../capture/words.js'
 import { MEMORY_EVENT_TYPE as TYPE } from '../format/generated/layouts.js';
 import { MemoryEventWord as Word } from '../format/generated/words.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
-import { Series, type Plot } from './series.js';
+import { Series, type Observer, type Plot } from './series.js';
 
 /** One byte can be in a slab, a reservation and a queue allocation at once, so kinds never add up. */
 const KINDS = [
@@ -79,7 +79,10 @@ export class Memory {
   private waiting: MemoryEvent[] = [];
   private appliedNs = -Infinity;
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly observe?: Observer,
+  ) {}
 
   add(chunk: Chunk, process: Process): void {
     const { scopes, selector } = this.timeline;
@@ -135,6 +138,7 @@ export class Memory {
       this.appliedNs = Math.max(this.appliedNs, event.ns);
       pool.highest.add(event.ns, pool.liveBytes);
       pool.latest.add(event.ns, pool.liveBytes);
+      this.observe?.(event.device, `live ${pool.kind} memory`, 'bytes', event.ns, pool.liveBytes);
     }
   }
 
@@ -158,6 +162,7 @@ export class Memory {
     const opened = live.get(event.id);
     if (!opened && !event.selected) return undefined;
     const pool = opened?.pool ?? this.poolOf(event);
+    event.device = opened?.device ?? event.device;
     pool.frees++;
     if (opened) {
       live.delete(event.id);

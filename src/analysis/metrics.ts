@@ -5,7 +5,7 @@ import type { MetricDescriptorRecord } from '../format/generated/records.js';
 import { ABSENT } from '../format/layout.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
-import { Series, type Plot } from './series.js';
+import { Series, type Observer, type Plot } from './series.js';
 
 /** One device metric. Values are in `unit`, as sampled. */
 export interface MetricSummary extends DevicePlace {
@@ -34,7 +34,10 @@ export class Metrics {
   private readonly descriptors = new Map<string, MetricDescriptorRecord>();
   private readonly rows = new ByDevice<Row>();
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly observe?: Observer,
+  ) {}
 
   define(chunk: Chunk, process: Process): void {
     for (const record of decodeRecords('device-metric-descriptors', chunk.payload)) {
@@ -68,6 +71,7 @@ export class Metrics {
             counts,
           };
         });
+        this.observe?.(identity, name, unit, ns, value);
         row.samples++;
         row.sum += value;
         row.min = Math.min(row.min, value);

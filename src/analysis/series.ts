@@ -1,3 +1,5 @@
+import type { Device } from '../capture/scopes.js';
+
 const BINS = 256;
 
 /** Values over time, in equal bins. Bins with no data are NaN. */
@@ -6,6 +8,15 @@ export interface Plot {
   binNs: number;
   values: number[];
 }
+
+/** Is told each value as it is found. `ns` is NaN where its time is not known. */
+export type Observer = (
+  device: Device,
+  name: string,
+  unit: string,
+  ns: number,
+  value: number,
+) => void;
 
 /** A fixed number of time bins, which double in width whenever the data outgrows them. */
 export class Series {

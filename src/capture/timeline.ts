@@ -1,5 +1,5 @@
 import { decodeRecords } from '../format/record-codec.js';
-import type { CaptureSource, Chunk } from './chunk.js';
+import type { CaptureSource, Chunk, Damage } from './chunk.js';
 import { Ledger } from './ledger.js';
 import { Ranges } from './ranges.js';
 import { Scopes, type Process } from './scopes.js';
@@ -46,12 +46,13 @@ export class Timeline {
   }
 
   /** May be called once. */
-  async *steps(): AsyncGenerator<Step, void> {
+  async *steps(onDamage?: (damage: Damage) => void): AsyncGenerator<Step, void> {
     const { source, scopes } = this;
     for await (const chunk of source.read({ files: this.survey.files })) {
       this.options.onProgress?.(source.bytesRead / source.totalBytes);
       if (chunk.type === 'damage') {
         this.ledger.addDamage(chunk);
+        onDamage?.(chunk);
         continue;
       }
       const process = scopes.process(chunk);

@@ -22,6 +22,11 @@ interface Format {
 }
 
 export const FORMATS = {
+  perfetto: {
+    load: async () => (await import('./perfetto.js')).exportPerfetto,
+    text: false,
+    selects: true,
+  },
   csv: { load: async () => (await import('./csv.js')).exportCsv, text: true, selects: true },
   ireeprof: {
     load: async () => (await import('./ireeprof.js')).exportIreeprof,

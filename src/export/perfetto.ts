@@ -1,0 +1,115 @@
+// A Perfetto trace of a capture. docs/exports.md describes its tracks.
+import { Counters } from '../analysis/counters.js';
+import { Memory } from '../analysis/memory.js';
+import { Metrics } from '../analysis/metrics.js';
+import type { Observer } from '../analysis/series.js';
+import type { CaptureSource } from '../capture/chunk.js';
+import { surveyOf } from '../capture/survey.js';
+import { Timeline, type Step } from '../capture/timeline.js';
+import { counted, type Problem } from '../format/problems.js';
+import { decodeRecords } from '../format/record-codec.js';
+import type { ExportOptions } from './formats.js';
+import { EventSlices } from './perfetto/event-slices.js';
+import { RangeSlices } from './perfetto/range-slices.js';
+import { TraceWriter, type Details } from './perfetto/trace-writer.js';
+import { Tracks } from './perfetto/tracks.js';
+
+const PIECE_BYTES = 1 << 18;
+
+/** Sends each step of a timeline to the tracks that show it. */
+class Tracer {
+  private readonly tracks: Tracks;
+  private readonly events: EventSlices;
+  private readonly ranges: RangeSlices;
+  private readonly memory: Memory;
+  private readonly metrics: Metrics;
+  private readonly counters: Counters;
+  /** The latest time in the latest chunk that had one: roughly where reading has come to. */
+  private nowNs = 0;
+
+  constructor(
+    private readonly trace: TraceWriter,
+    private readonly timeline: Timeline,
+  ) {
+    const tracks = (this.tracks = new Tracks(trace));
+    const plot: Observer = (device, name, unit, ns, value) => {
+      if (trace.holds(ns)) trace.counter(tracks.counter(device, name, unit), ns, value);
+    };
+    this.events = new EventSlices(trace, tracks, timeline);
+    this.ranges = new RangeSlices(trace, tracks, timeline.selector);
+    this.memory = new Memory(timeline, plot);
+    this.metrics = new Metrics(timeline, plot);
+    this.counters = new Counters(timeline, plot);
+  }
+
+  add(step: Step): void {
+    const { chunk, process } = step;
+    const { type } = chunk;
+    this.trace.recentNs = -Infinity;
+    const leftOut = this.events.addSpans(step);
+    if (type === 'queue-events') this.events.addQueueEvents(step);
+    else if (type === 'range-events') this.ranges.add(step);
+    else if (type === 'memory-events') this.memory.add(chunk, process);
+    else if (type === 'device-metric-descriptors') this.metrics.define(chunk, process);
+    else if (type === 'device-metric-samples') this.metrics.add(chunk, process);
+    else if (type === 'counters') this.counters.define(chunk, process);
+    else if (type === 'counter-samples') this.counters.add(chunk, process);
+    else if (type === 'threads') {
+      for (const { threadId, name } of decodeRecords(type, chunk.payload)) {
+        this.tracks.nameThread(process, threadId, name);
+      }
+    }
+    if (type === 'memory-events' && chunk.truncated) this.noteLastMemoryEvent(step);
+    else if (this.trace.recentNs > -Infinity) this.nowNs = this.trace.recentNs;
+    const details = { type, pid: process.pid };
+    // A full ring drops what is newest, so the loss follows the chunk's events.
+    if (chunk.truncated) {
+      const records = chunk.droppedRecords ? counted(chunk.droppedRecords, 'record') : 'records';
+      this.mark('Lost data', `Data lost: ${records} dropped`, details);
+    }
+    if (leftOut > 0)
+      this.mark('Not drawn', `${counted(leftOut, 'event')} without a valid host time`, details);
+  }
+
+  markProblem({ code, message }: Problem): void {
+    this.mark('Lost data', `Data lost: ${code}`, { message });
+  }
+
+  finish(): void {
+    this.memory.finish();
+    this.ranges.finish();
+    this.nowNs = this.trace.latestNs;
+    for (const problem of this.timeline.ledger.accounts().problems) {
+      // Damage was marked where it lay.
+      if (!problem.code.startsWith('FILE_')) this.markProblem(problem);
+    }
+  }
+
+  /** Memory events are drawn late, once they are in order, so the trace has not seen their times. */
+  private noteLastMemoryEvent({ chunk, process }: Step): void {
+    const last = decodeRecords('memory-events', chunk.payload).at(-1);
+    const ns = last ? Number(last.hostTimeNs - process.session.originNs) : NaN;
+    if (this.trace.holds(ns)) this.nowNs = ns;
+  }
+
+  private mark(track: string, name: string, details: Details): void {
+    this.trace.instant(this.tracks.global(track), name, this.nowNs, details);
+  }
+}
+
+export async function* exportPerfetto(
+  source: CaptureSource,
+  options: ExportOptions,
+): AsyncGenerator<Uint8Array, void> {
+  const timeline = await Timeline.open(source, options);
+  // With one host, timestamps are its own clock's. With several, that of the one longest up.
+  const { origins } = await surveyOf(source);
+  const trace = new TraceWriter([...origins.values()].reduce((a, b) => (b > a ? b : a), 0n));
+  const tracer = new Tracer(trace, timeline);
+  for await (const step of timeline.steps((damage) => tracer.markProblem(damage))) {
+    tracer.add(step);
+    if (trace.pendingBytes >= PIECE_BYTES) yield trace.take();
+  }
+  tracer.finish();
+  yield trace.take();
+}

@@ -1,0 +1,228 @@
+// Perfetto's packets: track descriptors and track events, on one sequence with interned strings.
+import { ProtoWriter } from './proto-writer.js';
+
+// The field numbers of Perfetto's trace.proto.
+const TRACE_PACKET = 1;
+const enum Packet {
+  Timestamp = 8,
+  SequenceId = 10,
+  TrackEvent = 11,
+  InternedData = 12,
+  SequenceFlags = 13,
+  TrackDescriptor = 60,
+}
+const enum Sequence {
+  StateCleared = 1,
+  NeedsState = 2,
+}
+const enum Track {
+  Uuid = 1,
+  Name = 2,
+  Process = 3,
+  Thread = 4,
+  Parent = 5,
+  Counter = 8,
+}
+const enum Process {
+  Pid = 1,
+  Name = 6,
+}
+const enum Thread {
+  Pid = 1,
+  Tid = 2,
+  Name = 5,
+}
+const enum Counter {
+  UnitName = 6,
+}
+const enum Event {
+  Annotation = 4,
+  Type = 9,
+  NameId = 10,
+  Track = 11,
+  DoubleValue = 44,
+  Flow = 47,
+  TerminatingFlow = 48,
+}
+const enum EventType {
+  Begin = 1,
+  End,
+  Instant,
+  Counter,
+}
+const enum Annotation {
+  NameId = 1,
+  Uint = 3,
+  StringId = 17,
+  String = 6,
+}
+const enum Interned {
+  EventNames = 2,
+  AnnotationNames = 3,
+  AnnotationStrings = 29,
+}
+const enum Entry {
+  Id = 1,
+  Text = 2,
+}
+
+/** Interning starts afresh after this many strings, which bounds its memory. */
+const MAX_INTERNED = 1 << 16;
+const INT64_MAX = 2n ** 63n - 1n;
+
+/** Shown beside an event. Numbers are whole and not negative; null leaves the entry out. */
+export type Details = Record<string, string | number | bigint | null>;
+
+export interface TrackDescription {
+  uuid: number;
+  name: string;
+  parent?: number;
+  /** Makes it a process, or with `tid` a thread. */
+  pid?: number;
+  tid?: number;
+  /** Makes it a counter. */
+  unit?: string;
+}
+
+/** Times are nanoseconds from the start of the capture. Events may come in any order. */
+export class TraceWriter {
+  /** The latest time of any event so far. */
+  latestNs = 0;
+  /** The same, since the caller last reset it. */
+  recentNs = -Infinity;
+  private readonly out = new ProtoWriter();
+  private readonly tables = new Map<Interned, Map<string, number>>();
+  private internedCount = MAX_INTERNED;
+  /** Strings that the packet being written is the first to use. */
+  private fresh: [Interned, number, string][] = [];
+
+  /** `originNs` is the trace's timestamp for the start of the capture. */
+  constructor(private readonly originNs: bigint) {}
+
+  get pendingBytes(): number {
+    return this.out.length;
+  }
+
+  take(): Uint8Array {
+    return this.out.take();
+  }
+
+  /** Whether a trace can show this time. It has no negative timestamps. Others are left out. */
+  holds(ns: number): boolean {
+    if (!(Math.abs(ns) <= Number.MAX_SAFE_INTEGER)) return false;
+    const timestamp = this.originNs + BigInt(Math.round(ns));
+    return timestamp >= 0n && timestamp <= INT64_MAX;
+  }
+
+  /** Describing a thread again renames it. */
+  describe({ uuid, name, parent, pid, tid, unit }: TrackDescription): void {
+    const { out } = this;
+    const packet = out.begin(TRACE_PACKET);
+    const track = out.uint(Packet.SequenceId, 1).begin(Packet.TrackDescriptor);
+    out.uint(Track.Uuid, uuid);
+    if (parent !== undefined) out.uint(Track.Parent, parent);
+    if (pid === undefined) out.string(Track.Name, name);
+    else {
+      const owner = out.begin(tid === undefined ? Track.Process : Track.Thread);
+      if (tid === undefined) out.uint(Process.Pid, pid).string(Process.Name, name);
+      else out.uint(Thread.Pid, pid).uint(Thread.Tid, tid).string(Thread.Name, name);
+      out.end(owner);
+    }
+    if (unit !== undefined) {
+      const counter = out.begin(Track.Counter);
+      out.string(Counter.UnitName, unit).end(counter);
+    }
+    out.end(track);
+    out.end(packet);
+  }
+
+  /** It must overlap no other slice of its track: see `Lanes`. `flow` is an arrow that ends here. */
+  slice(
+    track: number,
+    name: string,
+    startNs: number,
+    endNs: number,
+    details: Details,
+    flow = 0,
+  ): void {
+    this.event(EventType.Begin, track, startNs, () => {
+      this.label(name, details);
+      if (flow) this.out.fixed64(Event.TerminatingFlow, flow);
+    });
+    this.event(EventType.End, track, endNs);
+  }
+
+  /** `flow` is an arrow that starts here. */
+  instant(track: number, name: string, ns: number, details: Details, flow = 0): void {
+    this.event(EventType.Instant, track, ns, () => {
+      this.label(name, details);
+      if (flow) this.out.fixed64(Event.Flow, flow);
+    });
+  }
+
+  counter(track: number, ns: number, value: number): void {
+    this.event(EventType.Counter, track, ns, () => this.out.double(Event.DoubleValue, value));
+  }
+
+  private event(type: EventType, track: number, ns: number, writeRest?: () => void): void {
+    if (!this.holds(ns)) return;
+    const { out } = this;
+    this.latestNs = Math.max(this.latestNs, ns);
+    this.recentNs = Math.max(this.recentNs, ns);
+    const restart = this.internedCount >= MAX_INTERNED;
+    if (restart) {
+      this.tables.clear();
+      this.internedCount = 0;
+    }
+    const packet = out.begin(TRACE_PACKET);
+    out.uint(Packet.Timestamp, this.originNs + BigInt(Math.round(ns))).uint(Packet.SequenceId, 1);
+    out.uint(Packet.SequenceFlags, Sequence.NeedsState + (restart ? Sequence.StateCleared : 0));
+    const event = out.begin(Packet.TrackEvent);
+    out.uint(Event.Type, type).uint(Event.Track, track);
+    writeRest?.();
+    out.end(event);
+    if (this.fresh.length > 0) this.defineStrings();
+    out.end(packet);
+  }
+
+  private label(name: string, details: Details): void {
+    const { out } = this;
+    out.uint(Event.NameId, this.intern(Interned.EventNames, name));
+    for (const key in details) {
+      const value = details[key];
+      if (value === null) continue;
+      const annotation = out.begin(Event.Annotation);
+      out.uint(Annotation.NameId, this.intern(Interned.AnnotationNames, key));
+      if (typeof value === 'string') {
+        out.uint(Annotation.StringId, this.intern(Interned.AnnotationStrings, value));
+      } else if (value > Number.MAX_SAFE_INTEGER) {
+        // Perfetto's viewer would round it, or show it as negative.
+        out.string(Annotation.String, String(value));
+      } else out.uint(Annotation.Uint, value);
+      out.end(annotation);
+    }
+  }
+
+  private intern(kind: Interned, text: string): number {
+    let table = this.tables.get(kind);
+    if (!table) this.tables.set(kind, (table = new Map<string, number>()));
+    let id = table.get(text);
+    if (id === undefined) {
+      table.set(text, (id = table.size + 1));
+      this.fresh.push([kind, id, text]);
+      this.internedCount++;
+    }
+    return id;
+  }
+
+  private defineStrings(): void {
+    const { out } = this;
+    const data = out.begin(Packet.InternedData);
+    for (const [kind, id, text] of this.fresh) {
+      const entry = out.begin(kind);
+      out.uint(Entry.Id, id).string(Entry.Text, text).end(entry);
+    }
+    out.end(data);
+    this.fresh = [];
+  }
+}

@@ -1,0 +1,127 @@
+// The tree of tracks. Each is described when it is first used.
+import type { Device, Process, Queue } from '../../capture/scopes.js';
+import { Lanes } from './lanes.js';
+import type { TraceWriter, TrackDescription } from './trace-writer.js';
+
+/** Above any of Linux's. Perfetto merges processes with equal pids, so repeats are moved past it. */
+const PID_LIMIT = 2 ** 22;
+
+/** A process of the trace, which may span several sessions. */
+interface Group {
+  uuid: number;
+  pid: number;
+  threadNames: Map<number, string>;
+}
+
+const deviceName = ({ device, name }: Device, number = device): string =>
+  number === null ? 'No device' : `Device ${number}${name && ` (${name})`}`;
+
+export class Tracks {
+  private count = 0;
+  private readonly uuids = new Map<string, number>();
+  private readonly lanes = new Map<string, Lanes>();
+  private readonly groups = new Map<string, Group>();
+  private readonly byProcess: Group[] = [];
+  private readonly pids = new Set<number>();
+  private readonly deviceGroups = new Map<Device, number>();
+
+  constructor(private readonly trace: TraceWriter) {}
+
+  /** A track that belongs to no process. */
+  global(name: string): number {
+    return this.child(undefined, name);
+  }
+
+  child(parent: number | undefined, name: string, unit?: string): number {
+    return this.once(`${parent} ${unit} ${name}`, { parent, name, unit });
+  }
+
+  /** Tracks of one name, which Perfetto shows as one. `layer` keeps sets of them apart. */
+  lanesOf(parent: number, name: string, layer = 0): Lanes {
+    const key = `${parent} ${layer} ${name}`;
+    let lanes = this.lanes.get(key);
+    if (!lanes) this.lanes.set(key, (lanes = new Lanes(() => this.add({ parent, name }))));
+    return lanes;
+  }
+
+  /** The process's own track stands in for an unknown thread, 0. */
+  thread(process: Process, threadId: number): number {
+    const group = this.groupOf(process);
+    if (threadId === 0) return group.uuid;
+    const key = `thread ${group.uuid} ${threadId}`;
+    return this.uuids.get(key) ?? this.once(key, this.threadDescription(group, threadId));
+  }
+
+  nameThread(process: Process, threadId: number, name: string): void {
+    const group = this.groupOf(process);
+    group.threadNames.set(threadId, name);
+    const uuid = this.uuids.get(`thread ${group.uuid} ${threadId}`);
+    if (uuid) this.trace.describe({ uuid, ...this.threadDescription(group, threadId) });
+  }
+
+  /** The parent and name for a queue's tracks. The name is whole, as some viewers show no parent. */
+  queue({ process, device, number }: Queue): [number, string] {
+    const parent = this.child(
+      this.groupOf(process).uuid,
+      deviceName(device.identity, device.number),
+    );
+    const parts = [
+      device.number !== null && `device ${device.number}`,
+      number !== null && `queue ${number}`,
+    ];
+    return [parent, parts.filter(Boolean).join(' ') || 'no queue'];
+  }
+
+  /** A counter of a whole device, whichever processes use it. */
+  counter(device: Device, name: string, unit: string): number {
+    let parent = this.deviceGroups.get(device);
+    if (!parent) {
+      const title = deviceName(device) + (device.host && ` on ${device.host}`);
+      this.deviceGroups.set(device, (parent = this.add({ name: title, pid: this.freePid(null) })));
+    }
+    return this.child(parent, name, unit);
+  }
+
+  private groupOf(process: Process): Group {
+    return (this.byProcess[process.index] ??= this.findGroup(process));
+  }
+
+  private findGroup({ session, id, pid, rank, title }: Process): Group {
+    const key = `${pid === null ? session.facts.file : session.facts.hostKey}\n${pid} ${id}`;
+    let group = this.groups.get(key);
+    if (group) return group;
+    const shown = this.freePid(pid);
+    const name = [
+      title || (pid === null ? session.facts.begin?.name : '') || 'process',
+      rank !== null && `rank ${rank}`,
+      pid !== null && shown !== pid && `pid ${pid}`,
+      session.host && `on ${session.host}`,
+    ];
+    const uuid = this.add({ name: name.filter(Boolean).join(' '), pid: shown });
+    this.groups.set(key, (group = { uuid, pid: shown, threadNames: new Map() }));
+    return group;
+  }
+
+  private freePid(pid: number | null): number {
+    const usable = pid && pid <= PID_LIMIT && !this.pids.has(pid);
+    const shown = usable ? pid : PID_LIMIT + 1 + this.pids.size;
+    this.pids.add(shown);
+    return shown;
+  }
+
+  private threadDescription(group: Group, threadId: number): Omit<TrackDescription, 'uuid'> {
+    const name = group.threadNames.get(threadId) || 'thread';
+    return { pid: group.pid, tid: threadId % 2 ** 31, name };
+  }
+
+  private once(key: string, description: Omit<TrackDescription, 'uuid'>): number {
+    let uuid = this.uuids.get(key);
+    if (!uuid) this.uuids.set(key, (uuid = this.add(description)));
+    return uuid;
+  }
+
+  private add(description: Omit<TrackDescription, 'uuid'>): number {
+    this.trace.describe({ uuid: ++this.count, ...description });
+    return this.count;
+  }
+}
