@@ -26,6 +26,8 @@ class Tracer {
   private readonly counters: Counters;
   /** The latest time in the latest chunk that had one: roughly where reading has come to. */
   private nowNs = 0;
+  /** The problems that are marked where they arose. The others are marked at the end. */
+  private readonly placed = new Set(['FILE_DAMAGED', 'FILE_TRUNCATED']);
 
   constructor(
     private readonly trace: TraceWriter,
@@ -66,6 +68,7 @@ class Tracer {
     if (chunk.truncated) {
       const records = chunk.droppedRecords ? counted(chunk.droppedRecords, 'record') : 'records';
       this.mark('Lost data', `Data lost: ${records} dropped`, details);
+      this.placed.add('RECORDS_DROPPED');
     }
     if (leftOut > 0)
       this.mark('Not drawn', `${counted(leftOut, 'event')} without a valid host time`, details);
@@ -80,8 +83,7 @@ class Tracer {
     this.ranges.finish();
     this.nowNs = this.trace.latestNs;
     for (const problem of this.timeline.ledger.accounts().problems) {
-      // Damage was marked where it lay.
-      if (!problem.code.startsWith('FILE_')) this.markProblem(problem);
+      if (!this.placed.has(problem.code)) this.markProblem(problem);
     }
   }
 

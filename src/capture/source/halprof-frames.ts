@@ -72,7 +72,11 @@ export class FrameScanner {
     if (window.available < headLength) await window.fill(headLength);
     const head = window.slice(0, Math.min(headLength, window.available));
     const envelope = readEnvelope(head, length);
-    if (!envelope) return head.length < headLength ? Flaw.Cut : Flaw.Envelope;
+    if (!envelope) {
+      // A last chunk whose length alone is wrong only seems to be cut.
+      const cut = head.length < headLength && !readEnvelope(head, head.length);
+      return cut ? Flaw.Cut : Flaw.Envelope;
+    }
     const offset = window.position;
     if (offset + length > (window.input.size ?? Infinity)) return Flaw.Cut;
     if (maySkip && !this.wanted(envelope.type) && (await this.chunkFollows(length))) {
