@@ -68,7 +68,7 @@ class DeviceActivity {
       busy.add(waiting);
       busy.trim();
       this.busy.add(waiting);
-      waiting.length = 0;
+      waiting.clear();
     }
     this.busy.trim();
     this.waiting = 0;

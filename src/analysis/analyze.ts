@@ -128,7 +128,7 @@ class Analyzer {
     this.groups?.add(spans);
     this.submissions.complete(spans, process, onHost);
     this.activity.add(spans);
-    this.ranges.add(spans, process, onHost);
+    if (this.timeline.ranges.paths.length > 0) this.ranges.add(spans, process, onHost);
   }
 }
 

@@ -18,13 +18,18 @@ export class IntervalList {
   /** In doubles. */
   length = 0;
   private sorted = true;
+  /** Whether each interval starts after the one before has ended. */
+  private apart = true;
 
   /** Takes intervals in any order. Call `sort` before reading them. */
   push(start: number, end: number, kernel: number): void {
     const at = this.length;
     if (at === this.data.length) this.reserve(at + Interval.SIZE);
     const { data } = this;
-    if (at > 0 && start < data[at - Interval.SIZE]) this.sorted = false;
+    if (at > 0 && start <= data[at - Interval.SIZE + Interval.End]) {
+      this.apart = false;
+      if (start < data[at - Interval.SIZE]) this.sorted = false;
+    }
     data[at] = start;
     data[at + Interval.End] = end;
     data[at + Interval.First] = data[at + Interval.Last] = kernel;
@@ -56,6 +61,12 @@ export class IntervalList {
     if (from === theirEnd) return;
     let out = this.firstEndingAtOrAfter(theirs[from]);
     const ourEnd = this.length - out;
+    if (ourEnd === 0 && other.apart) {
+      this.reserve(out + theirEnd - from);
+      this.data.set(theirs.subarray(from, theirEnd), out);
+      this.length = out + theirEnd - from;
+      return;
+    }
     if (spare.length <= ourEnd) spare = new Float64Array(this.data.length + Interval.SIZE);
     const ours = spare;
     ours.set(this.data.subarray(out, this.length));
@@ -79,6 +90,11 @@ export class IntervalList {
       data[out - Interval.SIZE + Interval.Last] = source[at + Interval.Last];
     }
     this.length = out;
+  }
+
+  clear(): void {
+    this.length = 0;
+    this.apart = true;
   }
 
   dropFirst(length: number): void {

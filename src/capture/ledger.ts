@@ -176,6 +176,15 @@ export class Ledger {
       const causes = 'none began, or its recorder died before the first write';
       yield { code: 'NO_SESSION', message: `the capture holds no session: ${causes}` };
     }
+    const future = this.decoder.dispatchTimings[Timing.Future];
+    if (future > 0 && [...this.sessions.keys()].some(({ facts }) => facts.format === 'ireeprof')) {
+      yield {
+        code: 'FILE_DAMAGED',
+        message:
+          `${counted(future, 'dispatch ends', 'dispatches end')} long after the session did; ` +
+          'an .ireeprof has no checksums, so damage is the likely cause',
+      };
+    }
     const untimed = this.decoder.dispatchTimings[Timing.NoRate];
     if (untimed > 0) {
       yield {

@@ -9,7 +9,8 @@ import type { Capture } from './capture.js';
 export async function openCapture(paths: string | readonly string[]): Promise<Capture> {
   const list: unknown[] = [paths].flat();
   if (list.length === 0 || !list.every((path) => typeof path === 'string')) {
-    const message = `openCapture takes a path or a list of paths, not ${JSON.stringify(paths)}`;
+    const { inspect } = await import('node:util');
+    const message = `openCapture takes a path or a list of paths, not ${inspect(paths)}`;
     throw new HalprofError('INVALID_ARGUMENT', message);
   }
   const [{ Capture }, { openSource }] = await Promise.all([

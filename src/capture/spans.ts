@@ -123,15 +123,16 @@ const endsBeforeSubmit = (spans: Spans, i: number, { device }: Queue): boolean =
   spans.endNs[i] + SKEW_NS + device.clock.uncertaintyNs(spans.submitNs[i], spans.submitNs[i]) <
   spans.submitNs[i];
 
-/** Whether the host execution at `words[at]` ran a function, not a copy or a whole command buffer. */
-const runsFunction = (words: Uint32Array, at: number): boolean =>
+/** Whether the host execution at `words[at]` is a kernel, not a copy or a whole command buffer. */
+const isKernel = (words: Uint32Array, at: number): boolean =>
   words[at + HostWord.type] === QUEUE_EVENT_TYPE.dispatch ||
-  !isZero(words, at + HostWord.executableId);
+  (words[at + HostWord.type] === QUEUE_EVENT_TYPE.none &&
+    !isZero(words, at + HostWord.executableId));
 
 /** Narrows `spans`, decoded from a chunk of `type`, to kernels. Returns whether there are any. */
 export function kernelSpans(type: Chunk['type'], spans: Spans): boolean {
   if (type === 'host-execution-events') {
-    spans.filter((i) => runsFunction(spans.words, spans.record[i]));
+    spans.filter((i) => isKernel(spans.words, spans.record[i]));
   }
   return type !== 'queue-device-events' && spans.count > 0;
 }
@@ -224,7 +225,8 @@ export class SpanDecoder {
     const { words } = spans;
     for (let i = 0, at = 0; i < spans.count; i++, at += step) {
       const deviceWord = words[at + HostWord.device];
-      const symbol = runsFunction(words, at)
+      const named = isKernel(words, at) || !isZero(words, at + HostWord.executableId);
+      const symbol = named
         ? this.symbolAt(process, words, at + HostWord.executableId)
         : this.operationSymbol(words[at + HostWord.type]);
       spans.record[i] = at;

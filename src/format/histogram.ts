@@ -5,12 +5,12 @@ export const PERCENTILE_ERROR = 1 / (2 * STEPS);
 
 function largeBucket(value: number): number {
   const shift = Math.floor(Math.log2(value)) - 6;
-  return shift * STEPS + Math.floor(value / 2 ** shift);
+  return (shift * STEPS + value / 2 ** shift) | 0;
 }
 
 /** Values below 128 have a bucket each. */
 function bucketOf(value: number): number {
-  if (value >= 0x7fffffff) return largeBucket(value);
+  if (value >= 2 ** 30) return largeBucket(value);
   const whole = (value + 0.5) | 0;
   const shift = 25 - Math.clz32(whole | STEPS);
   return shift * STEPS + (whole >>> shift);
@@ -22,6 +22,16 @@ function lowestIn(bucket: number): number {
 }
 
 const middleOf = (bucket: number): number => (lowestIn(bucket) + lowestIn(bucket + 1) - 1) / 2;
+
+// The first cells of a histogram. Squares are taken about a pivot, the first value, which keeps
+// their sum from cancelling.
+const COUNT = 0;
+const SUM = 1;
+const MIN = 2;
+const MAX = 3;
+const PIVOT = 4;
+const SQUARES = 5;
+const FIGURES = 6;
 
 /** Statistics of durations in nanoseconds. Each is null if there were none. */
 export interface DurationStatistics {
@@ -40,49 +50,62 @@ export interface DurationStatistics {
  * the ratio of largest to smallest, 512 bytes a doubling. test/bench/summary.js protects `add`.
  */
 export class Histogram {
-  count = 0;
-  sum = 0;
-  min = Infinity;
-  max = -Infinity;
-  /** Squares are taken about the first value, which keeps their sum from cancelling. */
-  private pivot = 0;
-  private squares = 0;
-  private firstBucket = 0;
-  private counts = new Float64Array(0);
+  /** The figures and then the buckets. As fields, each double would be a heap object of its own. */
+  private cells = Float64Array.of(0, 0, Infinity, -Infinity, 0, 0);
+  /** Added to a bucket's number, gives its cell. */
+  private offset = 0;
+
+  get count(): number {
+    return this.cells[COUNT];
+  }
+
+  get sum(): number {
+    return this.cells[SUM];
+  }
+
+  get min(): number {
+    return this.cells[MIN];
+  }
+
+  get max(): number {
+    return this.cells[MAX];
+  }
 
   add(value: number): void {
     const bucket = bucketOf(value);
-    if ((bucket - this.firstBucket) >>> 0 >= this.counts.length) this.cover(bucket, value);
-    this.counts[bucket - this.firstBucket]++;
-    this.count++;
-    this.sum += value;
-    this.squares += (value - this.pivot) * (value - this.pivot);
-    if (value < this.min) this.min = value;
-    if (value > this.max) this.max = value;
+    // Any bucket between the extremes has a cell.
+    if (!(value >= this.cells[MIN] && value <= this.cells[MAX])) this.widen(bucket, value);
+    const { cells } = this;
+    const deviation = value - cells[PIVOT];
+    cells[bucket + this.offset]++;
+    cells[COUNT]++;
+    cells[SUM] += value;
+    cells[SQUARES] += deviation * deviation;
   }
 
   /** The nearest-rank percentile, for a `fraction` from 0 to 1, or NaN if there are no values. */
   percentile(fraction: number): number {
-    const rank = Math.max(1, Math.ceil(fraction * this.count - 1e-9));
-    if (rank === this.count) return this.max;
-    if (rank === 1) return this.count ? this.min : NaN;
-    let index = 0;
-    for (let seen = this.counts[0]; seen < rank; seen += this.counts[index]) index++;
-    return Math.min(this.max, Math.max(this.min, middleOf(this.firstBucket + index)));
+    const { cells, count, min, max } = this;
+    const rank = Math.max(1, Math.ceil(fraction * count - 1e-9));
+    if (rank === count) return max;
+    if (rank === 1) return count ? min : NaN;
+    let cell = FIGURES;
+    for (let seen = cells[cell]; seen < rank; seen += cells[cell]) cell++;
+    return Math.min(max, Math.max(min, middleOf(cell - this.offset)));
   }
 
   /** The buckets that hold anything, rising. */
   *buckets(): Generator<{ value: number; count: number }> {
-    for (const [index, count] of this.counts.entries()) {
-      if (count > 0) yield { value: middleOf(this.firstBucket + index), count };
+    for (const [cell, count] of this.cells.entries()) {
+      if (cell >= FIGURES && count > 0) yield { value: middleOf(cell - this.offset), count };
     }
   }
 
   /** In whole nanoseconds. */
   statistics(): DurationStatistics {
-    const { count, sum } = this;
+    const { cells, count, sum } = this;
     const whole = (value: number): number | null => (count ? Math.round(value) : null);
-    const spread = this.squares - count * (sum / count - this.pivot) ** 2;
+    const spread = cells[SQUARES] - count * (sum / count - cells[PIVOT]) ** 2;
     return {
       totalNs: Math.round(sum),
       minNs: whole(this.min),
@@ -94,17 +117,18 @@ export class Histogram {
     };
   }
 
-  private cover(bucket: number, value: number): void {
-    if (this.count === 0) {
-      this.pivot = value;
-      this.firstBucket = bucket;
-    }
+  private widen(bucket: number, value: number): void {
+    const old = this.cells;
+    if (old[COUNT] === 0) [old[PIVOT], this.offset] = [value, FIGURES - bucket];
+    old[MIN] = Math.min(old[MIN], value);
+    old[MAX] = Math.max(old[MAX], value);
+    const cell = bucket + this.offset;
+    if (cell >= FIGURES && cell < old.length) return;
     const slack = STEPS / 4;
-    const end = this.firstBucket + this.counts.length;
-    const first = bucket < this.firstBucket ? Math.max(0, bucket - slack) : this.firstBucket;
-    const counts = new Float64Array((bucket >= end ? bucket + slack : end) - first);
-    counts.set(this.counts, this.firstBucket - first);
-    this.counts = counts;
-    this.firstBucket = first;
+    const shift = cell < FIGURES ? FIGURES - cell + slack : 0;
+    this.cells = new Float64Array(shift ? old.length + shift : cell + slack);
+    this.cells.set(old.subarray(0, FIGURES));
+    this.cells.set(old.subarray(FIGURES), FIGURES + shift);
+    this.offset += shift;
   }
 }
