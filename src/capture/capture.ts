@@ -1,7 +1,8 @@
 import { analyze } from '../analysis/analyze.js';
+import type { Diff, DiffOptions } from '../analysis/diff/diff.js';
 import type { Summary, SummaryOptions } from '../analysis/summary.js';
 import { FORMATS, type ExportFormat, type ExportOptions } from '../export/formats.js';
-import { refuseInputs, writePieces, type Output } from '../export/output.js';
+import { checkOutput, writePieces, type Output } from '../export/output.js';
 import { HalprofError } from '../format/errors.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType, Records } from '../format/generated/records.js';
@@ -70,6 +71,27 @@ export class Capture {
     return (await analyze(this.source, options)).summary;
   }
 
+  /** What `halprof diff --json` prints, with this capture as the one from before. */
+  async diff(after: Capture, options: DiffOptions = {}): Promise<Diff> {
+    if (!(after instanceof Capture)) {
+      const message = `diff takes a capture from openCapture, not ${String(after)}`;
+      throw new HalprofError('INVALID_ARGUMENT', message);
+    }
+    checkKeys(options, 'failAbove');
+    const { diffSources } = await import('../analysis/diff/diff.js');
+    return diffSources(this.source, after.source, options);
+  }
+
+  /** Writes the summary as one self-contained HTML page. */
+  async report(output: Output, options: SummaryOptions = {}): Promise<Verdict> {
+    checkKeys(options, 'by');
+    await checkOutput(output, this.source.files);
+    const { reportPage } = await import('../report/page.js');
+    const analysis = await analyze(this.source, options);
+    await writePieces([reportPage(analysis, this.source.files)], output);
+    return { complete: analysis.summary.complete, problems: analysis.summary.problems };
+  }
+
   /** Every intact chunk of a known type, once, in file order. `summary` reports any others. */
   async *chunks(): AsyncGenerator<CaptureChunk, void> {
     for await (const item of this.source.read()) {
@@ -112,7 +134,7 @@ export class Capture {
       const message = `${format} converts a capture whole, so it cannot select by ${selected}`;
       throw new HalprofError('INVALID_ARGUMENT', message);
     }
-    await refuseInputs(output, this.source.files);
+    await checkOutput(output, this.source.files);
     const exporter = await FORMATS[format].load();
     await writePieces(exporter(this.source, options), output);
     const timeline = await Timeline.open(this.source);

@@ -6,5 +6,7 @@ export const COMMANDS: Record<string, [about: string, () => Promise<{ command: C
     'Say whether a capture is complete, and where its time went',
     () => import('./summary.js'),
   ],
+  diff: ['Say whether a change made kernels slower', () => import('./diff.js')],
+  report: ['Write a summary as one HTML page, with plots', () => import('./report.js')],
   export: ['Convert captures to another format', () => import('./export.js')],
 };

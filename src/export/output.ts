@@ -1,6 +1,7 @@
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { inspect } from 'node:util';
 import { HalprofError, wrapError } from '../format/errors.js';
 
 /** A path, or a stream, which is left open. */
@@ -8,9 +9,13 @@ export type Output = string | NodeJS.WritableStream;
 
 type Pieces = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
 
-/** Opening an input for writing would empty it. */
-export async function refuseInputs(output: Output, inputs: readonly string[]): Promise<void> {
-  if (typeof output !== 'string') return;
+/** Refuses an input, which opening it for writing would empty. */
+export async function checkOutput(output: Output, inputs: readonly string[]): Promise<void> {
+  if (typeof output !== 'string') {
+    if (typeof (output as Partial<Writable> | undefined)?.write === 'function') return;
+    const message = `the output must be a path or a writable stream, not ${inspect(output)}`;
+    throw new HalprofError('INVALID_ARGUMENT', message);
+  }
   const identify = (path: string): Promise<string | undefined> =>
     stat(path, { bigint: true }).then(
       (status) => (status.isFile() ? `${status.dev} ${status.ino}` : undefined),

@@ -49,12 +49,12 @@ export function kernelTable(title: string, kernels: KernelSummary[], limit: numb
     { title: 'Share', cell: (k) => percent(k.share) },
     { title: 'Count', cell: (k) => integer(k.count) },
     { title: 'Invalid', cell: (k) => integer(k.invalid), when: kernels.some((k) => k.invalid) },
-    { title: 'Min', cell: (k) => duration(k.minNs), optional: true },
-    { title: 'Mean', cell: (k) => duration(k.meanNs), optional: true },
-    { title: 'Stddev', cell: (k) => duration(k.stddevNs), optional: true },
+    { title: 'Min', cell: (k) => duration(k.minNs), optional: 3 },
+    { title: 'Mean', cell: (k) => duration(k.meanNs), optional: 2 },
+    { title: 'Stddev', cell: (k) => duration(k.stddevNs), optional: 1 },
     { title: 'p50', cell: (k) => duration(k.p50Ns) },
     { title: 'p99', cell: (k) => duration(k.p99Ns) },
-    { title: 'Max', cell: (k) => duration(k.maxNs), optional: true },
+    { title: 'Max', cell: (k) => duration(k.maxNs), optional: 4 },
     { title: 'Kernel', cell: (k) => k.name, kind: 'name' },
   ]);
 }
@@ -106,8 +106,13 @@ export function groupTable(summary: Summary, groups: GroupSummary[], limit: numb
       .sort((a, b) => b.totalNs - a.totalNs)
       .map((peer) => {
         const [worst] = peer.kernels.sort((a, b) => excess(b) - excess(a));
-        const cause = excess(worst) > 0 ? `+${duration(excess(worst))} ${worst.name}` : '';
-        return { ...peer, ratio: peer.totalNs / usualNs, cause };
+        const cause = peer.totalNs > usualNs ? worst : undefined;
+        return {
+          ...peer,
+          ratio: peer.totalNs / usualNs,
+          cause,
+          excessNs: cause ? excess(cause) : null,
+        };
       });
   });
   const byProcess = groups.some((group) => group.session !== null);
@@ -122,7 +127,7 @@ export function groupTable(summary: Summary, groups: GroupSummary[], limit: numb
     { title: 'Session', cell: (g) => ordinal(g.session), when: varies(rows, (g) => g.session) },
     { title: 'Rank', cell: (g) => ordinal(g.rank), when: rows.some((g) => g.rank !== null) },
     { title: 'Pid', cell: (g) => ordinal(g.pid), when: byProcess },
-    { title: 'Name', cell: (g) => g.name, kind: 'name', optional: true },
+    { title: 'Name', cell: (g) => g.name, kind: 'name', optional: 1 },
     { title: 'Source', cell: (g) => g.source, kind: 'text', when: varies(rows, (g) => g.source) },
     { title: 'Count', cell: (g) => integer(g.count) },
     { title: 'Total', cell: (g) => duration(g.totalNs) },
@@ -130,7 +135,8 @@ export function groupTable(summary: Summary, groups: GroupSummary[], limit: numb
       title: 'To median',
       cell: (g) => (Number.isFinite(g.ratio) ? `${g.ratio.toFixed(2)}×` : '-'),
     },
-    { title: 'Largest excess', cell: (g) => g.cause, kind: 'name' },
+    { title: 'Most excess', cell: (g) => duration(g.excessNs) },
+    { title: 'In kernel', cell: (g) => g.cause?.name ?? '', kind: 'name' },
   ]);
 }
 
@@ -153,7 +159,7 @@ function busyTables(summary: Summary, limit: number): Table[] {
     { title: 'Busy', cell: (t) => `${t.exact ? '' : '~'}${duration(t.busyNs)}` },
     { title: 'Span', cell: (t) => duration(t.spanNs) },
     { title: 'Busy %', cell: (t) => (t.spanNs > 0 ? percent(t.busyNs / t.spanNs) : '-') },
-    { title: 'Gaps', cell: (t) => integer(t.gaps), optional: true },
+    { title: 'Gaps', cell: (t) => integer(t.gaps), optional: 1 },
   ];
   const note = (rows: BusySummary[]): string | undefined =>
     rows.every((row) => row.exact) ? undefined : '~ is an estimate: events came far out of order.';
@@ -216,7 +222,7 @@ function memoryTables(summary: Summary, limit: number): Table[] {
       { title: 'Peak', cell: (m) => `${m.exact ? '' : '~'}${bytes(m.peakBytes)}` },
       { title: 'At', cell: (m) => duration(m.peakNs) },
       { title: 'Allocations', cell: (m) => integer(m.allocations) },
-      { title: 'Frees', cell: (m) => integer(m.frees), optional: true },
+      { title: 'Frees', cell: (m) => integer(m.frees), optional: 1 },
       { title: 'Never freed', cell: (m) => integer(m.liveAllocations) },
       { title: 'Live at end', cell: (m) => bytes(m.liveBytes) },
     ]),

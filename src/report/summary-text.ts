@@ -15,10 +15,14 @@ import { page, paragraph, tableLines } from './terminal.js';
 const DETAIL_ROWS = 20;
 
 /** Empty if there are no problems. */
-export function problemLines(problems: readonly Problem[], width: number): string[] {
+export function problemLines(
+  problems: readonly Problem[],
+  width: number,
+  what = 'capture',
+): string[] {
   if (problems.length === 0) return [];
   return [
-    `INCOMPLETE capture: ${counted(problems.length, 'problem')}`,
+    `INCOMPLETE ${what}: ${counted(problems.length, 'problem')}`,
     ...problems.flatMap(({ code, message }) => paragraph(`${code}: ${message}`, width, '  ')),
   ];
 }

@@ -7,8 +7,8 @@ export interface Column<Row> {
   kind?: 'text' | 'name';
   /** False leaves the column out. */
   when?: boolean;
-  /** A narrow terminal may leave it out. */
-  optional?: boolean;
+  /** A narrow terminal may leave it out. The lowest number goes first. */
+  optional?: number;
 }
 
 export interface Table {

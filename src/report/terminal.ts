@@ -5,7 +5,7 @@ import { integer } from './units.js';
 
 const GUTTER = '  ';
 /** Optional columns give way before names get narrower than this. */
-const COMFORTABLE_NAME = 32;
+const COMFORTABLE_NAME = 24;
 const MIN_NAME = 12;
 
 const WIDE =
@@ -26,8 +26,20 @@ function takeWidth(characters: string[], width: number): string[] {
   return over < 0 ? characters : characters.slice(0, over);
 }
 
+/** A C++ declaration less what says least about a kernel: its `void` and its parameters. */
+function withoutParameters(name: string): string {
+  let depth = 0;
+  for (let at = name.length - 1; at > 0 && name.endsWith(')'); at--) {
+    depth += Number(name[at] === ')') - Number(name[at] === '(');
+    if (depth === 0) return `${name.slice(0, at).replace(/^void /, '')}(…)`;
+  }
+  return name;
+}
+
 /** Cuts the middle: generated kernels share long prefixes and differ towards the end. */
-function shorten(text: string, width: number): string {
+function shorten(name: string, width: number): string {
+  if (widthOf(name) <= width) return name;
+  const text = withoutParameters(name);
   if (widthOf(text) <= width) return text;
   const characters = [...text];
   const head = takeWidth(characters, Math.ceil((width - 1) * 0.65)).join('');
@@ -58,11 +70,9 @@ export function tableLines(table: Table, width: number): string[] {
         sum + GUTTER.length + (c.kind === 'name' ? Math.min(c.width, nameWidth) : c.width),
       -width - GUTTER.length,
     );
-  while (excess(COMFORTABLE_NAME) > 0 && columns.some((column) => column.optional)) {
-    columns = columns.toSpliced(
-      columns.findLastIndex((column) => column.optional),
-      1,
-    );
+  const spare = columns.filter((column) => column.optional);
+  for (const column of spare.sort((a, b) => (a.optional ?? 0) - (b.optional ?? 0))) {
+    if (excess(COMFORTABLE_NAME) > 0) columns = columns.filter((other) => other !== column);
   }
   let nameWidth = width;
   while (nameWidth > MIN_NAME && excess(nameWidth) > 0) nameWidth--;

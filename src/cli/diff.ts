@@ -1,0 +1,37 @@
+import { diffText } from '../report/diff-text.js';
+import { defineCommand, usageError } from './command.js';
+import { SELECTION_FLAGS, selectionOf, withCapture } from './reading.js';
+import { outputWidth, print, printJson, withProgress } from './streams.js';
+import { percentage, wholeNumber } from './values.js';
+
+const DEFAULT_ROWS = 30;
+
+export const command = defineCommand({
+  usage: 'BEFORE AFTER [options]',
+  details:
+    'Kernels are matched by symbol and timing source. --fail-above fails when the lower bound of\n' +
+    'a change exceeds PERCENT, for total time or for the median of a kernel with 1% of it or more.\n' +
+    'An incomplete capture, or no kernel in common, fails too.',
+  flags: {
+    json: { help: 'Print JSON, as schemas/diff.json describes' },
+    'fail-above': { value: 'PERCENT', help: 'Exit with 1 on a proven slowdown of more than this' },
+    top: { value: 'N', help: `Show at most this many rows of each table (${DEFAULT_ROWS})` },
+    ...SELECTION_FLAGS,
+  },
+  async run(flags, files) {
+    if (files.length !== 2) {
+      throw usageError(`diff compares two captures, BEFORE and AFTER, not ${files.length}`);
+    }
+    if (files.every((file) => file === '-')) throw usageError('standard input can be read once');
+    const top = wholeNumber('top', flags.top) ?? DEFAULT_ROWS;
+    const failAbove = percentage('fail-above', flags['fail-above']);
+    const options = { ...selectionOf(flags), failAbove };
+    const diff = await withCapture([files[0]], (before) =>
+      withCapture([files[1]], (after) =>
+        withProgress((onProgress) => before.diff(after, { ...options, onProgress })),
+      ),
+    );
+    await (flags.json ? printJson(diff) : print(diffText(diff, outputWidth(), top)));
+    return diff.check?.passed === false ? 1 : 0;
+  },
+});

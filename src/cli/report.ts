@@ -1,0 +1,22 @@
+import { defineCommand, usageError } from './command.js';
+import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
+import { withProgress } from './streams.js';
+
+export const command = defineCommand({
+  usage: 'FILE... -o report.html [options]',
+  details: ABOUT_FILES,
+  flags: {
+    output: { value: 'FILE', short: 'o', help: 'Where to write; - is standard output' },
+    by: { choices: ['process', 'device'], help: 'Compare kernel time across processes or devices' },
+    ...SELECTION_FLAGS,
+  },
+  async run(flags, files) {
+    if (!flags.output) throw usageError('report needs -o FILE, or -o - for standard output');
+    const [path, options] = [flags.output, { ...selectionOf(flags), by: flags.by }];
+    return withCapture(files, (capture) =>
+      writeOutput(path, (output) =>
+        withProgress((onProgress) => capture.report(output, { ...options, onProgress })),
+      ),
+    );
+  },
+});
