@@ -1,0 +1,106 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { DeviceClock } from '../../dist/capture/clock.js';
+import { CaptureBuilder } from '../support/capture-builder.js';
+import { seededRandom } from '../support/random.js';
+import { codesOf, csvRowsOf, summaryOf } from '../support/reading.js';
+
+const ORIGIN = 2n ** 55n;
+/** A 100 MHz counter, `ppm` fast, above 2^63. */
+const counter = (ppm) => (ns) => 2n ** 63n + BigInt(Math.round((ns / 10) * (1 + ppm / 1e6)));
+
+/** Reads `tickAt` somewhere inside a bracket of `widthNs`. */
+function sampleAt(tickAt, ns, widthNs, place) {
+  const beginNs = ORIGIN + BigInt(Math.round(ns - widthNs * place));
+  return { tick: tickAt(ns), beginNs, endNs: beginNs + BigInt(widthNs), aligned: true };
+}
+
+function errorAt(clock, tickAt, ns) {
+  const mapped = clock.toNs(Number(tickAt(ns) - clock.baseTick));
+  const error = Math.abs(mapped - ns);
+  assert.ok(
+    error <= clock.uncertaintyNs(mapped, mapped),
+    `${error} ns off at ${ns}, beyond its uncertainty`,
+  );
+  return error;
+}
+
+test('a program of 50 ms maps within 5 µs at ±200 ppm, and its durations use the true rate', () => {
+  const random = seededRandom(1);
+  for (let trial = 0; trial < 200; trial++) {
+    const ppm = trial % 2 ? 200 : -200;
+    const tickAt = counter(ppm);
+    // A flush and the end take samples moments apart.
+    const samples = [0, 50e6, 50.02e6].map((ns) => sampleAt(tickAt, ns, 2000, random()));
+    const clock = new DeviceClock(samples, 100e6, ORIGIN);
+    for (let ns = 0; ns < 51e6; ns += 1e6) assert.ok(errorAt(clock, tickAt, ns) < 5000);
+    assert.ok(Math.abs((clock.nsPerTick / 10) * (1 + ppm / 1e6) - 1) < 50e-6);
+  }
+});
+
+test('an hour of wandering drift stays within the uncertainty, despite preempted samples', () => {
+  const random = seededRandom(2);
+  const tickAt = (ns) => counter(50)(ns + 50e3 * Math.sin(ns / 20e9));
+  const samples = Array.from({ length: 14_401 }, (_, i) =>
+    sampleAt(tickAt, i * 250e6, i % 50 === 7 ? 400_000 : 2000, random()),
+  );
+  const clock = new DeviceClock(samples, 0, ORIGIN);
+  for (let i = 0; i < 20_000; i++) assert.ok(errorAt(clock, tickAt, 3600e9 * random()) < 1100);
+  assert.ok(clock.uncertaintyNs(0, 3600e9) < 2000);
+});
+
+test('beyond the samples, the uncertainty widens to cover the error', () => {
+  const tickAt = counter(200);
+  const one = new DeviceClock([sampleAt(tickAt, 0, 2000, 0.5)], 100e6, ORIGIN);
+  assert.ok(errorAt(one, tickAt, 1e9) > 190_000);
+  const two = new DeviceClock(
+    [0, 1e9].map((ns, i) => sampleAt(tickAt, ns, 2000, i)),
+    100e6,
+    ORIGIN,
+  );
+  assert.ok(errorAt(two, tickAt, 2e9) < 5000);
+  assert.ok(two.uncertaintyNs(2e9, 2e9) > 5 * two.uncertaintyNs(0.5e9, 0.5e9));
+});
+
+test('samples moments apart do not overrule the nominal frequency, unless it is wrong', () => {
+  const samples = [0, 100_000].map((ns, i) => sampleAt(counter(0), ns, 2000, i));
+  assert.equal(new DeviceClock(samples, 100e6, ORIGIN).nsPerTick, 10);
+  assert.ok(Math.abs(new DeviceClock(samples, 25e6, ORIGIN).nsPerTick - 10) < 0.3);
+});
+
+test('a suspend, in which only the device counts, does not shrink durations', () => {
+  const tickAt = (ns) => counter(0)(ns < 2.5e9 ? ns : ns + 60e9);
+  const samples = [0, 1, 2, 3, 4, 5].map((s) => sampleAt(tickAt, s * 1e9, 2000, 0.5));
+  assert.equal(new DeviceClock(samples, 0, ORIGIN).nsPerTick, 10);
+});
+
+function withoutSamples(tickFrequencyHz) {
+  const capture = new CaptureBuilder();
+  const ticks = { startTick: 2n ** 64n - 501n, endTick: 2n ** 64n - 1n };
+  capture
+    .session()
+    .add('devices', [{ device: 0, tickFrequencyHz }])
+    .add('executable-functions', [{ executableId: 1n, functionOrdinal: 0, name: 'k' }])
+    .add('dispatch-events', [{ device: 0, executableId: 1n, functionOrdinal: 0, ...ticks }])
+    .end();
+  return capture;
+}
+
+test('a frequency alone gives durations and no host times', async () => {
+  const capture = withoutSamples(100_000_000n);
+  const summary = await summaryOf(capture);
+  assert.deepEqual([summary.complete, summary.clockUncertaintyNs], [true, null]);
+  assert.deepEqual([summary.kernels[0].totalNs, summary.devices[0].busyNs], [5000, 5000]);
+  const [row] = await csvRowsOf(capture);
+  assert.deepEqual(
+    [row.start_ns, row.end_ns, row.uncertainty_ns, row.duration_ns, row.end_tick],
+    ['', '', '', '5000', '18446744073709551615'],
+  );
+});
+
+test('with no clock at all, kernels are counted and the capture says why they have no time', async () => {
+  const summary = await summaryOf(withoutSamples(0n));
+  assert.deepEqual(codesOf(summary), ['NO_DEVICE_CLOCK']);
+  const [{ name, count, untimed, p50Ns }] = summary.kernels;
+  assert.deepEqual([name, count, untimed, p50Ns], ['k', 1, 1, null]);
+});

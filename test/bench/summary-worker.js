@@ -1,0 +1,76 @@
+// One measured run for summary.js, in a process of its own so that its peak memory is its own:
+// node summary-worker.js scan|summary FILE
+import fs from 'node:fs';
+import { openCapture } from 'halprof';
+import { decodeHeader, recordLengths } from '../../dist/capture/ireeprof/headers.js';
+import { chunkLength, readEnvelope } from '../../dist/format/chunk-envelope.js';
+import { CHUNK_TYPES } from '../../dist/format/generated/layouts.js';
+
+/** Where each format's chunks start, how to find the dispatches in one, and their word offsets. */
+const FORMATS = {
+  halprof: {
+    start: 16,
+    words: { stride: 38, ticks: 0, executable: 4, ordinal: 6 },
+    frame(head, view) {
+      const length = chunkLength(view, 0);
+      const { type, payloadOffset } = readEnvelope(head, length);
+      return { length, payloadOffset, wanted: type === CHUNK_TYPES['dispatch-events'].id };
+    },
+  },
+  ireeprof: {
+    start: 24,
+    words: { stride: 22, ticks: 18, executable: 8, ordinal: 11 },
+    frame(head, view) {
+      const { head: payloadOffset, payload } = recordLengths(view, 0);
+      const { contentType } = decodeHeader(head.subarray(0, payloadOffset));
+      const wanted = contentType.endsWith('.dispatch-events');
+      return { length: payloadOffset + payload, payloadOffset, wanted };
+    },
+  },
+};
+
+const figures = new Float64Array(4 * 256).map((_, i) => (i % 4 === 2 ? Infinity : 0));
+const histograms = new Uint32Array(256 * 2048);
+
+function tally(words, length, { stride, ticks, executable, ordinal }) {
+  for (let at = 0; at < length; at += stride) {
+    const high = words[at + ticks + 3] - words[at + ticks + 1];
+    const time = high * 2 ** 32 + (words[at + ticks + 2] - words[at + ticks]);
+    const kernel = (words[at + executable] * 32 + words[at + ordinal]) & 255;
+    figures[4 * kernel]++;
+    figures[4 * kernel + 1] += time;
+    if (time < figures[4 * kernel + 2]) figures[4 * kernel + 2] = time;
+    if (time > figures[4 * kernel + 3]) figures[4 * kernel + 3] = time;
+    const shift = 25 - Math.clz32(time | 64);
+    histograms[kernel * 2048 + shift * 64 + (time >>> shift)]++;
+  }
+}
+
+/** The floor: reads the whole file, and keeps count, sum, min, max and a histogram of each kernel. */
+function scan(path) {
+  const format = FORMATS[path.split('.').pop()];
+  const file = fs.openSync(path);
+  const head = new Uint8Array(512);
+  const payload = new Uint32Array(4 << 20);
+  for (let at = format.start; fs.readSync(file, head, 0, head.length, at) > 0;) {
+    const { length, payloadOffset, wanted } = format.frame(head, new DataView(head.buffer));
+    fs.readSync(file, payload, 0, length - payloadOffset, at + payloadOffset);
+    if (wanted) tally(payload, (length - payloadOffset) / 4, format.words);
+    at += length;
+  }
+  return figures.reduce((count, value, i) => (i % 4 ? count : count + value), 0);
+}
+
+async function summary(path) {
+  const capture = await openCapture(path);
+  const { complete, kernels } = await capture.summary();
+  await capture.close();
+  return complete && kernels.reduce((count, kernel) => count + kernel.count, 0);
+}
+
+const [mode, path] = process.argv.slice(2);
+const start = performance.now();
+const dispatches = await { scan, summary }[mode](path);
+const seconds = (performance.now() - start) / 1000;
+const peakMB = (process.resourceUsage().maxRSS * 1024) / 1e6;
+console.log(JSON.stringify({ dispatches, seconds, peakMB }));
