@@ -13,7 +13,7 @@ import { IreeView, type IreeRecord } from './iree/records.js';
 import { members, type Row, type RowMakers } from './iree/row-values.js';
 
 const SCHEMA_VERSION = 15;
-const PIECE_LENGTH = 1 << 18;
+const PIECE_LENGTH = 1 << 16;
 const ROWS: RowMakers = { ...METADATA_ROWS, ...EVENT_ROWS, ...MEASUREMENT_ROWS };
 
 /** The descriptions are values of the format, which consumers may compare. */

@@ -85,15 +85,36 @@ const HEAP_VALUES: Record<
   },
 };
 
-export const inHeap = (kind: FieldKind): kind is HeapKind => kind in HEAP_VALUES;
+const inHeap = (kind: FieldKind): kind is HeapKind => kind in HEAP_VALUES;
 
-function readScalars(scalar: Scalar, field: FieldLayout, view: DataView, at: number): unknown {
-  if (field.count) {
-    return Array.from({ length: field.count }, (_, i) => scalar.get(view, at + i * scalar.size));
+/** Makes the function that reads one field of the record at `at`. */
+function fieldReader(
+  field: FieldLayout,
+  view: DataView,
+  heap: Uint8Array,
+): (at: number) => unknown {
+  const { kind, offset, count, names } = field;
+  if (inHeap(kind)) {
+    return (at) => {
+      const start = view.getUint32(at + offset, true);
+      const length = view.getUint32(at + offset + 4, true);
+      return HEAP_VALUES[kind].get(heap.subarray(start, start + length));
+    };
   }
-  const value = scalar.get(view, at);
-  for (const name in field.names) if (field.names[name] === value) return name;
-  return value;
+  const scalar = SCALARS[kind];
+  if (count) {
+    return (at) => {
+      const items = [];
+      for (let i = 0; i < count; i++) items.push(scalar.get(view, at + offset + i * scalar.size));
+      return items;
+    };
+  }
+  if (!names) return (at) => scalar.get(view, at + offset);
+  const byNumber = new Map<unknown, string>(Object.entries(names).map(([name, n]) => [n, name]));
+  return (at) => {
+    const value = scalar.get(view, at + offset);
+    return byNumber.get(value) ?? value;
+  };
 }
 
 function writeScalars(
@@ -111,25 +132,19 @@ function writeScalars(
   for (let i = 0; i < field.count; i++) scalar.set(view, at + i * scalar.size, items[i]);
 }
 
-/** As `decodeRecords`, for any layout. */
-export function decodeStructs(layout: StructLayout, payload: Payload): Fields[] {
+/** As `decodeRecords`, for any layout, and one record at a time. */
+export function* decodeStructs(layout: StructLayout, payload: Payload): Generator<Fields, void> {
   const { count, stride, bytes } = checkPayload(layout, payload);
-  const view = viewOf(bytes);
-  const heap = bytes.subarray(count * stride);
-  return Array.from({ length: count }, (_, index) => {
-    const record: Fields = {};
-    for (const field of layout.fields) {
-      const at = index * stride + field.offset;
-      if (!inHeap(field.kind)) {
-        record[field.name] = readScalars(SCALARS[field.kind], field, view, at);
-        continue;
-      }
-      const start = view.getUint32(at, true);
-      const length = view.getUint32(at + 4, true);
-      record[field.name] = HEAP_VALUES[field.kind].get(heap.subarray(start, start + length));
-    }
-    return record;
-  });
+  const [view, heap] = [viewOf(bytes), bytes.subarray(count * stride)];
+  const names = layout.fields.map(({ name }) => name);
+  const readers = layout.fields.map((field) => fieldReader(field, view, heap));
+  // Copies of this keep V8's fast layout, which an object that grows this many fields would lose.
+  const blank: Fields = Object.fromEntries(names.map((name) => [name, null]));
+  for (let at = 0; at < count * stride; at += stride) {
+    const record = { ...blank };
+    for (let i = 0; i < names.length; i++) record[names[i]] = readers[i](at);
+    yield record;
+  }
 }
 
 function encode(layout: StructLayout, records: readonly Fields[]): Payload {
@@ -193,7 +208,7 @@ export function checkPayload(layout: StructLayout, payload: Payload): Payload {
 
 /** Enums come back by name where it is known. Throws `DATA_LOSS` if the payload is malformed. */
 export function decodeRecords<T extends ChunkType>(type: T, payload: Payload): Records[T][] {
-  return decodeStructs(CHUNK_TYPES[type].layout, payload) as unknown as Records[T][];
+  return [...decodeStructs(CHUNK_TYPES[type].layout, payload)] as unknown as Records[T][];
 }
 
 /** Fields that are left out become zero, absent or empty. */

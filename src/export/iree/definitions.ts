@@ -15,6 +15,9 @@ const DEFINING = [
 ] as const;
 type Defining = (typeof DEFINING)[number];
 
+/** A set of keys, with one level for each of their fields. */
+type Keys = Map<unknown, Keys>;
+
 /** Reads a record's fields by name, as stored. One that the type lacks is zero or absent. */
 class Cursor {
   at = 0;
@@ -43,7 +46,7 @@ class Cursor {
 
 /** Follows the renumbered chunks of one pass, and makes nameless definitions where they lack. */
 export class Definitions {
-  private readonly known = new Set<string>();
+  private readonly known = Object.fromEntries(DEFINING.map((type) => [type, new Map() as Keys]));
   private readonly streams = new Map<string, bigint>();
   private readonly missing = new Map<Defining, object[]>();
 
@@ -113,9 +116,15 @@ export class Definitions {
 
   /** A record of type `by` cites `key`, or defines it if that is the defining type. */
   private cite<T extends Defining>(by: ChunkType, defining: T, key: Partial<Records[T]>): void {
-    const name = `${defining} ${Object.values(key).join()}`;
-    if (this.known.has(name)) return;
-    this.known.add(name);
+    let level = this.known[defining];
+    let isNew = false;
+    for (const field in key) {
+      let next = level.get(key[field]);
+      isNew = !next;
+      if (!next) level.set(key[field], (next = new Map()));
+      level = next;
+    }
+    if (!isNew) return;
     if (by === defining) return;
     const records = this.missing.get(defining) ?? [];
     records.push(key);

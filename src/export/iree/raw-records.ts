@@ -14,13 +14,13 @@ export type Raw<T extends ChunkType> = { [K in keyof Records[T]]: RawValue<Recor
 
 const RAW_KINDS: Partial<Record<FieldKind, FieldKind>> = { text: 'bytes', optional: 'u32' };
 
-export function rawRecords<T extends ChunkType>(type: T, payload: Payload): Raw<T>[] {
+export function rawRecords<T extends ChunkType>(type: T, payload: Payload): Iterable<Raw<T>> {
   const { size, fields } = CHUNK_TYPES[type].layout;
   const layout: StructLayout = {
     size,
     fields: fields.map((f) => ({ ...f, kind: RAW_KINDS[f.kind] ?? f.kind, names: undefined })),
   };
-  return decodeStructs(layout, payload) as Raw<T>[];
+  return decodeStructs(layout, payload) as Iterable<Raw<T>>;
 }
 
 /** One character for each byte. The export is encoded the same way, so names pass through intact. */

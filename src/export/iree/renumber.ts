@@ -79,11 +79,17 @@ export class Renumbering {
       (name) => fields.find((field) => field.name === name)?.offset,
     );
     const isRelationship = chunk.type === 'event-relationships';
-    const ids = fields.filter(({ name }) => !isRelationship && this.byField.has(name));
-    const renumber = (space: IdSpace | undefined, at: number): void =>
-      view.setBigUint64(at, numbers.id(space, view.getBigUint64(at, true)), true);
+    const ids = fields
+      .map(({ name, offset }) => ({ offset, space: this.byField.get(name) }))
+      .filter(({ space }) => space && !isRelationship);
+    const renumber = (space: IdSpace | undefined, at: number): void => {
+      if (view.getUint32(at, true) === 0 && view.getUint32(at + 4, true) === 0) return;
+      const id = view.getBigUint64(at, true);
+      const placed = numbers.id(space, id);
+      if (placed !== id) view.setBigUint64(at, placed, true);
+    };
     for (let at = 0; at < count * stride; at += stride) {
-      for (const { name, offset } of ids) renumber(this.byField.get(name), at + offset);
+      for (const { space, offset } of ids) renumber(space, at + offset);
       if (isRelationship) {
         const spaceOf = (word: number): IdSpace | undefined => {
           const endpoint = view.getUint32(at + word * 4, true);

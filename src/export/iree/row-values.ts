@@ -20,16 +20,23 @@ export type RowMakers = {
   [T in ChunkType]?: [string, (record: Raw<T>, model: IreeModel, header: IreeHeader) => Row];
 };
 
+/** Each key as it is written, made once. */
+const labels = new Map<string, string>();
+
 /** The members of an object, each after a comma. Bytes are text, and bigints are bare numbers. */
 export function members(row: Row): string {
   let text = '';
-  for (const key in row) text += `,"${key}":${json(row[key])}`;
+  for (const key in row) {
+    let label = labels.get(key);
+    if (!label) labels.set(key, (label = [',"', key, '":'].join('')));
+    text += label + json(row[key]);
+  }
   return text;
 }
 
 function json(value: Value): string {
   if (typeof value === 'string') return JSON.stringify(value);
-  if (typeof value !== 'object' || value === null) return String(value);
+  if (typeof value !== 'object' || value === null) return `${value}`;
   if (Array.isArray(value)) return `[${value.map(json).join()}]`;
   if (value instanceof Uint8Array) return JSON.stringify(byteString(value));
   return value instanceof Literal ? value.text : `{${members(value).slice(1)}}`;

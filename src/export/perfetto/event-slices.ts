@@ -10,6 +10,7 @@ import {
   QueueDeviceEventWord as Operation,
   QueueEventWord as Submit,
 } from '../../format/generated/words.js';
+import type { Lanes } from './lanes.js';
 import type { Details, TraceWriter } from './trace-writer.js';
 import type { Tracks } from './tracks.js';
 
@@ -33,6 +34,9 @@ function recordDetails(type: string, words: Uint32Array, at: number): Details {
 
 export class EventSlices {
   private readonly submissions = new Submissions();
+  /** Tracks that were looked up before, by queue. */
+  private readonly submitters: number[] = [];
+  private readonly lanes: Lanes[] = [];
   private flows = 0;
 
   constructor(
@@ -67,7 +71,7 @@ export class EventSlices {
         range: event.range,
         uncertainty_ns: event.uncertaintyNs ? Math.ceil(event.uncertaintyNs) : null,
       });
-      const lanes = this.tracks.lanesOf(...this.rowOf(event, isOperation));
+      const lanes = this.lanesOf(event, isOperation);
       trace.slice(lanes.place(startNs, endNs), event.name, startNs, endNs, details, flow);
     }
     return leftOut;
@@ -95,14 +99,23 @@ export class EventSlices {
   /** The submitting thread's track, or one beside the queue if the thread is unknown. */
   private submitter(queue: Queue, threadId: number): number {
     if (threadId !== 0) return this.tracks.thread(queue.process, threadId);
-    const [parent, name] = this.tracks.queue(queue);
-    return this.tracks.child(parent, `${name} submissions`);
+    return (this.submitters[queue.index] ??= this.tracks.child(
+      ...this.rowOf(queue, ' submissions'),
+    ));
   }
 
-  private rowOf({ queue, source, threadId }: TimedEvent, isOperation: boolean): [number, string] {
-    if (source === 'host' && threadId !== 0)
-      return [this.tracks.thread(queue.process, threadId), 'host execution'];
+  private lanesOf({ queue, source, threadId }: TimedEvent, isOperation: boolean): Lanes {
+    const { tracks } = this;
+    if (source === 'host' && threadId !== 0) {
+      return tracks.lanesOf(tracks.thread(queue.process, threadId), 'host execution');
+    }
+    const suffix = isOperation ? ' operations' : SUFFIXES[source];
+    const slot = 2 * queue.index + Number(isOperation);
+    return (this.lanes[slot] ??= tracks.lanesOf(...this.rowOf(queue, suffix)));
+  }
+
+  private rowOf(queue: Queue, suffix: string): [number, string] {
     const [parent, name] = this.tracks.queue(queue);
-    return [parent, name + (isOperation ? ' operations' : SUFFIXES[source])];
+    return [parent, name + suffix];
   }
 }

@@ -4,6 +4,8 @@ const enum Wire {
   Delimited = 2,
 }
 
+const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
+
 /** Appends Protocol Buffers fields to a growing buffer. */
 export class ProtoWriter {
   length = 0;
@@ -12,7 +14,7 @@ export class ProtoWriter {
   /** `value` is not negative. */
   uint(field: number, value: number | bigint): this {
     this.tag(field, Wire.Varint, 10);
-    if (typeof value === 'bigint' && value > Number.MAX_SAFE_INTEGER) {
+    if (typeof value === 'bigint' && value > MAX_SAFE) {
       for (let i = 0; i < 2; i++, value >>= 7n)
         this.buffer[this.length++] = Number(value & 127n) | 128;
     }

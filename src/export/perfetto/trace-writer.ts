@@ -90,6 +90,8 @@ export class TraceWriter {
   latestNs = 0;
   /** The same, since the caller last reset it. */
   recentNs = -Infinity;
+  private readonly leastNs: number;
+  private readonly mostNs: number;
   private readonly out = new ProtoWriter();
   private readonly tables = new Map<Interned, Map<string, number>>();
   private internedCount = MAX_INTERNED;
@@ -97,7 +99,10 @@ export class TraceWriter {
   private fresh: [Interned, number, string][] = [];
 
   /** `originNs` is the trace's timestamp for the start of the capture. */
-  constructor(private readonly originNs: bigint) {}
+  constructor(private readonly originNs: bigint) {
+    this.leastNs = Math.max(Number(-originNs), Number.MIN_SAFE_INTEGER);
+    this.mostNs = Math.min(Number(INT64_MAX - originNs), Number.MAX_SAFE_INTEGER);
+  }
 
   get pendingBytes(): number {
     return this.out.length;
@@ -109,9 +114,7 @@ export class TraceWriter {
 
   /** Whether a trace can show this time. It has no negative timestamps. Others are left out. */
   holds(ns: number): boolean {
-    if (!(Math.abs(ns) <= Number.MAX_SAFE_INTEGER)) return false;
-    const timestamp = this.originNs + BigInt(Math.round(ns));
-    return timestamp >= 0n && timestamp <= INT64_MAX;
+    return ns >= this.leastNs && ns <= this.mostNs;
   }
 
   /** Describing a thread again renames it. */

@@ -10,6 +10,8 @@ const PID_LIMIT = 2 ** 22;
 interface Group {
   uuid: number;
   pid: number;
+  /** Uuids and names, by thread id. */
+  threads: Map<number, number>;
   threadNames: Map<number, string>;
 }
 
@@ -33,7 +35,10 @@ export class Tracks {
   }
 
   child(parent: number | undefined, name: string, unit?: string): number {
-    return this.once(`${parent} ${unit} ${name}`, { parent, name, unit });
+    const key = `${parent} ${unit} ${name}`;
+    let uuid = this.uuids.get(key);
+    if (!uuid) this.uuids.set(key, (uuid = this.add({ parent, name, unit })));
+    return uuid;
   }
 
   /** Tracks of one name, which Perfetto shows as one. `layer` keeps sets of them apart. */
@@ -48,14 +53,16 @@ export class Tracks {
   thread(process: Process, threadId: number): number {
     const group = this.groupOf(process);
     if (threadId === 0) return group.uuid;
-    const key = `thread ${group.uuid} ${threadId}`;
-    return this.uuids.get(key) ?? this.once(key, this.threadDescription(group, threadId));
+    let uuid = group.threads.get(threadId);
+    if (!uuid)
+      group.threads.set(threadId, (uuid = this.add(this.threadDescription(group, threadId))));
+    return uuid;
   }
 
   nameThread(process: Process, threadId: number, name: string): void {
     const group = this.groupOf(process);
     group.threadNames.set(threadId, name);
-    const uuid = this.uuids.get(`thread ${group.uuid} ${threadId}`);
+    const uuid = group.threads.get(threadId);
     if (uuid) this.trace.describe({ uuid, ...this.threadDescription(group, threadId) });
   }
 
@@ -98,7 +105,10 @@ export class Tracks {
       session.host && `on ${session.host}`,
     ];
     const uuid = this.add({ name: name.filter(Boolean).join(' '), pid: shown });
-    this.groups.set(key, (group = { uuid, pid: shown, threadNames: new Map() }));
+    this.groups.set(
+      key,
+      (group = { uuid, pid: shown, threads: new Map(), threadNames: new Map() }),
+    );
     return group;
   }
 
@@ -112,12 +122,6 @@ export class Tracks {
   private threadDescription(group: Group, threadId: number): Omit<TrackDescription, 'uuid'> {
     const name = group.threadNames.get(threadId) || 'thread';
     return { pid: group.pid, tid: threadId % 2 ** 31, name };
-  }
-
-  private once(key: string, description: Omit<TrackDescription, 'uuid'>): number {
-    let uuid = this.uuids.get(key);
-    if (!uuid) this.uuids.set(key, (uuid = this.add(description)));
-    return uuid;
   }
 
   private add(description: Omit<TrackDescription, 'uuid'>): number {
