@@ -75,11 +75,8 @@ const HEAP_VALUES: Record<
   'metric-values': {
     get: (bytes) => {
       const stride = METRIC_VALUE.size;
-      return decodeStructs(METRIC_VALUE, {
-        count: Math.floor(bytes.length / stride),
-        stride,
-        bytes,
-      });
+      const count = Math.floor(bytes.length / stride);
+      return [...decodeStructs(METRIC_VALUE, { count, stride, bytes })];
     },
     set: (values: Fields[]) => encode(METRIC_VALUE, values).bytes,
   },
