@@ -116,7 +116,7 @@ function rootTable(view: DataView): Table | undefined {
 
 /**
  * Reads the envelope of a chunk of `length` bytes, or returns nothing if it is malformed. `head` is
- * the chunk, or its first `MAX_ENVELOPE_BYTES`. The CRC is the caller's to check; but the payload
+ * the chunk, or as much of its start as is at hand. The CRC is the caller's to check; but the payload
  * must end the chunk, so a damaged length is found here, before anything is read on its word.
  */
 export function readEnvelope(head: Uint8Array, length: number): Envelope | undefined {

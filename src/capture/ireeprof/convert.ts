@@ -76,7 +76,10 @@ function copyTickFrequencies(
 export const convertedBytes = ({ type }: IreeLayout, { count, heapBytes }: RecordIndex): number =>
   count * CHUNK_TYPES[type].layout.size + heapBytes;
 
-/** Fills `into`, which is aligned and `convertedBytes` long, from an IREE chunk's payload. */
+/**
+ * Fills `into`, which is aligned and `convertedBytes` long, from an IREE chunk's payload. Fields that
+ * IREE lacks are not written, and so must be zero already.
+ */
 export function fromIree(
   layout: IreeLayout,
   header: IreeHeader,
@@ -85,7 +88,7 @@ export function fromIree(
   into: Uint8Array,
 ): Uint8Array {
   const from = viewOf(payload);
-  const to = wordsOf(into.fill(0));
+  const to = wordsOf(into);
   if (layout.type === 'dispatch-events') copyDispatches(from, index, to, header);
   else copyWords(layout, from, index, to);
   if (layout.type === 'devices') copyTickFrequencies(layout.size, from, index, to);

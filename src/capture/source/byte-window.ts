@@ -1,8 +1,9 @@
 import type { ByteInput } from './byte-input.js';
 
 const INITIAL_BYTES = 2 << 20;
-/** Each read takes this much more than was asked for, which usually covers the next header. */
-const READ_AHEAD_BYTES = 128 << 10;
+/** A read takes more than was asked for: little after a jump, and more with each that follows. */
+const MIN_READ_AHEAD_BYTES = 4 << 10;
+const MAX_READ_AHEAD_BYTES = 128 << 10;
 
 /**
  * A window that slides forward over an input. Its one buffer is reused, so that a pass makes no
@@ -16,6 +17,7 @@ export class ByteWindow {
   /** The offset in the input. */
   position = 0;
   private end = 0;
+  private readAhead = MIN_READ_AHEAD_BYTES;
   private exhausted = false;
 
   constructor(readonly input: ByteInput) {
@@ -35,7 +37,8 @@ export class ByteWindow {
   /** Makes `length` bytes available, or all that are left; resolves with whether it is enough. */
   async fill(length: number): Promise<boolean> {
     const left = (this.input.size ?? Infinity) - this.position;
-    const wanted = Math.min(length + READ_AHEAD_BYTES, left);
+    const wanted = Math.min(length + this.readAhead, left);
+    this.readAhead = Math.min(2 * this.readAhead, MAX_READ_AHEAD_BYTES);
     while (this.available < Math.min(length, left) && !this.exhausted) {
       this.makeRoom(wanted);
       const into = this.bytes.subarray(this.end, this.start + wanted);
@@ -63,6 +66,7 @@ export class ByteWindow {
 
   /** Moves on. Only an input of known size can be advanced past what is available. */
   advance(length: number): void {
+    if (length > this.available + MIN_READ_AHEAD_BYTES) this.readAhead = MIN_READ_AHEAD_BYTES;
     this.position += length;
     this.start = Math.min(this.start + length, this.end);
   }

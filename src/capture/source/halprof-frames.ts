@@ -68,15 +68,11 @@ export class FrameScanner {
     }
     const length = chunkLength(window.view, window.start);
     if (length === 0) return this.takeFileHeader();
-    const headLength = Math.min(length, MAX_ENVELOPE_BYTES);
-    if (window.available < headLength) await window.fill(headLength);
-    const head = window.slice(0, Math.min(headLength, window.available));
-    const envelope = readEnvelope(head, length);
-    if (!envelope) {
-      // A last chunk whose length alone is wrong only seems to be cut.
-      const cut = head.length < headLength && !readEnvelope(head, head.length);
-      return cut ? Flaw.Cut : Flaw.Envelope;
-    }
+    // The envelope is nearly always among the bytes at hand.
+    const envelope =
+      readEnvelope(window.slice(0, Math.min(length, window.available)), length) ??
+      (await this.fillEnvelope(length));
+    if (typeof envelope === 'string') return envelope;
     const offset = window.position;
     if (offset + length > (window.input.size ?? Infinity)) return Flaw.Cut;
     if (maySkip && !this.wanted(envelope.type) && (await this.chunkFollows(length))) {
@@ -88,6 +84,15 @@ export class FrameScanner {
     if (!this.passesChecksum(bytes)) return Flaw.Checksum;
     window.advance(length);
     return { offset, envelope, bytes };
+  }
+
+  private async fillEnvelope(length: number): Promise<Envelope | Flaw> {
+    const { window } = this;
+    const whole = await window.fill(Math.min(length, MAX_ENVELOPE_BYTES));
+    const head = window.slice(0, Math.min(length, window.available));
+    // A last chunk whose length alone is wrong only seems to be cut.
+    const cut = !whole && !readEnvelope(head, head.length);
+    return readEnvelope(head, length) ?? (cut ? Flaw.Cut : Flaw.Envelope);
   }
 
   private takeFileHeader(): Flaw | undefined {

@@ -34,6 +34,8 @@ class IreeprofReader {
   private readonly sessions: IreeSessions;
   private readonly index = new RecordIndex();
   private readonly scratch = new ScratchBuffer();
+  /** Holds nothing else, so the fields that IREE lacks stay zero and need no clearing. */
+  private readonly dispatches = new ScratchBuffer();
   private minor = IREE_MINOR;
   /** How long the file header says that the file is, at least. */
   private promisedLength = 0;
@@ -181,20 +183,19 @@ class IreeprofReader {
 
   /** Relationships are half of a typical file, and most passes never look at them. */
   private convertLazily(layout: IreeLayout, header: IreeHeader, from: Uint8Array): Payload {
-    const { index, scratch } = this;
+    const { index } = this;
+    const convert = (): Uint8Array => {
+      const length = convertedBytes(layout, index);
+      const isDispatch = layout.type === 'dispatch-events';
+      const into = isDispatch ? this.dispatches.take(length) : this.scratch.take(length).fill(0);
+      return fromIree(layout, header, from, index, into);
+    };
     let bytes: Uint8Array | undefined;
     return {
       count: index.count,
       stride: CHUNK_TYPES[layout.type].layout.size,
       get bytes() {
-        bytes ??= fromIree(
-          layout,
-          header,
-          from,
-          index,
-          scratch.take(convertedBytes(layout, index)),
-        );
-        return bytes;
+        return (bytes ??= convert());
       },
     };
   }
