@@ -8,7 +8,7 @@ import { CHUNK_CRC_OFFSET, chunkCrc } from '../../dist/format/chunk-encoder.js';
 import { CHUNK_TYPES } from '../../dist/format/generated/layouts.js';
 import { randomCapture } from '../support/random-capture.js';
 import { seededRandom } from '../support/random.js';
-import { exported, readItems, summaryOf } from '../support/read-items.js';
+import { exported, readItems, summaryOfBytes } from '../support/read-items.js';
 
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 150);
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
@@ -66,7 +66,7 @@ async function survive(bytes, round) {
     // What we write is well formed, and never looks more complete than what we read.
     const again = await readItems(output);
     assert.equal(again.damage.length, format === 'halprof' ? read.damage.length : 0);
-    if (read.damage.length > 0) assert.equal((await summaryOf(output)).complete, false);
+    if (read.damage.length > 0) assert.equal((await summaryOfBytes(output)).complete, false);
   }
   assert.ok(process.resourceUsage().maxRSS < MAX_RSS_KB);
 }

@@ -7,7 +7,7 @@ import { encodeChunk } from '../../dist/format/chunk-encoder.js';
 import { encodeRecords } from '../../dist/format/record-codec.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { irregularDispatches } from '../support/irregular-dispatches.js';
-import { exported, readItems, summaryOf, withFiles } from '../support/read-items.js';
+import { exported, readItems, summaryOfBytes, withFiles } from '../support/read-items.js';
 
 const capture = new CaptureBuilder();
 capture
@@ -125,7 +125,7 @@ test('damage is still reported after conversion', async () => {
   const { chunks, damage } = await readItems(await exported(noisy, 'halprof'));
   assert.deepEqual(sequences(chunks), ALL);
   assert.match(damage[0].message, new RegExp(`damaged at byte ${starts[2]}: .*5 bytes skipped`));
-  assert.equal((await summaryOf(await exported(noisy, 'ireeprof'))).complete, false);
+  assert.equal((await summaryOfBytes(await exported(noisy, 'ireeprof'))).complete, false);
 });
 
 test('what is no capture gets one line that names the cause', async () => {

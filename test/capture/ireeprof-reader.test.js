@@ -7,7 +7,7 @@ import * as generated from '../../dist/format/generated/layouts.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { SAMPLES, noSamples, sample, sampleNames } from '../support/iree.js';
 import { randomCapture } from '../support/random-capture.js';
-import { exported, readItems, summaryOf } from '../support/read-items.js';
+import { exported, readItems, summaryOfBytes } from '../support/read-items.js';
 
 const { CHUNK_TYPES, METRIC_VALUE } = generated;
 const recordsOf = ({ chunks }, wanted) =>
@@ -165,7 +165,9 @@ test('a session past the stated length is read, and is incomplete', async () => 
   const read = await readItems(gzipSync(bytes));
   assert.deepEqual([eventIds(read), read.damage], [[1, 2, 3, 1, 2, 3], []]);
   assert.equal(new Set(read.chunks.map(({ sessionKey }) => sessionKey)).size, 2);
-  assert.ok((await summaryOf(bytes)).problems.some(({ code }) => code === 'SESSION_NOT_ENDED'));
+  assert.ok(
+    (await summaryOfBytes(bytes)).problems.some(({ code }) => code === 'SESSION_NOT_ENDED'),
+  );
 });
 
 test('a session stays an IREE session through conversion', async () => {

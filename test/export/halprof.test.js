@@ -1,16 +1,12 @@
 // Merging, converting and compressing, from the command line.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { root } from '../../scripts/tools.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { irregularDispatches } from '../support/irregular-dispatches.js';
 import { randomCapture } from '../support/random-capture.js';
-import { exported, readItems, summaryOf } from '../support/read-items.js';
-
-const halprof = (args, input) =>
-  spawnSync(process.execPath, [`${root}/bin/halprof.js`, ...args], { input });
+import { exported, readItems, summaryOfBytes } from '../support/read-items.js';
+import { halprof } from '../support/reading.js';
 
 test('a file converts to itself, with its unknown chunks and its gaps', async () => {
   const { capture } = randomCapture(1);
@@ -27,10 +23,10 @@ test('files and gzipped standard input merge into one compressed capture', async
     return capture;
   });
   const args = ['export', a.write(), '-', '--format', 'halprof', '--compress', '-o', '-'];
-  const { status, stdout } = halprof(args, gzipSync(b.bytes()));
+  const { status, stdout } = halprof(args, { input: gzipSync(b.bytes()), encoding: 'buffer' });
   assert.equal(status, 0);
   assert.ok(stdout.length < a.bytes().length / 5);
-  assert.equal((await summaryOf(stdout)).dispatches.recorded, 2000);
+  assert.equal((await summaryOfBytes(stdout)).dispatches.recorded, 2000);
   const records = async (input) => (await readItems(input)).chunks.map((chunk) => chunk.records);
   assert.deepEqual(await records(stdout), await records([a.bytes(), b.bytes()]));
 });
@@ -46,6 +42,6 @@ test('only halprof can be compressed, and empty standard input is named', () => 
     '-',
   ]);
   assert.equal(refused.status, 2);
-  assert.match(String(refused.stderr), /only halprof can be compressed/);
-  assert.match(String(halprof(['summary', '-'], '').stderr), /standard input is empty\n$/);
+  assert.match(refused.stderr, /only halprof can be compressed/);
+  assert.match(halprof(['summary', '-'], { input: '' }).stderr, /standard input is empty\n$/);
 });

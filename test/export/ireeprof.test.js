@@ -8,7 +8,7 @@ import { CaptureBuilder } from '../support/capture-builder.js';
 import { ireeProfile, noIreeProfile, rowsOf } from '../support/iree.js';
 import { randomCapture } from '../support/random-capture.js';
 import { seededRandom } from '../support/random.js';
-import { exported, readItems, summaryOf } from '../support/read-items.js';
+import { exported, readItems, summaryOfBytes } from '../support/read-items.js';
 
 const rowsFor = async (input, type) =>
   rowsOf(await exported(input, 'ireeperf-jsonl')).filter((row) => row.record_type === type);
@@ -156,7 +156,7 @@ test('flawed ticks are invalid, and losses that IREE has no record for are marke
       ['problems', 0],
     ],
   );
-  const summary = await summaryOf(await exported(capture.bytes(), 'ireeprof'));
+  const summary = await summaryOfBytes(await exported(capture.bytes(), 'ireeprof'));
   assert.deepEqual([summary.complete, summary.droppedRecords], [false, 7]);
 });
 

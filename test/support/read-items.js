@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { Writable } from 'node:stream';
-import { openCapture } from '../../dist/capture/open-capture.js';
 import { openSource } from '../../dist/capture/source/open-source.js';
 import { decodeRecords } from '../../dist/format/record-codec.js';
+import { summaryOf, withCapture } from './reading.js';
 import { scratchPath } from './scratch.js';
 
 /** Calls `use` with paths. Each input is a path, or bytes, which get a file for that long. */
@@ -38,23 +38,14 @@ export const readItems = (inputs, options) =>
     return { chunks, damage };
   });
 
-/** Opens the inputs as one capture for as long as `use` takes. */
-export const withCapture = (inputs, use) =>
-  withFiles(inputs, async (paths) => {
-    const capture = await openCapture(paths);
-    try {
-      return await use(capture);
-    } finally {
-      await capture.close();
-    }
-  });
-
-export const summaryOf = (inputs) => withCapture(inputs, (capture) => capture.summary());
+export const summaryOfBytes = (inputs) => withFiles(inputs, summaryOf);
 
 /** The bytes of an export. */
 export async function exported(inputs, format, options) {
   const pieces = [];
   const output = new Writable({ write: (piece, _, done) => (pieces.push(piece), done()) });
-  await withCapture(inputs, (capture) => capture.export(format, output, options));
+  await withFiles(inputs, (paths) =>
+    withCapture(paths, (capture) => capture.export(format, output, options)),
+  );
   return Buffer.concat(pieces);
 }

@@ -121,7 +121,7 @@ export class Definitions {
     for (const field in key) {
       let next = level.get(key[field]);
       isNew = !next;
-      if (!next) level.set(key[field], (next = new Map()));
+      if (!next) level.set(key[field], (next = new Map() as Keys));
       level = next;
     }
     if (!isNew) return;

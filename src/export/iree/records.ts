@@ -25,14 +25,6 @@ import { Renumbering } from './renumber.js';
 
 /** For what IREE has no record of. Its tools report such a chunk and carry on. */
 const OUR_PREFIX = 'application/vnd.halprof.';
-/** The problems that IREE's own records show. */
-const SHOWN = [
-  'RECORDS_DROPPED',
-  'SESSION_FAILED',
-  'SESSION_NOT_ENDED',
-  'NO_SESSION',
-  'NO_DEVICE_CLOCK',
-];
 const EMPTY: Payload = { count: 0, stride: 0, bytes: new Uint8Array() };
 
 export interface IreeRecord {
@@ -156,6 +148,21 @@ class Translator {
   }
 }
 
+const onlyIree = ({ sessions }: Survey): boolean =>
+  [...sessions.values()].every(({ format }) => format === 'ireeprof');
+
+/** The problems that a reader of the records alone would not find again. */
+function hiddenProblems(problems: Problem[], fromIree: boolean, skipped: boolean): Problem[] {
+  const unended = problems.some(({ code }) => code === 'SESSION_NOT_ENDED');
+  return problems.filter(({ code }) => {
+    if (code === 'FILE_TRUNCATED') return !unended;
+    // Unless bytes were skipped, it is the records themselves that look damaged.
+    if (code === 'FILE_DAMAGED') return skipped;
+    if (fromIree) return code === 'CHUNKS_MISSING';
+    return !['RECORDS_DROPPED', 'SESSION_FAILED', 'SESSION_NOT_ENDED'].includes(code);
+  });
+}
+
 export class IreeView {
   /** Of the format. */
   readonly minor: number;
@@ -170,19 +177,18 @@ export class IreeView {
   ) {
     const sessions = [...survey.sessions];
     const bundles = new Set(sessions.map(([key]) => bundleOf(key)));
-    const onlyIree = sessions.every(([, { format }]) => format === 'ireeprof');
-    this.verbatim = onlyIree && bundles.size === 1 && problems.length === 0;
+    this.verbatim = onlyIree(survey) && bundles.size === 1 && problems.length === 0;
     this.minor = minorVersionOf(this.verbatim ? (sessions[0][1].begin?.writer ?? '') : '');
   }
 
   static async open(source: CaptureSource): Promise<IreeView> {
     const timeline = await Timeline.open(source);
-    for await (const step of timeline.steps()) void step;
+    let skipped = false;
+    for await (const step of timeline.steps(({ code }) => (skipped ||= code === 'FILE_DAMAGED')))
+      void step;
     const { problems } = timeline.ledger.accounts();
-    const unended = problems.some(({ code }) => code === 'SESSION_NOT_ENDED');
-    const shown = unended ? [...SHOWN, 'FILE_TRUNCATED'] : SHOWN;
-    const hidden = problems.filter(({ code }) => !shown.includes(code));
-    return new IreeView(source, await surveyOf(source), hidden);
+    const survey = await surveyOf(source);
+    return new IreeView(source, survey, hiddenProblems(problems, onlyIree(survey), skipped));
   }
 
   /** Every pass yields the same records. */
