@@ -3,7 +3,7 @@
 import type { CaptureItem, CaptureSource } from '../capture/chunk.js';
 import { surveyOf } from '../capture/survey.js';
 import { compressChunk } from '../format/chunk-compression.js';
-import { MAX_CHUNK_BYTES, encodeChunk } from '../format/chunk-encoder.js';
+import { MAX_CHUNK_BYTES, MAX_CHUNK_RECORDS, encodeChunk } from '../format/chunk-encoder.js';
 import { HalprofError } from '../format/errors.js';
 import { encodeFileHeader } from '../format/file-header.js';
 import { encodeRecords } from '../format/record-codec.js';
@@ -17,9 +17,12 @@ function encodeItem(item: CaptureItem): Uint8Array {
   }
   const type = item.type === 'unknown' ? item.typeId : item.type;
   const chunk = encodeChunk({ ...item, type }, item.payload);
-  if (chunk.length <= MAX_CHUNK_BYTES) return chunk;
+  if (chunk.length <= MAX_CHUNK_BYTES && item.payload.count <= MAX_CHUNK_RECORDS) return chunk;
   const what = `the chunk at byte ${item.offset} of ${item.file}`;
-  throw new HalprofError('OUT_OF_RANGE', `${what} would exceed the 256 MiB that a .halprof allows`);
+  throw new HalprofError(
+    'OUT_OF_RANGE',
+    `${what} is over a .halprof's limits, 256 MiB and 2^20 records`,
+  );
 }
 
 export async function* exportHalprof(

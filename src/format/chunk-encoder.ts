@@ -13,6 +13,8 @@ export const CHUNK_PREFIX_BYTES = 16;
 export const CHUNK_CRC_OFFSET = 12;
 /** Readers refuse a larger chunk, and a payload that would decode to more. */
 export const MAX_CHUNK_BYTES = 256 << 20;
+/** Readers refuse a chunk of more records. */
+export const MAX_CHUNK_RECORDS = 1 << 20;
 /** Free bytes that `encodeChunkInPlace` needs before the payload. */
 export const CHUNK_HEADROOM_BYTES = 128;
 

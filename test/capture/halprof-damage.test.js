@@ -80,7 +80,8 @@ test('many false starts of a long chunk take linear time', { timeout: 60_000 }, 
 test('a chunk with a right checksum and wrong contents is damage', async () => {
   const thread = encodeRecords('threads', [{ name: 'main' }]);
   const cases = [
-    ['threads', { ...thread, count: 2 ** 32 - 1 }, {}, /4294967295 records of 12 bytes/],
+    ['threads', { ...thread, count: 2 ** 32 - 1 }, {}, /4294967295 records are over the limit/],
+    ['threads', { ...thread, count: 2 }, {}, /2 records of 12 bytes/],
     ['threads', { ...thread, stride: 0 }, {}, /records of 0 bytes/],
     ['threads', { ...thread, stride: 13 }, {}, /misaligned/],
     [

@@ -1,5 +1,6 @@
 // Turns the verified chunks of a .halprof into the chunk model.
 import { decompressPayload } from '../../format/chunk-compression.js';
+import { MAX_CHUNK_RECORDS } from '../../format/chunk-encoder.js';
 import type { Envelope } from '../../format/chunk-envelope.js';
 import { HalprofError } from '../../format/errors.js';
 import { Codec } from '../../format/generated/halprof/codec.js';
@@ -50,12 +51,14 @@ function toChunk(file: string, frame: Frame, scratch: ScratchBuffer): Chunk | Un
   if (type?.startsWith('session-') && envelope.count !== 1) {
     throw new HalprofError('DATA_LOSS', `it holds ${envelope.count} records, not one`);
   }
+  if (envelope.count > MAX_CHUNK_RECORDS) {
+    throw new HalprofError('DATA_LOSS', `${envelope.count} records are over the limit`);
+  }
   if (envelope.ireeHeader && !isHeader(envelope.ireeHeader)) {
     throw new HalprofError('DATA_LOSS', 'its IREE header is malformed');
   }
   const payload = alignedPayload(frame, scratch);
-  const chunk: Chunk = {
-    type: type ?? 'problems',
+  const fields: Omit<Chunk, 'type'> = {
     file,
     offset: frame.offset,
     format: envelope.ireeHeader ? 'ireeprof' : 'halprof',
@@ -68,7 +71,9 @@ function toChunk(file: string, frame: Frame, scratch: ScratchBuffer): Chunk | Un
     payload: type ? checked(type, payload) : payload,
     ireeHeader: envelope.ireeHeader,
   };
-  return type ? chunk : { ...chunk, type: 'unknown', typeId: envelope.type };
+  return type
+    ? Object.assign(fields, { type })
+    : { ...fields, type: 'unknown', typeId: envelope.type };
 }
 
 /** Problems that belong to no session record the damage in the files that this one was made from. */

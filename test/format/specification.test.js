@@ -1,0 +1,82 @@
+// A second reader, which follows docs/file-format.md and shares no code with ours.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { crc32, inflateRawSync } from 'node:zlib';
+import { compressChunkSync } from '../../dist/format/chunk-compression.js';
+import { encodeRecords } from '../../dist/format/record-codec.js';
+import { CaptureBuilder } from '../support/capture-builder.js';
+import { irregularDispatches } from '../support/irregular-dispatches.js';
+import { randomCapture } from '../support/random-capture.js';
+
+const rulesMet = new Set();
+
+function decodeColumns(stored, count, stride) {
+  const data = inflateRawSync(stored);
+  let at = 2 * stride;
+  const headers = Array.from({ length: stride / 4 }, (_, i) => {
+    const [column, rule, planes, source, a, b] = data.subarray(8 * i);
+    const [start, length] = [at, rule === 0 ? 1 : count];
+    at += planes * length;
+    rulesMet.add(rule);
+    return { column, rule, planes, source, a, b, start, length, slots: new Map() };
+  });
+  const rows = [];
+  for (let i = 0; i < count; i++) {
+    const row = new Uint32Array(stride / 4);
+    for (const { column, rule, planes, source, a, b, start, length, slots } of headers) {
+      let s = 0;
+      for (let p = 0; p < planes; p++) s += data[start + p * length + (i % length)] * 256 ** p;
+      const slot = Math.imul(Math.imul(row[a], 0x9e3779b1) ^ row[b], 0x85ebca6b) >>> 20;
+      const bases = [
+        rows[i - 1]?.[source],
+        row[source],
+        slots.get(slot)?.[source],
+        Math.imul(row[a], row[b]),
+      ];
+      row[column] = rule < 2 ? s : ((s >>> 1) ^ -(s & 1)) + (bases[rule - 2] ?? 0);
+      slots.set(slot, row);
+    }
+    rows.push(row);
+  }
+  return Buffer.concat([...rows.map((row) => Buffer.from(row.buffer)), data.subarray(at)]);
+}
+
+function* chunksOf(file) {
+  assert.equal(file.toString('latin1', 0, 12), '\x89HALPROF\x01\0\0\0');
+  assert.equal(file.readUInt32LE(12), crc32(file.subarray(0, 12)));
+  for (let rest = file.subarray(16); rest.length > 0;) {
+    const chunk = rest.subarray(0, 4 + rest.readUInt32LE(0));
+    rest = rest.subarray(chunk.length);
+    assert.equal(chunk.toString('latin1', 8, 12), 'HPCK');
+    assert.equal(
+      chunk.readUInt32LE(12),
+      crc32(Buffer.concat([chunk.subarray(0, 12), chunk.subarray(16)])),
+    );
+    const table = 4 + chunk.readUInt32LE(4);
+    const vtable = table - chunk.readInt32LE(table);
+    const offset = (slot) =>
+      4 + 2 * slot < chunk.readUInt16LE(vtable) ? chunk.readUInt16LE(vtable + 4 + 2 * slot) : 0;
+    const field = (slot, size) => offset(slot) && chunk.readUIntLE(table + offset(slot), size);
+    const vector = table + offset(10) + field(10, 4);
+    const stored = chunk.subarray(vector + 4, vector + 4 + chunk.readUInt32LE(vector));
+    const [count, stride] = [field(8, 4), field(9, 4)];
+    const bytes = field(1, 1) ? decodeColumns(stored, count, stride) : stored;
+    if (field(1, 1)) assert.equal(bytes.length, field(11, 4));
+    yield { count, stride, bytes };
+  }
+}
+
+test('a reader written from the specification finds our payloads, compressed or not', () => {
+  const { capture, chunks } = randomCapture(5, { mostRecords: 40 });
+  const dispatches = irregularDispatches(2000, { queues: 3 });
+  const more = new CaptureBuilder();
+  more.session().add('dispatch-events', dispatches);
+  const [header, , ...plain] = [...capture.parts.slice(0, -1), more.parts[2]];
+  const expected = [...chunks, { type: 'dispatch-events', records: dispatches }].map(
+    ({ type, records }) => encodeRecords(type, records),
+  );
+  for (const parts of [plain, plain.map(compressChunkSync)]) {
+    assert.deepEqual([...chunksOf(Buffer.concat([header, ...parts]))], expected);
+  }
+  assert.deepEqual([...rulesMet].sort(), [0, 1, 2, 3, 4, 5]);
+});
