@@ -13,7 +13,7 @@ export interface CaptureFile {
   format: CaptureFormat;
   /** On disk, when it was opened. */
   size: number;
-  /** Equal for two names of one file. */
+  /** Equal for two names of one file. Some file systems repeat inode numbers. */
   identity: string;
   /** Starts a pass. */
   input(): ByteInput;
@@ -75,7 +75,7 @@ async function describe(name: string, handle: FileHandle): Promise<CaptureFile> 
     throw new HalprofError('DATA_LOSS', `cannot read ${name}: ${first.failure.message}`);
   }
   const format = detectFormat(name, head);
-  const identity = `${stats.dev}:${stats.ino}`;
+  const identity = `${stats.dev} ${stats.ino} ${stats.size} ${stats.mtimeNs}`;
   return { name, format, size, identity, input, close: () => handle.close() };
 }
 
