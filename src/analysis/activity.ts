@@ -6,14 +6,14 @@ import { kernelOf, type Source } from '../capture/symbols.js';
 import { Histogram, type DurationStatistics } from '../format/histogram.js';
 import { BusyTime } from './busy-time.js';
 import { compareDevices } from './by-device.js';
-import { IntervalList } from './intervals.js';
+import { Interval, IntervalList } from './intervals.js';
 import type { Plot } from './series.js';
 
 /** Intervals stay open to late arrivals this long. Queues take turns; each one's own are in order. */
 const DEVICE_WINDOW = 1 << 17;
 const QUEUE_WINDOW = 1 << 12;
-/** A device's queues are merged whenever this many events are waiting. */
-const ROUND = 1 << 13;
+/** Queues are merged whenever this many events are waiting. */
+const ROUND = 1 << 12;
 
 export interface GapSummary {
   /** From the start of the capture; null where no mapping to host time exists. */
@@ -53,7 +53,6 @@ export interface DeviceSummary extends Device, BusySummary {
 class DeviceActivity {
   readonly busy = new BusyTime(DEVICE_WINDOW);
   readonly queues: QueueActivity[] = [];
-  waiting = 0;
 
   constructor(
     readonly identity: Device,
@@ -62,8 +61,10 @@ class DeviceActivity {
   ) {}
 
   mergeWaiting(): void {
-    for (const { waiting, busy } of this.queues) {
+    for (const queue of this.queues) {
+      const { waiting, busy } = queue;
       if (waiting.length === 0) continue;
+      queue.count += waiting.length / Interval.SIZE;
       waiting.sort();
       busy.add(waiting);
       busy.trim();
@@ -71,7 +72,6 @@ class DeviceActivity {
       waiting.clear();
     }
     this.busy.trim();
-    this.waiting = 0;
   }
 }
 
@@ -95,26 +95,20 @@ export class Activity {
   private readonly queues: (QueueActivity | undefined)[] = [];
   /** By physical device, except that unaligned times compare only within a session. */
   private readonly devices = new Map<object, Partial<Record<Source, DeviceActivity>>>();
+  private waiting = 0;
 
   constructor(private readonly scopes: Scopes) {}
 
   add(spans: Spans): void {
-    const { count, timing, queue, kernel, startNs, endNs, durationNs, submitNs } = spans;
-    for (let i = 0; i < count; i++) {
-      if (timing[i] > +Timing.DurationOnly) continue;
-      const activity = this.queues[queue[i]] ?? this.newQueue(this.scopes.queues[queue[i]]);
-      activity.count++;
-      activity.totalNs += durationNs[i];
-      activity.waiting.push(startNs[i], endNs[i], kernel[i]);
-      const latencyNs = startNs[i] - submitNs[i];
-      if (timing[i] === +Timing.Mapped && !Number.isNaN(latencyNs)) {
-        activity.latency.add(latencyNs > 0 ? latencyNs : 0);
-      }
-      if (++activity.device.waiting === ROUND) activity.device.mergeWaiting();
+    for (let from = 0; from < spans.count; from += ROUND) {
+      const to = Math.min(spans.count, from + ROUND);
+      this.addIntervals(spans, from, to);
+      this.addLatencies(spans, from, to);
+      if ((this.waiting += to - from) >= ROUND) this.mergeWaiting();
     }
   }
 
-  /** The kernel time of a process, by source. */
+  /** The kernel time of a process, by source. Call after `finish`. */
   totalsOf(process: Process): { source: Source; count: number; totalNs: number }[] {
     const totals = new Map<Source, { source: Source; count: number; totalNs: number }>();
     for (const activity of this.queues) {
@@ -155,6 +149,34 @@ export class Activity {
       })),
       clockUncertaintyNs,
     };
+  }
+
+  private addIntervals(spans: Spans, from: number, to: number): void {
+    const { queues } = this;
+    const { timing, queue, kernel, startNs, endNs, durationNs } = spans;
+    for (let i = from; i < to; i++) {
+      if (timing[i] > +Timing.DurationOnly) continue;
+      const activity = queues[queue[i]] ?? this.newQueue(this.scopes.queues[queue[i]]);
+      activity.totalNs += durationNs[i];
+      activity.waiting.push(startNs[i], endNs[i], kernel[i]);
+    }
+  }
+
+  private addLatencies(spans: Spans, from: number, to: number): void {
+    const { queues } = this;
+    const { timing, queue, startNs, submitNs } = spans;
+    for (let i = from; i < to; i++) {
+      const latencyNs = startNs[i] - submitNs[i];
+      if (Number.isNaN(latencyNs) || timing[i] !== +Timing.Mapped) continue;
+      queues[queue[i]]?.latency.add(latencyNs > 0 ? latencyNs : 0);
+    }
+  }
+
+  private mergeWaiting(): void {
+    for (const bySource of this.devices.values()) {
+      for (const device of Object.values(bySource)) device.mergeWaiting();
+    }
+    this.waiting = 0;
   }
 
   private summarize({ identity, source, aligned, busy, queues }: DeviceActivity): DeviceSummary {

@@ -70,9 +70,14 @@ export class BusyTime {
     const series = this.busyByTime;
     series.cover(data[0], data[length - Interval.SIZE + Interval.End]);
     if (this.lastKernel < 0) this.startNs = this.endNs = data[0];
-    let { endNs, lastKernel, gaps } = this;
-    let shortest = this.longestGaps.at(LONGEST_GAPS - 1)?.durationNs ?? 0;
-    let [binStart, binEnd, inBin] = [data[0], series.at(data[0]).endNs, 0];
+    // Each `+` tells V8 that a variable stays a number; without it the loop boxes a double a turn.
+    let endNs = +this.endNs;
+    let lastKernel = +this.lastKernel;
+    let gaps = +this.gaps;
+    let shortest = +(this.longestGaps.at(LONGEST_GAPS - 1)?.durationNs ?? 0);
+    let binStart = data[0];
+    let binEnd = +series.at(binStart).endNs;
+    let inBin = 0;
     for (let at = 0; at < length; at += Interval.SIZE) {
       let start = data[at];
       const end = data[at + Interval.End];
@@ -80,12 +85,12 @@ export class BusyTime {
       if (start - endNs > shortest) {
         const after = data[at + Interval.First];
         const gap = { startNs: endNs, durationNs: start - endNs, before: lastKernel, after };
-        shortest = this.keepGap(gap);
+        shortest = +this.keepGap(gap);
       }
       while (end > binEnd) {
         this.addBusy(binStart, inBin + Math.max(0, binEnd - start));
         binStart = start = Math.max(start, binEnd);
-        binEnd = series.at(start).endNs;
+        binEnd = +series.at(start).endNs;
         inBin = 0;
       }
       inBin += end - start;

@@ -22,9 +22,17 @@ interface Row {
 /** Durations by kernel and timing source. */
 export class KernelTable {
   private readonly rows: (Row | undefined)[] = [];
+  /** Those of `rows`, one step nearer, for test/bench/summary.js. */
+  private readonly durations: (Histogram | undefined)[] = [];
 
   addAll(spans: Spans): void {
-    for (let i = 0; i < spans.count; i++) this.add(spans, i);
+    const { durations } = this;
+    const { count, kernel, timing, durationNs } = spans;
+    for (let i = 0; i < count; i++) {
+      const known = kernel[i] < durations.length ? durations[kernel[i]] : undefined;
+      if (known !== undefined && timing[i] <= +Timing.DurationOnly) known.add(durationNs[i]);
+      else this.add(spans, i);
+    }
   }
 
   add(spans: Spans, i: number): void {
@@ -58,7 +66,8 @@ export class KernelTable {
   }
 
   private newRow(kernel: number): Row {
-    while (this.rows.length < kernel) this.rows.push(undefined);
-    return (this.rows[kernel] = { durations: new Histogram(), invalid: 0, untimed: 0 });
+    while (this.rows.length < kernel) this.durations[this.rows.push(undefined) - 1] = undefined;
+    const durations = (this.durations[kernel] = new Histogram());
+    return (this.rows[kernel] = { durations, invalid: 0, untimed: 0 });
   }
 }

@@ -136,6 +136,12 @@ export class DeviceClock {
     return this.pieceNs + (tick - this.pieceTick) * this.pieceSlope;
   }
 
+  /** The straight piece that `toNs` used last. */
+  piece(): { fromTick: number; toTick: number; tick: number; ns: number; slope: number } {
+    const { fromTick, toTick, pieceTick: tick, pieceNs: ns, pieceSlope: slope } = this;
+    return { fromTick, toTick, tick, ns, slope };
+  }
+
   /** The largest error of any mapped time from `fromNs` to `toNs`. The clock must be aligned. */
   uncertaintyNs(fromNs: number, toNs: number): number {
     const { knots } = this;

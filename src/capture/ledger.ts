@@ -5,7 +5,8 @@ import { counted, lossProblems, type DispatchAccount, type Problem } from '../fo
 import { decodeRecords } from '../format/record-codec.js';
 import type { Chunk, Damage, UnknownChunk } from './chunk.js';
 import { optional, type Process, type Session } from './scopes.js';
-import { Timing, type SpanDecoder } from './spans.js';
+import type { SpanDecoder } from './span-decoder.js';
+import { Timing } from './spans.js';
 import { wordsOf } from './words.js';
 
 /** A file of noise would otherwise give a problem for every few bytes. */

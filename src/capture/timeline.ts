@@ -4,7 +4,8 @@ import { Ledger } from './ledger.js';
 import { Ranges } from './ranges.js';
 import { Scopes, type Process } from './scopes.js';
 import { Selector, type Selection } from './selection.js';
-import { SpanDecoder, type Spans } from './spans.js';
+import { SpanDecoder } from './span-decoder.js';
+import type { Spans } from './spans.js';
 import { surveyOf, type Survey } from './survey.js';
 
 export interface TimelineOptions extends Selection {

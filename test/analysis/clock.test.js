@@ -104,3 +104,34 @@ test('with no clock at all, kernels are counted and the capture says why they ha
   const [{ name, count, untimed, p50Ns }] = summary.kernels;
   assert.deepEqual([name, count, untimed, p50Ns], ['k', 1, 1, null]);
 });
+
+test('a dispatch gets the same times whatever came before it on its queue', async () => {
+  const random = seededRandom(3);
+  const below = (limit) => Math.floor(random() * limit);
+  const samples = Array.from({ length: 6 }, (_, i) => ({
+    device: 0,
+    deviceTick: BigInt(1000 + i * 1e6),
+    hostTimeBeginNs: BigInt(1e9 + i * 1e7 + below(500)),
+    hostTimeEndNs: BigInt(1e9 + i * 1e7 + 1000),
+  }));
+  const dispatches = Array.from({ length: 3000 }, (_, i) => {
+    const start = below(20) ? 2000 * i : 0;
+    const length = [-5, 0, 3e6, 2 ** 40][below(40)] ?? below(2000);
+    const submitTimeNs = [0n, BigInt(1e9 + 10 * start + 5000), 2n ** 40n][below(30)] ?? 1n;
+    const ticks = { startTick: BigInt(start), endTick: BigInt(Math.max(0, start + length)) };
+    return { device: 0, submitTimeNs, flaw: below(50) ? 'none' : 'stale', ...ticks };
+  });
+  const [together, apart] = await Promise.all(
+    [() => 0, (i) => i].map(async (queueOf) => {
+      const capture = new CaptureBuilder();
+      const records = dispatches.map((dispatch, i) => ({ ...dispatch, queue: queueOf(i) }));
+      const session = capture.session().add('clock-correlations', samples);
+      while (records.length > 0) session.add('dispatch-events', records.splice(0, 100));
+      session.end();
+      return (await csvRowsOf(capture)).map((row) => ({ ...row, queue: '' }));
+    }),
+  );
+  assert.deepEqual(together, apart);
+  const reasons = new Set(together.map((row) => row.invalid));
+  assert.deepEqual(reasons, new Set(['', 'zero', 'reversed', 'stale', 'future']));
+});

@@ -1,4 +1,6 @@
+import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { wrapError } from '../../format/errors.js';
 
@@ -14,9 +16,17 @@ export interface ByteInput {
   read(into: Uint8Array, position: number): Promise<number>;
 }
 
-/** The first `size` bytes of an open file, which the caller closes. */
+/** How long a pass may keep the event loop to itself. */
+const TURN_MS = 10;
+
+/**
+ * The first `size` bytes of an open file, which the caller closes. Reads are synchronous: a trip
+ * through the thread pool costs more than the read, and leaves the bytes in another core's cache.
+ * test/bench/summary.js protects this.
+ */
 export class FileInput implements ByteInput {
   progress = 0;
+  private yieldAtMs = 0;
 
   constructor(
     private readonly name: string,
@@ -27,8 +37,12 @@ export class FileInput implements ByteInput {
   async read(into: Uint8Array, position: number): Promise<number> {
     const length = Math.min(into.length, this.size - position);
     if (length <= 0) return 0;
+    if (performance.now() > this.yieldAtMs) {
+      await setImmediate();
+      this.yieldAtMs = performance.now() + TURN_MS;
+    }
     try {
-      const { bytesRead } = await this.handle.read(into, 0, length, position);
+      const bytesRead = readSync(this.handle.fd, into, 0, length, position);
       this.progress = Math.max(this.progress, position + bytesRead);
       return bytesRead;
     } catch (cause) {

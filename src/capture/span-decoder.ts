@@ -1,0 +1,176 @@
+// Turns a chunk of timed events into spans: named, checked and on the host clock.
+import { TIMING_FLAW, TIMING_SOURCE } from '../format/generated/layouts.js';
+import {
+  DispatchEventWord as DispatchWord,
+  HostExecutionEventWord as HostWord,
+  QueueDeviceEventWord as OperationWord,
+} from '../format/generated/words.js';
+import type { Chunk } from './chunk.js';
+import { DispatchShortcuts } from './dispatch-shortcuts.js';
+import type { Process, Queue, Scopes, SessionDevice } from './scopes.js';
+import type { Selector } from './selection.js';
+import { isKernel, OPERATION_NAMES, operationName, Spans, Timing } from './spans.js';
+import { kernelId } from './symbols.js';
+import { difference, isZero, nsSince, ticksSince, wordsOf } from './words.js';
+
+/** Indices into `SOURCES`. */
+const [DISPATCH, EVENTS, HOST] = [0, 1, 2];
+/** A dispatch cannot end before it was submitted, give or take this much skew. */
+const SKEW_NS = 1e6;
+
+function flawTiming(flaw: number): Timing {
+  if (flaw === TIMING_FLAW['shared-signal']) return Timing.SharedSignal;
+  if (flaw === TIMING_FLAW.stale) return Timing.Stale;
+  return flaw === TIMING_FLAW.unfinished ? Timing.Unfinished : Timing.OtherFlaw;
+}
+
+/** Fills in the times of event `i` from the start tick at `words[at]` and the end tick after it. */
+function timeTicks(spans: Spans, i: number, at: number, device: SessionDevice): Timing {
+  const { words } = spans;
+  if (isZero(words, at) || isZero(words, at + 2)) return Timing.Zero;
+  const ticks = difference(words, at, at + 2);
+  if (ticks < 0) return Timing.Reversed;
+  const { clock } = device;
+  if (!(clock.nsPerTick > 0)) return Timing.NoRate;
+  const start = ticksSince(words, at, (device.base ??= { low: words[at], high: words[at + 1] }));
+  spans.durationNs[i] = ticks * clock.nsPerTick;
+  spans.startNs[i] = clock.toNs(start);
+  if ((spans.endNs[i] = clock.toNs(start + ticks)) > device.latestNs) return Timing.Future;
+  return clock.aligned ? Timing.Mapped : Timing.DurationOnly;
+}
+
+const endsBeforeSubmit = (spans: Spans, i: number, { device }: Queue): boolean =>
+  spans.endNs[i] + SKEW_NS + device.clock.uncertaintyNs(spans.submitNs[i], spans.submitNs[i]) <
+  spans.submitNs[i];
+
+export class SpanDecoder {
+  /** How many dispatches, selected or not, had each `Timing` from `NoRate` on. */
+  readonly dispatchTimings = new Float64Array(Timing.OtherFlaw + 1);
+  private readonly spans = new Spans();
+  private readonly shortcuts = new DispatchShortcuts();
+  private readonly operationSymbols: (number | undefined)[] = [];
+
+  constructor(
+    private readonly scopes: Scopes,
+    private readonly selector: Selector,
+  ) {}
+
+  /** Returns nothing for a chunk of a type that has no durations. */
+  decode(chunk: Chunk, process: Process): Spans | undefined {
+    const { spans, selector, scopes } = this;
+    if (chunk.type === 'dispatch-events') this.dispatches(process, this.begin(chunk));
+    else if (chunk.type === 'queue-device-events') this.operations(process, this.begin(chunk));
+    else if (chunk.type === 'host-execution-events') this.executions(process, this.begin(chunk));
+    else return undefined;
+    if (!selector.narrow) return spans;
+    spans.filter(
+      (i) =>
+        selector.hasTime(spans.timing[i] === +Timing.Mapped ? spans.startNs[i] : NaN) &&
+        selector.hasDevice(scopes.queues[spans.queue[i]].device.number) &&
+        selector.hasSymbol(Math.floor(spans.kernel[i] / 3)),
+    );
+    return spans;
+  }
+
+  /** `at` is that of an executable id, which the function's ordinal follows. */
+  symbolAt(process: Process, words: Uint32Array, at: number): number {
+    const symbol = process.functions.get(words[at], words[at + 1], words[at + 2]);
+    if (symbol >= 0) return symbol;
+    return this.scopes.unnamedSymbol(process, words[at], words[at + 1], words[at + 2]);
+  }
+
+  /** Returns the words from one record to the next. */
+  private begin({ payload }: Chunk): number {
+    const { words, step } = wordsOf(payload);
+    this.spans.reset(words, payload.count);
+    this.spans.count = payload.count;
+    return step;
+  }
+
+  /** Column by column, because the compiler does far better with small loops. */
+  private dispatches(process: Process, step: number): void {
+    const { spans, shortcuts } = this;
+    const { words, count, kernel, queue } = spans;
+    const signed = new Int32Array(words.buffer, words.byteOffset, words.length);
+    process.functions.getAll(signed, DispatchWord.executableId, step, count, kernel);
+    // A flaw shares a word with the source, so a flawed dispatch matches no queue here.
+    process.queues.getAll(signed, DispatchWord.device, step, count, queue);
+    const { origin } = process.session;
+    for (let i = 0; (i = shortcuts.run(spans, i, step, origin)) < count; i++) {
+      this.dispatch(process, i, i * step);
+    }
+  }
+
+  /** The general case. */
+  private dispatch(process: Process, i: number, at: number): void {
+    const { spans } = this;
+    const { words, endNs, submitNs } = spans;
+    const [source, flaw] = [
+      words[at + DispatchWord.source] & 0xffff,
+      words[at + DispatchWord.source] >>> 16,
+    ];
+    const index = source === TIMING_SOURCE.dispatch ? DISPATCH : EVENTS;
+    const deviceWord = words[at + DispatchWord.device];
+    const queue = this.scopes.queue(process, deviceWord, words[at + DispatchWord.queue], index);
+    spans.record[i] = at;
+    spans.queue[i] = queue.index;
+    spans.kernel[i] = kernelId(
+      this.symbolAt(process, words, at + DispatchWord.executableId),
+      index,
+    );
+    const submit = at + DispatchWord.submitTimeNs;
+    submitNs[i] = isZero(words, submit) ? NaN : nsSince(words, submit, process.session.origin);
+    let timing = flaw
+      ? flawTiming(flaw)
+      : timeTicks(spans, i, at + DispatchWord.startTick, queue.device);
+    if (timing === Timing.Mapped && endNs[i] < submitNs[i] && endsBeforeSubmit(spans, i, queue)) {
+      timing = Timing.Stale;
+    }
+    spans.timing[i] = timing;
+    this.dispatchTimings[timing]++;
+    if (timing <= Timing.DurationOnly && index === DISPATCH) this.shortcuts.learn(queue);
+  }
+
+  private operations(process: Process, step: number): void {
+    const { spans, scopes } = this;
+    const { words } = spans;
+    for (let i = 0, at = 0; i < spans.count; i++, at += step) {
+      const deviceWord = words[at + OperationWord.device];
+      const queue = scopes.queue(process, deviceWord, words[at + OperationWord.queue], DISPATCH);
+      spans.record[i] = at;
+      spans.queue[i] = queue.index;
+      spans.kernel[i] = kernelId(this.operationSymbol(words[at + OperationWord.type]), DISPATCH);
+      spans.submitNs[i] = NaN;
+      spans.timing[i] = timeTicks(spans, i, at + OperationWord.startTick, queue.device);
+    }
+  }
+
+  private executions(process: Process, step: number): void {
+    const { spans, scopes } = this;
+    const { words } = spans;
+    for (let i = 0, at = 0; i < spans.count; i++, at += step) {
+      const deviceWord = words[at + HostWord.device];
+      const named = isKernel(words, at) || !isZero(words, at + HostWord.executableId);
+      const symbol = named
+        ? this.symbolAt(process, words, at + HostWord.executableId)
+        : this.operationSymbol(words[at + HostWord.type]);
+      spans.record[i] = at;
+      spans.queue[i] = scopes.queue(process, deviceWord, words[at + HostWord.queue], HOST).index;
+      spans.kernel[i] = kernelId(symbol, HOST);
+      spans.submitNs[i] = NaN;
+      spans.startNs[i] = nsSince(words, at + HostWord.startNs, process.session.origin);
+      spans.endNs[i] = nsSince(words, at + HostWord.endNs, process.session.origin);
+      spans.durationNs[i] = difference(words, at + HostWord.startNs, at + HostWord.endNs);
+      const reversed = spans.durationNs[i] < 0 || spans.endNs[i] < spans.startNs[i];
+      if (isZero(words, at + HostWord.endNs)) spans.timing[i] = Timing.Zero;
+      else spans.timing[i] = reversed ? Timing.Reversed : Timing.Mapped;
+    }
+  }
+
+  private operationSymbol(type: number): number {
+    const known = Math.min(type, OPERATION_NAMES.length);
+    return (this.operationSymbols[known] ??= this.scopes.symbols.intern(
+      `(${operationName(known)})`,
+    ));
+  }
+}
