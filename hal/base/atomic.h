@@ -1,0 +1,43 @@
+// Atomic access to plain words. Shared memory is laid out by generated structs, and by the GPU
+// runtime, so its words cannot be std::atomic.
+#pragma once
+
+namespace halprof {
+
+template <typename T>
+T LoadRelaxed(const T& word) {
+  return __atomic_load_n(&word, __ATOMIC_RELAXED);
+}
+
+template <typename T>
+T LoadAcquire(const T& word) {
+  return __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+}
+
+template <typename T>
+T LoadSeqCst(const T& word) {
+  return __atomic_load_n(&word, __ATOMIC_SEQ_CST);
+}
+
+template <typename T, typename U>
+void StoreRelaxed(T& word, U value) {
+  __atomic_store_n(&word, static_cast<T>(value), __ATOMIC_RELAXED);
+}
+
+template <typename T, typename U>
+void StoreRelease(T& word, U value) {
+  __atomic_store_n(&word, static_cast<T>(value), __ATOMIC_RELEASE);
+}
+
+template <typename T, typename U>
+void StoreSeqCst(T& word, U value) {
+  __atomic_store_n(&word, static_cast<T>(value), __ATOMIC_SEQ_CST);
+}
+
+// Returns the value before.
+template <typename T, typename U>
+T AddRelaxed(T& word, U value) {
+  return __atomic_fetch_add(&word, static_cast<T>(value), __ATOMIC_RELAXED);
+}
+
+}  // namespace halprof

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <cstdint>
+#include <functional>
+#include <mutex>
+
+#include "base/status.h"
+
+namespace halprof {
+
+// A background thread with every signal blocked, so that the program's signals never land on it.
+// Unlike std::thread it reports a failure to start instead of aborting.
+class Thread {
+ public:
+  Thread() = default;
+  Thread(const Thread&) = delete;
+  ~Thread() { Join(); }
+
+  // `name` is a literal of at most 15 bytes.
+  Status Start(const char* name, std::function<void()> body);
+  void Join();
+  bool started() const { return started_; }
+
+ private:
+  pthread_t handle_ = {};
+  bool started_ = false;
+  std::function<void()> body_;
+};
+
+uint32_t CurrentThreadId();
+
+// How long to wait for a lock. exit() can run in a signal handler, on top of the very code that
+// holds the lock, so work at exit gives up after a while.
+enum class Patience { kForever, kAtExit };
+
+// The result owns the mutex unless patience ran out.
+std::unique_lock<std::mutex> Acquire(std::mutex& mutex, Patience patience);
+
+}  // namespace halprof

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/shared_memory.h"
+#include "generated/records.h"
+
+namespace halprof {
+
+// Records of one type and one source that will become one chunk.
+struct Batch {
+  ChunkType type = {};
+  uint32_t source = 0;
+  uint32_t count = 0;
+  uint64_t dropped = 0;
+  uint64_t filtered = 0;
+  Mapping records;
+  std::string heap;
+};
+
+// Holds what the collector has taken from rings until the session writes it, within a limit on
+// memory. What does not fit is counted. The owner does the locking.
+class Backlog {
+ public:
+  // Forgets everything.
+  void Reset(size_t max_bytes);
+
+  // Rings count against the same limit.
+  void set_ring_bytes(size_t bytes) { ring_bytes_ = bytes; }
+  size_t ring_bytes() const { return ring_bytes_; }
+
+  // Bytes that wait for the next Cut.
+  size_t uncut_bytes() const { return uncut_bytes_; }
+
+  // Appends records that have no heap.
+  void Append(ChunkType type, uint32_t source, const void* records, uint32_t count);
+  // Appends one record whose spans count from the start of `heap`.
+  void AppendWithHeap(ChunkType type, uint32_t source, const void* record, std::string_view heap);
+  void Count(ChunkType type, uint32_t source, uint64_t dropped, uint64_t filtered = 0);
+
+  // Makes everything appended so far available to Take, ordered by type and then source.
+  void Cut();
+  // A batch counts against the limit until it is recycled.
+  std::optional<Batch> Take();
+  void Recycle(Batch batch);
+
+ private:
+  struct Stream {
+    std::vector<Batch> batches;
+    size_t bytes = 0;
+    uint64_t dropped = 0;
+    uint64_t filtered = 0;
+  };
+
+  bool MakeRoom(ChunkType type, size_t bytes);
+  // The stream's last batch if a record fits in it, else a new one, else null.
+  Batch* OpenBatch(ChunkType type, uint32_t source, Stream& stream, size_t incoming_bytes);
+
+  size_t max_bytes_ = 0;
+  size_t max_block_bytes_ = 0;
+  size_t ring_bytes_ = 0;
+  size_t held_bytes_ = 0;  // Batches and spare blocks.
+  size_t uncut_bytes_ = 0;
+  std::map<std::pair<ChunkType, uint32_t>, Stream> streams_;
+  std::deque<Batch> cut_;
+  // Blocks of the largest size, kept because fresh pages cost more than the copy into them.
+  std::vector<Mapping> spare_blocks_;
+};
+
+}  // namespace halprof

@@ -1,0 +1,331 @@
+#include "collector/collector.h"
+
+#include <poll.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+
+#include "base/clock.h"
+
+namespace halprof {
+namespace {
+
+// Writers nudge the collector when a ring fills faster than this empties it.
+constexpr int kPassPeriodMs = 20;
+
+// A JavaScript thread's ring: 0.7 ms of its fastest events, which is ample for a nudge to work.
+constexpr uint32_t kSdkRingSlots = 1 << 14;
+
+constexpr size_t kPressureBytes = 8 << 20;
+
+// Epoll keys other than sources.
+constexpr uint64_t kNudgeKey = uint64_t{1} << 32;
+constexpr uint64_t kListenerKey = kNudgeKey + 1;
+
+}  // namespace
+
+Status Collector::Start(std::function<void()> wake) {
+  wake_ = std::move(wake);
+  epoll_ = Descriptor(epoll_create1(EPOLL_CLOEXEC));
+  nudges_ = Descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
+  if (!epoll_ || !nudges_) return ErrnoStatus("starting the collector", errno);
+  if (Status status = Watch(nudges_.get(), kNudgeKey); !status.ok()) return status;
+  return thread_.Start("halprof-collect", [this] { Run(); });
+}
+
+void Collector::Stop() {
+  End();
+  {
+    std::lock_guard lock(mutex_);
+    stopping_ = true;
+    wake_ = [] {};
+  }
+  Nudge();
+  thread_.Join();
+  std::lock_guard lock(mutex_);
+  listeners_.clear();
+  peers_.clear();
+  epoll_ = Descriptor();
+  sdk_log_ = std::string();
+}
+
+Status Collector::Watch(int fd, uint64_t key) {
+  epoll_event event = {};
+  // A listener is edge-triggered so that running out of descriptors does not make the thread spin.
+  event.events = key == kListenerKey ? EPOLLIN | EPOLLET : EPOLLIN;
+  event.data.u64 = key;
+  if (epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, fd, &event) == 0) return {};
+  return ErrnoStatus("watching a socket", errno);
+}
+
+Status Collector::Listen(const std::string& path) {
+  std::lock_guard lock(mutex_);
+  Listener& listener = listeners_.emplace_back();
+  Status status = listener.Open(path);
+  if (status.ok()) status = Watch(listener.socket(), kListenerKey);
+  if (!status.ok()) listeners_.pop_back();
+  return status;
+}
+
+void Collector::Run() {
+  std::unique_lock lock(mutex_);
+  while (!stopping_) {
+    pollfd ready = {epoll_.get(), POLLIN, 0};
+    const int timeout_ms = session_ && !sealed_ ? kPassPeriodMs : -1;
+    lock.unlock();
+    poll(&ready, 1, timeout_ms);
+    lock.lock();
+    Pass(false);
+  }
+}
+
+void Collector::Pass(bool last) {
+  std::vector<epoll_event> events(peers_.size() + listeners_.size() + 1);
+  const int count = epoll_wait(epoll_.get(), events.data(), static_cast<int>(events.size()), 0);
+  for (int i = 0; i < count; ++i) {
+    const uint64_t key = events[static_cast<size_t>(i)].data.u64;
+    if (key == kNudgeKey) {
+      eventfd_t ignored;
+      eventfd_read(nudges_.get(), &ignored);
+    } else if (key == kListenerKey) {
+      for (const Listener& listener : listeners_) Accept(listener);
+    } else if (Peer* peer = FindPeer(static_cast<uint32_t>(key))) {
+      Serve(*peer);
+    }
+  }
+  static_cast<void>(sdk_rings_.Drain(last));  // Our own code wrote them.
+  for (auto entry = peers_.begin(); entry != peers_.end();) {
+    Peer& peer = entry->second;
+    peer.Drain(last);
+    if (peer.gone() && peer.socket() >= 0) {
+      epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, peer.socket(), nullptr);
+      peer.Hangup();
+    }
+    // A session still has to hear of it.
+    entry = peer.gone() && !session_ ? peers_.erase(entry) : std::next(entry);
+  }
+  sealed_ = sealed_ || last;
+  GrantRingMemory();
+  passed_.notify_all();
+  if (!requests_.empty() || Pressed()) wake_();
+}
+
+void Collector::Accept(const Listener& listener) {
+  for (;;) {
+    Descriptor socket(accept4(listener.socket(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+    if (!socket) return;
+    pid_t pid = 0;
+    const bool trusted = TrustPeer(socket.get(), &pid);
+    const uint32_t source = next_source_++;
+    Peer& peer = peers_.try_emplace(source, source, pid, std::move(socket), backlog_).first->second;
+    Status status = trusted ? Watch(peer.socket(), source)
+                            : Status{StatusCode::kPermissionDenied, "it runs as another user"};
+    if (status.ok()) {
+      Serve(peer);
+    } else {
+      peer.CutOff(std::move(status));
+    }
+  }
+}
+
+void Collector::Serve(Peer& peer) {
+  const bool was_producing = peer.producing();
+  peer.Serve(session_ && !sealed_ ? &*session_ : nullptr, admitting_, &requests_);
+  if (was_producing || !peer.producing()) return;
+  GrantRingMemory();
+  peer.SetAdmitting(admitting_);
+}
+
+// Rings may have half of the memory. The backlog has whatever they do not use.
+size_t Collector::FreeRingBytes() const {
+  const size_t share = session_ ? session_->max_buffer_bytes / 2 : 0;
+  return share - std::min(share, backlog_.ring_bytes());
+}
+
+void Collector::GrantRingMemory() {
+  size_t shares = 1;  // One is kept for the SDK and for the next process.
+  for (const auto& [source, peer] : peers_) shares += peer.producing();
+  for (auto& [source, peer] : peers_) peer.GrantRingBytes(FreeRingBytes() / shares);
+}
+
+bool Collector::Pressed() const {
+  return session_ && admitting_ &&
+         backlog_.uncut_bytes() >= std::min(kPressureBytes, session_->max_buffer_bytes / 8);
+}
+
+Peer* Collector::FindPeer(uint32_t source) {
+  const auto entry = peers_.find(source);
+  return entry == peers_.end() ? nullptr : &entry->second;
+}
+
+uint32_t Collector::Prepare(SessionConfig config) {
+  std::lock_guard lock(mutex_);
+  Pass(false);
+  session_ = std::move(config);
+  sealed_ = false;
+  first_id_ = next_id_.load();
+  sdk_log_position_ = 0;
+  backlog_.Reset(session_->max_buffer_bytes);
+  for (auto& [source, peer] : peers_) peer.Join(*session_);
+  GrantRingMemory();
+  Nudge();
+  // JavaScript compares epochs as small integers.
+  return epoch_ = epoch_ % 0x3FFFFFFF + 1;
+}
+
+void Collector::SetAdmitting(bool admitting) {
+  std::lock_guard lock(mutex_);
+  admitting_ = admitting && session_;
+  for (auto& [source, peer] : peers_) peer.SetAdmitting(admitting_);
+}
+
+void Collector::Settle(const Settling& settling) {
+  const auto start = std::chrono::steady_clock::now();
+  std::unique_lock lock(mutex_);
+  const auto wait_while = [&](bool (Peer::*busy)() const, int64_t ns) {
+    passed_.wait_until(lock, start + std::chrono::nanoseconds(ns), [&] {
+      return !session_ || std::none_of(peers_.begin(), peers_.end(),
+                                       [&](const auto& entry) { return (entry.second.*busy)(); });
+    });
+  };
+  const auto harvest = [&] {
+    ++harvests_;
+    for (auto& [source, peer] : peers_) peer.RequestHarvest(harvests_);
+  };
+  Pass(false);
+  if (settling.harvest_ns > 0) {
+    harvest();
+    wait_while(&Peer::AwaitingHarvest, settling.harvest_ns);
+  }
+  if (settling.running_ns > 0) wait_while(&Peer::AnyRunning, settling.running_ns);
+  // A dispatch that passed the gate as it closed may show up only now. Give it its time too.
+  if (settling.last) Pass(false);
+  if (settling.running_ns > 0) wait_while(&Peer::AnyRunning, settling.running_ns);
+  Pass(settling.last);
+}
+
+std::vector<SourceReport> Collector::Cut() {
+  std::lock_guard lock(mutex_);
+  Pass(false);
+  backlog_.Cut();
+  std::vector<SourceReport> reports(1);
+  reports[0].source = kSdkSource;
+  reports[0].pid = static_cast<uint32_t>(getpid());
+  reports[0].greeted = true;
+  reports[0].metadata = sdk_log_.substr(std::exchange(sdk_log_position_, sdk_log_.size()));
+  for (auto entry = peers_.begin(); entry != peers_.end();) {
+    // One that is cut off while it reports has had records drained after this cut: it stays.
+    const bool finished = entry->second.gone();
+    reports.push_back(entry->second.Report(sealed_));
+    reports.back().gone = finished;
+    entry = finished ? peers_.erase(entry) : std::next(entry);
+  }
+  return reports;
+}
+
+bool Collector::Take(const std::function<void(const Batch&)>& use) {
+  std::unique_lock lock(mutex_);
+  std::optional<Batch> batch = backlog_.Take();
+  if (!batch) return false;
+  lock.unlock();
+  use(*batch);
+  lock.lock();
+  backlog_.Recycle(std::move(*batch));
+  return true;
+}
+
+void Collector::End() {
+  std::lock_guard lock(mutex_);
+  if (!session_) return;
+  admitting_ = false;
+  static_cast<void>(sdk_rings_.Drain(true));
+  for (auto& [source, peer] : peers_) peer.Leave();
+  session_.reset();
+  backlog_.Reset(0);
+  Pass(false);
+}
+
+void Collector::RejectFunction(uint32_t source, uint64_t index) {
+  std::lock_guard lock(mutex_);
+  if (Peer* peer = FindPeer(source)) peer->RejectFunction(index);
+}
+
+void Collector::CutOff(uint32_t source, Status fault) {
+  std::lock_guard lock(mutex_);
+  if (Peer* peer = FindPeer(source)) peer->CutOff(std::move(fault));
+}
+
+std::vector<PendingRequest> Collector::TakeRequests() {
+  std::lock_guard lock(mutex_);
+  return std::exchange(requests_, {});
+}
+
+void Collector::Reply(uint32_t source, uint64_t id, const Status& status) {
+  Message reply(MessageKind::kReply, id);
+  reply.SetStatus(status);
+  std::lock_guard lock(mutex_);
+  if (Peer* peer = FindPeer(source)) peer->Send(reply);
+}
+
+size_t Collector::CountProducers() {
+  std::lock_guard lock(mutex_);
+  Pass(false);
+  return static_cast<size_t>(std::count_if(
+      peers_.begin(), peers_.end(), [](const auto& entry) { return entry.second.producing(); }));
+}
+
+bool Collector::UnderPressure() {
+  std::lock_guard lock(mutex_);
+  return Pressed();
+}
+
+void Collector::AppendSample(ChunkType type, const void* record, std::string_view heap) {
+  std::lock_guard lock(mutex_);
+  if (session_) backlog_.AppendWithHeap(type, kSamplerSource, record, heap);
+}
+
+void Collector::AppendMetadata(std::string_view entries) {
+  std::lock_guard lock(mutex_);
+  if (!stopping_) sdk_log_ += entries;
+}
+
+std::optional<Collector::Terms> Collector::SessionTerms(uint32_t epoch) {
+  std::lock_guard lock(mutex_);
+  if (!admitting_ || epoch != epoch_) return std::nullopt;
+  return Terms{first_id_, session_->ring_capacity != 0, session_->filter};
+}
+
+uint32_t Collector::RingCapacity(uint32_t epoch, ChunkType type) {
+  std::lock_guard lock(mutex_);
+  if (!admitting_ || epoch != epoch_) return 0;
+  const uint32_t fixed = session_->ring_capacity;
+  const size_t most = fixed ? FreeRingBytes() : FreeRingBytes() / 4;
+  uint32_t capacity = fixed ? fixed : kSdkRingSlots;
+  while (capacity > kMinRingSlots && RingBytes(type, capacity) > most) capacity /= 2;
+  return capacity;
+}
+
+bool Collector::AttachRing(uint32_t epoch, ChunkType type, uint32_t capacity, uint8_t* memory) {
+  std::lock_guard lock(mutex_);
+  if (!admitting_ || epoch != epoch_) return false;
+  sdk_rings_.Add(type, capacity, memory);
+  return true;
+}
+
+void Collector::DetachRing(const uint8_t* memory) {
+  std::lock_guard lock(mutex_);
+  sdk_rings_.Detach(memory);
+}
+
+void Collector::Nudge() { eventfd_write(nudges_.get(), 1); }
+
+void Collector::DrainSdk() {
+  std::lock_guard lock(mutex_);
+  static_cast<void>(sdk_rings_.Drain(false));
+}
+
+}  // namespace halprof

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/thread.h"
+#include "collector/listener.h"
+#include "collector/peer.h"
+
+namespace halprof {
+
+// Sources of records other than peers, whose numbers follow.
+constexpr uint32_t kSamplerSource = 0;
+constexpr uint32_t kSdkSource = 1;
+
+// Serves native producers and empties every ring into the backlog, on a thread of its own, so that
+// a blocked event loop or a slow sink costs memory up to the limit and nothing else.
+//
+// Any thread may call any method. Only Settle waits for anything but a pass over the rings.
+class Collector {
+ public:
+  // `wake` is called with the lock held, on any thread, when the backlog is large or a request
+  // has come. It must return at once.
+  Status Start(std::function<void()> wake);
+  // Ends any session and closes every socket. Rings and ids may still be asked for, in vain.
+  void Stop();
+  ~Collector() { Stop(); }
+
+  Status Listen(const std::string& path);
+
+  // ---- A session's life, in order
+
+  // Returns the epoch for the SDK's rings. Nothing is admitted yet.
+  uint32_t Prepare(SessionConfig config);
+  void SetAdmitting(bool admitting);
+
+  struct Settling {
+    int64_t harvest_ns = 0;  // How long to wait for producers to hand over finished work.
+    int64_t running_ns = 0;  // How long to wait for dispatches that are still running.
+    bool last = false;       // Seal the rings: nothing more enters the session.
+  };
+  // Brings the backlog up to date.
+  void Settle(const Settling& settling);
+
+  // Cuts the backlog, then reads the metadata logs, so that all that a batch refers to is in these
+  // reports or earlier ones.
+  std::vector<SourceReport> Cut();
+  // Lends the next batch before the cut to `use`, without the lock. False if there is none.
+  bool Take(const std::function<void(const Batch&)>& use);
+  void End();
+
+  // ---- The session's dealings with peers
+
+  void RejectFunction(uint32_t source, uint64_t index);
+  void CutOff(uint32_t source, Status fault);
+  std::vector<PendingRequest> TakeRequests();
+  void Reply(uint32_t source, uint64_t id, const Status& status);
+  size_t CountProducers();
+  bool UnderPressure();
+
+  // ---- Producers in this process
+
+  void AppendSample(ChunkType type, const void* record, std::string_view heap = {});
+  void AppendMetadata(std::string_view entries);
+  // The first of `count` ids that nobody else has had or will have.
+  uint64_t TakeIds(uint32_t count) { return next_id_.fetch_add(count, std::memory_order_relaxed); }
+
+  struct Terms {
+    uint64_t first_id;  // Lower ids were taken before this session.
+    bool fixed_rings;
+    std::string filter;
+  };
+  // These three find nothing unless `epoch` is the session that is admitting.
+  std::optional<Terms> SessionTerms(uint32_t epoch);
+  uint32_t RingCapacity(uint32_t epoch, ChunkType type);
+  // The memory must stay until DetachRing, even if the session ends first.
+  bool AttachRing(uint32_t epoch, ChunkType type, uint32_t capacity, uint8_t* memory);
+  void DetachRing(const uint8_t* memory);
+  // Asks the thread for a pass now.
+  void Nudge();
+  // Empties the SDK's rings on the calling thread.
+  void DrainSdk();
+
+ private:
+  void Run();
+  // The rest need the lock.
+  void Pass(bool last);
+  void Accept(const Listener& listener);
+  void Serve(Peer& peer);
+  void GrantRingMemory();
+  size_t FreeRingBytes() const;
+  bool Pressed() const;
+  Status Watch(int fd, uint64_t key);
+  Peer* FindPeer(uint32_t source);
+
+  Thread thread_;
+  Descriptor epoll_, nudges_;
+  std::atomic<uint64_t> next_id_{1};
+
+  std::mutex mutex_;
+  std::condition_variable passed_;
+  std::function<void()> wake_;
+  bool stopping_ = false;
+  std::list<Listener> listeners_;
+  Backlog backlog_;
+  std::map<uint32_t, Peer> peers_;
+  uint32_t next_source_ = kSdkSource + 1;
+  std::vector<PendingRequest> requests_;
+  uint64_t harvests_ = 0;
+
+  std::optional<SessionConfig> session_;
+  uint32_t epoch_ = 0;
+  uint64_t first_id_ = 0;
+  bool admitting_ = false;
+  bool sealed_ = false;
+  RingSet sdk_rings_{kSdkSource, backlog_, nullptr};
+  std::string sdk_log_;
+  size_t sdk_log_position_ = 0;
+};
+
+}  // namespace halprof

@@ -1,0 +1,48 @@
+#include "collector/listener.h"
+
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+
+#include "protocol/message.h"
+
+namespace halprof {
+namespace {
+
+Status RemoveIfStale(const std::string& path) {
+  struct stat file;
+  if (lstat(path.c_str(), &file) != 0) return {};
+  if (!S_ISSOCK(file.st_mode)) {
+    return {StatusCode::kAlreadyExists, "cannot listen at " + path + ": it is not a socket"};
+  }
+  Descriptor probe;
+  if (DialSocket(path, &probe).code != StatusCode::kUnavailable) {
+    return {StatusCode::kAlreadyExists, "cannot listen at " + path + ": it is in use"};
+  }
+  unlink(path.c_str());
+  return {};
+}
+
+}  // namespace
+
+Listener::~Listener() {
+  if (!path_.empty()) unlink(path_.c_str());
+}
+
+Status Listener::Open(const std::string& path) {
+  sockaddr_un address;
+  if (Status status = SocketAddress(path, &address); !status.ok()) return status;
+  if (Status status = RemoveIfStale(path); !status.ok()) return status;
+  socket_ = Descriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+  // Linux gives the file the socket's mode, so there is no moment at which others could connect.
+  if (!socket_ || fchmod(socket_.get(), 0600) != 0 ||
+      bind(socket_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+    return ErrnoStatus("listening at " + path, errno);
+  }
+  path_ = path;
+  if (listen(socket_.get(), SOMAXCONN) != 0) return ErrnoStatus("listening at " + path, errno);
+  return {};
+}
+
+}  // namespace halprof

@@ -1,0 +1,248 @@
+#include "collector/peer.h"
+
+#include <algorithm>
+
+#include "base/atomic.h"
+#include "base/clock.h"
+
+namespace halprof {
+namespace {
+
+// More than a socket's buffer holds, so one call sees all that was sent before it, while a flood
+// still lets others have their turn.
+constexpr int kMaxMessagesPerServe = 2048;
+
+// While a process runs, a capture names only dispatches that may be stuck.
+constexpr int64_t kStuckAfterNs = 100 * kMillisecondNs;
+constexpr size_t kStuckPerQueue = 16;
+
+// Where libhalprof's ids start when it shares a process with the SDK, whose ids start at 1.
+constexpr uint64_t kFirstIdBesideSdk = uint64_t{1} << 48;
+
+// More records or packets than a process can get through between two looks at its counters.
+constexpr uint64_t kImplausibleCount = uint64_t{1} << 40;
+
+Status Nonsense(const std::string& what) { return {StatusCode::kInvalidArgument, what}; }
+
+}  // namespace
+
+Peer::Peer(uint32_t source, pid_t pid, Descriptor socket, Backlog& backlog)
+    : source_(source),
+      pid_(pid),
+      socket_(std::move(socket)),
+      backlog_(backlog),
+      rings_(source, backlog, &flights_) {}
+
+void Peer::Serve(const SessionConfig* session, bool admitting,
+                 std::vector<PendingRequest>* requests) {
+  Message message;
+  std::vector<Descriptor> fds;
+  for (int i = 0; i < kMaxMessagesPerServe && !gone_; ++i) {
+    switch (reader_.Read(socket_.get(), &message, &fds)) {
+      case MessageReader::Result::kNothing:
+        return;
+      case MessageReader::Result::kClosed:
+        return Depart();
+      case MessageReader::Result::kNonsense:
+        return CutOff(Nonsense("it sent bytes that are not a halprof message"));
+      case MessageReader::Result::kMessage:
+        if (Status status = Handle(message, fds, session, admitting, requests); !status.ok()) {
+          return CutOff(std::move(status));
+        }
+    }
+  }
+}
+
+Status Peer::Handle(const Message& message, std::vector<Descriptor>& fds,
+                    const SessionConfig* session, bool admitting,
+                    std::vector<PendingRequest>* requests) {
+  if (message.version != kProtocolVersion) {
+    return {StatusCode::kIncompatible,
+            "the program's libhalprof speaks protocol " + std::to_string(message.version) +
+                " and the recorder speaks " + std::to_string(kProtocolVersion) +
+                ": use the same halprof release for both"};
+  }
+  switch (message.kind) {
+    case MessageKind::kHello:
+      if (Status status = Greet(message, fds); !status.ok()) return status;
+      if (session) Join(*session);
+      // What it counted while it waited for us belongs to a session that was already admitting.
+      if (admitting) std::fill(std::begin(dropped_), std::end(dropped_), 0);
+      if (admitting) unseen_packets_ = 0;
+      return {};
+    case MessageKind::kRing:
+      return AddRing(message, fds);
+    case MessageKind::kNudge:
+      return {};
+    case MessageKind::kHarvested:
+      harvested_ = message.value;
+      return {};
+    case MessageKind::kRequest:
+      if (requests->size() >= kMaxMessagesPerServe) return Nonsense("it sent a flood of requests");
+      requests->push_back({source_, message.value, static_cast<Request>(message.type)});
+      return {};
+    case MessageKind::kLeaving:
+      left_ = true;
+      return {};
+    default:
+      return Nonsense("it sent a message of unknown kind " +
+                      std::to_string(static_cast<uint32_t>(message.kind)));
+  }
+}
+
+Status Peer::Greet(const Message& hello, std::vector<Descriptor>& fds) {
+  if (control_ || fds.size() != 2) return Nonsense("its greeting was malformed");
+  Mapping block;
+  if (Status status = Mapping::MapUntrusted(fds[0], sizeof(Control), &block); !status.ok()) {
+    return status;
+  }
+  if (block.size() != sizeof(Control)) return Nonsense("its control block is too small");
+  if (Status status = Mapping::MapUntrusted(fds[1], kMaxLogBytes, &log_); !status.ok()) {
+    return status;
+  }
+  control_ = std::move(block);
+  epoch_ = hello.epoch;
+  StoreRelaxed(control().first_id, pid_ == getpid() ? kFirstIdBesideSdk : 1);
+  return {};
+}
+
+Status Peer::AddRing(const Message& message, std::vector<Descriptor>& fds) {
+  const auto type = static_cast<ChunkType>(message.type);
+  const uint64_t capacity = message.value;
+  if (!control_ || message.type >= kChunkTypeLimit || ShapeOf(type).size == 0 || capacity == 0 ||
+      capacity > kMaxRingSlots || (capacity & (capacity - 1))) {
+    return Nonsense("it described an impossible ring");
+  }
+  const size_t bytes = RingBytes(type, static_cast<uint32_t>(capacity));
+  received_ring_bytes_ += bytes;
+  // A ring of an earlier session was made too late to hold any of it.
+  if (!session_ || sealed_ || message.epoch != epoch_) return {};
+  if (!session_->Wants(type)) return Nonsense("it sent a ring of a type that was not asked for");
+  if (backlog_.ring_bytes() + bytes > session_->max_buffer_bytes) {
+    return Nonsense("it sent more ring memory than it was granted");
+  }
+  if (fds.size() != 1) return Nonsense("a ring's memory did not arrive: check `ulimit -n`");
+  Mapping memory;
+  if (Status status = Mapping::MapUntrusted(fds[0], bytes, &memory); !status.ok()) return status;
+  if (memory.size() != bytes) return Nonsense("its ring is smaller than it said");
+  rings_.Add(type, static_cast<uint32_t>(capacity), std::move(memory));
+  return {};
+}
+
+void Peer::Send(const Message& message) {
+  if (!gone_) SendMessage(socket_.get(), message);
+}
+
+void Peer::CutOff(Status fault) {
+  Message refusal(MessageKind::kRefusal);
+  refusal.SetStatus(fault);
+  Send(refusal);
+  if (fault_.ok()) fault_ = std::move(fault);
+  Depart();
+}
+
+void Peer::Depart() {
+  if (std::exchange(gone_, true) || !control_) return;
+  SetAdmitting(false);
+  Drain(true);
+}
+
+void Peer::Join(const SessionConfig& session) {
+  if (!producing()) return;
+  session_ = &session;
+  sealed_ = false;
+  log_position_ = 0;
+  if (++epoch_ == 0 || epoch_ == kUnsettledEpoch) epoch_ = 1;
+  for (; verdicts_used_ > 0; --verdicts_used_)
+    StoreRelaxed(control().rejected[verdicts_used_ - 1], 0);
+  for (size_t type = 0; type < kChunkTypeLimit; ++type) {
+    dropped_[type] = LoadRelaxed(control().dropped[type]);
+  }
+  unseen_packets_ = LoadRelaxed(control().unseen_packets);
+  StoreRelaxed(control().ring_capacity, session.ring_capacity);
+}
+
+void Peer::SetAdmitting(bool admitting) {
+  if (!control_) return;
+  for (size_t type = 0; type < kChunkTypeLimit; ++type) {
+    const bool open =
+        admitting && !gone_ && session_ && session_->Wants(static_cast<ChunkType>(type));
+    const uint32_t epoch = open ? epoch_ : 0;
+    uint32_t& gate = control().gate.epochs[type];
+    if (LoadRelaxed(gate) != epoch) StoreSeqCst(gate, epoch);
+  }
+  StoreRelease(control().accepted, 1);
+}
+
+void Peer::Drain(bool last) {
+  if (!session_ || sealed_) return;
+  sealed_ = last;
+  Status status = rings_.Drain(last);
+  for (size_t index = 0; index < kChunkTypeLimit && status.ok(); ++index) {
+    const auto type = static_cast<ChunkType>(index);
+    if (!session_->Wants(type)) continue;
+    const uint64_t before = std::exchange(dropped_[index], LoadRelaxed(control().dropped[index]));
+    if (dropped_[index] - before >= kImplausibleCount) {
+      status = Nonsense("its control block was overwritten");
+    } else {
+      backlog_.Count(type, source_, dropped_[index] - before);
+    }
+  }
+  if (!status.ok()) CutOff(std::move(status));
+}
+
+void Peer::Leave() {
+  SetAdmitting(false);
+  Drain(true);
+  session_ = nullptr;
+  flights_ = {};
+}
+
+void Peer::GrantRingBytes(size_t headroom) {
+  if (!producing()) return;
+  // The gate shares its page, so leave the line alone unless there is news.
+  uint64_t& granted = control().granted_ring_bytes;
+  const uint64_t total = received_ring_bytes_ + headroom;
+  if (LoadRelaxed(granted) != total) StoreRelaxed(granted, total);
+}
+
+void Peer::RejectFunction(uint64_t index) {
+  if (!producing() || index >= kVerdictCount) return;
+  StoreRelaxed(control().rejected[index], 1);
+  verdicts_used_ = std::max<size_t>(verdicts_used_, index + 1);
+}
+
+void Peer::RequestHarvest(uint64_t number) {
+  if (!producing() || !(LoadRelaxed(control().traits) & kHarvests)) return;
+  harvest_requested_ = number;
+  Send(Message(MessageKind::kHarvest, number));
+}
+
+Status Peer::ReadLog(std::string* entries) {
+  const uint64_t end = LoadAcquire(control().log_bytes);
+  if (end < log_position_ || end > log_.size()) return Nonsense("its metadata log was overwritten");
+  entries->assign(reinterpret_cast<const char*>(log_.data()) + log_position_, end - log_position_);
+  log_position_ = end;
+  return {};
+}
+
+SourceReport Peer::Report(bool last) {
+  SourceReport report;
+  report.source = source_;
+  report.pid = static_cast<uint32_t>(pid_);
+  if (session_) {
+    if (Status status = ReadLog(&report.metadata); !status.ok()) CutOff(std::move(status));
+    report.greeted = true;
+    report.traits = LoadRelaxed(control().traits);
+    report.unseen_packets =
+        std::min(LoadRelaxed(control().unseen_packets) - unseen_packets_, kImplausibleCount);
+    report.unfinished = gone_ || last ? flights_.List(SIZE_MAX, INT64_MAX)
+                                      : flights_.List(kStuckPerQueue, NowNs() - kStuckAfterNs);
+  }
+  report.gone = gone_;
+  report.left = left_;
+  report.fault = fault_;
+  return report;
+}
+
+}  // namespace halprof

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/descriptor.h"
+#include "collector/ring_set.h"
+#include "collector/session_config.h"
+#include "protocol/control.h"
+#include "protocol/message.h"
+
+namespace halprof {
+
+// What the session learns of one source at a cut.
+struct SourceReport {
+  uint32_t source = 0;
+  uint32_t pid = 0;
+  uint32_t traits = 0;
+  bool greeted = false;  // It is a producer, and not only a client that makes requests.
+  bool gone = false;     // This is its last report.
+  bool left = false;     // It went to another recorder.
+  Status fault;          // Why it was cut off.
+  uint64_t unseen_packets = 0;
+  std::string metadata;  // The log's new entries.
+  std::vector<DispatchEvent> unfinished;
+};
+
+struct PendingRequest {
+  uint32_t source;
+  uint64_t id;
+  Request request;
+};
+
+// The collector's end of one connection. Whatever the other end does wrong ends in CutOff and
+// touches nobody else's records. The collector does the locking.
+class Peer {
+ public:
+  Peer(uint32_t source, pid_t pid, Descriptor socket, Backlog& backlog);
+
+  // Handles waiting messages. `session` is the active one, if any, and `admitting` its gate.
+  void Serve(const SessionConfig* session, bool admitting, std::vector<PendingRequest>* requests);
+  void Send(const Message& message);
+  void CutOff(Status fault);
+
+  // A session's life, in order. The config outlives it.
+  void Join(const SessionConfig& session);
+  void SetAdmitting(bool admitting);
+  void Drain(bool last);
+  void Leave();
+
+  void GrantRingBytes(size_t headroom);
+  void RejectFunction(uint64_t index);
+  void RequestHarvest(uint64_t number);
+  SourceReport Report(bool last);
+
+  int socket() const { return socket_.get(); }
+  bool gone() const { return gone_; }
+  bool producing() const { return control_ && !gone_; }
+  bool AwaitingHarvest() const { return !gone_ && harvested_ != harvest_requested_; }
+  bool AnyRunning() const { return !gone_ && flights_.AnyRunning(); }
+  // Once gone: closes the socket, which the collector must have stopped watching.
+  void Hangup() { socket_ = Descriptor(); }
+
+ private:
+  Control& control() const { return *reinterpret_cast<Control*>(control_.data()); }
+  Status Handle(const Message& message, std::vector<Descriptor>& fds, const SessionConfig* session,
+                bool admitting, std::vector<PendingRequest>* requests);
+  Status Greet(const Message& hello, std::vector<Descriptor>& fds);
+  Status AddRing(const Message& message, std::vector<Descriptor>& fds);
+  // Takes what the rings still hold.
+  void Depart();
+  Status ReadLog(std::string* entries);
+
+  const uint32_t source_;
+  const pid_t pid_;
+  Descriptor socket_;
+  MessageReader reader_;
+  Backlog& backlog_;
+  Mapping control_, log_;
+  bool gone_ = false;
+  bool left_ = false;
+  Status fault_;
+  uint64_t received_ring_bytes_ = 0;
+  uint64_t harvest_requested_ = 0, harvested_ = 0;
+
+  const SessionConfig* session_ = nullptr;
+  uint32_t epoch_ = 0;
+  bool sealed_ = false;
+  Flights flights_;
+  RingSet rings_;
+  uint64_t log_position_ = 0;
+  size_t verdicts_used_ = 0;
+  // The control block's counters as last read.
+  uint64_t unseen_packets_ = 0;
+  uint64_t dropped_[kChunkTypeLimit] = {};
+};
+
+}  // namespace halprof

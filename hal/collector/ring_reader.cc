@@ -1,0 +1,109 @@
+#include "collector/ring_reader.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/atomic.h"
+
+namespace halprof {
+namespace {
+
+Status Corrupt(const std::string& how) { return {StatusCode::kDataLoss, "its ring " + how}; }
+
+}  // namespace
+
+RingReader::RingReader(ChunkType type, uint32_t capacity, uint8_t* memory)
+    : type_(type), slot_bytes_(ShapeOf(type).size), capacity_(capacity), memory_(memory) {}
+
+RingReader::RingReader(ChunkType type, uint32_t capacity, Mapping mapping)
+    : RingReader(type, capacity, mapping.data()) {
+  mapping_ = std::move(mapping);
+}
+
+const uint8_t* RingReader::Slot(uint32_t position) const {
+  return memory_ + sizeof(RingHeader) + size_t{position & (capacity_ - 1)} * slot_bytes_;
+}
+
+uint32_t RingReader::Contiguous(uint32_t position, uint32_t count) const {
+  return std::min(count, capacity_ - (position & (capacity_ - 1)));
+}
+
+void RingReader::CopyOut(uint32_t position, size_t bytes, void* out) const {
+  const size_t first = std::min(bytes, size_t{Contiguous(position, capacity_)} * slot_bytes_);
+  std::memcpy(out, Slot(position), first);
+  std::memcpy(static_cast<uint8_t*>(out) + first, Slot(0), bytes - first);
+}
+
+Status RingReader::Drain(uint32_t source, bool last, Backlog& backlog, Flights* flights) {
+  auto& header = *reinterpret_cast<RingHeader*>(memory_);
+  // Read first: it releases the writer's last position and counts.
+  finished_ = LoadAcquire(header.closed) != 0 || last;
+  uint32_t end = LoadSeqCst(header.write_position);
+  if (last) end = SealRing(header, end);
+  if (end - position_ > capacity_) return Corrupt("claims more records than it can hold");
+
+  if (ShapeOf(type_).span_count > 0) {
+    if (Status status = DrainWithText(end, source, backlog); !status.ok()) return status;
+  } else if (flights && type_ == ChunkType::kDispatchEvents) {
+    DrainDispatches(end, source, backlog, *flights);
+  } else {
+    DrainPlain(end, source, backlog);
+  }
+  // Pairs with the writer's load before it reuses the slots.
+  StoreRelease(header.read_position, position_);
+
+  const uint32_t dropped = LoadRelaxed(header.dropped);
+  const uint32_t filtered = LoadRelaxed(header.filtered);
+  backlog.Count(type_, source, dropped - dropped_, filtered - filtered_);
+  dropped_ = dropped;
+  filtered_ = filtered;
+  return {};
+}
+
+void RingReader::DrainPlain(uint32_t end, uint32_t source, Backlog& backlog) {
+  while (position_ != end) {
+    const uint32_t count = Contiguous(position_, end - position_);
+    backlog.Append(type_, source, Slot(position_), count);
+    position_ += count;
+  }
+}
+
+void RingReader::DrainDispatches(uint32_t end, uint32_t source, Backlog& backlog,
+                                 Flights& flights) {
+  for (; position_ != end; ++position_) {
+    DispatchEvent dispatch;
+    std::memcpy(&dispatch, Slot(position_), sizeof dispatch);
+    if (dispatch.flaw != TimingFlaw::kUnfinished) {
+      flights.Finish(dispatch.event_id);
+      backlog.Append(type_, source, &dispatch, 1);
+    } else if (!flights.Note(dispatch)) {
+      backlog.Count(type_, source, 1);
+    }
+  }
+}
+
+Status RingReader::DrainWithText(uint32_t end, uint32_t source, Backlog& backlog) {
+  const RecordShape shape = ShapeOf(type_);
+  std::string record(slot_bytes_, 0), text;
+  while (position_ != end) {
+    CopyOut(position_, slot_bytes_, record.data());
+    // Spans follow one another from the start of the text.
+    uint64_t text_bytes = 0;
+    for (uint32_t i = 0; i < shape.span_count; ++i) {
+      HeapSpan span;
+      std::memcpy(&span, &record[shape.span_offsets[i]], sizeof span);
+      if (span.offset != text_bytes) return Corrupt("has text out of place");
+      text_bytes += span.length;
+    }
+    if (text_bytes > kMaxRingTextBytes) return Corrupt("has text over the limit");
+    const uint32_t slots = 1 + SlotsFor(static_cast<uint32_t>(text_bytes), slot_bytes_);
+    if (slots > end - position_) return Corrupt("has text past its end");
+    text.resize(text_bytes);
+    CopyOut(position_ + 1, text_bytes, text.data());
+    backlog.AppendWithHeap(type_, source, record.data(), text);
+    position_ += slots;
+  }
+  return {};
+}
+
+}  // namespace halprof

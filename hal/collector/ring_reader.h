@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/shared_memory.h"
+#include "base/status.h"
+#include "collector/backlog.h"
+#include "collector/flights.h"
+#include "protocol/ring.h"
+
+namespace halprof {
+
+// The collector's end of one ring (protocol/ring.h). The writer may change any of the memory at
+// any time, so each value is read once, checked, and then used.
+class RingReader {
+ public:
+  // Over memory that the caller keeps alive: a JavaScript thread's SharedArrayBuffer.
+  RingReader(ChunkType type, uint32_t capacity, uint8_t* memory);
+  RingReader(ChunkType type, uint32_t capacity, Mapping mapping);
+  RingReader(const RingReader&) = delete;
+  ~RingReader() { mapping_.DiscardContents(); }
+
+  // Moves what is whole into the backlog. With `last`, seals the ring first. An error means that
+  // the ring is corrupt. `flights` is null for a writer that notes no submissions.
+  Status Drain(uint32_t source, bool last, Backlog& backlog, Flights* flights);
+
+  // Whether the last Drain took all that the ring will ever hold.
+  bool finished() const { return finished_; }
+  const uint8_t* memory() const { return memory_; }
+  size_t bytes() const { return RingBytes(type_, capacity_); }
+
+ private:
+  const uint8_t* Slot(uint32_t position) const;
+  // Slots from `position` up to the end of the memory, at most `count`.
+  uint32_t Contiguous(uint32_t position, uint32_t count) const;
+  void CopyOut(uint32_t position, size_t bytes, void* out) const;
+
+  void DrainPlain(uint32_t end, uint32_t source, Backlog& backlog);
+  void DrainDispatches(uint32_t end, uint32_t source, Backlog& backlog, Flights& flights);
+  Status DrainWithText(uint32_t end, uint32_t source, Backlog& backlog);
+
+  const ChunkType type_;
+  const uint32_t slot_bytes_;
+  const uint32_t capacity_;
+  uint8_t* const memory_;
+  Mapping mapping_;
+  uint32_t position_ = 0;
+  uint32_t dropped_ = 0;
+  uint32_t filtered_ = 0;
+  bool finished_ = false;
+};
+
+}  // namespace halprof

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <list>
+
+#include "collector/ring_reader.h"
+
+namespace halprof {
+
+// The rings of one source, oldest first. A writer that outgrows a ring closes it before it sends
+// the next, so draining in this order keeps its records in order.
+class RingSet {
+ public:
+  RingSet(uint32_t source, Backlog& backlog, Flights* flights)
+      : source_(source), backlog_(backlog), flights_(flights) {}
+
+  template <typename Memory>
+  void Add(ChunkType type, uint32_t capacity, Memory memory) {
+    const RingReader& ring = rings_.emplace_back(type, capacity, std::move(memory));
+    backlog_.set_ring_bytes(backlog_.ring_bytes() + ring.bytes());
+  }
+
+  // Drains every ring and lets go of those that are finished or corrupt. With `last` that is all.
+  Status Drain(bool last) {
+    Status result;
+    for (auto ring = rings_.begin(); ring != rings_.end();) {
+      Status status = ring->Drain(source_, last, backlog_, flights_);
+      ring = status.ok() && !ring->finished() ? std::next(ring) : Remove(ring);
+      if (result.ok()) result = std::move(status);
+    }
+    return result;
+  }
+
+  // Drains and lets go of the ring at `memory`, if it is still here.
+  void Detach(const uint8_t* memory) {
+    for (auto ring = rings_.begin(); ring != rings_.end(); ++ring) {
+      if (ring->memory() != memory) continue;
+      static_cast<void>(ring->Drain(source_, true, backlog_, flights_));
+      Remove(ring);
+      return;
+    }
+  }
+
+ private:
+  std::list<RingReader>::iterator Remove(std::list<RingReader>::iterator ring) {
+    backlog_.set_ring_bytes(backlog_.ring_bytes() - ring->bytes());
+    return rings_.erase(ring);
+  }
+
+  const uint32_t source_;
+  Backlog& backlog_;
+  Flights* const flights_;
+  std::list<RingReader> rings_;
+};
+
+}  // namespace halprof

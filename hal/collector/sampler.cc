@@ -1,0 +1,157 @@
+#include "collector/sampler.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/clock.h"
+#include "protocol/log_entry.h"
+
+namespace halprof {
+namespace {
+
+constexpr int64_t kClockPeriodNs = 250 * kMillisecondNs;
+
+// IREE's numbers.
+constexpr uint32_t kSysfsSourceKind = 1;
+constexpr uint32_t kPartialSample = 2;
+
+Status OpenSensors(const Gpu& gpu, std::unique_ptr<SysfsMetrics>* metrics) {
+  std::string directory = "/sys/bus/pci/devices/" + gpu.pci_address;
+  Status status = SysfsMetrics::Open(directory, metrics);
+  if (status.ok() || directory.back() == '0') return status;
+  // KFD numbers the partitions of one GPU as PCI functions, but only function 0 is in sysfs.
+  directory.back() = '0';
+  return SysfsMetrics::Open(directory, metrics);
+}
+
+std::string DescribeSensors(uint32_t device, const Gpu& gpu, const SysfsMetrics& metrics) {
+  Heap heap;
+  MetricSourceRecord source;
+  source.device = device;
+  source.source_id = device + 1;
+  source.device_class = DeviceClass::kGpu;
+  source.source_kind = kSysfsSourceKind;
+  source.source_revision = metrics.revision();
+  source.metric_count = std::size(kMetricDescriptors);
+  source.name = heap.Add("amdgpu.sysfs." + gpu.pci_address);
+  std::string log = EncodeLogEntry(ChunkType::kDeviceMetricSources, source, heap);
+  for (const MetricDescriptor& metric : kMetricDescriptors) {
+    heap = {};
+    MetricDescriptorRecord record;
+    record.source_id = source.source_id;
+    record.metric_id = metric.id;
+    record.unit = metric.unit;
+    record.value_kind = metric.value_kind;
+    record.semantic = metric.semantic;
+    record.plot_hint = metric.plot_hint;
+    record.name = heap.Add(metric.name);
+    record.description = heap.Add(metric.description);
+    log += EncodeLogEntry(ChunkType::kDeviceMetricDescriptors, record, heap);
+  }
+  return log;
+}
+
+}  // namespace
+
+Status Sampler::Open(std::vector<Gpu> gpus) {
+  gpus_ = std::move(gpus);
+  if (Status status = clock_.Open(); !status.ok()) return status;
+  for (const Gpu& gpu : gpus_) {
+    ClockCorrelation sample;
+    if (Status status = clock_.Sample(gpu.gpu_id, &sample); !status.ok()) return status;
+  }
+  return {};
+}
+
+void Sampler::Close() {
+  Stop();
+  std::lock_guard lock(mutex_);
+  clock_ = {};
+}
+
+Status Sampler::OpenMetrics(int64_t period_ns, std::string* log) {
+  std::lock_guard lock(mutex_);
+  metrics_period_ns_ = period_ns;
+  for (uint32_t device = 0; device < gpus_.size(); ++device) {
+    if (Status status = OpenSensors(gpus_[device], &metrics_.emplace_back()); !status.ok()) {
+      metrics_.clear();
+      return status;
+    }
+    *log += DescribeSensors(device, gpus_[device], *metrics_.back());
+  }
+  return {};
+}
+
+Status Sampler::Start() {
+  std::lock_guard lock(mutex_);
+  if (gpus_.empty()) return {};
+  running_ = true;
+  next_metrics_ns_ = metrics_.empty() ? INT64_MAX : NowNs();
+  return thread_.Start("halprof-sample", [this] { Run(); });
+}
+
+void Sampler::Stop() {
+  std::unique_lock lock(mutex_);
+  running_ = false;
+  stopped_.notify_all();
+  lock.unlock();
+  thread_.Join();
+  lock.lock();
+  metrics_.clear();
+  failure_ = {};
+  clock_samples_ = metric_samples_ = 0;
+}
+
+Status Sampler::Sample() {
+  std::lock_guard lock(mutex_);
+  SampleClocks();
+  if (running_ && !metrics_.empty()) SampleMetrics();
+  return std::exchange(failure_, {});
+}
+
+void Sampler::Run() {
+  std::unique_lock lock(mutex_);
+  while (running_) {
+    if (NowNs() >= next_clocks_ns_) SampleClocks();
+    if (NowNs() >= next_metrics_ns_) SampleMetrics();
+    const int64_t wait_ns = std::min(next_clocks_ns_, next_metrics_ns_) - NowNs();
+    stopped_.wait_for(lock, std::chrono::nanoseconds(wait_ns));
+  }
+}
+
+void Sampler::SampleClocks() {
+  for (uint32_t device = 0; device < gpus_.size(); ++device) {
+    ClockCorrelation sample;
+    if (Status status = clock_.Sample(gpus_[device].gpu_id, &sample); !status.ok()) {
+      if (failure_.ok()) failure_ = std::move(status);
+      continue;
+    }
+    sample.device = device;
+    sample.sample_id = ++clock_samples_;
+    collector_.AppendSample(ChunkType::kClockCorrelations, &sample);
+  }
+  next_clocks_ns_ = NowNs() + kClockPeriodNs;
+}
+
+void Sampler::SampleMetrics() {
+  ++metric_samples_;
+  for (uint32_t device = 0; device < metrics_.size(); ++device) {
+    MetricSample sample;
+    sample.device = device;
+    sample.source_id = device + 1;
+    sample.sample_id = metric_samples_;
+    sample.host_time_begin_ns = NowNs();
+    const SysfsSample readings = metrics_[device]->Sample();
+    sample.host_time_end_ns = NowNs();
+    sample.flags = readings.partial ? kPartialSample : 0;
+    std::string values;
+    for (const MetricReading& reading : readings.values) {
+      values += BytesOf(MetricValue{reading.metric_id, reading.value_bits});
+    }
+    sample.values = {0, static_cast<uint32_t>(values.size())};
+    collector_.AppendSample(ChunkType::kDeviceMetricSamples, &sample, values);
+  }
+  next_metrics_ns_ = NowNs() + metrics_period_ns_;
+}
+
+}  // namespace halprof

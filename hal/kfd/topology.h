@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+
+namespace halprof {
+
+struct Gpu {
+  uint32_t gpu_id = 0;     // What KFD's ioctls take.
+  uint64_t unique_id = 0;  // ROCr's UUID; 0 on GPUs that have none.
+  std::string pci_address;
+  std::string gfx_target;
+};
+
+// Lists the GPUs that this process may use, in KFD's order. Without the driver there are none.
+Status DiscoverGpus(std::vector<Gpu>* gpus);
+
+// "0000:c3:00.0", from KFD's `domain` and `location_id`, which ROCr passes on as they are.
+std::string PciAddress(uint32_t domain, uint32_t location_id);
+
+}  // namespace halprof

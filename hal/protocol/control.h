@@ -1,0 +1,52 @@
+// The memory that a native producer shares with the collector, apart from its rings: a control
+// block, and a metadata log (LogEntry after LogEntry) that only grows, so that every session can
+// read it from the start. The collector trusts none of it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "generated/records.h"
+
+namespace halprof {
+
+constexpr size_t kChunkTypeLimit = sizeof(Gate::epochs) / sizeof(uint32_t);
+constexpr size_t kMaxLogBytes = size_t{256} << 20;
+
+// In a gate: the collector has not yet said whether a session is active.
+constexpr uint32_t kUnsettledEpoch = 0xFFFFFFFF;
+
+// Functions past this many get no verdict, so the session filters all their records itself.
+constexpr size_t kVerdictCount = (256 - 4) << 10;
+
+enum Trait : uint32_t {
+  kHarvests = 1,       // It holds finished work until asked or polled.
+  kHsaLoaded = 2,      // ROCr called OnLoad.
+  kLogOverflowed = 4,  // Metadata did not fit in the log.
+  kExited = 8,         // It reached exit(), and had harvested by then.
+};
+
+struct Control {
+  // Written by the collector.
+  Gate gate;
+  uint32_t accepted;       // 1 once the gate is settled. Releases the rest.
+  uint32_t ring_capacity;  // In slots; 0 lets rings grow as needed.
+  uint64_t first_id;       // Keeps this producer's ids apart from the SDK's in the same process.
+  uint64_t granted_ring_bytes;  // The total that it may have sent over this connection.
+  uint8_t collector_padding[232];
+
+  // Written by the producer.
+  uint64_t log_bytes;  // Releases the log up to there.
+  uint64_t unseen_packets;
+  uint64_t dropped[kChunkTypeLimit];  // By chunk type: records lost for want of a ring.
+  uint32_t traits;
+  uint8_t producer_padding[3052];
+
+  // Written by the collector, in the order of the log's function records: 1 if the filter
+  // rejects the function's name.
+  uint8_t rejected[kVerdictCount];
+};
+static_assert(offsetof(Control, log_bytes) == 512);
+static_assert(sizeof(Control) == 256 << 10, "a whole number of pages of any size");
+
+}  // namespace halprof

@@ -1,0 +1,49 @@
+// A ring carries records of one type from one writer at a time to the collector, for one session.
+//
+//   | RingHeader | slot 0 | slot 1 | ... | slot capacity-1 |      capacity is a power of two
+//
+// A slot is the record's struct. A record with text is followed by that text, in as many further
+// slots as it fills. src/recorder/ring-writer.ts is the same protocol in TypeScript.
+//
+// Writer:     fill slots, store write_position, then look at the gate again.
+// Collector:  load write_position, copy the slots, store read_position.
+//
+// When a session ends the collector closes the gate, then reads write_position for the last time.
+// A writer that finds the gate closed after its store cannot know whether that read saw its
+// record, so both sides call SealRing and the first one decides. All four accesses are
+// sequentially consistent, so a writer that finds the gate open is sure to be seen.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "generated/records.h"
+
+namespace halprof {
+
+constexpr uint32_t kMaxRingSlots = 1u << 22;
+constexpr uint32_t kMinRingSlots = 16;
+
+// The most text that one record carries through a ring.
+constexpr uint32_t kMaxRingTextBytes = 1u << 16;
+
+constexpr size_t RingBytes(ChunkType type, uint32_t capacity) {
+  return sizeof(RingHeader) + size_t{capacity} * ShapeOf(type).size;
+}
+
+constexpr uint32_t SlotsFor(uint32_t bytes, uint32_t slot_bytes) {
+  return (bytes + slot_bytes - 1) / slot_bytes;
+}
+
+// Proposes `position` as the ring's last, and returns the one agreed. Only 31 bits are stored,
+// which is enough because the two proposals are less than a capacity apart.
+inline uint32_t SealRing(RingHeader& header, uint32_t position) {
+  uint32_t sealed = 0;
+  if (__atomic_compare_exchange_n(&header.final_position, &sealed, position << 1 | 1, false,
+                                  __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+    return position;
+  }
+  return position + (static_cast<int32_t>((sealed & ~1u) - (position << 1)) >> 1);
+}
+
+}  // namespace halprof
