@@ -1,0 +1,160 @@
+// The parts of ROCr's binary interface that the tool uses, so that building needs nothing from AMD.
+// test/hsa/abi.test.js holds them against the headers of the ROCm releases that the tests run.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace halprof::hsa {
+
+using Result = int;
+constexpr Result kSuccess = 0;
+
+// Agents, signals, executables and symbols are structs of one 64-bit word, passed as that word.
+using Handle = uint64_t;
+
+// hsa_queue_t
+struct QueueHeader {
+  uint32_t type;
+  uint32_t features;
+  void* base_address;
+  Handle doorbell_signal;
+  uint32_t size;
+  uint32_t reserved;
+  uint64_t id;
+};
+
+// amd_signal_t. A signal's handle is its address.
+struct SignalMemory {
+  int64_t kind;
+  int64_t value;
+  uint64_t event_mailbox;
+  uint32_t event_id;
+  uint32_t reserved;
+  uint64_t start_tick;
+  uint64_t end_tick;
+};
+
+inline SignalMemory& MemoryOf(Handle signal) { return *reinterpret_cast<SignalMemory*>(signal); }
+
+// hsa_kernel_dispatch_packet_t. Every kind of packet has its header and signal in these places.
+struct Packet {
+  uint16_t header;
+  uint16_t setup;  // In a vendor packet, the low byte is its format.
+  uint16_t workgroup_size[3];
+  uint16_t reserved0;
+  uint32_t grid_size[3];
+  uint32_t private_segment_size;
+  uint32_t group_segment_size;
+  uint64_t kernel_object;
+  void* kernarg_address;
+  uint64_t reserved2;
+  Handle completion_signal;
+};
+static_assert(sizeof(Packet) == 64);
+
+// The low byte of a packet's header.
+enum PacketType : uint8_t {
+  kVendorPacket = 0,
+  kInvalidPacket = 1,
+  kDispatchPacket = 2,
+  kBarrierAndPacket = 3,
+  kBarrierOrPacket = 5,
+};
+
+enum VendorFormat : uint8_t { kBarrierValueFormat = 2 };
+
+enum AgentInfo : int {
+  kAgentName = 0,
+  kAgentDevice = 17,
+  kAgentBdfId = 0xA006,
+  kAgentProductName = 0xA009,
+  kAgentDomain = 0xA00F,
+  kAgentUuid = 0xA011,
+  kAgentTimestampFrequency = 0xA016,
+};
+constexpr uint32_t kGpuDevice = 1;
+
+enum SymbolInfo : int {
+  kSymbolType = 0,
+  kSymbolNameLength = 1,
+  kSymbolName = 2,
+  kSymbolKernelObject = 22,
+};
+constexpr uint32_t kKernelSymbol = 1;
+
+// Such a signal takes no KFD event and raises no interrupt.
+constexpr uint64_t kGpuOnlySignal = 1;
+
+// Every API table starts with this.
+struct TableVersion {
+  uint32_t major;
+  uint32_t size;  // In bytes. ROCr calls it the minor version.
+  uint32_t step;
+  uint32_t reserved;
+};
+
+// HsaApiTable
+struct RootTable {
+  TableVersion version;
+  TableVersion* core;
+  TableVersion* amd_ext;
+};
+
+enum class Table { kCore, kAmdExt };
+
+// A function's place, by byte offset in the tables of ROCm 5.6 and later. `variants` entries in a
+// row differ only in memory order.
+template <Table kTable, size_t kOffset, typename Signature, size_t kVariants = 1>
+struct Entry {
+  static constexpr Table table = kTable;
+  static constexpr size_t offset = kOffset;
+  static constexpr size_t variants = kVariants;
+  using Function = Signature;
+  template <size_t kIndex>
+  using Variant = Entry<kTable, kOffset + 8 * kIndex, Signature>;
+};
+
+template <size_t kOffset, typename Signature, size_t kVariants = 1>
+using Core = Entry<Table::kCore, kOffset, Signature, kVariants>;
+template <size_t kOffset, typename Signature>
+using AmdExt = Entry<Table::kAmdExt, kOffset, Signature>;
+
+using QueueCreator = Result(Handle agent, uint32_t size, uint32_t type, void* callback, void* data,
+                            uint32_t private_bytes, uint32_t group_bytes, QueueHeader** queue);
+
+using AgentGetInfo = Core<64, Result(Handle, int, void*)>;
+using QueueCreate = Core<72, QueueCreator>;
+using QueueDestroy = Core<88, Result(QueueHeader*)>;
+using QueueLoadReadIndex = Core<104, uint64_t(const QueueHeader*)>;
+using QueueLoadWriteIndex = Core<120, uint64_t(const QueueHeader*), 2>;
+using QueueStoreWriteIndex = Core<136, void(const QueueHeader*, uint64_t), 2>;
+using QueueStoreWriteIndexRelease = QueueStoreWriteIndex::Variant<1>;
+using QueueCasWriteIndex = Core<152, uint64_t(const QueueHeader*, uint64_t, uint64_t), 4>;
+using QueueAddWriteIndex = Core<184, uint64_t(const QueueHeader*, uint64_t), 4>;
+using SignalDestroy = Core<320, Result(Handle)>;
+using SignalStore = Core<344, void(Handle, int64_t), 2>;
+using SignalStoreRelease = SignalStore::Variant<1>;
+using SignalAndOrXor = Core<376, void(Handle, int64_t), 12>;
+using SignalExchange = Core<472, int64_t(Handle, int64_t), 4>;
+using SignalAddSubtract = Core<504, void(Handle, int64_t), 8>;
+using SignalCas = Core<568, int64_t(Handle, int64_t, int64_t), 4>;
+using ExecutableDestroy = Core<688, Result(Handle)>;
+using ExecutableFreeze = Core<704, Result(Handle, const char*)>;
+using SymbolGetInfo = Core<760, Result(Handle, int, void*)>;
+using ExecutableIterateSymbols =
+    Core<768, Result(Handle, Result (*)(Handle, Handle, void*), void*)>;
+using SignalSilentStore = Core<832, void(Handle, int64_t), 2>;
+
+using SetProfilerEnabled = AmdExt<32, Result(QueueHeader*, int)>;
+using AsyncCopy = AmdExt<136, Result(void*, Handle, const void*, Handle, size_t, uint32_t,
+                                     const Handle*, Handle)>;
+using AsyncCopyOnEngine = AmdExt<144, Result(void*, Handle, const void*, Handle, size_t, uint32_t,
+                                             const Handle*, Handle, uint32_t, bool)>;
+using SignalCreate = AmdExt<280, Result(int64_t, uint32_t, const Handle*, uint64_t, Handle*)>;
+using QueueInterceptCreate = AmdExt<312, QueueCreator>;
+using AsyncCopyRect =
+    AmdExt<336, Result(const void*, const void*, const void*, const void*, const void*, Handle, int,
+                       uint32_t, const Handle*, Handle)>;
+
+}  // namespace halprof::hsa

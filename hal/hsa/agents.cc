@@ -1,0 +1,68 @@
+#include "hsa/agents.h"
+
+#include <cinttypes>
+#include <cstdio>
+
+#include "hsa/api_table.h"
+#include "kfd/topology.h"
+#include "producer/connection.h"
+#include "protocol/log_entry.h"
+
+namespace halprof::hsa {
+namespace {
+
+// Zero if this runtime does not know the attribute, as 5.2 does not know the tick frequency.
+template <typename T>
+T Info(Handle agent, AgentInfo what) {
+  T value = {};
+  return Real<AgentGetInfo>()(agent, what, &value) == kSuccess ? value : T{};
+}
+
+std::string TextInfo(Handle agent, AgentInfo what) {
+  struct Text {
+    char bytes[65];
+  };
+  return Info<Text>(agent, what).bytes;
+}
+
+}  // namespace
+
+uint32_t Agents::DeviceOf(Handle agent) {
+  std::lock_guard lock(mutex_);
+  const auto [entry, added] = by_handle_.try_emplace(agent, kAbsent);
+  if (added && Info<uint32_t>(agent, kAgentDevice) == kGpuDevice) entry->second = Announce(agent);
+  return entry->second;
+}
+
+uint32_t Agents::Announce(Handle agent) {
+  const std::string uuid = TextInfo(agent, kAgentUuid);
+  const std::string pci_address =
+      PciAddress(Info<uint32_t>(agent, kAgentDomain), Info<uint32_t>(agent, kAgentBdfId));
+  const auto [entry, added] = by_identity_.try_emplace(uuid + pci_address);
+  if (!added) return entry->second;
+
+  DeviceRecord record;
+  // It is "GPU-XX" on a GPU that has none.
+  uint64_t unique_id = 0;
+  sscanf(uuid.c_str(), "GPU-%" SCNx64, &unique_id);
+  for (int i = 0; i < 8; ++i) record.uuid[i] = static_cast<uint8_t>(unique_id >> (56 - 8 * i));
+  record.tick_frequency_hz = Info<uint64_t>(agent, kAgentTimestampFrequency);
+  return entry->second = Connection::Get().AddDevice(record, TextInfo(agent, kAgentProductName),
+                                                     pci_address, TextInfo(agent, kAgentName));
+}
+
+uint32_t Agents::NewQueue(uint32_t device) {
+  std::lock_guard lock(mutex_);
+  QueueRecord record;
+  record.device = device;
+  record.queue = queue_counts_[device]++;
+  Connection::Get().AppendMetadata(EncodeLogEntry(ChunkType::kQueues, record));
+  return record.queue;
+}
+
+void Agents::ForgetHandles() {
+  std::lock_guard lock(mutex_);
+  by_handle_.clear();
+}
+
+}  // namespace halprof::hsa

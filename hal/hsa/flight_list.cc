@@ -1,0 +1,149 @@
+#include "hsa/flight_list.h"
+
+#include "base/keep_errno.h"
+#include "hsa/api_table.h"
+
+namespace halprof::hsa {
+namespace {
+
+// The read index passes a packet when it starts, so more can be in flight than the queue holds.
+constexpr size_t kExtraFlights = 256;
+
+constexpr int kUnstartedToCheck = 16;
+
+QueueDeviceEvent AsBarrier(const DispatchEvent& timed) {
+  QueueDeviceEvent event;
+  event.event_id = timed.event_id;
+  event.type = QueueEventType::kBarrier;
+  event.device = timed.device;
+  event.queue = timed.queue;
+  event.submission_id = timed.submission_id;
+  event.thread_id = timed.thread_id;
+  event.operation_count = 1;
+  if (timed.flaw == TimingFlaw::kNone) {
+    event.start_tick = timed.start_tick;
+    event.end_tick = timed.end_tick;
+  }
+  return event;
+}
+
+}  // namespace
+
+FlightList::FlightList(SignalWatches& watches, uint32_t queue_size)
+    : watches_(watches), max_flights_(2 * size_t{queue_size} + kExtraFlights) {}
+
+bool FlightList::FindSpare() {
+  // The submitter lands a flight that it needs, so nothing depends on the polling thread.
+  if (oldest_ && TryLand(&oldest_, Patience::kForever)) return true;
+  if (storage_.size() < max_flights_) {
+    spare_ = &storage_.emplace_back();
+  } else {
+    HarvestAll(Patience::kForever);
+  }
+  return spare_ != nullptr;
+}
+
+FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, const Packet& packet) {
+  if (!spare_ && !FindSpare()) {
+    CountDropped(type);
+    return nullptr;
+  }
+  Flight* flight = spare_;
+  if (!packet.completion_signal && !flight->pooled_signal) {
+    const KeepErrno keep_errno;
+    if (Real<SignalCreate>()(1, 0, nullptr, kGpuOnlySignal, &flight->pooled_signal) != kSuccess) {
+      flight->pooled_signal = 0;
+      CountDropped(type);
+      return nullptr;
+    }
+  }
+  Lane& lane = LaneOf(type);
+  if (lane.ring.epoch() != epoch) lane.reserved = 0;
+  const uint32_t slots = type == ChunkType::kDispatchEvents ? 2 : 1;
+  if (!lane.ring.Claim(type, epoch, lane.reserved + slots)) return nullptr;
+  ++lane.reserved;
+  spare_ = flight->next;
+  flight->type = type;
+  flight->epoch = epoch;
+  return flight;
+}
+
+void FlightList::Launch(Flight& flight, Packet& packet, uint64_t index) {
+  flight.index = index;
+  flight.watching = packet.completion_signal != 0;
+  if (flight.watching) {
+    watches_.Begin(packet.completion_signal, &flight.watch);
+  } else {
+    // Nobody waits on a pooled signal, so plain stores do. Publishing the packet releases them.
+    SignalMemory& memory = MemoryOf(flight.pooled_signal);
+    StoreRelaxed(memory.start_tick, 0);
+    StoreRelaxed(memory.end_tick, 0);
+    StoreRelaxed(memory.value, 1);
+    packet.completion_signal = flight.pooled_signal;
+  }
+  flight.next = nullptr;
+  *end_ = &flight;
+  end_ = &flight.next;
+  if (flight.type != ChunkType::kDispatchEvents) return;
+  flight.record.flaw = TimingFlaw::kUnfinished;
+  flight.record.start_tick = flight.record.end_tick = 0;
+  *dispatches_.ring.Next<DispatchEvent>() = flight.record;
+  dispatches_.ring.PublishRegardless();
+}
+
+bool FlightList::TryLand(Flight** link, Patience patience) {
+  Flight& flight = **link;
+  if (flight.watching) {
+    if (!watches_.Settled(flight.watch, patience)) return false;
+    Land(link, flight.watch.outcome);
+    return true;
+  }
+  const SignalMemory& memory = MemoryOf(flight.pooled_signal);
+  if (LoadAcquire(memory.value) > 0) return false;
+  Land(link, {LoadRelaxed(memory.start_tick), LoadRelaxed(memory.end_tick), TimingFlaw::kNone});
+  return true;
+}
+
+void FlightList::Land(Flight** link, const Outcome& outcome) {
+  Flight& flight = **link;
+  *link = flight.next;
+  if (end_ == &flight.next) end_ = link;
+  flight.next = std::exchange(spare_, &flight);
+
+  Lane& lane = LaneOf(flight.type);
+  if (lane.ring.epoch() != flight.epoch) return;  // Its session is over.
+  flight.record.start_tick = outcome.start_tick;
+  flight.record.end_tick = outcome.end_tick;
+  flight.record.flaw = outcome.flaw;
+  if (flight.type == ChunkType::kDispatchEvents) {
+    *lane.ring.Next<DispatchEvent>() = flight.record;
+  } else {
+    *lane.ring.Next<QueueDeviceEvent>() = AsBarrier(flight.record);
+  }
+  --lane.reserved;
+  lane.ring.PublishRegardless();
+}
+
+void FlightList::Harvest(uint64_t read_index, Patience patience) {
+  int unstarted = 0;
+  for (Flight** link = &oldest_; *link && unstarted < kUnstartedToCheck;) {
+    if (TryLand(link, patience)) continue;
+    unstarted += (*link)->index >= read_index;
+    link = &(*link)->next;
+  }
+}
+
+void FlightList::Abandon() {
+  while (oldest_) {
+    if (oldest_->watching) watches_.Cancel(oldest_->watch);
+    Land(&oldest_, {0, 0, TimingFlaw::kUnfinished});
+  }
+}
+
+void FlightList::DestroySignals() {
+  for (Flight& flight : storage_) {
+    if (flight.pooled_signal) Real<SignalDestroy>()(std::exchange(flight.pooled_signal, 0));
+  }
+}
+
+}  // namespace halprof::hsa

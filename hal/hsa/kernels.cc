@@ -1,0 +1,93 @@
+#include "hsa/kernels.h"
+
+#include <cinttypes>
+#include <cstdio>
+
+#include "base/clock.h"
+#include "hsa/api_table.h"
+#include "producer/registry.h"
+#include "producer/thread_context.h"
+
+namespace halprof::hsa {
+namespace {
+
+struct Symbol {
+  uint64_t kernel_object = 0;
+  std::string name;
+};
+
+Result AddIfKernel(Handle, Handle handle, void* symbols) {
+  const auto get = [handle](SymbolInfo what, void* value) {
+    return Real<SymbolGetInfo>()(handle, what, value) == kSuccess;
+  };
+  uint32_t type = 0, length = 0;
+  Symbol symbol;
+  if (get(kSymbolType, &type) && type == kKernelSymbol &&
+      get(kSymbolKernelObject, &symbol.kernel_object) && get(kSymbolNameLength, &length)) {
+    // The length may count a terminator, and a terminator may be written without being counted.
+    symbol.name.resize(length + 1);
+    get(kSymbolName, symbol.name.data());
+    symbol.name.resize(std::strlen(symbol.name.c_str()));
+    static_cast<std::vector<Symbol>*>(symbols)->push_back(std::move(symbol));
+  }
+  return kSuccess;
+}
+
+void RecordUnload(uint64_t executable_id) {
+  constexpr ChunkType kType = ChunkType::kExecutableUnloads;
+  const uint32_t epoch = GateEpoch(kType);
+  if (epoch == 0) return;
+  ThreadContext::In(epoch).Emit<ExecutableUnload>(
+      kType, [&](ExecutableUnload& record, uint64_t) { record = {executable_id, NowNs()}; });
+}
+
+}  // namespace
+
+void Kernels::Load(Handle handle) {
+  std::vector<Symbol> symbols;
+  Real<ExecutableIterateSymbols>()(handle, AddIfKernel, &symbols);
+  Executable executable = {RegisterExecutable("", static_cast<uint32_t>(symbols.size())), {}};
+  std::lock_guard lock(mutex_);
+  for (Symbol& symbol : symbols) {
+    const auto ordinal = static_cast<uint32_t>(executable.kernel_objects.size());
+    kernels_[symbol.kernel_object] = {{executable.id, ordinal, 0}, std::move(symbol.name)};
+    executable.kernel_objects.push_back(symbol.kernel_object);
+  }
+  executables_[handle] = std::move(executable);
+  StoreRelease(version_, version_ + 1);
+}
+
+void Kernels::Unload(Handle handle) {
+  std::unique_lock lock(mutex_);
+  const auto entry = executables_.extract(handle);
+  if (!entry) return;
+  for (const uint64_t kernel_object : entry.mapped().kernel_objects) kernels_.erase(kernel_object);
+  StoreRelease(version_, version_ + 1);
+  lock.unlock();
+  RecordUnload(entry.mapped().id);
+}
+
+void Kernels::Clear() {
+  std::lock_guard lock(mutex_);
+  kernels_.clear();
+  executables_.clear();
+  StoreRelease(version_, version_ + 1);
+}
+
+halprof_function_t Kernels::Find(uint64_t kernel_object) {
+  std::lock_guard lock(mutex_);
+  const auto [entry, unknown] = kernels_.try_emplace(kernel_object);
+  Kernel& kernel = entry->second;
+  if (unknown) {
+    char name[64];
+    snprintf(name, sizeof name, "unnamed kernel at 0x%" PRIx64, kernel_object);
+    kernel = {{RegisterExecutable("", 1), 0, 0}, name};
+  }
+  if (kernel.function.internal == 0) {
+    kernel.function = RegisterFunction(kernel.function.executable_id, kernel.function.ordinal,
+                                       std::exchange(kernel.name, {}));
+  }
+  return kernel.function;
+}
+
+}  // namespace halprof::hsa

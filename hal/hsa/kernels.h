@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "hsa/abi.h"
+#include "hsa/handle_map.h"
+#include "include/halprof.h"
+
+namespace halprof::hsa {
+
+// Names kernels by their `kernel_object`, which is an address in VRAM and is never read. A library
+// can hold thousands of kernels that never run, so one is registered only when first looked up.
+class Kernels {
+ public:
+  // After the executable has been frozen.
+  void Load(Handle executable);
+  // Before it is destroyed, after which its addresses may be reused.
+  void Unload(Handle executable);
+  void Clear();
+
+  halprof_function_t Find(uint64_t kernel_object);
+  // Changes whenever an answer of Find may have.
+  uint32_t version() const { return LoadAcquire(version_); }
+
+ private:
+  struct Kernel {
+    halprof_function_t function;
+    std::string name;  // Until it is registered.
+  };
+  struct Executable {
+    uint64_t id;
+    std::vector<uint64_t> kernel_objects;
+  };
+
+  std::mutex mutex_;
+  uint32_t version_ = 1;
+  std::unordered_map<uint64_t, Kernel> kernels_;
+  std::unordered_map<Handle, Executable> executables_;
+};
+
+// One queue's recent answers from Kernels, so that a dispatch takes no lock but its queue's.
+class KernelCache {
+ public:
+  const halprof_function_t& Find(Kernels& kernels, uint64_t kernel_object) {
+    Line& line = lines_[HashHandle(kernel_object, kBits)];
+    const uint32_t version = kernels.version();
+    if (line.kernel_object != kernel_object || line.version != version) {
+      line = {kernel_object, version, kernels.Find(kernel_object)};
+    }
+    return line.function;
+  }
+
+ private:
+  static constexpr int kBits = 10;
+
+  struct Line {
+    uint64_t kernel_object;
+    uint32_t version;
+    halprof_function_t function;
+  };
+
+  Line lines_[1 << kBits] = {};
+};
+
+}  // namespace halprof::hsa

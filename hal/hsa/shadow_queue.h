@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+
+#include "hsa/flight_list.h"
+#include "hsa/kernels.h"
+#include "producer/thread_context.h"
+
+namespace halprof::hsa {
+
+// One of the program's AQL queues. The program reserves slots from a write index of ours, so the
+// device does not see a packet until the doorbell, when we edit it in place, store the real index
+// and ring. No packet is added or moved, and the program still throttles on the real read index.
+//
+// The shadow lasts for the queue's whole life. A session switches only the editing.
+class ShadowQueue {
+ public:
+  ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, Kernels& kernels,
+              SignalWatches& watches);
+
+  // The program's side. Any thread.
+  uint64_t LoadWriteIndex() const { return LoadAcquire(write_index_); }
+  void StoreWriteIndex(uint64_t value) { StoreRelease(write_index_, value); }
+  uint64_t AddWriteIndex(uint64_t count);
+  uint64_t CasWriteIndex(uint64_t expected, uint64_t value);
+  void RingDoorbell(int64_t value);
+
+  // The polling thread's round. True if the program needs it to come again soon.
+  bool Poll();
+  void HarvestAll(Patience patience);
+
+  // The queue has been destroyed, and its memory is gone.
+  void AfterDestroy();
+  // The runtime is shutting down, and frees our signals itself.
+  void Abandon();
+
+ private:
+  // Who reserved a slot. One thread's doorbell can publish another's packets.
+  struct Owner {
+    uint64_t index;
+    uint64_t thread_id;
+    Scope scope;
+  };
+  struct Submission;
+  static constexpr size_t kOwners = 512;
+
+  void NoteOwner(uint64_t first, uint64_t count);
+  Packet& PacketAt(uint64_t index) const;
+  // The rest need the lock.
+  void NoticeBypass();
+  // Publishes the valid packets before `limit`. False if there were none.
+  bool Publish(uint64_t limit);
+  void Edit(Packet& packet, uint64_t index, Submission& submission);
+  bool TimeDispatch(Packet& packet, uint64_t index, Submission& submission);
+  bool TimeBarrier(Packet& packet, uint64_t index, const Submission& submission);
+  void Describe(DispatchEvent& record, uint64_t index, const Submission& submission) const;
+  void RecordSubmission(const Submission& submission) const;
+
+  QueueHeader* const queue_;
+  const uint32_t device_;
+  const uint32_t number_;
+  Kernels& kernels_;
+  SignalWatches& watches_;
+
+  alignas(64) uint64_t write_index_;
+  Owner owners_[kOwners] = {};
+
+  std::mutex mutex_;
+  uint64_t published_;
+  uint64_t waiting_at_ = UINT64_MAX;  // A valid packet that the last Poll found unpublished.
+  bool rings_directly_ = false;       // The program stores to the doorbell without the API.
+  bool bypassed_ = false;             // The program moves the real write index itself.
+  FlightList flights_;
+  KernelCache kernel_cache_;
+};
+
+}  // namespace halprof::hsa

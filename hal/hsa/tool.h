@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "hsa/agents.h"
+#include "hsa/kernels.h"
+#include "hsa/queues.h"
+#include "hsa/signal_watches.h"
+
+namespace halprof::hsa {
+
+// All that the HSA tool knows. It is never destroyed, as the runtime calls in until the very end.
+// A forked child gets a new one: its parent's queues do not work there, and locks may be held.
+struct Tool {
+  Agents agents;
+  Kernels kernels;
+  SignalWatches watches;
+  Queues queues{agents, kernels, watches};
+  std::set<std::string> libraries;  // Those already announced.
+};
+
+// Set before any hook is installed.
+__attribute__((visibility("hidden"))) extern Tool* g_tool;
+
+// Makes sure that this process is connected, and known to use HSA.
+void Announce();
+
+void InstallQueueHooks();
+void InstallSignalHooks();
+
+}  // namespace halprof::hsa

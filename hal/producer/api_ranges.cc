@@ -1,0 +1,67 @@
+// halprof.h: ranges.
+#include <cstring>
+
+#include "base/clock.h"
+#include "include/halprof.h"
+#include "producer/thread_context.h"
+
+using namespace halprof;
+
+namespace {
+
+constexpr ChunkType kType = ChunkType::kRangeEvents;
+
+bool Emit(ThreadContext& thread, RangeEvent event, const char* name) {
+  const std::string_view text(name ? name : "", name ? strnlen(name, kMaxRingTextBytes) : 0);
+  event.host_time_ns = NowNs();
+  event.thread_id = thread.thread_id();
+  event.name = {0, static_cast<uint32_t>(text.size())};
+  return thread.EmitWithText(kType, event, text);
+}
+
+uint64_t Open(RangeEventType type, const char* name, uint64_t correlation_id) {
+  const uint32_t epoch = ActiveEpoch(kType);
+  if (epoch == 0) return 0;
+  ThreadContext& thread = ThreadContext::In(epoch);
+  const Scope outer = thread.scope();
+  RangeEvent event;
+  event.type = type;
+  event.range_id = thread.NewId();
+  event.parent_id = outer.range_id;
+  event.correlation_id = correlation_id ? correlation_id : outer.correlation_id;
+  return Emit(thread, event, name) ? event.range_id : 0;
+}
+
+}  // namespace
+
+uint64_t halprof_range_begin(const char* name, uint64_t correlation_id) {
+  return Open(RangeEventType::kBegin, name, correlation_id);
+}
+
+void halprof_range_end(uint64_t range_id) {
+  const uint32_t epoch = range_id ? ActiveEpoch(kType) : 0;
+  if (epoch == 0) return;
+  ThreadContext& thread = ThreadContext::In(epoch);
+  if (thread.PredatesSession(range_id)) return;
+  RangeEvent event;
+  event.type = RangeEventType::kEnd;
+  event.range_id = range_id;
+  Emit(thread, event, nullptr);
+}
+
+uint64_t halprof_range_push(const char* name, uint64_t correlation_id) {
+  const uint64_t id = halprof_range_begin(name, correlation_id);
+  ThreadContext& thread = ThreadContext::Current();
+  thread.ranges().push_back({id, correlation_id ? correlation_id : thread.scope().correlation_id});
+  return id;
+}
+
+void halprof_range_pop(void) {
+  std::vector<Scope>& ranges = ThreadContext::Current().ranges();
+  if (ranges.empty()) return;
+  const uint64_t id = ranges.back().range_id;
+  ranges.pop_back();
+  halprof_range_end(id);
+}
+
+uint64_t halprof_mark(const char* name) { return Open(RangeEventType::kMark, name, 0); }

@@ -1,0 +1,109 @@
+// halprof.h: the connection, the session and metadata.
+#include <cstdio>
+#include <cstring>
+
+#include "base/clock.h"
+#include "include/halprof.h"
+#include "producer/connection.h"
+#include "producer/last_error.h"
+#include "producer/registry.h"
+#include "protocol/log_entry.h"
+
+namespace halprof {
+namespace {
+
+__thread char g_last_error[512];
+
+halprof_status_t Invalid(const std::string& message) {
+  return Report({StatusCode::kInvalidArgument, message});
+}
+
+halprof_status_t Ask(Request request, uint32_t timeout_ms) {
+  return Report(Connection::Get().Ask(request, timeout_ms * kMillisecondNs));
+}
+
+}  // namespace
+
+halprof_status_t Report(const Status& status) {
+  if (!status.ok()) snprintf(g_last_error, sizeof g_last_error, "%s", status.message.c_str());
+  return static_cast<halprof_status_t>(status.code);
+}
+
+halprof_status_t ReportBadStruct(const char* function) {
+  return Invalid(std::string(function) + ": the struct is NULL, or its `size` is not its sizeof");
+}
+
+}  // namespace halprof
+
+using namespace halprof;
+
+uint32_t halprof_api_version(void) { return HALPROF_API_VERSION; }
+
+const char* halprof_last_error(void) { return g_last_error; }
+
+int64_t halprof_now_ns(void) { return NowNs(); }
+
+halprof_status_t halprof_connect(const char* path) {
+  return Report(Connection::Get().Connect(path ? path : ""));
+}
+
+halprof_status_t halprof_begin(uint32_t timeout_ms) { return Ask(Request::kBegin, timeout_ms); }
+
+halprof_status_t halprof_flush(uint32_t timeout_ms) { return Ask(Request::kFlush, timeout_ms); }
+
+halprof_status_t halprof_end(uint32_t timeout_ms) { return Ask(Request::kEnd, timeout_ms); }
+
+halprof_status_t halprof_register_device(const halprof_device_info_t* info,
+                                         halprof_device_t* device) {
+  if (!info || info->size < sizeof *info) return ReportBadStruct(__func__);
+  if (!info->name || !device) return Invalid("halprof_register_device: `name` or `device` is NULL");
+  DeviceRecord record;
+  std::memcpy(record.uuid, info->uuid, sizeof record.uuid);
+  record.tick_frequency_hz = info->tick_frequency_hz;
+  const char* pci_address = info->pci_address ? info->pci_address : "";
+  *device = Connection::Get().AddDevice(record, info->name, pci_address, "") + 1;
+  return HALPROF_OK;
+}
+
+halprof_status_t halprof_register_executable(const char* name, const char* const* function_names,
+                                             uint32_t count, halprof_function_t* functions) {
+  for (uint32_t i = 0; i < count; ++i) {
+    if (!function_names || !functions || !function_names[i]) {
+      return Invalid("halprof_register_executable: function " + std::to_string(i) +
+                     " has no name, or `functions` is NULL");
+    }
+  }
+  const uint64_t executable_id = RegisterExecutable(name ? name : "", count);
+  for (uint32_t i = 0; i < count; ++i) {
+    functions[i] = RegisterFunction(executable_id, i, function_names[i]);
+  }
+  return HALPROF_OK;
+}
+
+halprof_status_t halprof_register_command_buffer(halprof_device_t device,
+                                                 const halprof_command_t* commands, uint32_t count,
+                                                 uint64_t* id) {
+  if (!id || (count && !commands)) {
+    return Invalid("halprof_register_command_buffer: `commands` or `id` is NULL");
+  }
+  if (device && !Connection::Get().HasDevice(device - 1)) {
+    return Invalid("halprof_register_command_buffer: device " + std::to_string(device) +
+                   " did not come from halprof_register_device");
+  }
+  CommandBufferRecord buffer;
+  buffer.device = device - 1;
+  buffer.command_buffer_id = *id = NewObjectId();
+  std::string entries = EncodeLogEntry(ChunkType::kCommandBuffers, buffer);
+  for (uint32_t i = 0; i < count; ++i) {
+    CommandOperationRecord operation;
+    operation.type = static_cast<CommandOperationType>(commands[i].type);
+    operation.command_buffer_id = *id;
+    operation.command_index = i;
+    operation.executable_id = commands[i].function.executable_id;
+    if (operation.executable_id) operation.function_ordinal = commands[i].function.ordinal;
+    operation.length = commands[i].length;
+    entries += EncodeLogEntry(ChunkType::kCommandOperations, operation);
+  }
+  Connection::Get().AppendMetadata(entries);
+  return HALPROF_OK;
+}

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/thread.h"
+#include "producer/control_block.h"
+#include "producer/guarded_socket.h"
+#include "producer/metadata_log.h"
+#include "protocol/message.h"
+
+namespace halprof {
+
+// This process's link to a recorder. A thread reads the socket, and dials again while there is no
+// recorder. A forked child gets a new Connection, with its parent's metadata and endpoint.
+class Connection {
+ public:
+  // Never destroyed: events can come from static destructors.
+  static Connection& Get();
+
+  // Makes the first attempt to connect, if nobody has. Returns once the gates are settled, or
+  // when the recorder has had a second to settle them.
+  void Start();
+  Status Connect(const std::string& path);
+  Status Ask(Request request, int64_t timeout_ns);
+
+  // Never blocks. False if the message was not sent.
+  bool Send(const Message& message, std::initializer_list<int> fds = {});
+
+  // Appends log entries that hold `functions` function records. Returns the index of the first in
+  // Control::rejected, which may be out of its range.
+  uint32_t AppendMetadata(std::string_view entries, uint32_t functions = 0);
+  // Registers a device and returns this process's number for it.
+  uint32_t AddDevice(DeviceRecord record, const std::string& name, const std::string& pci_address,
+                     const std::string& gfx_target);
+  bool HasDevice(uint32_t device);
+  void AddTraits(uint32_t traits);
+
+  // `harvest` hands over finished work. It runs when the recorder flushes, and at exit.
+  using Harvester = void (*)(Patience patience);
+  void AddHarvester(Harvester harvest);
+  void Exit();
+
+  // Tells apart the connections of this process, and those of its ancestors.
+  static uint32_t generation() { return LoadAcquire(generation_); }
+
+ private:
+  Connection() = default;
+  static void InstallHooks();
+  static void AfterForkInChild();
+
+  // These need the lock.
+  void StartOnce();
+  // With `unsettle`, the program's events wait for the recorder's answer rather than miss it.
+  Status Dial(bool unsettle);
+  void Hangup();
+  Status AwaitAcceptance(std::unique_lock<std::mutex>& lock);
+  uint32_t Append(std::string_view entries, uint32_t functions);
+  void DescribeSelf();
+
+  void Run();
+  // False once the connection is over.
+  bool Serve(const std::shared_ptr<GuardedSocket>& socket, MessageReader& reader);
+  void Harvest(Patience patience);
+
+  static uint32_t generation_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Thread thread_;
+  bool started_ = false;
+  std::string endpoint_;
+  std::shared_ptr<GuardedSocket> socket_;
+  Status failure_;  // Why there is no socket.
+  int64_t accept_deadline_ns_ = 0;
+
+  MetadataLog log_;
+  uint32_t functions_ = 0;
+  uint32_t devices_ = 0;
+  uint32_t traits_ = 0;
+  uint32_t rank_ = kAbsent;
+  std::string description_;
+  uint32_t titles_ = 0;
+  std::vector<Harvester> harvesters_;
+
+  uint32_t last_request_ = 0;
+  std::map<uint64_t, std::optional<Status>> replies_;
+};
+
+}  // namespace halprof

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/status.h"
+#include "include/halprof.h"
+
+namespace halprof {
+
+// Keeps a failure for halprof_last_error, and returns the status's number.
+halprof_status_t Report(const Status& status);
+
+// Reports that `function` was given a struct that is missing or smaller than its first version.
+halprof_status_t ReportBadStruct(const char* function);
+
+}  // namespace halprof

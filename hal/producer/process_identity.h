@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace halprof {
+
+// kAbsent if there is none. Call it on one of the program's threads: getenv races with setenv.
+uint32_t RankFromEnvironment();
+
+// The log entry that describes this process as it is now. Its title can change.
+std::string DescribeProcess(uint32_t rank);
+
+}  // namespace halprof

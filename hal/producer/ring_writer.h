@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "base/shared_memory.h"
+#include "producer/control_block.h"
+#include "protocol/ring.h"
+
+namespace halprof {
+
+// The producer's end of a ring (protocol/ring.h), for one writer at a time. It opens a ring for
+// each session on first use, and a larger one when a burst fills it and the collector has granted
+// the memory. Claim and Publish take no lock and make no system call while there is room; once in
+// a thousand slots they look at the collector's position, and nudge it if it has fallen behind.
+class RingWriter {
+ public:
+  RingWriter() = default;
+  RingWriter(const RingWriter&) = delete;
+  ~RingWriter() { Close(); }
+
+  // Makes sure of `slots` free slots in the ring of session `epoch`, which must not be 0. If there
+  // are none, counts one dropped record and returns false.
+  bool Claim(ChunkType type, uint32_t epoch, uint32_t slots = 1) {
+    return (epoch == epoch_ && limit_ - position_ >= slots) || Refill(type, epoch, slots);
+  }
+
+  // The next claimed slot.
+  template <typename Record>
+  Record* Next() {
+    return reinterpret_cast<Record*>(slots_) + (position_++ & mask_);
+  }
+  // Fills claimed slots with a record's text.
+  void AppendText(std::string_view text);
+
+  // Hands over the slots filled so far. False if the session ended first, and they are not in it.
+  bool Publish(ChunkType type) {
+    StoreSeqCst(header_->write_position, position_);
+    return GateEpoch(type) == epoch_ || Seal();
+  }
+  // As Publish, for a writer that goes on completing its records after the gate has closed.
+  void PublishRegardless() { StoreRelease(header_->write_position, position_); }
+
+  void CountFiltered(ChunkType type, uint32_t epoch);
+
+  // The session of the open ring, or 0.
+  uint32_t epoch() const { return epoch_; }
+  void Close();
+
+ private:
+  bool Refill(ChunkType type, uint32_t epoch, uint32_t slots);
+  // Replaces the ring with one of `least` to `most` slots.
+  bool Open(ChunkType type, uint32_t epoch, uint32_t least, uint32_t most);
+  bool Seal();
+
+  uint32_t epoch_ = 0;
+  uint32_t position_ = 0;
+  uint32_t limit_ = 0;  // Slots before it are known to be free.
+  uint32_t mask_ = 0;
+  uint8_t* slots_ = nullptr;
+  RingHeader* header_ = nullptr;
+  uint32_t slot_bytes_ = 0;
+  uint32_t generation_ = 0;  // The Connection's, when the ring was opened.
+  uint32_t nudged_at_ = 0;
+  uint32_t backoff_ = 0;  // Attempts to open a ring that are still to be skipped after one failed.
+  Mapping memory_;
+};
+
+}  // namespace halprof

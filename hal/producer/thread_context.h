@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <new>
+#include <string_view>
+#include <vector>
+
+#include "producer/ring_writer.h"
+
+namespace halprof {
+
+// Allocation ids are event ids plus this, which is above any address. So an id in the range that
+// earlier sessions used is known for one of theirs. src/recorder/ has the same rule.
+constexpr uint64_t kAllocationIdBase = uint64_t{0x0A11} << 40;
+
+// The range that a thread is in.
+struct Scope {
+  uint64_t range_id = 0;
+  uint64_t correlation_id = 0;
+};
+
+uint32_t SettleGate(ChunkType type);
+
+// The session that wants `type`, or 0. The process's first use connects here.
+inline uint32_t ActiveEpoch(ChunkType type) {
+  const uint32_t epoch = GateEpoch(type);
+  return epoch == kUnsettledEpoch ? SettleGate(type) : epoch;
+}
+
+// One thread's rings, ids and ranges. When the thread ends, the next new thread takes them over,
+// so a server that starts a thread for each request opens no more rings than it runs at once.
+class ThreadContext {
+ public:
+  // The calling thread's, made on first use.
+  static ThreadContext& Current() { return current_ ? *current_ : Adopt(); }
+  // The same, with ids that belong to session `epoch`.
+  static ThreadContext& In(uint32_t epoch) {
+    ThreadContext& context = Current();
+    if (context.epoch_ != epoch) context.Enter(epoch);
+    return context;
+  }
+
+  uint32_t epoch() const { return epoch_; }
+  uint32_t thread_id() const { return thread_id_; }
+  RingWriter& ring(ChunkType type) { return rings_[static_cast<uint32_t>(type)]; }
+
+  uint64_t NewId() {
+    if (next_id_ == ids_end_) TakeIds();
+    return next_id_++;
+  }
+  // Whether this process made `id` before the current session.
+  bool PredatesSession(uint64_t id) const { return id != 0 && id < first_id_; }
+
+  // Records one event. `fill(Record&, id)` gets it zeroed. Returns the id, or 0 if not recorded.
+  template <typename Record, typename Fill>
+  uint64_t Emit(ChunkType type, Fill fill) {
+    RingWriter& writer = ring(type);
+    if (!writer.Claim(type, epoch_)) return 0;
+    const uint64_t id = NewId();
+    fill(*new (writer.Next<Record>()) Record, id);
+    return writer.Publish(type) ? id : 0;
+  }
+
+  // Records a record whose spans cover `text`, in order. False if it was not recorded.
+  template <typename Record>
+  bool EmitWithText(ChunkType type, const Record& record, std::string_view text) {
+    return WriteWithText(ring(type), type, record, text);
+  }
+
+  // The innermost range. One that was pushed before this session has no id in it.
+  Scope scope() const {
+    if (ranges_.empty()) return {};
+    const Scope& top = ranges_.back();
+    return {PredatesSession(top.range_id) ? 0 : top.range_id, top.correlation_id};
+  }
+  std::vector<Scope>& ranges() { return ranges_; }
+
+ private:
+  static ThreadContext& Adopt();
+  static void Retire(void* context);
+  void Enter(uint32_t epoch);
+  void TakeIds();
+
+  template <typename Record>
+  bool WriteWithText(RingWriter& writer, ChunkType type, const Record& record,
+                     std::string_view text) {
+    const auto bytes = static_cast<uint32_t>(text.size());
+    if (!writer.Claim(type, epoch_, 1 + SlotsFor(bytes, sizeof record))) return false;
+    *writer.Next<Record>() = record;
+    writer.AppendText(text);
+    return writer.Publish(type);
+  }
+
+  static __thread ThreadContext* current_;
+
+  uint32_t epoch_ = 0;
+  uint32_t thread_id_ = 0;
+  uint64_t next_id_ = 0;
+  uint64_t ids_end_ = 0;
+  uint64_t first_id_ = 0;
+  std::vector<Scope> ranges_;
+  RingWriter rings_[kChunkTypeLimit];
+};
+
+}  // namespace halprof
