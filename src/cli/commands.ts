@@ -2,6 +2,7 @@ import type { Command } from './command.js';
 
 /** Every command, in the order that help lists them. Only the one that runs is loaded. */
 export const COMMANDS: Record<string, [about: string, () => Promise<{ command: Command }>]> = {
+  record: ['Run a ROCm program and capture what its GPUs do', () => import('./record.js')],
   summary: [
     'Say whether a capture is complete, and where its time went',
     () => import('./summary.js'),

@@ -1,3 +1,5 @@
+import type { SessionResult } from './problems.js';
+
 /** IREE's status names. The index of each is its number in a capture. */
 export const STATUS_NAMES = [
   'OK',
@@ -29,6 +31,8 @@ export class HalprofError extends Error {
   readonly code: Status;
   /** Failures that followed this one, for example while cleaning up after it. */
   readonly suppressed: HalprofError[] = [];
+  /** Set when a session fails to end. */
+  declare result?: SessionResult;
 
   constructor(code: Status, message: string, options?: ErrorOptions) {
     super(message, options);

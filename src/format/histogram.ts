@@ -101,13 +101,13 @@ export class Histogram {
     }
   }
 
-  /** In whole nanoseconds. */
-  statistics(): DurationStatistics {
+  /** In whole nanoseconds, for values that are `scale` nanoseconds each. */
+  statistics(scale = 1): DurationStatistics {
     const { cells, count, sum } = this;
-    const whole = (value: number): number | null => (count ? Math.round(value) : null);
+    const whole = (value: number): number | null => (count ? Math.round(value * scale) : null);
     const spread = cells[SQUARES] - count * (sum / count - cells[PIVOT]) ** 2;
     return {
-      totalNs: Math.round(sum),
+      totalNs: Math.round(sum * scale),
       minNs: whole(this.min),
       meanNs: whole(sum / count),
       stddevNs: whole(count > 1 ? Math.sqrt(Math.max(0, spread) / (count - 1)) : 0),

@@ -1,3 +1,5 @@
+import type { Status } from './errors.js';
+
 /** A reason why a capture is not complete. docs/problems.md lists the codes. */
 export interface Problem {
   code: string;
@@ -52,4 +54,17 @@ export function lossProblems(losses: Losses): Problem[] {
     });
   }
   return problems;
+}
+
+/** How a session went. A capture's summary reaches the same verdict from the file. */
+export interface SessionResult {
+  sessionId: number;
+  /** `RESOURCE_EXHAUSTED` if a dispatch or device-queue record was lost, or a failure's code. */
+  status: Status;
+  /** Nothing that was asked for was lost: `problems` is empty. */
+  complete: boolean;
+  problems: Problem[];
+  dispatches: DispatchAccount;
+  /** Of every family. */
+  droppedRecords: number;
 }

@@ -1,0 +1,216 @@
+// Each kind of event has common fields, which event-writers.ts stores with straight-line code, and
+// the rest, which are stored here by walking the object.
+import { CHUNK_TYPES } from '../format/generated/layouts.js';
+import type { ChunkType } from '../format/generated/records.js';
+import type { FieldLayout } from '../format/layout.js';
+import { unknownChoice } from '../format/near-miss.js';
+import { invalid, shown, wrongValue } from '../options/values.js';
+import type * as events from './events.js';
+import { put32, put64, putEnum, putTime, putTriple } from './fields.js';
+import type { RingWriter } from './ring-writer.js';
+
+/** How many events of each kind a thread searches for misspelt fields. */
+const EVENTS_TO_SEARCH = 10_000;
+
+/**
+ * The kinds that have had that many. Walking an event forces V8 to allocate it, for as long as the
+ * walk is in the compiled code at all. A property that is added once and never changed is a
+ * constant to the compiler, so the walk then drops out, and with it the allocation.
+ */
+export const searched: {
+  queueEvent?: true;
+  memoryEvent?: true;
+  hostExecution?: true;
+  dispatch?: true;
+} = {};
+
+/** Where an event's field has another name than the record's. */
+const RECORD_NAMES: Record<string, string | undefined> = {
+  commandBuffer: 'commandBufferId',
+  range: 'rangeId',
+  parent: 'parentId',
+};
+
+function putField(
+  ring: RingWriter,
+  at: number,
+  name: string,
+  field: FieldLayout,
+  value: unknown,
+): void {
+  if (field.names) putEnum(ring, at, name, field.names, value);
+  else if (field.count) putTriple(ring, at, name, value);
+  else if (field.kind === 'u64') put64(ring, at, name, value);
+  else if (field.kind === 'i64') putTime(ring, at, name, value);
+  else put32(ring, at, name, value);
+}
+
+export class EventShape<Event> {
+  /** Null for a common field. */
+  readonly #fields = new Map<string, FieldLayout | null>();
+  readonly #kind: keyof typeof searched | undefined;
+  #walks = 0;
+
+  constructor(
+    type: ChunkType,
+    fields: Record<keyof Event, 'common' | 'rare'>,
+    kind?: keyof typeof searched,
+  ) {
+    this.#kind = kind;
+    const layout = CHUNK_TYPES[type].layout.fields;
+    for (const [name, use] of Object.entries(fields)) {
+      const field = layout.find((candidate) => candidate.name === (RECORD_NAMES[name] ?? name));
+      this.#fields.set(name, use === 'rare' && field ? field : null);
+    }
+  }
+
+  /** Refuses unknown fields, and stores the rare ones into the slot at `at`. */
+  walk(ring: RingWriter, at: number, event: Event): void {
+    if (typeof event !== 'object' || event === null) {
+      throw wrongValue(`${ring.method}: its argument`, 'an object', event);
+    }
+    for (const name in event) {
+      const [field, value] = [this.#fields.get(name), event[name]];
+      if (field === undefined) {
+        const refusal = unknownChoice('field', name, [...this.#fields.keys()]);
+        throw invalid(`${ring.method}: ${refusal} (given ${shown(value)})`);
+      }
+      if (field === null || value === undefined) continue;
+      ring.dirty = true;
+      putField(ring, at + field.offset / 4, name, field, value);
+    }
+    if (++this.#walks === EVENTS_TO_SEARCH && this.#kind) searched[this.#kind] = true;
+  }
+}
+
+const common = 'common';
+const rare = 'rare';
+
+// The methods of Recorder that skip the walk test for each rare field by name.
+
+export const QUEUE_EVENT = new EventShape<events.QueueEventFields>(
+  'queue-events',
+  {
+    type: common,
+    submissionId: common,
+    commandBuffer: common,
+    allocationId: common,
+    payloadLength: common,
+    hostTimeNs: common,
+    readyHostTimeNs: rare,
+    flags: rare,
+    dependencyStrategy: rare,
+    waitCount: rare,
+    signalCount: rare,
+    barrierCount: rare,
+    operationCount: rare,
+  },
+  'queueEvent',
+);
+
+export const MEMORY_EVENT = new EventShape<events.MemoryEventFields>(
+  'memory-events',
+  {
+    type: common,
+    allocationId: common,
+    length: common,
+    hostTimeNs: common,
+    result: common,
+    poolId: common,
+    backingId: rare,
+    submissionId: rare,
+    offset: rare,
+    alignment: rare,
+    memoryType: rare,
+    bufferUsage: rare,
+    frontierEntryCount: rare,
+    flags: rare,
+    poolBytesReserved: rare,
+    poolBytesFree: rare,
+    poolBytesCommitted: rare,
+    poolBudgetLimit: rare,
+    poolReservationCount: rare,
+    poolSlabCount: rare,
+  },
+  'memoryEvent',
+);
+
+const WORK = {
+  function: common,
+  commandBuffer: common,
+  commandIndex: common,
+  submissionId: common,
+  range: common,
+  correlationId: rare,
+  workgroupCount: rare,
+  workgroupSize: rare,
+  flags: rare,
+} as const;
+
+export const HOST_EXECUTION = new EventShape<events.HostExecutionFields>(
+  'host-execution-events',
+  {
+    ...WORK,
+    startNs: common,
+    endNs: common,
+    type: common,
+    statusCode: rare,
+    allocationId: rare,
+    payloadLength: rare,
+    tileCount: rare,
+    tileDurationSumNs: rare,
+    operationCount: rare,
+  },
+  'hostExecution',
+);
+
+export const DISPATCH = new EventShape<events.DispatchFields>(
+  'dispatch-events',
+  {
+    ...WORK,
+    startTick: common,
+    endTick: common,
+    submitTimeNs: rare,
+    position: rare,
+    gridSize: rare,
+    groupSegmentBytes: rare,
+    privateSegmentBytes: rare,
+  },
+  'dispatch',
+);
+
+export const DEVICE_QUEUE_EVENT = new EventShape<events.DeviceQueueEventFields>(
+  'queue-device-events',
+  {
+    type: common,
+    startTick: common,
+    endTick: common,
+    submissionId: rare,
+    commandBuffer: rare,
+    allocationId: rare,
+    payloadLength: rare,
+    operationCount: rare,
+    flags: rare,
+  },
+);
+
+export const CLOCK_SAMPLE = new EventShape<events.ClockSampleFields>('clock-correlations', {
+  deviceTick: common,
+  hostTimeBeginNs: common,
+  hostTimeEndNs: common,
+});
+
+export const RELATIONSHIP = new EventShape<events.RelationshipFields>('event-relationships', {
+  type: common,
+  sourceType: common,
+  sourceId: common,
+  targetType: common,
+  targetId: common,
+  sourceSecondaryId: rare,
+  targetSecondaryId: rare,
+});
+
+export const RANGE = new EventShape<events.RangeOptions>('range-events', {
+  parent: common,
+  correlationId: common,
+});

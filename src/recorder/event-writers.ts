@@ -1,0 +1,246 @@
+// Stores an event's common fields into the claimed slot at `at`, and publishes it. The busy kinds
+// take their fields one by one, so that the caller's object need not exist.
+import {
+  ENDPOINT_TYPE,
+  MEMORY_EVENT_TYPE,
+  QUEUE_EVENT_TYPE,
+  RANGE_EVENT_TYPE,
+  RELATIONSHIP_TYPE,
+} from '../format/generated/layouts.js';
+import {
+  ClockCorrelationWord as Clock,
+  DispatchEventWord as Dispatch,
+  EventRelationshipWord as Edge,
+  HostExecutionEventWord as Host,
+  MemoryEventWord as Memory,
+  QueueDeviceEventWord as Span,
+  QueueEventWord as Queue,
+  RangeEventWord as Range,
+} from '../format/generated/words.js';
+import { wrongValue } from '../options/values.js';
+import { RANGE } from './event-shapes.js';
+import type * as events from './events.js';
+import { put64, putEnum, putFunction, putOptional, putTime, putTimeOrNow } from './fields.js';
+import type { RingWriter } from './ring-writer.js';
+
+/** A recorder's device and queue, as stored: -1 is absent. A stream id is device << 32 | queue. */
+export interface Place {
+  readonly device: number;
+  readonly queue: number;
+}
+
+/** IREE's flags. */
+const IN_COMMAND_BUFFER = 1;
+const TICK_AND_BRACKET = 1 | 8;
+
+/** As hal/protocol/ring.h allows. */
+const MAX_NAME_BYTES = 1 << 16;
+const NO_TEXT = new Uint8Array(0);
+const nameBytes = Buffer.allocUnsafeSlow(MAX_NAME_BYTES + 4);
+
+/** A record's `queue` follows its `device`. */
+function putPlace(words: Uint32Array, at: number, place: Place): void {
+  words[at] = place.device;
+  words[at + 1] = place.queue;
+}
+
+function putStream(words: Uint32Array, at: number, place: Place): void {
+  words[at] = place.queue;
+  words[at + 1] = place.device;
+}
+
+export function writeQueueEvent(
+  ring: RingWriter,
+  at: number,
+  place: Place,
+  type: unknown,
+  submissionId: unknown,
+  commandBuffer: unknown,
+  allocationId: unknown,
+  payloadLength: unknown,
+  hostTimeNs: unknown,
+): number {
+  const { words } = ring;
+  putTimeOrNow(ring, at + Queue.hostTimeNs, 'hostTimeNs', hostTimeNs);
+  putEnum(ring, at + Queue.type, 'type', QUEUE_EVENT_TYPE, type);
+  putPlace(words, at + Queue.device, place);
+  putStream(words, at + Queue.streamId, place);
+  put64(ring, at + Queue.submissionId, 'submissionId', submissionId ?? 0);
+  put64(ring, at + Queue.commandBufferId, 'commandBuffer', commandBuffer ?? 0);
+  put64(ring, at + Queue.allocationId, 'allocationId', allocationId ?? 0);
+  put64(ring, at + Queue.payloadLength, 'payloadLength', payloadLength ?? 0);
+  words[at + Queue.threadId] = ring.threadId;
+  return ring.publish(at + Queue.eventId, 1);
+}
+
+export function writeMemoryEvent(
+  ring: RingWriter,
+  at: number,
+  place: Place,
+  type: unknown,
+  allocationId: unknown,
+  length: unknown,
+  poolId: unknown,
+  result: unknown,
+  hostTimeNs: unknown,
+): number {
+  const { words } = ring;
+  putTimeOrNow(ring, at + Memory.hostTimeNs, 'hostTimeNs', hostTimeNs);
+  putEnum(ring, at + Memory.type, 'type', MEMORY_EVENT_TYPE, type);
+  putPlace(words, at + Memory.device, place);
+  put64(ring, at + Memory.allocationId, 'allocationId', allocationId ?? 0);
+  put64(ring, at + Memory.poolId, 'poolId', poolId ?? 0);
+  put64(ring, at + Memory.length, 'length', length ?? 0);
+  putOptional(ring, at + Memory.result, 'result', result);
+  words[at + Memory.threadId] = ring.threadId;
+  return ring.publish(at + Memory.eventId, 1);
+}
+
+function markCommandBuffer(ring: RingWriter, flagsAt: number): void {
+  ring.dirty = true;
+  ring.words[flagsAt] |= IN_COMMAND_BUFFER;
+}
+
+export function writeHostExecution(
+  ring: RingWriter,
+  at: number,
+  place: Place,
+  target: events.ExecutableFunction | undefined,
+  commandBuffer: unknown,
+  commandIndex: unknown,
+  submissionId: unknown,
+  range: unknown,
+  type: unknown,
+  startNs: unknown,
+  endNs: unknown,
+): number {
+  const { words } = ring;
+  putTimeOrNow(ring, at + Host.endNs, 'endNs', endNs);
+  putTime(ring, at + Host.startNs, 'startNs', startNs);
+  putFunction(ring, at + Host.executableId, target);
+  putEnum(ring, at + Host.type, 'type', QUEUE_EVENT_TYPE, type ?? 'dispatch');
+  putPlace(words, at + Host.device, place);
+  putStream(words, at + Host.streamId, place);
+  put64(ring, at + Host.submissionId, 'submissionId', submissionId ?? 0);
+  put64(ring, at + Host.commandBufferId, 'commandBuffer', commandBuffer ?? 0);
+  put64(ring, at + Host.rangeId, 'range', range ?? 0);
+  putOptional(ring, at + Host.commandIndex, 'commandIndex', commandIndex);
+  if (commandBuffer) markCommandBuffer(ring, at + Host.flags);
+  words[at + Host.threadId] = ring.threadId;
+  return ring.publish(at + Host.eventId, 1);
+}
+
+export function writeDispatch(
+  ring: RingWriter,
+  at: number,
+  place: Place,
+  target: events.ExecutableFunction | undefined,
+  commandBuffer: unknown,
+  commandIndex: unknown,
+  submissionId: unknown,
+  range: unknown,
+  startTick: unknown,
+  endTick: unknown,
+): number {
+  const { words } = ring;
+  put64(ring, at + Dispatch.startTick, 'startTick', startTick);
+  put64(ring, at + Dispatch.endTick, 'endTick', endTick);
+  putFunction(ring, at + Dispatch.executableId, target);
+  putPlace(words, at + Dispatch.device, place);
+  put64(ring, at + Dispatch.submissionId, 'submissionId', submissionId ?? 0);
+  put64(ring, at + Dispatch.commandBufferId, 'commandBuffer', commandBuffer ?? 0);
+  put64(ring, at + Dispatch.rangeId, 'range', range ?? 0);
+  putOptional(ring, at + Dispatch.commandIndex, 'commandIndex', commandIndex);
+  if (commandBuffer) markCommandBuffer(ring, at + Dispatch.flags);
+  words[at + Dispatch.threadId] = ring.threadId;
+  return ring.publish(at + Dispatch.eventId, 1);
+}
+
+export function writeDeviceQueueEvent(
+  ring: RingWriter,
+  at: number,
+  place: Place,
+  event: events.DeviceQueueEventFields,
+): number {
+  putEnum(ring, at + Span.type, 'type', QUEUE_EVENT_TYPE, event.type);
+  put64(ring, at + Span.startTick, 'startTick', event.startTick);
+  put64(ring, at + Span.endTick, 'endTick', event.endTick);
+  putPlace(ring.words, at + Span.device, place);
+  putStream(ring.words, at + Span.streamId, place);
+  ring.words[at + Span.threadId] = ring.threadId;
+  return ring.publish(at + Span.eventId, 1);
+}
+
+export function writeClockSample(
+  ring: RingWriter,
+  at: number,
+  place: Place,
+  sample: events.ClockSampleFields,
+): number {
+  put64(ring, at + Clock.deviceTick, 'deviceTick', sample.deviceTick);
+  putTime(ring, at + Clock.hostTimeBeginNs, 'hostTimeBeginNs', sample.hostTimeBeginNs);
+  putTime(ring, at + Clock.hostTimeEndNs, 'hostTimeEndNs', sample.hostTimeEndNs);
+  if (sample.hostTimeEndNs < sample.hostTimeBeginNs) {
+    const expected = `at least hostTimeBeginNs, ${sample.hostTimeBeginNs}`;
+    throw wrongValue('clockSample: hostTimeEndNs', expected, sample.hostTimeEndNs);
+  }
+  ring.words[at + Clock.flags] = TICK_AND_BRACKET;
+  ring.words[at + Clock.device] = place.device;
+  return ring.publish(at + Clock.sampleId, 1);
+}
+
+export function writeRelationship(
+  ring: RingWriter,
+  at: number,
+  place: Place,
+  edge: events.RelationshipFields,
+): number {
+  putEnum(ring, at + Edge.type, 'type', RELATIONSHIP_TYPE, edge.type);
+  putEnum(ring, at + Edge.sourceType, 'sourceType', ENDPOINT_TYPE, edge.sourceType);
+  putEnum(ring, at + Edge.targetType, 'targetType', ENDPOINT_TYPE, edge.targetType);
+  put64(ring, at + Edge.sourceId, 'sourceId', edge.sourceId);
+  put64(ring, at + Edge.targetId, 'targetId', edge.targetId);
+  putPlace(ring.words, at + Edge.device, place);
+  putStream(ring.words, at + Edge.streamId, place);
+  return ring.publish(at + Edge.relationshipId, 1);
+}
+
+/** Text passes through these slots too, so every field is written. */
+function claimRange(
+  ring: RingWriter,
+  type: number,
+  name: Uint8Array,
+  options: events.RangeOptions,
+): number {
+  const at = ring.claimWithText(name);
+  if (at < 0) return at;
+  RANGE.walk(ring, at, options);
+  put64(ring, at + Range.parentId, 'parent', options.parent ?? 0);
+  put64(ring, at + Range.correlationId, 'correlationId', options.correlationId ?? 0);
+  ring.words[at + Range.type] = type;
+  ring.words[at + Range.threadId] = ring.threadId;
+  ring.words[at + Range.name] = 0;
+  ring.words[at + Range.name + 1] = name.length;
+  putTimeOrNow(ring, at + Range.hostTimeNs, 'hostTimeNs', undefined);
+  return at;
+}
+
+export function writeRangeStart(
+  ring: RingWriter,
+  type: 'begin' | 'mark',
+  name: string,
+  options: events.RangeOptions,
+): number {
+  const length = typeof name === 'string' ? nameBytes.write(name) : Infinity;
+  if (length > MAX_NAME_BYTES) throw wrongValue('range: name', 'a string of at most 64 KiB', name);
+  const text = nameBytes.subarray(0, length);
+  const at = claimRange(ring, RANGE_EVENT_TYPE[type], text, options);
+  return at < 0 ? 0 : ring.publish(at + Range.rangeId, ring.slotsWith(text));
+}
+
+export function writeRangeEnd(ring: RingWriter, range: number): void {
+  const at = claimRange(ring, RANGE_EVENT_TYPE.end, NO_TEXT, {});
+  if (at < 0) return;
+  put64(ring, at + Range.rangeId, 'id', range);
+  ring.commit(1);
+}

@@ -1,0 +1,44 @@
+import type { Backend, SessionTerms } from '../native/addon.js';
+import type { ExecutableFunction } from './events.js';
+import { Filter } from './filter.js';
+
+const IDS_PER_BLOCK = 1024;
+
+/** What one thread knows of one session. It filters for itself, so it never needs the main thread. */
+export class SessionView {
+  readonly filter: Filter;
+  readonly #verdicts = new WeakMap<ExecutableFunction, boolean>();
+  #nextId = 0;
+  #idsEnd = 0;
+
+  constructor(
+    readonly epoch: number,
+    readonly terms: SessionTerms,
+    private readonly backend: Backend,
+  ) {
+    this.filter = Filter.parse(terms.filter);
+  }
+
+  selectsFunction(target: ExecutableFunction | undefined): boolean {
+    if (!this.filter.judgesNames) return true;
+    if (target === undefined) return false;
+    let verdict = this.#verdicts.get(target);
+    if (verdict === undefined)
+      this.#verdicts.set(target, (verdict = this.filter.selectsName(target.name)));
+    return verdict;
+  }
+
+  /** An id that no event has. */
+  newId(): number {
+    if (this.#nextId === this.#idsEnd) {
+      this.#nextId = this.backend.takeIds(IDS_PER_BLOCK);
+      this.#idsEnd = this.#nextId + IDS_PER_BLOCK;
+    }
+    return this.#nextId++;
+  }
+
+  /** Whether the device made `id` before this session. */
+  predates(id: number): boolean {
+    return id > 0 && id < this.terms.firstId;
+  }
+}

@@ -1,0 +1,114 @@
+// Brings a native producer's records into the session's terms, in place: its device numbers become
+// the session's, and what the filter rejects is taken out. A measured hot path, so it uses words.
+import { CHUNK_TYPES, TIMING_FLAW } from '../format/generated/layouts.js';
+import type { ChunkType } from '../format/generated/records.js';
+import { DispatchEventWord } from '../format/generated/words.js';
+import { ABSENT } from '../format/layout.js';
+import type { LogEntry } from '../format/log-entries.js';
+import type { Payload } from '../format/record-codec.js';
+import type { Filter } from '../recorder/filter.js';
+import type { Source } from './source.js';
+
+export interface Admitted {
+  payload: Payload;
+  filtered: number;
+  /** Records that name a device which the producer never registered. They are taken out too. */
+  malformed: number;
+  sharedSignals: number;
+  /** Queues that these records are the first to use. */
+  queues: LogEntry[];
+}
+
+const FILTERED_TYPES: ChunkType[] = [
+  'dispatch-events',
+  'unfinished-dispatches',
+  'host-execution-events',
+];
+const TWO_32 = 2 ** 32;
+
+/** A field's offset in words, or -1. */
+function wordOf(type: ChunkType, name: string): number {
+  return (CHUNK_TYPES[type].layout.fields.find((field) => field.name === name)?.offset ?? -4) / 4;
+}
+
+function selector(
+  type: ChunkType,
+  words: Uint32Array,
+  source: Source,
+  filter: Filter,
+): (at: number) => boolean {
+  const [device, queue, executable, ordinal, buffer, index] = [
+    'device',
+    'queue',
+    'executableId',
+    'functionOrdinal',
+    'commandBufferId',
+    'commandIndex',
+  ].map((name) => wordOf(type, name));
+  const wide = new BigUint64Array(words.buffer, words.byteOffset, words.length / 2);
+  return (at) => {
+    const commandBuffer = filter.judgesCommandBuffers ? wide[(at + buffer) / 2] : undefined;
+    return (
+      filter.selectsPlace(
+        words[at + device],
+        words[at + queue],
+        commandBuffer,
+        words[at + index],
+      ) &&
+      source.selectsFunction(
+        words[at + executable] + words[at + executable + 1] * TWO_32,
+        words[at + ordinal],
+      )
+    );
+  };
+}
+
+export function admit(type: ChunkType, payload: Payload, source: Source, filter: Filter): Admitted {
+  const result: Admitted = { payload, filtered: 0, malformed: 0, sharedSignals: 0, queues: [] };
+  const [device, queue, stream] = ['device', 'queue', 'streamId'].map((name) => wordOf(type, name));
+  if (device < 0) return result;
+  const { bytes, count } = payload;
+  const stride = payload.stride / 4;
+  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, count * stride);
+  const selects =
+    !filter.isEmpty && FILTERED_TYPES.includes(type)
+      ? selector(type, words, source, filter)
+      : undefined;
+  const flaws: number = type === 'dispatch-events' ? DispatchEventWord.source : -1;
+  const numbers = source.deviceNumbers;
+  let [lastDevice, lastQueue, kept] = [ABSENT, ABSENT, 0];
+  for (let at = 0; at < words.length; at += stride) {
+    let number = words[at + device];
+    if (number !== ABSENT && number >= numbers.length) {
+      result.malformed++;
+      continue;
+    }
+    if (number !== ABSENT) words[at + device] = number = numbers[number];
+    if (selects && !selects(at)) {
+      result.filtered++;
+      continue;
+    }
+    const ordinal = queue < 0 ? ABSENT : words[at + queue];
+    if (stream >= 0) {
+      words[at + stream] = ordinal;
+      words[at + stream + 1] = number;
+    }
+    if (number !== lastDevice || ordinal !== lastQueue) {
+      lastDevice = number;
+      lastQueue = ordinal;
+      const entry = number !== ABSENT && ordinal !== ABSENT && source.declareQueue(number, ordinal);
+      if (entry) result.queues.push(entry);
+    }
+    if (flaws >= 0 && words[at + flaws] >>> 16 === TIMING_FLAW['shared-signal'])
+      result.sharedSignals++;
+    if (kept !== at) words.copyWithin(kept, at, at + stride);
+    kept += stride;
+  }
+  if (kept < words.length) {
+    // The heap follows the records.
+    bytes.copyWithin(kept * 4, words.byteLength);
+    const length = bytes.length - (words.length - kept) * 4;
+    result.payload = { ...payload, count: kept / stride, bytes: bytes.subarray(0, length) };
+  }
+  return result;
+}

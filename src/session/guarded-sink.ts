@@ -1,0 +1,53 @@
+import { HalprofError, wrapError } from '../format/errors.js';
+import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../format/sink.js';
+
+/** A timer that is this late was held up by the program, and the sink may have been too. */
+const LATE_MS = 100;
+const GRACE_MS = 1000;
+
+/** Calls a user's sink with a time limit, and turns whatever it throws into a `HalprofError`. */
+export class GuardedSink {
+  /** A call that is still running could overlap any later one, so there are none. */
+  #timeout: string | undefined;
+
+  constructor(
+    private readonly sink: Sink,
+    private readonly timeoutMs: number,
+  ) {}
+
+  get timedOut(): boolean {
+    return this.#timeout !== undefined;
+  }
+
+  begin(info: BeginInfo): Promise<void> {
+    return this.#call("the sink's begin", () => this.sink.begin(info));
+  }
+
+  write(chunk: SinkChunk): Promise<void> {
+    return this.#call(`the sink's write of ${chunk.type}`, () => this.sink.write(chunk));
+  }
+
+  end(info: EndInfo): Promise<void> {
+    return this.#call("the sink's end", () => this.sink.end(info));
+  }
+
+  async #call(what: string, call: () => unknown): Promise<void> {
+    if (this.#timeout) throw new HalprofError('DEADLINE_EXCEEDED', this.#timeout);
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise((resolve, reject) => {
+      const wait = (ms: number, mayExtend: boolean): void => {
+        const due = performance.now() + ms;
+        timer = setTimeout(() => {
+          if (mayExtend && performance.now() > due + LATE_MS)
+            return wait(Math.min(ms, GRACE_MS), false);
+          this.#timeout = `${what} took longer than sinkTimeoutMs, ${this.timeoutMs} ms`;
+          reject(new HalprofError('DEADLINE_EXCEEDED', this.#timeout));
+        }, ms).unref();
+      };
+      if (this.timeoutMs > 0) wait(this.timeoutMs, true);
+      new Promise((called) => called(call())).then(resolve, (error) =>
+        reject(wrapError(what, error)),
+      );
+    }).finally(() => clearTimeout(timer));
+  }
+}

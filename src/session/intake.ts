@@ -1,0 +1,158 @@
+import { CHUNK_HEADROOM_BYTES } from '../format/chunk-encoder.js';
+import { HalprofError, STATUS_NAMES } from '../format/errors.js';
+import { CHUNK_TYPES } from '../format/generated/layouts.js';
+import type { ChunkType, DeviceRecord } from '../format/generated/records.js';
+import { CHUNK_TYPE_OF_ID, type LogEntry } from '../format/log-entries.js';
+import { SAMPLER_SOURCE, SDK_SOURCE, type Batch, type SourceReport } from '../native/addon.js';
+import { admit } from './admission.js';
+import { draftOf, type Draft } from './draft.js';
+import type { Ledger } from './ledger.js';
+import { metadataDrafts } from './metadata-drafts.js';
+import { sourceProblems } from './source-problems.js';
+import { Source, type Surroundings } from './source.js';
+
+/** The HSA tool makes none of these, so they show that a process uses the C API or ROCTx. */
+const API_TYPES: ChunkType[] = ['range-events', 'host-execution-events'];
+
+/** Turns what the collector holds into the session's chunks, in the order that readers need. */
+export class Intake {
+  /** The SDK's threads. */
+  readonly sdk: Source;
+  readonly #around: Surroundings;
+  readonly #ledger: Ledger;
+  readonly #ownQueues = new Set<bigint>();
+  readonly #sources = new Map<number, Source>();
+  readonly #writtenDevices = new Set<DeviceRecord>();
+
+  constructor(around: Surroundings, ledger: Ledger) {
+    this.#around = around;
+    this.#ledger = ledger;
+    this.sdk = this.#sourceOf({ source: SDK_SOURCE, pid: process.pid });
+  }
+
+  /**
+   * Cuts the backlog and yields it: metadata, then events, then `extra`, then the samples that
+   * bracket them. A batch leaves the backlog only when it is asked for. With `last`, the rings
+   * have been sealed.
+   */
+  *collect(last: boolean, extra: () => Iterable<Draft> = () => []): Generator<Draft> {
+    const { backend } = this.#around;
+    const reports = backend.cut();
+    yield* this.#metadata(reports);
+    const usesHsa = new Set(
+      reports.filter((report) => report.hsaLoaded).map((report) => report.source),
+    );
+    let batch = backend.take(CHUNK_HEADROOM_BYTES);
+    for (; batch && batch.source !== SAMPLER_SOURCE; batch = backend.take(CHUNK_HEADROOM_BYTES)) {
+      yield* this.#events(batch, usesHsa);
+    }
+    for (const report of reports) yield* this.#conclude(report, last);
+    yield* extra();
+    yield* this.#ledger.problemDrafts();
+    for (; batch; batch = backend.take(CHUNK_HEADROOM_BYTES)) yield* this.#events(batch, usesHsa);
+    for (const { source, gone } of reports) if (gone) this.#sources.delete(source);
+  }
+
+  #sourceOf({ source: id, pid }: Pick<SourceReport, 'source' | 'pid'>): Source {
+    const source = this.#sources.get(id) ?? new Source(id, pid, this.#around, this.#ownQueues);
+    this.#sources.set(id, source);
+    return source;
+  }
+
+  /** The problem is reported here because there may be no later report to tell of it. */
+  #cutOff(source: Source, fault: HalprofError): void {
+    this.#around.backend.cutOff(source.id, STATUS_NAMES.indexOf(fault.code), fault.message);
+    for (const problem of sourceProblems({ fault }, source.label, 0)) this.#ledger.report(problem);
+  }
+
+  *#metadata(reports: SourceReport[]): Generator<Draft> {
+    // Reading the logs can add devices, which must be written first.
+    const logs = reports.map((report): [Source, LogEntry[]] => {
+      const [source, entries] = [this.#sourceOf(report), [] as LogEntry[]];
+      try {
+        source.readLog(report.metadata, entries);
+      } catch (error) {
+        if (!(error instanceof HalprofError)) throw error;
+        this.#cutOff(source, error);
+      }
+      return [source, entries];
+    });
+    const { records, queuesPerDevice } = this.#around.devices;
+    const fresh = records.filter((record) => !this.#writtenDevices.has(record));
+    for (const record of fresh) this.#writtenDevices.add(record);
+    if (fresh.length > 0) yield draftOf('devices', 0, fresh);
+    const queues = fresh.flatMap((record) =>
+      Array.from(
+        { length: queuesPerDevice },
+        (_, queue) => this.sdk.declareQueue(records.indexOf(record), queue) ?? [],
+      ).flat(),
+    );
+    for (const [source, entries] of logs) {
+      yield* metadataDrafts(
+        source.processId,
+        source === this.sdk ? [...queues, ...entries] : entries,
+      );
+    }
+  }
+
+  *#events(batch: Batch, usesHsa: Set<number>): Generator<Draft> {
+    const type = CHUNK_TYPE_OF_ID.get(batch.type);
+    const source = this.#sources.get(batch.source);
+    if (!type) return;
+    const bytes = batch.buffer.subarray(CHUNK_HEADROOM_BYTES, CHUNK_HEADROOM_BYTES + batch.length);
+    let payload = {
+      count: batch.count,
+      stride: CHUNK_TYPES[type].layout.size,
+      bytes: bytes as Uint8Array,
+    };
+    // A thread's name is not something that was asked for.
+    let [dropped, filtered] = [type === 'threads' ? 0 : batch.dropped, batch.filtered];
+    const processId = source?.processId ?? 0;
+    if (source && source !== this.sdk) {
+      const admitted = admit(type, payload, source, this.#around.settings.filter);
+      payload = admitted.payload;
+      dropped += admitted.malformed;
+      filtered += admitted.filtered;
+      this.#ledger.sharedSignals += admitted.sharedSignals;
+      if (admitted.malformed > 0) {
+        const message = `${source.label} recorded events on a device that it never registered`;
+        this.#ledger.report({ code: 'RECORDS_MALFORMED', message });
+      }
+      const fromApi = usesHsa.has(source.id) ? API_TYPES.includes(type) : type !== 'threads';
+      if (fromApi) this.#ledger.observed.apiRecords += batch.count;
+      yield* metadataDrafts(processId, admitted.queues);
+    }
+    if (payload.count > 0 || dropped > 0)
+      yield { type, processId, payload, dropped, inPlace: true };
+    if (type === 'dispatch-events') yield* filteredCount(processId, filtered);
+  }
+
+  /** Yields a producer's unfinished dispatches, and notes what else its report says. */
+  *#conclude(report: SourceReport, last: boolean): Generator<Draft> {
+    const source = this.#sourceOf(report);
+    const type = 'unfinished-dispatches';
+    const stride = CHUNK_TYPES[type].layout.size;
+    const listed = { count: report.unfinished.length / stride, stride, bytes: report.unfinished };
+    const { payload, filtered, queues } = admit(type, listed, source, this.#around.settings.filter);
+    yield* metadataDrafts(source.processId, queues);
+    if (Buffer.compare(payload.bytes, source.unfinished) !== 0) {
+      source.unfinished = payload.bytes;
+      yield { type, processId: source.processId, payload, dropped: 0 };
+    }
+    if (last || report.gone) yield* filteredCount(source.processId, filtered);
+
+    const { observed } = this.#ledger;
+    observed.hsaLoaded ||= report.hsaLoaded;
+    if (report.hsaLoaded) observed.queues += source.announcedQueues;
+    source.announcedQueues = 0;
+    for (const { code, message } of source.problems.splice(0)) {
+      this.#ledger.report({ code, message: `${source.label}: ${message}` });
+    }
+    for (const problem of sourceProblems(report, source.label, payload.count))
+      this.#ledger.report(problem);
+  }
+}
+
+function* filteredCount(processId: number, filtered: number): Generator<Draft> {
+  if (filtered > 0) yield draftOf('dispatch-counts', processId, [{ filtered: BigInt(filtered) }]);
+}

@@ -1,0 +1,101 @@
+import type { Status } from '../format/errors.js';
+import {
+  lossProblems,
+  type DispatchAccount,
+  type Problem,
+  type SessionResult,
+} from '../format/problems.js';
+import { decodeRecords } from '../format/record-codec.js';
+import { draftOf, type Draft } from './draft.js';
+
+/** Bounds a session that a broken producer connects to for ever. */
+const MAX_PROBLEMS = 1000;
+
+/** What native producers showed of themselves, from which `halprof record` explains an empty capture. */
+export interface Observations {
+  hsaLoaded: boolean;
+  queues: number;
+  /** Events of any kind from processes that did not load HSA, and those only the C API can make. */
+  apiRecords: number;
+}
+
+/** A session's accounts, kept from the very chunks that it writes, so that a reader reaches the same. */
+export class Ledger {
+  readonly observed: Observations = { hsaLoaded: false, queues: 0, apiRecords: 0 };
+  sharedSignals = 0;
+
+  readonly #problems = new Map<string, Problem>();
+  #unwritten: Problem[] = [];
+  readonly #unfinished = new Map<number, number>();
+  readonly #dispatches = { recorded: 0, filtered: 0, skipped: 0, dropped: 0 };
+  #droppedRecords = 0;
+  #lostDeviceTimes = false;
+
+  get problems(): Problem[] {
+    return [...this.#problems.values()];
+  }
+
+  /** A repeat is ignored. */
+  report({ code, message }: Problem): void {
+    const key = `${code} ${message}`;
+    if (this.#problems.has(key) || this.#problems.size >= MAX_PROBLEMS) return;
+    this.#problems.set(key, { code, message });
+    this.#unwritten.push({ code, message });
+  }
+
+  /** The problems that no chunk holds yet. */
+  *problemDrafts(): Generator<Draft> {
+    const problems = this.#unwritten;
+    this.#unwritten = [];
+    if (problems.length > 0) yield draftOf('problems', 0, problems);
+  }
+
+  /** Enters a chunk that the sink has taken. */
+  enter({ type, processId, payload, dropped }: Draft): void {
+    this.#droppedRecords += dropped;
+    if (type === 'dispatch-events' || type === 'queue-device-events')
+      this.#lostDeviceTimes ||= dropped > 0;
+    if (type === 'dispatch-events') {
+      this.#dispatches.recorded += payload.count;
+      this.#dispatches.dropped += dropped;
+    } else if (type === 'unfinished-dispatches') {
+      this.#unfinished.set(processId, payload.count);
+    } else if (type === 'dispatch-counts') {
+      for (const { filtered, skipped } of decodeRecords(type, payload)) {
+        this.#dispatches.filtered += Number(filtered);
+        this.#dispatches.skipped += Number(skipped);
+      }
+    }
+  }
+
+  get dispatches(): DispatchAccount {
+    const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
+    const parts = { ...this.#dispatches, unfinished: sum(this.#unfinished.values()) };
+    return { submitted: sum(Object.values(parts)), ...parts };
+  }
+
+  get status(): Status {
+    return this.#lostDeviceTimes ? 'RESOURCE_EXHAUSTED' : 'OK';
+  }
+
+  result(sessionId: number, failure?: { code: Status; message: string }): SessionResult {
+    const { dispatches } = this;
+    const droppedRecords = this.#droppedRecords;
+    const losses = {
+      droppedRecords,
+      unfinishedDispatches: dispatches.unfinished,
+      sharedSignalDispatches: this.sharedSignals,
+    };
+    const failed = failure ? [{ code: 'SESSION_FAILED', message: failure.message }] : [];
+    const problems = [...failed, ...this.problems, ...lossProblems(losses)];
+    const status = failure?.code ?? this.status;
+    return {
+      sessionId,
+      status,
+      complete: problems.length === 0,
+      problems,
+      dispatches,
+      droppedRecords,
+    };
+  }
+}

@@ -1,0 +1,138 @@
+import { HalprofError } from '../format/errors.js';
+import { CHUNK_TYPES } from '../format/generated/layouts.js';
+import type { ChunkType, DeviceRecord } from '../format/generated/records.js';
+import { decodeLog, type LogEntry } from '../format/log-entries.js';
+import type { Problem } from '../format/problems.js';
+import { SDK_SOURCE, type Backend } from '../native/addon.js';
+import { OWN_PROCESS, streamIdOf } from './draft.js';
+import type { Settings } from './options.js';
+import type { PhysicalDevices } from './physical-devices.js';
+
+const CODE_OBJECT_TYPES: ChunkType[] = ['executable-code-objects', 'executable-code-object-loads'];
+
+/** What a session needs in order to take in its sources. */
+export interface Surroundings {
+  backend: Backend;
+  devices: PhysicalDevices;
+  settings: Settings;
+}
+
+/** What one session knows of one source of records: the SDK's threads, or one native producer. */
+export class Source {
+  readonly processId: number;
+  /** Problems that the producer itself has logged. Whoever reports them empties this. */
+  readonly problems: Problem[] = [];
+  /** The session's device numbers, by the producer's. */
+  readonly deviceNumbers: number[] = [];
+  /** The `unfinished-dispatches` payload that was written last. */
+  unfinished: Uint8Array = new Uint8Array(0);
+  announcedQueues = 0;
+
+  readonly #around: Surroundings;
+  readonly #announcedDevices: DeviceRecord[] = [];
+  readonly #queues: Set<bigint>;
+  readonly #selected = new Map<number, Set<number | null>>();
+  #functionCount = 0;
+  #title = '';
+
+  /** `ownQueues` is shared by the sources that are in the session's own process. */
+  constructor(
+    readonly id: number,
+    readonly pid: number,
+    around: Surroundings,
+    ownQueues: Set<bigint>,
+  ) {
+    this.#around = around;
+    this.processId = pid === process.pid ? OWN_PROCESS : id;
+    this.#queues = pid === process.pid ? ownQueues : new Set();
+  }
+
+  /** How messages name it. */
+  get label(): string {
+    return this.#title ? `${this.#title} (pid ${this.pid})` : `pid ${this.pid}`;
+  }
+
+  selectsFunction(executableId: number, ordinal: number | null): boolean {
+    return (
+      !this.#around.settings.filter.judgesNames ||
+      this.#selected.get(executableId)?.has(ordinal) === true
+    );
+  }
+
+  /** The entry that declares a queue, unless it has been declared. */
+  declareQueue(device: number, queue: number): LogEntry | undefined {
+    const streamId = streamIdOf(device, queue);
+    if (this.#queues.has(streamId)) return undefined;
+    this.#queues.add(streamId);
+    return { type: 'queues', record: { device, queue, streamId }, bytes: 0 };
+  }
+
+  /** Appends the log's entries that belong in the capture, in the session's terms. May throw `DATA_LOSS`. */
+  readLog(log: Buffer, entries: LogEntry[]): void {
+    for (const entry of decodeLog(log)) {
+      if (!CHUNK_TYPES[entry.type].metadata || entry.type === 'session-begin') {
+        throw new HalprofError('DATA_LOSS', `its metadata holds ${entry.type}`);
+      }
+      const taken = this.#take(entry);
+      if (taken) entries.push(taken);
+    }
+  }
+
+  #take(entry: LogEntry): LogEntry | undefined {
+    if (entry.type === 'devices') return void this.#addDevice(entry.record);
+    if ('device' in entry.record) entry.record.device = this.#deviceNumber(entry.record.device);
+    const { families } = this.#around.settings;
+    switch (entry.type) {
+      case 'problems':
+        return void this.problems.push(entry.record);
+      case 'processes':
+        this.#title = entry.record.title;
+        // The socket's word for the pid is in our pid namespace, as are those of other processes.
+        entry.record.pid = this.pid || entry.record.pid;
+        return this.processId === OWN_PROCESS ? undefined : entry;
+      case 'queues': {
+        const { device, queue } = entry.record;
+        this.announcedQueues++;
+        return device === null || queue === null ? undefined : this.declareQueue(device, queue);
+      }
+      case 'executable-functions':
+        this.#judge(
+          Number(entry.record.executableId),
+          entry.record.functionOrdinal,
+          entry.record.name,
+        );
+        return entry;
+      default: {
+        const wanted =
+          families.includes('executable-metadata') || families.includes('executable-traces');
+        return wanted || !CODE_OBJECT_TYPES.includes(entry.type) ? entry : undefined;
+      }
+    }
+  }
+
+  #addDevice(record: DeviceRecord): void {
+    const occurrence = this.#announcedDevices.filter(({ name }) => name === record.name).length;
+    this.#announcedDevices.push(record);
+    this.deviceNumbers.push(this.#around.devices.resolve(record, occurrence));
+  }
+
+  #deviceNumber(device: number | null): number | null {
+    if (device === null || this.id === SDK_SOURCE) return device;
+    if (device < this.deviceNumbers.length) return this.deviceNumbers[device];
+    throw new HalprofError(
+      'DATA_LOSS',
+      `its metadata names device ${device + 1}, which it never registered`,
+    );
+  }
+
+  #judge(executableId: number, ordinal: number | null, name: string): void {
+    const { backend, settings } = this.#around;
+    const index = this.#functionCount++;
+    if (!settings.filter.judgesNames) return;
+    if (!settings.filter.selectsName(name)) return backend.rejectFunction(this.id, index);
+    this.#selected.set(
+      executableId,
+      (this.#selected.get(executableId) ?? new Set<number | null>()).add(ordinal),
+    );
+  }
+}

@@ -1,0 +1,134 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type * as compression from '../format/chunk-compression.js';
+import { HalprofError } from '../format/errors.js';
+import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../format/sink.js';
+import { checkOptions } from '../options/check.js';
+import { checkPath, invalid } from '../options/values.js';
+import { OutputFile } from './output-file.js';
+import { Preamble } from './preamble.js';
+
+export interface FileSinkOptions {
+  /** Replace a file that exists. Without this, begin fails with `ALREADY_EXISTS`. */
+  overwrite?: boolean;
+  /** Compress each chunk. */
+  compress?: boolean;
+  /**
+   * Start a new file before one would pass this size: `run.halprof`, then `run.1.halprof` and so
+   * on. Each reads alone. A file holds the metadata and at least one chunk, even if that is more.
+   */
+  rotateBytes?: number;
+  /** With `rotateBytes`: delete the oldest files beyond this many. */
+  maxFiles?: number;
+}
+
+class FileSink implements Sink {
+  readonly #path: string;
+  readonly #options: FileSinkOptions;
+  #compression: typeof compression | undefined;
+  /** Open only during a session. */
+  #file: OutputFile | undefined;
+  #part = 0;
+  #started = false;
+  #preamble: Preamble | undefined;
+  #holdsEvents = false;
+
+  constructor(file: string, options: FileSinkOptions) {
+    this.#path = path.resolve(file);
+    this.#options = { ...options };
+  }
+
+  async begin(info: BeginInfo): Promise<void> {
+    if (this.#options.compress)
+      this.#compression ??= await import('../format/chunk-compression.js');
+    if (this.#file) {
+      throw new HalprofError('FAILED_PRECONDITION', `another session is writing ${this.#path}`);
+    }
+    if (!this.#started) this.#removeOldParts();
+    this.#file = this.#open(this.#part, this.#started, info.header);
+    this.#started = true;
+    this.#preamble = this.#options.rotateBytes ? new Preamble(info, 'rotation') : undefined;
+  }
+
+  async write(chunk: SinkChunk): Promise<void> {
+    const bytes = this.#compression
+      ? await this.#compression.compressChunk(chunk.bytes)
+      : chunk.bytes;
+    await this.#fileFor(bytes).append(bytes);
+    this.#wrote(chunk);
+  }
+
+  writeAtExit(chunk: SinkChunk): void {
+    const bytes = this.#compression?.compressChunkSync(chunk.bytes) ?? chunk.bytes;
+    this.#fileFor(bytes).appendSync(bytes);
+    this.#wrote(chunk);
+  }
+
+  end(info: EndInfo): void {
+    const file = this.#file;
+    this.#file = this.#preamble = undefined;
+    try {
+      file?.appendSync(info.bytes);
+    } finally {
+      file?.close();
+    }
+  }
+
+  #wrote(chunk: SinkChunk): void {
+    this.#preamble?.note(chunk);
+    this.#holdsEvents ||= !chunk.metadata;
+  }
+
+  #pathOf(part: number): string {
+    const { dir, name, ext } = path.parse(this.#path);
+    return part === 0 ? this.#path : path.join(dir, `${name}.${part}${ext}`);
+  }
+
+  /** Parts of the capture that is being replaced would pass for parts of this one. */
+  #removeOldParts(): void {
+    if (!this.#options.overwrite || !this.#options.rotateBytes) return;
+    for (let part = 1; fs.existsSync(this.#pathOf(part)); part++) fs.rmSync(this.#pathOf(part));
+  }
+
+  #open(part: number, append: boolean, firstBytes: Uint8Array): OutputFile {
+    const mode = append ? 'append' : this.#options.overwrite ? 'replace' : 'create';
+    const file = new OutputFile(this.#pathOf(part), mode);
+    try {
+      file.appendSync(firstBytes);
+      return file;
+    } catch (error) {
+      file.close();
+      // Left behind, it would make the next attempt fail as well.
+      if (mode === 'create' && fs.statSync(file.path).isFile()) fs.rmSync(file.path);
+      throw error;
+    }
+  }
+
+  /** The file that `bytes` go to. Rotating is synchronous, so exit never finds it half done. */
+  #fileFor(bytes: Uint8Array): OutputFile {
+    const [file, preamble] = [this.#file, this.#preamble];
+    if (!file) throw new HalprofError('FAILED_PRECONDITION', `no session is writing ${this.#path}`);
+    const { rotateBytes = Infinity, maxFiles = Infinity } = this.#options;
+    if (!preamble || !this.#holdsEvents) return file;
+    if (file.size + bytes.length + preamble.marker.length <= rotateBytes) return file;
+    this.#file = this.#open(this.#part + 1, false, preamble.bytes());
+    this.#holdsEvents = false;
+    this.#part++;
+    try {
+      file.appendSync(preamble.marker);
+    } finally {
+      file.close();
+    }
+    if (this.#part >= maxFiles) fs.rmSync(this.#pathOf(this.#part - maxFiles), { force: true });
+    return this.#file;
+  }
+}
+
+/** Writes a `.halprof` file. Successive sessions on one sink follow each other in the file. */
+export function fileSink(file: string, options: FileSinkOptions = {}): Sink {
+  checkPath('fileSink: its first argument', file);
+  checkOptions('fileSink', 'FileSinkOptions', options);
+  if (options.maxFiles && !options.rotateBytes)
+    throw invalid('fileSink: maxFiles needs rotateBytes');
+  return new FileSink(file, options);
+}

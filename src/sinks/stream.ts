@@ -1,0 +1,35 @@
+import type { Writable } from 'node:stream';
+import type { Sink } from '../format/sink.js';
+import { checkOptions } from '../options/check.js';
+import { wrongValue } from '../options/values.js';
+
+export interface StreamSinkOptions {
+  /** End the stream with the session, as `pipe` does. True by default. */
+  end?: boolean;
+}
+
+/** Writes a capture to a Node stream, one write at a time, so a slow stream holds the session back. */
+export function streamSink(stream: Writable, options: StreamSinkOptions = {}): Sink {
+  if (typeof stream?.write !== 'function' || typeof stream.on !== 'function') {
+    throw wrongValue('streamSink: its first argument', 'a writable stream', stream);
+  }
+  checkOptions('streamSink', 'StreamSinkOptions', options);
+  const standard = stream === process.stdout || stream === process.stderr;
+  const { end = !standard } = options;
+  // A stream's error must reach the session, and must not be an uncaught exception in the program.
+  let failure: Error | undefined;
+  stream.on('error', (error) => (failure ??= error));
+  const settled = (start: (done: (error?: Error | null) => void) => unknown): Promise<void> =>
+    new Promise((resolve, reject) =>
+      start((error) => (error ? reject(failure ?? error) : resolve())),
+    );
+  const write = (bytes: Uint8Array): Promise<void> => settled((done) => stream.write(bytes, done));
+  return {
+    begin: ({ header }) => write(header),
+    write: ({ bytes }) => write(bytes),
+    async end({ bytes }) {
+      await write(bytes);
+      if (end) await settled((done) => stream.end(done));
+    },
+  };
+}

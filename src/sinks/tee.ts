@@ -1,0 +1,55 @@
+import { wrapError } from '../format/errors.js';
+import { encodeSessionEnd } from '../format/session-chunks.js';
+import type { Sink, SinkChunk } from '../format/sink.js';
+import { checkSink } from '../options/sink.js';
+import { invalid } from '../options/values.js';
+
+/** Calls `call` on every sink at once, and waits for all. Throws the first failure. */
+async function each(sinks: readonly Sink[], call: (sink: Sink) => unknown): Promise<void> {
+  const results = await Promise.allSettled(sinks.map(async (sink) => await call(sink)));
+  const [first, ...later] = results.flatMap((result) =>
+    result.status === 'rejected' ? [wrapError('tee', result.reason)] : [],
+  );
+  first?.suppressed.push(...later);
+  if (first) throw first;
+}
+
+/** Writes to several sinks. When one rejects a chunk, the retry goes only to those that lack it. */
+export function teeSink(...sinks: Sink[]): Sink {
+  if (sinks.length === 0) throw invalid('teeSink: give it at least one sink');
+  sinks.forEach((sink, index) => checkSink(`teeSink: argument ${index + 1}`, sink));
+  const latest = new Map<Sink, SinkChunk>();
+  const lacking = (chunk: SinkChunk): Sink[] => sinks.filter((sink) => latest.get(sink) !== chunk);
+  return {
+    async begin(info) {
+      const begun: Sink[] = [];
+      try {
+        await each(sinks, async (sink) => {
+          await sink.begin(info);
+          begun.push(sink);
+        });
+      } catch (cause) {
+        // The session ends only a sink that began, so those that did are ours to end.
+        const error = wrapError('begin', cause);
+        const [{ sessionId }, status] = [info, error.code];
+        const bytes = encodeSessionEnd({ ...info, sequence: 1 }, status, 0);
+        await Promise.allSettled(
+          begun.map(async (sink) => await sink.end({ sessionId, status, bytes })),
+        );
+        throw cause;
+      }
+    },
+    write: (chunk) =>
+      each(lacking(chunk), async (sink) => {
+        await sink.write(chunk);
+        latest.set(sink, chunk);
+      }),
+    writeAtExit(chunk) {
+      for (const sink of lacking(chunk)) sink.writeAtExit?.(chunk);
+    },
+    end(info) {
+      latest.clear();
+      return each(sinks, (sink) => sink.end(info));
+    },
+  };
+}
