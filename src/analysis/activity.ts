@@ -9,9 +9,15 @@ import { compareDevices } from './by-device.js';
 import { Interval, IntervalList } from './intervals.js';
 import type { Plot } from './series.js';
 
-/** Intervals stay open to late arrivals this long. Queues take turns; each one's own are in order. */
-const DEVICE_WINDOW = 1 << 17;
-const QUEUE_WINDOW = 1 << 12;
+/**
+ * How many intervals stay open to late arrivals. Queues take turns, as do the host threads that
+ * share one; a device queue's own are nearly in order.
+ */
+const WIDE_WINDOW = 1 << 17;
+const NARROW_WINDOW = 1 << 12;
+/** All devices share this many, and all queues half as many. */
+const ALL_WINDOWS = 1 << 19;
+const MIN_WINDOW = 1 << 8;
 /** Queues are merged whenever this many events are waiting. */
 const ROUND = 1 << 12;
 
@@ -51,7 +57,7 @@ export interface DeviceSummary extends Device, BusySummary {
 }
 
 class DeviceActivity {
-  readonly busy = new BusyTime(DEVICE_WINDOW);
+  readonly busy = new BusyTime();
   readonly queues: QueueActivity[] = [];
 
   constructor(
@@ -60,24 +66,31 @@ class DeviceActivity {
     readonly aligned: boolean,
   ) {}
 
-  mergeWaiting(): void {
+  mergeWaiting(deviceShare: number, queueShare: number): void {
+    const queueWindow = Math.min(queueShare, this.source === 'host' ? WIDE_WINDOW : NARROW_WINDOW);
+    const runs: IntervalList[] = [];
     for (const queue of this.queues) {
       const { waiting, busy } = queue;
       if (waiting.length === 0) continue;
       queue.count += waiting.length / Interval.SIZE;
-      waiting.sort();
+      waiting.tidy();
       busy.add(waiting);
-      busy.trim();
-      this.busy.add(waiting);
-      waiting.clear();
+      busy.trim(queueWindow);
+      runs.push(waiting);
     }
-    this.busy.trim();
+    // In pairs, so that each interval moves about log2(queues) times.
+    for (let step = 1; step < runs.length; step *= 2) {
+      for (let i = 0; i + step < runs.length; i += 2 * step) runs[i].merge(runs[i + step], 0);
+    }
+    if (runs.length > 0) this.busy.add(runs[0]);
+    this.busy.trim(Math.min(deviceShare, WIDE_WINDOW));
+    for (const run of runs) run.length = 0;
   }
 }
 
 class QueueActivity {
   readonly waiting = new IntervalList();
-  readonly busy: BusyTime;
+  readonly busy = new BusyTime();
   readonly latency = new Histogram();
   count = 0;
   totalNs = 0;
@@ -85,10 +98,7 @@ class QueueActivity {
   constructor(
     readonly queue: Queue,
     readonly device: DeviceActivity,
-  ) {
-    // Many host threads may share a queue, and they take turns too.
-    this.busy = new BusyTime(queue.source === 'host' ? DEVICE_WINDOW : QUEUE_WINDOW);
-  }
+  ) {}
 }
 
 export class Activity {
@@ -129,10 +139,10 @@ export class Activity {
     devices: { summary: DeviceSummary; plot: Plot | undefined }[];
     clockUncertaintyNs: number | null;
   } {
+    this.mergeWaiting();
     let clockUncertaintyNs: number | null = null;
     const devices = [...this.devices.values()].flatMap((bySource) => Object.values(bySource));
     for (const device of devices) {
-      device.mergeWaiting();
       device.busy.finish();
       for (const { busy, queue } of device.queues) {
         busy.finish();
@@ -173,8 +183,10 @@ export class Activity {
   }
 
   private mergeWaiting(): void {
+    const share = (users: number): number => Math.max(MIN_WINDOW, Math.floor(ALL_WINDOWS / users));
+    const [deviceShare, queueShare] = [share(this.devices.size), share(2 * this.queues.length)];
     for (const bySource of this.devices.values()) {
-      for (const device of Object.values(bySource)) device.mergeWaiting();
+      for (const device of Object.values(bySource)) device.mergeWaiting(deviceShare, queueShare);
     }
     this.waiting = 0;
   }

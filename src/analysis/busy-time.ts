@@ -12,7 +12,7 @@ export interface Gap {
 }
 
 /**
- * The union of intervals that arrive roughly in order, in bounded memory. The latest `window`
+ * The union of intervals that arrive roughly in order, in bounded memory. The latest
  * disjoint intervals stay open to additions; older ones are settled into totals.
  */
 export class BusyTime {
@@ -25,16 +25,11 @@ export class BusyTime {
   /** False once an interval has arrived after its stretch of time was settled. */
   exact = true;
 
-  private readonly window: number;
   private readonly open = new IntervalList();
   private readonly busyByTime = new Series((a, b) => a + b);
   private lastKernel = -1;
 
-  constructor(window: number) {
-    this.window = window * Interval.SIZE;
-  }
-
-  /** `run` must be sorted. */
+  /** `run` must be tidy. */
   add(run: IntervalList): void {
     const { data } = run;
     let from = 0;
@@ -49,9 +44,10 @@ export class BusyTime {
     this.open.merge(run, from);
   }
 
-  /** Call between rounds of `add`, when no queue has intervals waiting. */
-  trim(): void {
-    if (this.open.length > 1.5 * this.window) this.settle(this.open.length - this.window);
+  /** Leaves at least `window` intervals open. Call when no queue has intervals waiting. */
+  trim(window: number): void {
+    const kept = window * Interval.SIZE;
+    if (this.open.length > 1.5 * kept) this.settle(this.open.length - kept);
   }
 
   finish(): void {

@@ -21,10 +21,10 @@ export class IntervalList {
   /** Whether each interval starts after the one before has ended. */
   private apart = true;
 
-  /** Takes intervals in any order. Call `sort` before reading them. */
+  /** Takes intervals in any order. Call `tidy` before reading them. */
   push(start: number, end: number, kernel: number): void {
     const at = this.length;
-    if (at === this.data.length) this.reserve(at + Interval.SIZE);
+    if (at + Interval.SIZE > this.data.length) this.reserve(at + Interval.SIZE);
     const { data } = this;
     if (at > 0 && start <= data[at - Interval.SIZE + Interval.End]) {
       this.apart = false;
@@ -36,32 +36,20 @@ export class IntervalList {
     this.length = at + Interval.SIZE;
   }
 
-  /** Orders by start. Input is nearly in order as a rule, which suits an insertion sort. */
-  sort(): void {
-    if (this.sorted) return;
-    this.sorted = true;
-    const { data, length } = this;
-    let moves = 4 * length;
-    for (let next = +Interval.SIZE; next < length; next += Interval.SIZE) {
-      for (let at = next; at > 0 && data[at] < data[at - Interval.SIZE]; at -= Interval.SIZE) {
-        for (let i = at; i < at + Interval.SIZE; i++) {
-          const value = data[i];
-          data[i] = data[i - Interval.SIZE];
-          data[i - Interval.SIZE] = value;
-        }
-        moves--;
-      }
-      if (moves < 0) return this.sortAnyOrder();
-    }
+  /** Sorts the list, and joins the intervals that touch. */
+  tidy(): void {
+    if (!this.sorted) this.sort();
+    if (!this.apart) this.join();
+    this.sorted = this.apart = true;
   }
 
-  /** Makes this list, sorted and disjoint, its union with sorted `other` from position `from`. */
+  /** Makes this list its union with `other` from position `from`. Both must be tidy. */
   merge(other: IntervalList, from: number): void {
     const { data: theirs, length: theirEnd } = other;
     if (from === theirEnd) return;
     let out = this.firstEndingAtOrAfter(theirs[from]);
     const ourEnd = this.length - out;
-    if (ourEnd === 0 && other.apart) {
+    if (ourEnd === 0) {
       this.reserve(out + theirEnd - from);
       this.data.set(theirs.subarray(from, theirEnd), out);
       this.length = out + theirEnd - from;
@@ -92,11 +80,6 @@ export class IntervalList {
     this.length = out;
   }
 
-  clear(): void {
-    this.length = 0;
-    this.apart = true;
-  }
-
   dropFirst(length: number): void {
     this.data.copyWithin(0, length, this.length);
     this.length -= length;
@@ -114,9 +97,41 @@ export class IntervalList {
 
   private reserve(length: number): void {
     if (length <= this.data.length) return;
-    const data = new Float64Array(Math.max(length, 2 * this.data.length));
+    const data = new Float64Array(Math.max(length, Math.ceil(1.5 * this.data.length)));
     data.set(this.data.subarray(0, this.length));
     this.data = data;
+  }
+
+  private join(): void {
+    const { data, length } = this;
+    let last = 0;
+    for (let at = +Interval.SIZE; at < length; at += Interval.SIZE) {
+      if (data[at] > data[last + Interval.End]) {
+        last += Interval.SIZE;
+        data[last] = data[at];
+        data[last + Interval.First] = data[at + Interval.First];
+      } else if (data[at + Interval.End] <= data[last + Interval.End]) continue;
+      data[last + Interval.End] = data[at + Interval.End];
+      data[last + Interval.Last] = data[at + Interval.Last];
+    }
+    this.length = last + Interval.SIZE;
+  }
+
+  /** Input is nearly in order as a rule, which suits an insertion sort. */
+  private sort(): void {
+    const { data, length } = this;
+    let moves = 4 * length;
+    for (let next = +Interval.SIZE; next < length; next += Interval.SIZE) {
+      for (let at = next; at > 0 && data[at] < data[at - Interval.SIZE]; at -= Interval.SIZE) {
+        for (let i = at; i < at + Interval.SIZE; i++) {
+          const value = data[i];
+          data[i] = data[i - Interval.SIZE];
+          data[i - Interval.SIZE] = value;
+        }
+        moves--;
+      }
+      if (moves < 0) return this.sortAnyOrder();
+    }
   }
 
   private sortAnyOrder(): void {

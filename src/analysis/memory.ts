@@ -20,9 +20,9 @@ const KIND_OF_TYPE = new Map<number, number>(
 );
 
 /** Threads write their events apart, so this many are held back and put in order of time. */
-const REORDER_WINDOW = 1 << 16;
-/** Allocations beyond this many are counted, but not followed one by one. */
-const MAX_LIVE = 1 << 18;
+const REORDER_WINDOW = 1 << 15;
+/** At this many live allocations, the older half are counted but no longer followed one by one. */
+const MAX_LIVE = 1 << 16;
 const LARGEST_LISTED = 10;
 
 export interface Allocation {
@@ -48,12 +48,15 @@ export interface MemorySummary extends DevicePlace {
   liveAllocations: number;
   /** The largest of those. */
   neverFreed: Allocation[];
-  /** False if events came too far out of order, or too many were live, to be followed exactly. */
+  /** False if an event came too far out of order, or freed what was no longer followed. */
   exact: boolean;
 }
 
-interface Pool extends Omit<MemorySummary, keyof DevicePlace | 'neverFreed'> {
+interface Pool extends Omit<MemorySummary, keyof DevicePlace | 'neverFreed' | 'liveAllocations'> {
+  /** Live allocations that are no longer followed. */
   untracked: number;
+  /** The largest of those. */
+  largest: MemoryEvent[];
   /** The most that was live in each bin, and what was live at its end. */
   highest: Series;
   latest: Series;
@@ -68,7 +71,6 @@ interface MemoryEvent {
   process: Process;
   device: Device;
   selected: boolean;
-  pool: Pool | undefined;
 }
 
 export class Memory {
@@ -102,7 +104,6 @@ export class Memory {
         process,
         device: identity,
         selected: selector.hasDevice(number),
-        pool: undefined,
       });
       if (this.waiting.length === 2 * REORDER_WINDOW) this.applyOldest(REORDER_WINDOW);
     }
@@ -111,17 +112,12 @@ export class Memory {
   /** Call once, after the last `add`. */
   finish(): { summary: MemorySummary; plot: Plot }[] {
     this.applyOldest(this.waiting.length);
-    const live = [...this.live.values()].flatMap((byId) => [...byId.values()]);
-    live.sort((a, b) => b.bytes - a.bytes || a.ns - b.ns);
-    return this.pools.map((pool, place) => {
-      const { untracked, highest, latest, ...figures } = pool;
-      const neverFreed = live
-        .filter((event) => event.pool === pool)
-        .slice(0, LARGEST_LISTED)
-        .map(({ id, process, bytes, ns }) => {
-          return { allocationId: String(id), pid: process.pid, bytes, allocatedNs: ns };
-        });
-      const summary = { ...place, ...figures, exact: figures.exact && untracked === 0, neverFreed };
+    this.untrackOldest(1);
+    return this.pools.map(({ untracked, largest, highest, latest, ...figures }, place) => {
+      const neverFreed = largest.map(({ id, process, bytes, ns }) => {
+        return { allocationId: String(id), pid: process.pid, bytes, allocatedNs: ns };
+      });
+      const summary = { ...place, ...figures, liveAllocations: untracked, neverFreed };
       return { summary, plot: levels(highest.plot(), latest.plot()) };
     });
   }
@@ -144,24 +140,41 @@ export class Memory {
 
   private open(event: MemoryEvent, live: Map<number | bigint, MemoryEvent>): Pool | undefined {
     if (!event.selected) return undefined;
-    const pool = (event.pool = this.poolOf(event));
+    const pool = this.poolOf(event);
     pool.allocations++;
-    pool.liveAllocations++;
     pool.liveBytes += event.bytes;
     if (pool.liveBytes > pool.peakBytes) [pool.peakBytes, pool.peakNs] = [pool.liveBytes, event.ns];
-    if (event.id === 0 || live.has(event.id) || this.liveCount === MAX_LIVE) {
-      pool.untracked++;
-    } else {
-      live.set(event.id, event);
-      this.liveCount++;
-    }
+    const lostFree = live.get(event.id);
+    if (lostFree) this.untrack(lostFree, live);
+    live.set(event.id, event);
+    this.liveCount++;
+    if (event.id === 0) this.untrack(event, live);
+    if (this.liveCount >= MAX_LIVE) this.untrackOldest(1 / 2);
     return pool;
+  }
+
+  private untrack(event: MemoryEvent, live: Map<number | bigint, MemoryEvent>): void {
+    const pool = this.poolOf(event);
+    const { largest } = pool;
+    live.delete(event.id);
+    this.liveCount--;
+    pool.untracked++;
+    if (event.bytes <= (largest.at(LARGEST_LISTED - 1)?.bytes ?? -1)) return;
+    largest.push(event);
+    largest.sort((a, b) => b.bytes - a.bytes || a.ns - b.ns).splice(LARGEST_LISTED);
+  }
+
+  private untrackOldest(fraction: number): void {
+    for (const live of this.live.values()) {
+      const oldest = [...live.values()].slice(0, Math.ceil(live.size * fraction));
+      for (const event of oldest) this.untrack(event, live);
+    }
   }
 
   private close(event: MemoryEvent, live: Map<number | bigint, MemoryEvent>): Pool | undefined {
     const opened = live.get(event.id);
     if (!opened && !event.selected) return undefined;
-    const pool = opened?.pool ?? this.poolOf(event);
+    const pool = this.poolOf(opened ?? event);
     event.device = opened?.device ?? event.device;
     pool.frees++;
     if (opened) {
@@ -169,12 +182,12 @@ export class Memory {
       this.liveCount--;
     } else if (pool.untracked > 0) {
       pool.untracked--;
+      pool.largest = pool.largest.filter(({ id }) => id !== event.id);
       pool.exact = false;
     } else {
       pool.unmatchedFrees++;
       return pool;
     }
-    pool.liveAllocations--;
     pool.liveBytes = Math.max(0, pool.liveBytes - (opened ?? event).bytes);
     return pool;
   }
@@ -188,9 +201,9 @@ export class Memory {
       peakBytes: 0,
       peakNs: ns,
       liveBytes: 0,
-      liveAllocations: 0,
       exact: true,
       untracked: 0,
+      largest: [],
       highest: new Series(Math.max),
       latest: new Series((_, later) => later),
     }));

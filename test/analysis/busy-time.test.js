@@ -22,14 +22,14 @@ function unionOf(intervals) {
 }
 
 function busyTimeOf(rounds, window) {
-  const busy = new BusyTime(window);
+  const busy = new BusyTime();
   const run = new IntervalList();
   for (const round of rounds) {
     for (const [start, end] of round) run.push(start, end, 0);
-    run.sort();
+    run.tidy();
     busy.add(run);
-    busy.trim();
-    run.clear();
+    busy.trim(window);
+    run.length = 0;
   }
   busy.finish();
   return busy;

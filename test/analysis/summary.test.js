@@ -235,3 +235,22 @@ test('merged files share a device only if it is the same one, and hosts align by
     ],
   );
 });
+
+test('a leak of more allocations than are followed is still counted exactly', async () => {
+  const gpu = gpuSession();
+  const leaks = Array.from({ length: 70_000 }, (_, i) => ({
+    type: 'buffer-allocate',
+    allocationId: BigInt(i + 1),
+    hostTimeNs: gpu.host(i),
+    length: i === 5 ? 1001n : 1n,
+  }));
+  gpu.session.add('memory-events', [
+    ...leaks,
+    { ...leaks.at(-1), type: 'buffer-free', length: 0n },
+  ]);
+  const [{ liveAllocations, liveBytes, neverFreed, exact }] = (await summaryOf(gpu.end())).memory;
+  assert.deepEqual(
+    [liveAllocations, liveBytes, neverFreed[0].allocationId, exact],
+    [69_999, 70_999, '6', true],
+  );
+});
