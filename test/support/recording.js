@@ -1,35 +1,24 @@
 // Recording as a user would, through the package and the command line, and reading it back.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import path from 'node:path';
-import { fileSink, openCapture, openDevice } from 'halprof';
+import { fileSink, openDevice } from 'halprof';
 import { root } from '../../scripts/tools.js';
+import { halprof, withCapture } from './reading.js';
 import { scratchPath } from './scratch.js';
-
-export const HALPROF = path.join(root, 'bin/halprof.js');
 
 /** Runs `halprof record` on a command. The result is `spawnSync`'s, plus the capture's `file`. */
 export function record(command, { flags = [], ...options } = {}) {
   const file = scratchPath();
-  const args = [HALPROF, 'record', '-o', file, ...flags, '--', ...command];
-  const run = { encoding: 'utf8', timeout: 120_000, maxBuffer: 1 << 28, ...options };
-  return { ...spawnSync(process.execPath, args, run), file };
+  const args = ['record', '-o', file, ...flags, '--', ...command];
+  return { ...halprof(args, { timeout: 120_000, ...options }), file };
 }
 
-export async function summaryOf(files, options) {
-  const capture = await openCapture(files);
-  return capture.summary(options).finally(() => capture.close());
-}
-
-export async function recordsOf(files, type) {
-  const capture = await openCapture(files);
-  const records = [];
-  for await (const record of capture.records(type)) records.push(record);
-  await capture.close();
-  return records;
-}
-
-export const codesOf = ({ problems }) => problems.map((problem) => problem.code);
+export const recordsOf = (files, type) =>
+  withCapture(files, async (capture) => {
+    const records = [];
+    for await (const record of capture.records(type)) records.push(record);
+    return records;
+  });
 
 /** A device that is closed when the test ends. */
 export async function deviceFor(t, options = { driver: 'host' }) {
