@@ -84,4 +84,6 @@ test('merged bundles keep their own names and clock fits', { skip }, async () =>
     ),
   );
   assert.deepEqual(timed(merged).sort(), names.flatMap((name) => timed(answer(name))).sort());
+  const concatenated = await jsonl(Buffer.concat(names.map((name) => sample(name))));
+  assert.deepEqual(timed(concatenated).sort(), timed(merged).sort());
 });

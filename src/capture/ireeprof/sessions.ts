@@ -31,7 +31,14 @@ export class IreeSessions {
   private readonly byId = new Map<bigint, { open: Session[]; last?: Session }>();
   private count = 0n;
 
-  constructor(private readonly bundleKey: bigint) {}
+  constructor(private bundleKey: bigint) {}
+
+  /** Another file starts here, as after `cat`. */
+  nextBundle(): void {
+    this.bundleKey += ((this.count >> SESSION_BITS) + 1n) << SESSION_BITS;
+    this.count = 0n;
+    this.byId.clear();
+  }
 
   number({ sessionId, recordType }: IreeHeader): { sessionKey: bigint; sequence: number } {
     let entry = this.byId.get(sessionId);

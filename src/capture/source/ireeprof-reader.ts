@@ -76,6 +76,7 @@ class IreeprofReader {
     if (window.available < IREE_FILE_HEADER_BYTES) return false;
     const header = decodeFileHeader(window.view, window.start);
     if (!header || !(await window.fill(header.headerLength))) return false;
+    if (window.position > 0) this.sessions.nextBundle();
     this.minor = header.minor;
     this.promisedLength = window.position + header.fileLength;
     window.advance(header.headerLength);
