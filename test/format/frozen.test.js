@@ -1,0 +1,63 @@
+// Captures that released versions wrote. Never regenerate one: add a file for a new version.
+//
+// format-1.0.halprof has two sessions, recorded by the SDK and concatenated. The first is plain and
+// holds a recorder's events. The second is compressed and holds two runs of test/programs/demo.hip
+// on the virtual GPU. Only its host name, boot id, process titles and library folders were replaced.
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { root } from '../../scripts/tools.js';
+import { readItems } from '../support/read-items.js';
+import { csvRowsOf, summaryOf } from '../support/reading.js';
+import { requirement } from '../support/requirements.js';
+import { verifierProgram, verifyChunks } from '../support/verifier.js';
+
+const FILE = `${root}/test/fixtures/format-1.0.halprof`;
+const SHA256 = 'f4ebf9c57ff50ddd4a5c98d3249704d9ebc9e3ae45b9347d9fd2cc5ddfce8850';
+/** Counts and total ticks, from the virtual GPU's own log. */
+const KERNELS = {
+  __amd_rocclr_fillBufferAligned: [2, 566n],
+  __amd_rocclr_copyBuffer: [50, 10321n],
+  _Z8rms_normIDF16_EvPT_PKfj: [200, 41281n],
+  _Z7projectIDF16_Lj1024ELj4096EEvPT_PKS0_S3_: [200, 5283156n],
+  _Z4reluIDF16_EvPT_: [200, 60498n],
+  _Z7projectIDF16_Lj4096ELj1024EEvPT_PKS0_S3_: [200, 1350790n],
+  _Z12add_residualIDF16_EvPfPKT_: [200, 45122n],
+};
+
+test('the 1.0 fixture is unchanged', () => {
+  assert.equal(createHash('sha256').update(fs.readFileSync(FILE)).digest('hex'), SHA256);
+});
+
+test('its kernels have the ticks that the virtual GPU logged', async () => {
+  const kernels = {};
+  for (const row of (await csvRowsOf(FILE)).filter(({ source }) => source === 'dispatch')) {
+    const [count, ticks] = kernels[row.symbol] ?? [0, 0n];
+    kernels[row.symbol] = [count + 1, ticks + BigInt(row.end_tick) - BigInt(row.start_tick)];
+  }
+  assert.deepEqual(kernels, KERNELS);
+});
+
+test('it is complete, and holds what the recorder was given', async () => {
+  const { problems, dispatches, kernels } = await summaryOf(FILE);
+  assert.deepEqual([problems, dispatches.submitted, dispatches.recorded], [[], 1052, 1052]);
+  const matmul = kernels.find(({ name }) => name === 'matmul');
+  assert.deepEqual([matmul.count, matmul.totalNs], [3, 6000]);
+  const { chunks } = await readItems(FILE);
+  const recordsOf = (wanted) =>
+    chunks.flatMap(({ type, records }) => (type === wanted ? records : []));
+  assert.equal(recordsOf('session-begin')[0].attributes, '{"purpose":"fixture"}');
+  assert.equal(recordsOf('memory-events')[0].allocationId, 2n ** 63n + 7n);
+  assert.equal(recordsOf('range-events')[0].name, 'step');
+  assert.deepEqual(
+    recordsOf('processes')
+      .map(({ rank }) => rank)
+      .sort(),
+    [0, 1, null, null],
+  );
+});
+
+test('the C++ verifier accepts it', { skip: requirement(verifierProgram).skip }, async () => {
+  assert.equal(verifyChunks(FILE), (await readItems(FILE)).chunks.length);
+});
