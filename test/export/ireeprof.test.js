@@ -43,6 +43,7 @@ function twoProcesses(hostName) {
       commandBufferId: 1n,
     };
     add('processes', { pid: 100 + processId });
+    add('queues', { device: 0, queue: 1, streamId: 1n });
     add('executable-functions', { ...kernel, name: `${hostName}${processId}` });
     add('queue-events', {
       ...kernel,

@@ -4,6 +4,7 @@ import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType, Records } from '../../format/generated/records.js';
 import { ABSENT, viewOf } from '../../format/layout.js';
 import { decodeRecords, encodeRecords, type Payload } from '../../format/record-codec.js';
+import { usualStream } from './renumber.js';
 
 /** In the order that IREE needs them. */
 const DEFINING = [
@@ -50,11 +51,9 @@ export class Definitions {
   private readonly streams = new Map<string, bigint>();
   private readonly missing = new Map<Defining, object[]>();
 
-  /** The stream that a queue was defined with, or else the one that IREE's own driver would give. */
+  /** The stream that a queue was defined with, or else the usual one. */
   streamOf(device: number, queue: number): bigint {
-    const conventional =
-      device === ABSENT || queue === ABSENT ? 0n : (BigInt(device) << 32n) | BigInt(queue);
-    return this.streams.get(`${device} ${queue}`) ?? conventional;
+    return this.streams.get(`${device} ${queue}`) ?? usualStream(device, queue);
   }
 
   /** Gives each record that has no stream its queue's. To us 0 is no stream; to IREE it is one. */

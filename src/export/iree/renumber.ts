@@ -12,6 +12,10 @@ import { IdSpace } from './id-space.js';
 
 const EVENT_BLOCK_BITS = 20n;
 
+/** The stream id that IREE's own driver gives a queue. */
+export const usualStream = (device: number, queue: number): bigint =>
+  device === ABSENT || queue === ABSENT ? 0n : (BigInt(device) << 32n) | BigInt(queue);
+
 /** The new numbers for what one chunk refers to. */
 interface Numbers {
   sessionId: bigint;
@@ -55,6 +59,8 @@ export class Renumbering {
   header(chunk: Chunk | UnknownChunk, header: IreeHeader): IreeHeader {
     const numbers = this.numbersFor(chunk);
     const device = numbers.device(header.device);
+    const queue = numbers.queue(device, header.queue);
+    const usual = header.streamId === usualStream(header.device, header.queue);
     const id = (field: 'eventId' | 'executableId' | 'commandBufferId'): bigint =>
       numbers.id(this.byField.get(field), header[field]);
     return {
@@ -64,7 +70,8 @@ export class Renumbering {
       executableId: id('executableId'),
       commandBufferId: id('commandBufferId'),
       device,
-      queue: numbers.queue(device, header.queue),
+      queue,
+      streamId: usual ? usualStream(device, queue) : header.streamId,
     };
   }
 
@@ -75,7 +82,7 @@ export class Renumbering {
     const view = viewOf(bytes);
     const numbers = this.numbersFor(chunk);
     const { fields } = CHUNK_TYPES[chunk.type].layout;
-    const [deviceAt, queueAt] = ['device', 'queue'].map(
+    const [deviceAt, queueAt, streamAt] = ['device', 'queue', 'streamId'].map(
       (name) => fields.find((field) => field.name === name)?.offset,
     );
     const isRelationship = chunk.type === 'event-relationships';
@@ -99,10 +106,19 @@ export class Renumbering {
         renumber(spaceOf(Relationship.targetType), at + Relationship.targetId * 4);
       }
       if (deviceAt === undefined) continue;
-      const device = numbers.device(view.getUint32(at + deviceAt, true));
+      const oldDevice = view.getUint32(at + deviceAt, true);
+      const device = numbers.device(oldDevice);
       view.setUint32(at + deviceAt, device, true);
       if (queueAt === undefined) continue;
-      view.setUint32(at + queueAt, numbers.queue(device, view.getUint32(at + queueAt, true)), true);
+      const oldQueue = view.getUint32(at + queueAt, true);
+      const queue = numbers.queue(device, oldQueue);
+      view.setUint32(at + queueAt, queue, true);
+      if (streamAt === undefined) continue;
+      // A stream that is named for its queue moves with it. To us, but not to IREE, 0 is no stream.
+      const stream = view.getBigUint64(at + streamAt, true);
+      if (stream === usualStream(oldDevice, oldQueue) && (stream || chunk.format === 'ireeprof')) {
+        view.setBigUint64(at + streamAt, usualStream(device, queue), true);
+      }
     }
     return { count, stride, bytes };
   }
