@@ -167,7 +167,7 @@ export class Scopes {
     };
     this.identities.set(key, identity);
 
-    const samples = facts.samples.get(word) ?? [];
+    const samples = facts.samples.get(word)?.list() ?? [];
     const stated = Number(record?.tickFrequencyHz ?? 0);
     const nominalHz = stated || (samples.length < 2 ? this.rateElsewhere(key) : 0);
     const clock = new DeviceClock(samples, nominalHz, originNs);
@@ -185,8 +185,9 @@ export class Scopes {
   /** The frequency that another session measured for the same device, or 0. */
   private rateElsewhere(key: string): number {
     for (const facts of this.survey.sessions.values()) {
-      for (const [word, samples] of facts.samples) {
-        if (samples.length < 2 || identityKey(facts, optional(word)) !== key) continue;
+      for (const [word, kept] of facts.samples) {
+        const samples = identityKey(facts, optional(word)) === key ? kept.list() : [];
+        if (samples.length < 2) continue;
         return 1e9 / new DeviceClock(samples, 0, samples[0].beginNs).nsPerTick || 0;
       }
     }

@@ -10,7 +10,7 @@ import type {
 import { ClockCorrelationWord as Word } from '../format/generated/words.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { CaptureFormat, CaptureSource, Chunk, UnknownChunk } from './chunk.js';
-import type { ClockSample } from './clock.js';
+import { ClockSamples } from './clock-samples.js';
 import { unsignedAt, wordsOf } from './words.js';
 
 const DEVICE_TICK_UNALIGNED = 16;
@@ -26,7 +26,7 @@ export class SessionFacts {
   startNs: bigint | undefined;
   readonly devices = new Map<number | null, DeviceRecord>();
   readonly processes = new Map<number, ProcessRecord>();
-  readonly samples = new Map<number, ClockSample[]>();
+  readonly samples = new Map<number, ClockSamples>();
 
   constructor(chunk: Chunk | UnknownChunk) {
     this.id = chunk.sessionId;
@@ -77,8 +77,8 @@ function takeSamples(facts: SessionFacts, chunk: Chunk): void {
     if (tick === 0n || endNs === 0n) continue;
     const aligned = bracketed && !(words[at + Word.flags] & DEVICE_TICK_UNALIGNED);
     const device = words[at + Word.device];
-    if (!facts.samples.has(device)) facts.samples.set(device, []);
-    facts.samples.get(device)?.push({ tick, beginNs, endNs, aligned });
+    if (!facts.samples.has(device)) facts.samples.set(device, new ClockSamples());
+    facts.samples.get(device)?.add({ tick, beginNs, endNs, aligned });
   }
 }
 

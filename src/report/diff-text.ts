@@ -6,7 +6,7 @@ import { page, paragraph, tableLines } from './terminal.js';
 import { duration, integer, percent } from './units.js';
 
 const signed = (value: number): string =>
-  `${value < 0 ? '' : '+'}${value.toFixed(Math.abs(value) < 100 ? 1 : 0)}%`;
+  `${value <= -0.05 ? '-' : '+'}${Math.abs(value).toFixed(Math.abs(value) < 100 ? 1 : 0)}%`;
 
 function verdict({ intervalPercent }: Change): string {
   if (!intervalPercent) return '';

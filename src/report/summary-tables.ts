@@ -16,12 +16,13 @@ export const deviceLabel = ({ sessions }: Summary, { host, device }: DevicePlace
 
 /** What was recorded, and what became of the dispatches. */
 export function overview(summary: Summary): string[] {
-  const { sessions, processes, dispatches, clockUncertaintyNs } = summary;
+  const { sessions, dispatches, clockUncertaintyNs } = summary;
+  const processes = summary.processes.filter(({ kernelTime }) => kernelTime.length > 0);
   const hosts = [...new Set(sessions.map(({ host }) => host).filter(Boolean))];
   const [only] = sessions.length === 1 ? sessions : [];
   const scope = [
     counted(sessions.length, 'session'),
-    processes.length > 1 && counted(processes.length, 'process', 'processes'),
+    processes.length > 1 && `${processes.length} processes with kernels`,
     only?.durationNs && duration(only.durationNs),
     hosts.length > 1 ? counted(hosts.length, 'host') : hosts.length > 0 && `on ${hosts[0]}`,
     only?.startedAt?.replace(/\.\d+Z$/, 'Z'),

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { DeviceClock } from '../../dist/capture/clock.js';
+import { ClockSamples } from '../../dist/capture/clock-samples.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { seededRandom } from '../support/random.js';
 import { codesOf, csvRowsOf, summaryOf } from '../support/reading.js';
@@ -47,6 +48,18 @@ test('an hour of wandering drift stays within the uncertainty, despite preempted
   const clock = new DeviceClock(samples, 0, ORIGIN);
   for (let i = 0; i < 20_000; i++) assert.ok(errorAt(clock, tickAt, 3600e9 * random()) < 1100);
   assert.ok(clock.uncertaintyNs(0, 3600e9) < 2000);
+});
+
+test('a day of samples is thinned evenly, to the narrowest', () => {
+  const random = seededRandom(4);
+  const [tickAt, samples] = [counter(50), new ClockSamples()];
+  for (let ns = 0; ns <= 86_400e9; ns += 1e9) {
+    samples.add(sampleAt(tickAt, ns, ns % 4e9 ? 9000 : 1000, random()));
+  }
+  assert.ok(samples.list().length < 8200);
+  const clock = new DeviceClock(samples.list(), 0, ORIGIN);
+  for (let i = 0; i < 1000; i++) assert.ok(errorAt(clock, tickAt, 86_400e9 * random()) < 520);
+  assert.ok(clock.uncertaintyNs(0, 86_400e9) < 10_000);
 });
 
 test('beyond the samples, the uncertainty widens to cover the error', () => {
