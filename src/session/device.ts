@@ -91,6 +91,11 @@ export class Device extends Producer {
     return this.#driver;
   }
 
+  /** @internal */
+  get session(): ActiveSession | undefined {
+    return this.#session;
+  }
+
   /** The GPUs, or the one host device, then any that were registered or that a producer announced. */
   get physicalDevices(): readonly PhysicalDevice[] {
     return [...this.#devices.list];
@@ -157,8 +162,8 @@ export class Device extends Producer {
   /** Ends the session, if there is one, and frees everything. Closing twice is safe. */
   override close(): Promise<void> {
     if (this.#closing) return this.#closing.catch(() => {});
-    Atomics.store(this.channel.gate, GateSlot.Closed, 1);
     const ended = this.#session?.end() ?? Promise.resolve();
+    Atomics.store(this.channel.gate, GateSlot.Closed, 1);
     return (this.#closing = ended.then(() => {}).finally(() => this.#release()));
   }
 

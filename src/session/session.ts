@@ -54,6 +54,8 @@ export class ActiveSession implements Session {
   readonly id: number;
   /** Called just before the end is written, for problems that only the owner can see. */
   review: ((ledger: Ledger) => Problem[]) | undefined;
+  /** Called once, while events are still admitted: the last chance for whoever holds some back. */
+  readonly beforeEnd = new Set<() => Problem[]>();
 
   readonly #setup: SessionSetup;
   readonly #ledger = new Ledger();
@@ -118,8 +120,9 @@ export class ActiveSession implements Session {
   async end(options: EndOptions = {}): Promise<SessionResult> {
     checkOptions('end', 'EndOptions', options);
     if (this.#ended) return this.#ended;
-    this.#stopAdmitting();
     const failures = new Failures();
+    this.#callBeforeEnd(failures);
+    this.#stopAdmitting();
     this.#ended = this.#turns.take(() => this.#end(options.timeoutMs ?? 2000, failures));
     const result = await this.#ended;
     if (failures.first) throw Object.assign(failures.first, { result });
@@ -167,6 +170,7 @@ export class ActiveSession implements Session {
       !settings.sink.writeAtExit
     )
       return;
+    this.#callBeforeEnd(new Failures());
     this.#stopAdmitting();
     try {
       backend.settleSync(HARVEST_AT_EXIT_MS, 0, true);
@@ -185,6 +189,17 @@ export class ActiveSession implements Session {
     openGate(gate, epoch, settings.families, !settings.filter.isEmpty);
     if (settings.flushIntervalMs > 0) {
       this.#timer = setInterval(() => this.#flushInBackground(), settings.flushIntervalMs).unref();
+    }
+  }
+
+  #callBeforeEnd(failures: Failures): void {
+    for (const call of this.beforeEnd) {
+      this.beforeEnd.delete(call);
+      try {
+        for (const problem of call()) this.#ledger.report(problem);
+      } catch (error) {
+        failures.add('end', error);
+      }
     }
   }
 

@@ -1701,8 +1701,8 @@ validate25.errors = vErrors;
 return errors === 0;
 }
 
-export const validateStreamSinkOptions = validate26;
-const schema52 = {"type":"object","additionalProperties":false,"properties":{"end":{"type":"boolean"}}};
+export const validateInferenceOptions = validate26;
+const schema52 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"nameBy":{"enum":["type","node"]},"sessionOptions":{"type":"object"}}};
 
 function validate26(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -1711,18 +1711,60 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(key0 === "end")){
+if(!(((key0 === "name") || (key0 === "nameBy")) || (key0 === "sessionOptions"))){
 validate26.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema52,data}];
 return false;
 break;
 }
 }
 if(_errs1 === errors){
-if(data.end !== undefined){
-let data0 = data.end;
-if(typeof data0 !== "boolean"){
-validate26.errors = [{instancePath:instancePath+"/end",schemaPath:"#/properties/end/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema52.properties.end.type,parentSchema:schema52.properties.end,data:data0}];
+if(data.name !== undefined){
+let data0 = data.name;
+const _errs2 = errors;
+const _errs3 = errors;
+if(errors === _errs3){
+if(typeof data0 === "string"){
+if(!pattern0.test(data0)){
+validate26.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema14,data:data0}];
 return false;
+}
+}
+else {
+validate26.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema14.type,parentSchema:schema14,data:data0}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.nameBy !== undefined){
+let data1 = data.nameBy;
+const _errs5 = errors;
+if(!((data1 === "type") || (data1 === "node"))){
+validate26.errors = [{instancePath:instancePath+"/nameBy",schemaPath:"#/properties/nameBy/enum",keyword:"enum",params:{allowedValues: schema52.properties.nameBy.enum},message:"must be equal to one of the allowed values",schema:schema52.properties.nameBy.enum,parentSchema:schema52.properties.nameBy,data:data1}];
+return false;
+}
+var valid0 = _errs5 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.sessionOptions !== undefined){
+let data2 = data.sessionOptions;
+const _errs6 = errors;
+if(!(data2 && typeof data2 == "object" && !Array.isArray(data2))){
+validate26.errors = [{instancePath:instancePath+"/sessionOptions",schemaPath:"#/properties/sessionOptions/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema52.properties.sessionOptions.type,parentSchema:schema52.properties.sessionOptions,data:data2}];
+return false;
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
 }
 }
 }
@@ -1733,6 +1775,41 @@ return false;
 }
 }
 validate26.errors = vErrors;
+return errors === 0;
+}
+
+export const validateStreamSinkOptions = validate27;
+const schema54 = {"type":"object","additionalProperties":false,"properties":{"end":{"type":"boolean"}}};
+
+function validate27(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "end")){
+validate27.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema54,data}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.end !== undefined){
+let data0 = data.end;
+if(typeof data0 !== "boolean"){
+validate27.errors = [{instancePath:instancePath+"/end",schemaPath:"#/properties/end/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema54.properties.end.type,parentSchema:schema54.properties.end,data:data0}];
+return false;
+}
+}
+}
+}
+else {
+validate27.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema54.type,parentSchema:schema54,data}];
+return false;
+}
+}
+validate27.errors = vErrors;
 return errors === 0;
 }
 

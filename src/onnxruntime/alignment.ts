@@ -1,0 +1,88 @@
+// Places ONNX Runtime's times on the host clock. Its profile counts from an origin that it does not
+// state, but each run lies between two host readings, and every such pair narrows the origin down.
+import type { ProfileEvent } from './profile-file.js';
+
+export interface Bracket {
+  beforeNs: bigint;
+  afterNs: bigint;
+}
+
+export interface Run extends Bracket {
+  failed: boolean;
+  /** 0 if no session recorded the run. */
+  range: number;
+}
+
+type Span = Pick<ProfileEvent, 'ts' | 'dur'>;
+
+/** A start and a duration are each cut to whole microseconds. */
+const ROUNDING_NS = 1000n;
+
+const nsOf = (microseconds: number): bigint => BigInt(microseconds) * 1000n;
+
+/** The host times between which the profile's origin lies. */
+export class Origin {
+  #earliestNs: bigint;
+  #latestNs: bigint;
+
+  constructor(bracket: Bracket, { ts, dur }: Span) {
+    this.#earliestNs = bracket.beforeNs - nsOf(ts) - ROUNDING_NS;
+    this.#latestNs = bracket.afterNs - nsOf(ts + dur);
+  }
+
+  /** How far a time from `hostNs` may be from the truth. */
+  get uncertaintyNs(): number {
+    return Math.abs(Number(this.#latestNs - this.#earliestNs)) / 2 + 2 * Number(ROUNDING_NS);
+  }
+
+  hostNs(microseconds: number): bigint {
+    return (this.#earliestNs + this.#latestNs) / 2n + nsOf(microseconds);
+  }
+
+  surelyPrecedes(microseconds: number, hostNs: bigint): boolean {
+    return this.#latestNs + nsOf(microseconds) + ROUNDING_NS < hostNs;
+  }
+
+  /** False, with no change, if the two exclude each other. */
+  narrowTo(other: Origin): boolean {
+    if (other.#earliestNs > this.#latestNs || other.#latestNs < this.#earliestNs) return false;
+    if (other.#earliestNs > this.#earliestNs) this.#earliestNs = other.#earliestNs;
+    if (other.#latestNs < this.#latestNs) this.#latestNs = other.#latestNs;
+    return true;
+  }
+}
+
+export interface Placement {
+  run: Run;
+  origin: Origin;
+}
+
+/**
+ * Gives each `model_run` event its run and origin, or undefined if it is of a run that failed. Such
+ * a run has an event only if it got as far as an operator. Runs must not have overlapped.
+ */
+export function align(
+  loaded: Origin,
+  runs: readonly Run[],
+  events: readonly Span[],
+): (Placement | undefined)[] {
+  const placements: (Placement | undefined)[] = [];
+  let origin = loaded;
+  let failures = 0;
+  for (const run of runs) {
+    if (run.failed) {
+      failures++;
+      continue;
+    }
+    let event = events.at(placements.length);
+    for (; failures > 0 && event && origin.surelyPrecedes(event.ts, run.beforeNs); failures--)
+      event = events.at(placements.push(undefined));
+    if (!event) break;
+    failures = 0;
+    // The profile is on the wall clock. When that is stepped, the origin starts afresh.
+    const own = new Origin(run, event);
+    if (!origin.narrowTo(own)) origin = own;
+    placements.push({ run, origin });
+  }
+  return placements;
+}
