@@ -45,15 +45,15 @@ export class DispatchShortcuts {
   }
 
   /**
-   * Completes spans from `first` on, and returns the first that it cannot. On entry their `kernel`
+   * Completes spans from `first` up to `to`, and returns the first that it cannot. On entry their `kernel`
    * holds a symbol and their `queue` an index, or -1 where those are not known.
    */
-  run(spans: Spans, first: number, step: number, origin: Base): number {
+  run(spans: Spans, first: number, to: number, step: number, origin: Base): number {
     const { pieces } = this;
-    const { words, count, record, kernel, queue, timing } = spans;
+    const { words, record, kernel, queue, timing } = spans;
     const { startNs, endNs, durationNs, submitNs } = spans;
     const { low: originLow, high: originHigh } = origin;
-    for (let i = first, at = first * step; i < count; i++, at += step) {
+    for (let i = first, at = first * step; i < to; i++, at += step) {
       const piece = queue[i] * Piece.SIZE;
       const symbol = kernel[i];
       if ((piece | symbol) < 0 || piece >= pieces.length) return i;
@@ -88,6 +88,6 @@ export class DispatchShortcuts {
       if (submitted) submitNs[i] = submit;
       else submitNs[i] = NaN;
     }
-    return count;
+    return to;
   }
 }

@@ -25,14 +25,19 @@ export class IdTable {
     return this.slots[find(this.slots, a | 0, b | 0, c | 0) + 3];
   }
 
-  /** Looks up the key at `words[first]`, and at every `step` after it. Returns whether all are known. */
-  getAll(words: Int32Array, first: number, step: number, count: number, out: Int32Array): boolean {
+  /** Sets `out[i]`, for `i` in a range, to the value of the key at `words[first + i * step]`. */
+  getAll(
+    words: Int32Array,
+    first: number,
+    step: number,
+    out: Int32Array,
+    from: number,
+    to: number,
+  ): void {
     const { slots } = this;
-    let signs = 0;
-    for (let i = 0, at = first; i < count; i++, at += step) {
-      signs |= out[i] = slots[find(slots, words[at], words[at + 1], words[at + 2]) + 3];
+    for (let i = from, at = first + from * step; i < to; i++, at += step) {
+      out[i] = slots[find(slots, words[at], words[at + 1], words[at + 2]) + 3];
     }
-    return signs >= 0;
   }
 
   set(a: number, b: number, c: number, value: number): void {

@@ -15,6 +15,8 @@ import { difference, isZero, nsSince, ticksSince, wordsOf } from './words.js';
 
 /** Indices into `SOURCES`. */
 const [DISPATCH, EVENTS, HOST] = [0, 1, 2];
+/** Dispatches that are decoded together, so that their records stay in the nearest cache. */
+const BLOCK = 128;
 /** A dispatch cannot end before it was submitted, give or take this much skew. */
 const SKEW_NS = 1e6;
 
@@ -92,12 +94,15 @@ export class SpanDecoder {
     const { spans, shortcuts } = this;
     const { words, count, kernel, queue } = spans;
     const signed = new Int32Array(words.buffer, words.byteOffset, words.length);
-    process.functions.getAll(signed, DispatchWord.executableId, step, count, kernel);
-    // A flaw shares a word with the source, so a flawed dispatch matches no queue here.
-    process.queues.getAll(signed, DispatchWord.device, step, count, queue);
     const { origin } = process.session;
-    for (let i = 0; (i = shortcuts.run(spans, i, step, origin)) < count; i++) {
-      this.dispatch(process, i, i * step);
+    for (let from = 0; from < count; from += BLOCK) {
+      const to = Math.min(count, from + BLOCK);
+      process.functions.getAll(signed, DispatchWord.executableId, step, kernel, from, to);
+      // A flaw shares a word with the source, so a flawed dispatch matches no queue here.
+      process.queues.getAll(signed, DispatchWord.device, step, queue, from, to);
+      for (let i = from; (i = shortcuts.run(spans, i, to, step, origin)) < to; i++) {
+        this.dispatch(process, i, i * step);
+      }
     }
   }
 

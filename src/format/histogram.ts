@@ -119,7 +119,10 @@ export class Histogram {
 
   private widen(bucket: number, value: number): void {
     const old = this.cells;
-    if (old[COUNT] === 0) [old[PIVOT], this.offset] = [value, FIGURES - bucket];
+    if (old[COUNT] === 0) {
+      old[PIVOT] = value;
+      this.offset = FIGURES - bucket;
+    }
     old[MIN] = Math.min(old[MIN], value);
     old[MAX] = Math.max(old[MAX], value);
     const cell = bucket + this.offset;
