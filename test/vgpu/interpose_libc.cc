@@ -25,9 +25,8 @@ namespace vgpu {
 namespace {
 
 constexpr const char* kRedirected[] = {
-    "/dev/kfd",       "/dev/dri",       "/sys/devices/virtual/kfd",
-    "/sys/class/kfd", "/sys/class/drm", "/sys/module/amdgpu",
-    "/proc/modules",
+    "/dev/kfd",       "/dev/dri",           "/sys/devices/virtual/kfd", "/sys/class/kfd",
+    "/sys/class/drm", "/sys/module/amdgpu", "/sys/bus/pci/devices",     "/proc/modules",
 };
 
 bool IsUnder(const char* path, const char* folder) {
