@@ -24,11 +24,17 @@ void Backlog::Reset(size_t max_bytes) {
   max_block_bytes_ = BlockBytesFor(kMaxBlockBytes, max_bytes / 32);
 }
 
-bool Backlog::MakeRoom(ChunkType type, size_t bytes) {
-  // Without clock samples no other record has a time, so the last part is theirs alone.
-  const size_t reserved =
-      type == ChunkType::kClockCorrelations ? 0 : std::max(max_bytes_ / 64, 2 * kMinBlockBytes);
-  while (held_bytes_ + ring_bytes_ + reserved + bytes > max_bytes_) {
+// Without clock samples no other record has a time, so the last of the memory is theirs alone.
+size_t Backlog::ReservedBytes() const { return std::max(max_bytes_ / 64, 2 * kMinBlockBytes); }
+
+size_t Backlog::FreeBytes() const {
+  const size_t taken =
+      held_bytes_ - spare_blocks_.size() * max_block_bytes_ + ring_bytes_ + ReservedBytes();
+  return max_bytes_ - std::min(max_bytes_, taken);
+}
+
+bool Backlog::MakeRoom(size_t bytes) {
+  while (held_bytes_ + ring_bytes_ + ReservedBytes() + bytes > max_bytes_) {
     if (spare_blocks_.empty()) return false;
     held_bytes_ -= spare_blocks_.back().size();
     spare_blocks_.pop_back();
@@ -36,29 +42,48 @@ bool Backlog::MakeRoom(ChunkType type, size_t bytes) {
   return true;
 }
 
-Batch* Backlog::OpenBatch(ChunkType type, uint32_t source, Stream& stream, size_t incoming_bytes) {
-  if (!stream.batches.empty()) {
-    Batch& last = stream.batches.back();
-    const bool has_room = size_t{last.count + 1} * ShapeOf(type).size <= last.records.size();
-    if (has_room && last.heap.size() < max_block_bytes_) return &last;
-  }
-  // Blocks grow with their stream, so that a quiet one holds little and a busy one makes big
-  // chunks.
-  size_t bytes = BlockBytesFor(std::max(incoming_bytes, stream.bytes), max_block_bytes_);
-  Batch batch;
+Mapping Backlog::NewBlock(ChunkType type, size_t bytes) {
+  Mapping block;
   if (bytes == max_block_bytes_ && !spare_blocks_.empty()) {
-    batch.records = std::move(spare_blocks_.back());
+    block = std::move(spare_blocks_.back());
     spare_blocks_.pop_back();
-  } else {
-    while (bytes >= kMinBlockBytes && !MakeRoom(type, bytes)) bytes /= 2;
-    if (bytes >= kMinBlockBytes) batch.records = Mapping::Anonymous(bytes);
-    if (!batch.records) return nullptr;
-    held_bytes_ += bytes;
+    return block;
+  }
+  if (!MakeRoom(bytes)) {
+    if (type != ChunkType::kClockCorrelations || reserve_used_ + bytes > ReservedBytes()) return {};
+    reserve_used_ += bytes;
+  }
+  block = Mapping::Anonymous(bytes);
+  held_bytes_ += block.size();
+  return block;
+}
+
+Batch* Backlog::OpenBatch(ChunkType type, uint32_t source, Stream& stream, size_t incoming_bytes) {
+  Batch* last = stream.batches.empty() ? nullptr : &stream.batches.back();
+  if (last && last->heap.size() >= max_block_bytes_) last = nullptr;
+  const size_t used = last ? size_t{last->count} * ShapeOf(type).size : 0;
+  if (last && used + ShapeOf(type).size <= last->records.size()) return last;
+
+  // A batch moves to ever larger blocks, so that a quiet stream holds little and a flush is still
+  // one chunk, which compresses far better than several.
+  if (last && last->records.size() < max_block_bytes_) {
+    if (Mapping block = NewBlock(type, BlockBytesFor(used + incoming_bytes, max_block_bytes_))) {
+      std::memcpy(block.data(), last->records.data(), used);
+      uncut_bytes_ += block.size() - last->records.size();
+      held_bytes_ -= last->records.size();
+      last->records = std::move(block);
+      return last;
+    }
+  }
+  Batch batch;
+  const size_t wanted = stream.batches.empty() ? incoming_bytes : max_block_bytes_;
+  for (size_t bytes = BlockBytesFor(wanted, max_block_bytes_); !batch.records; bytes /= 2) {
+    if (bytes < kMinBlockBytes) return nullptr;
+    batch.records = NewBlock(type, bytes);
   }
   batch.type = type;
   batch.source = source;
-  stream.bytes += bytes;
-  uncut_bytes_ += bytes;
+  uncut_bytes_ += batch.records.size();
   return &stream.batches.emplace_back(std::move(batch));
 }
 
@@ -84,7 +109,7 @@ void Backlog::AppendWithHeap(ChunkType type, uint32_t source, const void* record
   const RecordShape shape = ShapeOf(type);
   Stream& stream = streams_[{type, source}];
   Batch* batch = OpenBatch(type, source, stream, shape.size);
-  if (!batch || !MakeRoom(type, heap.size())) {
+  if (!batch || (!heap.empty() && !MakeRoom(heap.size()))) {
     ++stream.dropped;
     return;
   }
@@ -116,7 +141,7 @@ void Backlog::Cut() {
     for (Batch& batch : stream.batches) cut_.push_back(std::move(batch));
   }
   streams_.clear();
-  uncut_bytes_ = 0;
+  uncut_bytes_ = reserve_used_ = 0;
 }
 
 std::optional<Batch> Backlog::Take() {

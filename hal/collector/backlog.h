@@ -36,6 +36,9 @@ class Backlog {
   void set_ring_bytes(size_t bytes) { ring_bytes_ = bytes; }
   size_t ring_bytes() const { return ring_bytes_; }
 
+  // What more rings or records could take.
+  size_t FreeBytes() const;
+
   // Bytes that wait for the next Cut.
   size_t uncut_bytes() const { return uncut_bytes_; }
 
@@ -54,12 +57,14 @@ class Backlog {
  private:
   struct Stream {
     std::vector<Batch> batches;
-    size_t bytes = 0;
     uint64_t dropped = 0;
     uint64_t filtered = 0;
   };
 
-  bool MakeRoom(ChunkType type, size_t bytes);
+  size_t ReservedBytes() const;
+  bool MakeRoom(size_t bytes);
+  // Empty if there is no room.
+  Mapping NewBlock(ChunkType type, size_t bytes);
   // The stream's last batch if a record fits in it, else a new one, else null.
   Batch* OpenBatch(ChunkType type, uint32_t source, Stream& stream, size_t incoming_bytes);
 
@@ -68,6 +73,7 @@ class Backlog {
   size_t ring_bytes_ = 0;
   size_t held_bytes_ = 0;  // Batches and spare blocks.
   size_t uncut_bytes_ = 0;
+  size_t reserve_used_ = 0;  // Since the last cut.
   std::map<std::pair<ChunkType, uint32_t>, Stream> streams_;
   std::deque<Batch> cut_;
   // Blocks of the largest size, kept because fresh pages cost more than the copy into them.

@@ -143,7 +143,7 @@ void Collector::Serve(Peer& peer) {
 // Rings may have half of the memory. The backlog has whatever they do not use.
 size_t Collector::FreeRingBytes() const {
   const size_t share = session_ ? session_->max_buffer_bytes / 2 : 0;
-  return share - std::min(share, backlog_.ring_bytes());
+  return std::min(share - std::min(share, backlog_.ring_bytes()), backlog_.FreeBytes());
 }
 
 void Collector::GrantRingMemory() {
