@@ -87,7 +87,11 @@ class FileSink implements Sink {
   /** Parts of the capture that is being replaced would pass for parts of this one. */
   #removeOldParts(): void {
     if (!this.#options.overwrite || !this.#options.rotateBytes) return;
-    for (let part = 1; fs.existsSync(this.#pathOf(part)); part++) fs.rmSync(this.#pathOf(part));
+    const { dir, name } = path.parse(this.#path);
+    for (const entry of fs.existsSync(dir) ? fs.readdirSync(dir) : []) {
+      const part = parseInt(entry.slice(name.length + 1), 10);
+      if (part > 0 && path.join(dir, entry) === this.#pathOf(part)) fs.rmSync(this.#pathOf(part));
+    }
   }
 
   #open(part: number, append: boolean, firstBytes: Uint8Array): OutputFile {
