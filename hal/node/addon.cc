@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/clock.h"
+#include "hip/node/bindings.h"
 #include "node/call.h"
 #include "node/handle.h"
 #include "node/in_process.h"
@@ -314,6 +315,7 @@ NAPI_MODULE_INIT() {
   napi_define_class(env, "Backend", NAPI_AUTO_LENGTH, Construct, nullptr, std::size(kMethods),
                     kMethods, &backend);
   return values.Object({{"Backend", backend},
+                        {"hip", hip::Bindings(values)},
                         {"setErrorFactory", values.Function(SetErrorFactory)},
                         {"wallClockNs", values.Function(WallClock)},
                         {"threadId", values.Number(CurrentThreadId())}});

@@ -10,4 +10,8 @@ export const COMMANDS: Record<string, [about: string, () => Promise<{ command: C
   diff: ['Say whether a change made kernels slower', () => import('./diff.js')],
   report: ['Write a summary as one HTML page, with plots', () => import('./report.js')],
   export: ['Convert captures to another format', () => import('./export.js')],
+  replay: [
+    'Run one kernel from a fixture, or compare two builds of it',
+    () => import('./replay.js'),
+  ],
 };

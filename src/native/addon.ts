@@ -99,6 +99,8 @@ interface Addon {
   Backend: new (onWakeOrToken: (() => void) | number) => Backend;
   setErrorFactory(factory: (status: number, message: string) => Error): void;
   wallClockNs(): bigint;
+  /** src/hip/native.ts declares it. */
+  hip: unknown;
   /** The kernel's id for the thread that loaded this. */
   threadId: number;
   /** Set by `bindings`. */

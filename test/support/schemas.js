@@ -33,3 +33,4 @@ function validator(name) {
 /** Each asserts that its argument follows the schema, and returns it. */
 export const validSummary = validator('summary');
 export const validDiff = validator('diff');
+export const validReplay = validator('replay');

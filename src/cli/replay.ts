@@ -1,0 +1,82 @@
+import { BACKENDS } from '../hip/native.js';
+import type { Triple } from '../hip/shape.js';
+import { ELEMENT_TYPES } from '../replay/outputs.js';
+import { DEFAULTS, replay } from '../replay/replay.js';
+import { resultText } from '../replay/result-text.js';
+import { defineCommand, usageError } from './command.js';
+import { complain, print, printJson } from './streams.js';
+import { percentage, wholeNumber } from './values.js';
+
+const NEED_A_CANDIDATE = ['candidate-grid', 'candidate-block'] as const;
+
+function triple(flag: string, text: string | undefined): Triple | undefined {
+  if (text === undefined) return undefined;
+  if (!/^\d{1,10}([,x] ?\d{1,10}){0,2}$/.test(text)) {
+    throw usageError(`--${flag} must be X,Y,Z, such as 256,1,1, not '${text}'`);
+  }
+  const [x, y = 1, z = 1] = text.split(/[,x]/).map(Number);
+  return [x, y, z];
+}
+
+function tolerance(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i.test(text)) return Number(text);
+  throw usageError(`--tolerance must be a number such as 1e-5, not '${text}'`);
+}
+
+export const command = defineCommand({
+  usage: 'FIXTURE_DIR --module FILE [options]',
+  details:
+    'A fixture holds manifest.txt, args.bin and alloc-<id>.bin files. With --candidate, both modules\n' +
+    'run in alternating order on the same inputs, and outputs that differ give exit status 1.',
+  flags: {
+    module: { value: 'FILE', help: 'The code object to run: the control' },
+    candidate: { value: 'FILE', help: 'A code object to compare with it' },
+    'candidate-grid': { value: 'X,Y,Z', help: "The candidate's own grid, in blocks" },
+    'candidate-block': { value: 'X,Y,Z', help: "The candidate's own block" },
+    pairs: { value: 'N', help: `Timed pairs of samples (${DEFAULTS.pairs})` },
+    launches: { value: 'N', help: `Launches in each sample (${DEFAULTS.launches})` },
+    warmup: { value: 'N', help: `Untimed pairs before those (${DEFAULTS.warmup})` },
+    timing: { choices: ['dispatch', 'events'], help: 'What times a sample (dispatch, on HIP)' },
+    margin: { value: 'PERCENT', help: `A change that counts as none (${DEFAULTS.marginPercent})` },
+    tolerance: { value: 'X', help: 'Let outputs differ by X times the larger of 1 and the value' },
+    element: { choices: ELEMENT_TYPES, help: `How --tolerance reads them (${DEFAULTS.element})` },
+    'prep-blocks': {
+      value: 'N',
+      help: `Blocks of the <name>_prep kernel (${DEFAULTS.prepBlocks})`,
+    },
+    'output-dir': { value: 'DIR', help: 'Write the resulting allocations here' },
+    device: { value: 'N', help: "The runtime's ordinal of the GPU (0)" },
+    backend: { choices: BACKENDS, help: 'The runtime (hip); cuda is experimental' },
+    json: { help: 'Print JSON, as schemas/replay.json describes' },
+  },
+  async run(flags, operands) {
+    if (operands.length !== 1)
+      throw usageError(`replay takes one FIXTURE_DIR, not ${operands.length}`);
+    if (!flags.module) throw usageError('replay needs --module FILE, the code object to run');
+    const stray = flags.candidate ? undefined : NEED_A_CANDIDATE.find((name) => flags[name]);
+    if (stray) throw usageError(`--${stray} needs --candidate`);
+    if (flags.element && !flags.tolerance) throw usageError('--element needs --tolerance');
+    const result = replay(operands[0], {
+      module: flags.module,
+      candidate: flags.candidate,
+      candidateGrid: triple('candidate-grid', flags['candidate-grid']),
+      candidateBlock: triple('candidate-block', flags['candidate-block']),
+      pairs: wholeNumber('pairs', flags.pairs),
+      launches: wholeNumber('launches', flags.launches),
+      warmup: wholeNumber('warmup', flags.warmup),
+      timing: flags.timing,
+      marginPercent: percentage('margin', flags.margin),
+      tolerance: tolerance(flags.tolerance),
+      element: flags.element,
+      prepBlocks: wholeNumber('prep-blocks', flags['prep-blocks']),
+      outputDir: flags['output-dir'],
+      device: wholeNumber('device', flags.device),
+      backend: flags.backend,
+    });
+    result.warnings.forEach(complain);
+    const unit = flags.tolerance ? 'element' : 'byte';
+    await (flags.json ? printJson(result) : print(resultText(result, unit)));
+    return result.outputsMatch === false ? 1 : 0;
+  },
+});
