@@ -1,0 +1,137 @@
+// The cost of an event through the public JavaScript API, with the collector running.
+import { spawnSync } from 'node:child_process';
+import { hrtime } from 'node:process';
+import v8 from 'node:v8';
+import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
+import { openDevice } from 'halprof';
+import { endWhole, figure, interleaved, nullSink, report } from './report.js';
+
+const BATCH = 20_000;
+const ROUNDS = 150;
+const inlining = !process.execArgv.includes('--no-turbo-inlining');
+
+const device = await openDevice({ driver: 'host' });
+const recorder = device.createRecorder();
+const [kernel] = device.registerExecutable({ functions: ['kernel'] }).functions;
+
+// The floor: a ring of 104-byte slots that nobody reads, with no checks.
+const memory = new SharedArrayBuffer(4096 * 104 + 64);
+const [words, wide, header] = [Uint32Array, BigUint64Array, Int32Array].map(
+  (View) => new View(memory),
+);
+const bare = { position: 0 };
+function bareStore(type, submissionId, payloadLength) {
+  const at = 16 + (bare.position & 4095) * 26;
+  wide[(at >> 1) + 1] = hrtime.bigint();
+  words[at] = bare.position;
+  words[at + 4] = type;
+  words[at + 6] = words[at + 7] = 0;
+  words[at + 10] = submissionId;
+  words[at + 16] = payloadLength;
+  Atomics.store(header, 0, (bare.position = (bare.position + 1) | 0));
+}
+
+const exporter = { export: (_spans, done) => done({ code: 0 }), shutdown: async () => {} };
+const spans = new BatchSpanProcessor(exporter, { maxQueueSize: BATCH });
+const tracer = new BasicTracerProvider({ spanProcessors: [spans] }).getTracer('bench');
+
+const loops = {
+  floor(count) {
+    for (let i = 0; i < count; i++) bareStore(2, i, 4096);
+  },
+  queueEvent(count) {
+    for (let i = 0; i < count; i++)
+      recorder.queueEvent({ type: 'dispatch', submissionId: i, payloadLength: 4096 });
+  },
+  memoryEvent(count) {
+    for (let i = 0; i < count; i++)
+      recorder.memoryEvent({ type: 'buffer-allocate', allocationId: i, length: 4096 });
+  },
+  hostExecution(count) {
+    const startNs = hrtime.bigint();
+    for (let i = 0; i < count; i++)
+      recorder.hostExecution({ function: kernel, submissionId: i, startNs });
+  },
+  span(count) {
+    for (let i = 0; i < count; i++) {
+      const attributes = {
+        type: 'dispatch',
+        device: 0,
+        queue: 0,
+        submissionId: i,
+        payloadLength: 4096,
+      };
+      tracer.startSpan('queue event', { attributes }).end();
+    }
+  },
+  empty(count) {
+    for (let i = 0; i < count; i++);
+  },
+};
+
+const timed = (loop, count, settle) => async () => {
+  await settle?.();
+  const start = hrtime.bigint();
+  loop(count);
+  return Number(hrtime.bigint() - start) / count;
+};
+
+/** Heap bytes for each event. A round in which the collector ran shows less, so the median is taken. */
+const allocated = (loop, settle) => async () => {
+  await settle();
+  const before = v8.getHeapStatistics().used_heap_size;
+  loop(BATCH);
+  return (v8.getHeapStatistics().used_heap_size - before) / BATCH;
+};
+
+const families = ['queue-events', 'memory-events', 'host-execution'];
+const session = await device.beginProfiling({ families, sink: nullSink, flushIntervalMs: 0 });
+const flush = () => session.flush();
+const ns = await interleaved(ROUNDS, {
+  floor: timed(loops.floor, BATCH),
+  queueEvent: timed(loops.queueEvent, BATCH, flush),
+  memoryEvent: timed(loops.memoryEvent, BATCH, flush),
+  hostExecution: timed(loops.hostExecution, BATCH, flush),
+  span: timed(loops.span, BATCH / 20, () => spans.forceFlush()),
+});
+const kinds = ['queueEvent', 'memoryEvent', 'hostExecution'];
+const bytes = await interleaved(
+  15,
+  Object.fromEntries(kinds.map((kind) => [kind, allocated(loops[kind], flush)])),
+);
+await endWhole(session);
+const off = await interleaved(ROUNDS, {
+  empty: timed(loops.empty, 10 * BATCH),
+  event: timed(loops.queueEvent, 10 * BATCH),
+});
+await device.close();
+
+const mode = inlining ? '' : ' with --no-turbo-inlining';
+const goal = (target) => (inlining ? target : {});
+for (const kind of kinds) {
+  const detail = `${figure(ns[kind])} ns against ${figure(ns.floor)}`;
+  report(
+    `${kind}${mode}, over a bare ring store`,
+    ns[kind] / ns.floor,
+    '×',
+    goal({ atMost: 1.5 }),
+    detail,
+  );
+  report(`${kind}${mode}, allocated`, Math.round(bytes[kind]), ' bytes', goal({ atMost: 0 }));
+}
+report(
+  `An OpenTelemetry span${mode}, over queueEvent`,
+  ns.span / ns.queueEvent,
+  '×',
+  goal({ atLeast: 40 }),
+  `${figure(ns.span)} ns`,
+);
+report(
+  `No session${mode}, over an empty loop`,
+  off.event / off.empty,
+  '×',
+  goal({ atMost: 3 }),
+  `${figure(off.event)} ns against ${figure(off.empty)}`,
+);
+if (inlining)
+  spawnSync(process.execPath, ['--no-turbo-inlining', import.meta.filename], { stdio: 'inherit' });
