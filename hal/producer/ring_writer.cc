@@ -77,19 +77,26 @@ void RingWriter::Close() {
   memory_ = {};
   header_ = nullptr;
   epoch_ = position_ = limit_ = nudged_at_ = 0;
+  sealed_ = false;
 }
 
 bool RingWriter::Refill(ChunkType type, uint32_t epoch, uint32_t slots) {
   const KeepErrno keep_errno;
   const uint32_t fixed = std::min(LoadRelaxed(g_control.ring_capacity), kMaxRingSlots);
+  if (epoch == epoch_ && sealed_) return false;
   if (epoch != epoch_) {
+    // A record that is late for its session must not cost the next one its ring, or a drop.
+    const auto late = [&] {
+      const uint32_t gate = GateEpoch(type);
+      return gate == 0 || (gate != epoch && gate != kUnsettledEpoch && epoch != kUnsettledEpoch);
+    };
+    if (late()) return false;
     Close();
     uint32_t most = fixed ? fixed : kFirstCapacity;
     while (!fixed && most < slots) most *= 2;
     const uint32_t least = std::min(most, std::max(slots, kMinRingSlots));
     if (epoch == kUnsettledEpoch || !Open(type, epoch, least, most)) {
-      // A gate that has closed meanwhile makes this a late record, not a lost one.
-      if (GateEpoch(type) != 0) CountDropped(type);
+      if (!late()) CountDropped(type);
       return false;
     }
   }
@@ -122,6 +129,9 @@ void RingWriter::AppendText(std::string_view text) {
 }
 
 bool RingWriter::Seal() {
+  // The collector may read a later record before it learns that the ring ended here.
+  sealed_ = true;
+  limit_ = position_;
   return static_cast<int32_t>(SealRing(*header_, position_) - position_) >= 0;
 }
 

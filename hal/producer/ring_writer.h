@@ -64,6 +64,7 @@ class RingWriter {
   uint32_t generation_ = 0;  // The Connection's, when the ring was opened.
   uint32_t nudged_at_ = 0;
   uint32_t backoff_ = 0;  // Attempts to open a ring that are still to be skipped after one failed.
+  bool sealed_ = false;
   Mapping memory_;
 };
 
