@@ -8,7 +8,8 @@
  * waits for the recorder, except that a process's first use waits up to a second to learn whether
  * a session is active. Strings and structs are copied before a call returns.
  *
- * Set each struct's `size` to its sizeof and leave unused fields zero. Later versions only append.
+ * Set each struct's `size` to its sizeof and leave unused fields zero. Later versions only append
+ * fields, and take them as zero from an older program. The structs with no `size` never change.
  * Times are CLOCK_MONOTONIC in ns. Enums and flags have the numbers of IREE's HAL profiling. */
 #ifndef HALPROF_H_
 #define HALPROF_H_
@@ -42,8 +43,9 @@ enum {
 /* What the calling thread's latest failure was. Valid until its next call. */
 HALPROF_API const char* halprof_last_error(void);
 
-/* Records to the recorder at `path` from now on. HALPROF_UNAVAILABLE means that none is there yet:
- * the library goes on trying, as it does after a recorder has gone. */
+/* Records to the recorder at `path`, which should be absolute, from now on. HALPROF_UNAVAILABLE
+ * means that none is there yet: the library goes on trying, as it does after a recorder has gone.
+ */
 HALPROF_API halprof_status_t halprof_connect(const char* path);
 
 /* Ask the recorder to begin, flush or end its session, and wait for it to be done. */
@@ -79,6 +81,7 @@ typedef uint32_t halprof_device_t;
 
 typedef struct halprof_device_info_t {
   uint32_t size;
+  uint32_t reserved;
   const char* name;
   /* A device with the UUID or PCI address of one that the session knows is that device. */
   const char* pci_address; /* Such as "0000:c3:00.0", or NULL. */
@@ -103,9 +106,16 @@ HALPROF_API halprof_status_t halprof_register_executable(const char* name,
                                                          halprof_function_t* functions);
 
 typedef struct halprof_command_t {
+  uint32_t size;
   uint32_t type; /* 1 barrier, 2 dispatch, 3 fill, 4 copy, 5 update. */
   halprof_function_t function;
+  uint64_t source_offset;
+  uint64_t target_offset;
   uint64_t length;
+  uint32_t workgroup_count[3];
+  uint32_t workgroup_size[3];
+  uint32_t binding_count;
+  uint32_t flags;
 } halprof_command_t;
 
 /* Gives the id for events' `command_buffer`. Their `command_index` is an index into `commands`. */
@@ -208,6 +218,8 @@ typedef struct halprof_memory_event_t {
   uint32_t pool_slab_count;
   uint32_t frontier_entry_count;
   uint32_t flags;
+  uint32_t has_result;
+  uint32_t result; /* A pool's own result code. */
 } halprof_memory_event_t;
 
 HALPROF_API uint64_t halprof_memory_event(const halprof_memory_event_t* event);
@@ -223,9 +235,11 @@ typedef struct halprof_target_t {
   uint32_t queue;
   uint64_t command_buffer;
   uint32_t command_index; /* Counts only with a command buffer. */
+  uint32_t reserved;
 } halprof_target_t;
 
-/* 0 if timing this dispatch would be wasted. Otherwise the session may still filter it out. */
+/* 0 if timing this dispatch or host execution would be wasted. Otherwise the session may still
+ * filter it out. */
 HALPROF_API int halprof_should_profile_dispatch(const halprof_target_t* target);
 
 /* A finished dispatch, with ticks that the runtime read itself. */
@@ -244,6 +258,8 @@ typedef struct halprof_dispatch_t {
   uint32_t workgroup_size[3];
   uint32_t group_segment_bytes;
   uint32_t private_segment_bytes;
+  uint32_t grid_size[3]; /* In work-items. */
+  uint32_t position;     /* Its place among the dispatches of its submission. */
 } halprof_dispatch_t;
 
 HALPROF_API uint64_t halprof_dispatch(const halprof_dispatch_t* event);
@@ -268,6 +284,7 @@ typedef struct halprof_host_execution_t {
   uint32_t flags;
   uint32_t status_code;
   uint32_t operation_count;
+  uint32_t reserved;
 } halprof_host_execution_t;
 
 HALPROF_API uint64_t halprof_host_execution(const halprof_host_execution_t* event);

@@ -5,6 +5,7 @@
 #include "include/halprof.h"
 #include "producer/last_error.h"
 #include "producer/registry.h"
+#include "producer/sized.h"
 #include "producer/thread_context.h"
 
 using namespace halprof;
@@ -26,10 +27,10 @@ constexpr uint32_t kTickAndBracket = 1 | 8;
 
 // The calling thread's context, or null if no session wants the event or it is malformed.
 template <typename Event>
-inline ThreadContext* Admit(ChunkType type, const Event* event, const char* function) {
+inline ThreadContext* Admit(ChunkType type, Sized<Event>& event, const char* function) {
   const uint32_t epoch = ActiveEpoch(type);
   if (epoch == 0) return nullptr;
-  if (event && event->size >= sizeof *event) return &ThreadContext::In(epoch);
+  if (event.Accept()) return &ThreadContext::In(epoch);
   ReportBadStruct(function);
   CountDropped(type);
   return nullptr;
@@ -37,7 +38,7 @@ inline ThreadContext* Admit(ChunkType type, const Event* event, const char* func
 
 // As Admit, for the events that the filter selects among.
 template <typename Event>
-inline ThreadContext* AdmitTarget(ChunkType type, const Event* event, const char* function) {
+inline ThreadContext* AdmitTarget(ChunkType type, Sized<Event>& event, const char* function) {
   ThreadContext* thread = Admit(type, event, function);
   if (!thread || !IsRejected(event->target.function)) return thread;
   thread->ring(type).CountFiltered(type, thread->epoch());
@@ -75,7 +76,8 @@ int64_t OrNow(int64_t time_ns) { return time_ns ? time_ns : NowNs(); }
 
 }  // namespace
 
-uint64_t halprof_queue_event(const halprof_queue_event_t* event) {
+uint64_t halprof_queue_event(const halprof_queue_event_t* given) {
+  Sized event(given);
   constexpr ChunkType kType = ChunkType::kQueueEvents;
   ThreadContext* thread = Admit(kType, event, __func__);
   if (!thread) return 0;
@@ -100,7 +102,8 @@ uint64_t halprof_queue_event(const halprof_queue_event_t* event) {
   });
 }
 
-uint64_t halprof_device_queue_event(const halprof_device_queue_event_t* event) {
+uint64_t halprof_device_queue_event(const halprof_device_queue_event_t* given) {
+  Sized event(given);
   constexpr ChunkType kType = ChunkType::kQueueDeviceEvents;
   ThreadContext* thread = Admit(kType, event, __func__);
   if (!thread) return 0;
@@ -120,7 +123,8 @@ uint64_t halprof_device_queue_event(const halprof_device_queue_event_t* event) {
   });
 }
 
-uint64_t halprof_memory_event(const halprof_memory_event_t* event) {
+uint64_t halprof_memory_event(const halprof_memory_event_t* given) {
+  Sized event(given);
   constexpr ChunkType kType = ChunkType::kMemoryEvents;
   ThreadContext* thread = Admit(kType, event, __func__);
   if (!thread || thread->PredatesSession(event->allocation_id - kAllocationIdBase)) return 0;
@@ -148,6 +152,7 @@ uint64_t halprof_memory_event(const halprof_memory_event_t* event) {
     record.pool_slab_count = event->pool_slab_count;
     record.thread_id = thread->thread_id();
     record.frontier_entry_count = event->frontier_entry_count;
+    if (event->has_result) record.result = event->result;
   });
 }
 
@@ -157,10 +162,13 @@ uint64_t halprof_new_allocation_id(void) {
 }
 
 int halprof_should_profile_dispatch(const halprof_target_t* target) {
-  return ActiveEpoch(ChunkType::kDispatchEvents) != 0 && target && !IsRejected(target->function);
+  const bool wanted =
+      ActiveEpoch(ChunkType::kDispatchEvents) || ActiveEpoch(ChunkType::kHostExecutionEvents);
+  return wanted && target && !IsRejected(target->function);
 }
 
-uint64_t halprof_dispatch(const halprof_dispatch_t* event) {
+uint64_t halprof_dispatch(const halprof_dispatch_t* given) {
+  Sized event(given);
   constexpr ChunkType kType = ChunkType::kDispatchEvents;
   ThreadContext* thread = AdmitTarget(kType, event, __func__);
   if (!thread) return 0;
@@ -172,10 +180,13 @@ uint64_t halprof_dispatch(const halprof_dispatch_t* event) {
     record.submit_time_ns = event->submit_time_ns;
     record.group_segment_bytes = event->group_segment_bytes;
     record.private_segment_bytes = event->private_segment_bytes;
+    record.position = event->position;
+    std::copy_n(event->grid_size, 3, record.grid_size);
   });
 }
 
-uint64_t halprof_host_execution(const halprof_host_execution_t* event) {
+uint64_t halprof_host_execution(const halprof_host_execution_t* given) {
+  Sized event(given);
   constexpr ChunkType kType = ChunkType::kHostExecutionEvents;
   ThreadContext* thread = AdmitTarget(kType, event, __func__);
   if (!thread) return 0;
@@ -196,7 +207,8 @@ uint64_t halprof_host_execution(const halprof_host_execution_t* event) {
   });
 }
 
-uint64_t halprof_relationship(const halprof_relationship_t* edge) {
+uint64_t halprof_relationship(const halprof_relationship_t* given) {
+  Sized edge(given);
   constexpr ChunkType kType = ChunkType::kEventRelationships;
   ThreadContext* thread = Admit(kType, edge, __func__);
   if (!thread) return 0;

@@ -1,4 +1,5 @@
 // halprof.h: the connection, the session and metadata.
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 
@@ -7,6 +8,7 @@
 #include "producer/connection.h"
 #include "producer/last_error.h"
 #include "producer/registry.h"
+#include "producer/sized.h"
 #include "protocol/log_entry.h"
 
 namespace halprof {
@@ -53,9 +55,10 @@ halprof_status_t halprof_flush(uint32_t timeout_ms) { return Ask(Request::kFlush
 
 halprof_status_t halprof_end(uint32_t timeout_ms) { return Ask(Request::kEnd, timeout_ms); }
 
-halprof_status_t halprof_register_device(const halprof_device_info_t* info,
+halprof_status_t halprof_register_device(const halprof_device_info_t* given,
                                          halprof_device_t* device) {
-  if (!info || info->size < sizeof *info) return ReportBadStruct(__func__);
+  Sized info(given);
+  if (!info.Accept()) return ReportBadStruct(__func__);
   if (!info->name || !device) return Invalid("halprof_register_device: `name` or `device` is NULL");
   DeviceRecord record;
   std::memcpy(record.uuid, info->uuid, sizeof record.uuid);
@@ -92,18 +95,29 @@ halprof_status_t halprof_register_command_buffer(halprof_device_t device,
   }
   CommandBufferRecord buffer;
   buffer.device = device - 1;
-  buffer.command_buffer_id = *id = NewObjectId();
+  buffer.command_buffer_id = NewObjectId();
   std::string entries = EncodeLogEntry(ChunkType::kCommandBuffers, buffer);
   for (uint32_t i = 0; i < count; ++i) {
+    // The array's stride is the size that the program was compiled with.
+    Sized command(reinterpret_cast<const halprof_command_t*>(
+        reinterpret_cast<const char*>(commands) + size_t{i} * commands->size));
+    if (!command.Accept()) return ReportBadStruct(__func__);
     CommandOperationRecord operation;
-    operation.type = static_cast<CommandOperationType>(commands[i].type);
-    operation.command_buffer_id = *id;
+    operation.type = static_cast<CommandOperationType>(command->type);
+    operation.flags = command->flags;
+    operation.command_buffer_id = buffer.command_buffer_id;
     operation.command_index = i;
-    operation.executable_id = commands[i].function.executable_id;
-    if (operation.executable_id) operation.function_ordinal = commands[i].function.ordinal;
-    operation.length = commands[i].length;
+    operation.executable_id = command->function.executable_id;
+    if (operation.executable_id) operation.function_ordinal = command->function.ordinal;
+    operation.source_offset = command->source_offset;
+    operation.target_offset = command->target_offset;
+    operation.length = command->length;
+    operation.binding_count = command->binding_count;
+    std::copy_n(command->workgroup_count, 3, operation.workgroup_count);
+    std::copy_n(command->workgroup_size, 3, operation.workgroup_size);
     entries += EncodeLogEntry(ChunkType::kCommandOperations, operation);
   }
   Connection::Get().AppendMetadata(entries);
+  *id = buffer.command_buffer_id;
   return HALPROF_OK;
 }
