@@ -8,6 +8,7 @@
 #include "node/call.h"
 #include "node/handle.h"
 #include "node/in_process.h"
+#include "node/launch.h"
 
 namespace halprof {
 namespace {
@@ -118,6 +119,7 @@ napi_value Cut(const Call& call, Handle& handle) {
         {"left", call.Boolean(report.left)},
         {"exited", call.Boolean(report.traits & kExited)},
         {"hsaLoaded", call.Boolean(report.traits & kHsaLoaded)},
+        {"usesRoctx", call.Boolean(report.traits & kUsesRoctx)},
         {"logOverflowed", call.Boolean(report.traits & kLogOverflowed)},
         {"fault", call.Error(report.fault)},
         {"unseenPackets", call.Number(static_cast<double>(report.unseen_packets))},
@@ -316,6 +318,7 @@ NAPI_MODULE_INIT() {
                     kMethods, &backend);
   return values.Object({{"Backend", backend},
                         {"hip", hip::Bindings(values)},
+                        {"launch", LaunchFunctions(values)},
                         {"setErrorFactory", values.Function(SetErrorFactory)},
                         {"wallClockNs", values.Function(WallClock)},
                         {"threadId", values.Number(CurrentThreadId())}});

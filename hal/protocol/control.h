@@ -20,10 +20,11 @@ constexpr uint32_t kUnsettledEpoch = 0xFFFFFFFF;
 constexpr size_t kVerdictCount = (256 - 4) << 10;
 
 enum Trait : uint32_t {
-  kHarvests = 1,       // It holds finished work until asked or polled.
-  kHsaLoaded = 2,      // ROCr called OnLoad.
-  kLogOverflowed = 4,  // Metadata did not fit in the log.
-  kExited = 8,         // It reached exit(), and had harvested by then.
+  kHarvests = 1,        // It holds finished work until asked or polled.
+  kHsaLoaded = 2,       // ROCr called OnLoad.
+  kLogOverflowed = 4,   // Metadata did not fit in the log.
+  kExited = 8,          // It reached exit(), and had harvested by then.
+  kUsesRoctx = 1 << 8,  // It has made ranges through ROCTx.
 };
 
 struct Control {

@@ -3,6 +3,7 @@ import type { Command } from './command.js';
 /** Every command, in the order that help lists them. Only the one that runs is loaded. */
 export const COMMANDS: Record<string, [about: string, () => Promise<{ command: Command }>]> = {
   record: ['Run a ROCm program and capture what its GPUs do', () => import('./record.js')],
+  control: ['Start, stop or dump a running recorder', () => import('./control.js')],
   summary: [
     'Say whether a capture is complete, and where its time went',
     () => import('./summary.js'),
@@ -10,6 +11,10 @@ export const COMMANDS: Record<string, [about: string, () => Promise<{ command: C
   diff: ['Say whether a change made kernels slower', () => import('./diff.js')],
   report: ['Write a summary as one HTML page, with plots', () => import('./report.js')],
   export: ['Convert captures to another format', () => import('./export.js')],
+  doctor: [
+    'Check that this machine can record, and say how to mend it',
+    () => import('./doctor.js'),
+  ],
   replay: [
     'Run one kernel from a fixture, or compare two builds of it',
     () => import('./replay.js'),

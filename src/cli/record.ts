@@ -1,54 +1,55 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { constants } from 'node:os';
-import { wrapError } from '../format/errors.js';
-import type { Family } from '../recorder/gate.js';
+import path from 'node:path';
+import { addon } from '../native/addon.js';
+import type { Device } from '../session/device.js';
+import { toolVariables } from '../session/endpoint.js';
 import { openDevice } from '../session/open-device.js';
-import { fileSink } from '../sinks/file.js';
-import { defineCommand, usageError } from './command.js';
-import { complain } from './streams.js';
+import { preloadVariables } from '../session/preload.js';
+import { defineCommand } from './command.js';
+import { FileNames } from './record/file-names.js';
+import { rawOperands, readInheritance } from './record/inheritance.js';
+import { FLAGS, settingsFrom, type RecordSettings } from './record/settings.js';
+import { recordCommand, recordOthers } from './record/supervise.js';
+import { Windows } from './record/windows.js';
+import { Witness } from './record/witness.js';
 
-const DEFAULT_FAMILIES: Family[] = [
-  'dispatch-events',
-  'device-queue-events',
-  'queue-events',
-  'memory-events',
-  'host-execution',
-  'executable-metadata',
-];
+/** With `--listen` programs get that socket, at which they also find a later recorder. */
+function variablesFor(device: Device, { listen, preload }: RecordSettings): Record<string, string> {
+  return {
+    HALPROF_ENDPOINT: listen ? path.resolve(listen) : device.endpoint.path,
+    ...toolVariables(process.env),
+    ...(preload ? preloadVariables(process.env) : {}),
+  };
+}
 
 export const command = defineCommand({
-  usage: '[options] -- COMMAND...',
+  usage: '[options] [-- COMMAND...]',
+  details:
+    'It exits as the command does. With --listen and no command, it records until Ctrl-C.\n' +
+    'Without -o, the capture is halprof-DATE-TIME.halprof. Later ones add -2, -3 and so on.',
   runsProgram: true,
-  flags: {
-    output: { short: 'o', value: 'FILE', help: 'Write the capture here, replacing what is there' },
-    families: { value: 'LIST', help: `What to record; by default ${DEFAULT_FAMILIES.join(',')}` },
-    filter: { value: 'GLOB', help: 'Record only kernels whose raw or demangled name matches' },
-    strict: { help: 'Exit with 1 if the command succeeds and the capture is incomplete' },
-  },
-  async run(flags, [program, ...args]) {
-    if (!program) throw usageError('record needs a command: halprof record -- COMMAND...');
-    const file = flags.output ?? `halprof-${process.pid}.halprof`;
-    const device = await openDevice();
+  flags: FLAGS,
+  async run(flags, operands) {
+    const settings = settingsFrom(flags, operands.length > 0);
+    addon(); // It says so if this system cannot record.
+    const inherited = readInheritance();
+    const names = new FileNames(settings.output);
+    const witness = operands.length > 0 ? new Witness() : undefined;
+    // Neither signals nor the collector keep Node running.
+    const alive = setInterval(() => {}, 1 << 30);
+    let device: Device | undefined;
     try {
-      const session = await device.beginProfiling({
-        families: (flags.families?.split(',') as Family[] | undefined) ?? DEFAULT_FAMILIES,
-        filter: { function: flags.filter },
-        sink: fileSink(file, { overwrite: true }),
-      });
-      const child = spawn(program, args, {
-        stdio: 'inherit',
-        env: { ...process.env, ...device.childEnv() },
-      });
-      const [code, signal] = (await once(child, 'exit').catch((error) => {
-        throw wrapError(`running ${program}`, error);
-      })) as [number | null, NodeJS.Signals];
-      const result = await session.end();
-      for (const problem of result.problems) complain(`${problem.code}: ${problem.message}`);
-      const status = code ?? 128 + constants.signals[signal];
-      return status === 0 && flags.strict && !result.complete ? 1 : status;
+      device = await openDevice();
+      const windows = new Windows(device, settings, names);
+      if (settings.listen) await device.listen(settings.listen);
+      const variables = variablesFor(device, settings);
+      const recording = { device, windows, settings, inherited, variables };
+      return await (witness
+        ? recordCommand(recording, rawOperands(operands), witness)
+        : recordOthers(recording));
     } finally {
-      await device.close();
+      clearInterval(alive);
+      witness?.close();
+      await device?.close();
     }
   },
 });

@@ -25,6 +25,7 @@ export interface SourceReport {
   left: boolean;
   exited: boolean;
   hsaLoaded: boolean;
+  usesRoctx: boolean;
   logOverflowed: boolean;
   fault: HalprofError | undefined;
   unseenPackets: number;
@@ -94,7 +95,35 @@ export interface Backend {
   drain(): void;
 }
 
+/** What a process passes on to a program that it starts, besides arguments and environment. */
+export interface ProcessState {
+  ignoredSignals: number[];
+  blockedSignals: number[];
+  descriptors: number[];
+  /** The soft limit; 0 leaves it. */
+  openFiles: number;
+}
+
+export interface ProcessEnd {
+  /** As a shell gives it. */
+  status: number;
+  /** The one that killed it, or 0. */
+  signal: number;
+}
+
+/** Node's own `spawn` resets signals, alters text that is not UTF-8 and hides real-time signals. */
+interface Launch {
+  /** Each string ends with a NUL. Returns the pid, or minus an errno. */
+  spawn(args: Uint8Array, environment: Uint8Array, state: ProcessState): number;
+  /** Undefined while it runs. */
+  reap(pid: number): ProcessEnd | undefined;
+  sharesGroup(pid: number): boolean;
+  /** Puts /dev/null in the place of each. */
+  release(descriptors: number[]): void;
+}
+
 interface Addon {
+  launch: Launch;
   /** Makes a backend that calls `onWake` when it needs attention, or joins one by its token. */
   Backend: new (onWakeOrToken: (() => void) | number) => Backend;
   setErrorFactory(factory: (status: number, message: string) => Error): void;
@@ -134,5 +163,8 @@ export function addon(): Addon {
   return loaded;
 }
 
-/** libhalprof.so, which is built beside the addon. */
-export const libraryPath = (): string => path.join(path.dirname(addon().path), 'libhalprof.so');
+const besideAddon = (name: string): string => path.join(path.dirname(addon().path), name);
+
+export const libraryPath = (): string => besideAddon('libhalprof.so');
+export const preloadPath = (): string => besideAddon('libhalprof_preload.so');
+export const launcherPath = (): string => besideAddon('halprof-launch');

@@ -16,6 +16,7 @@ import {
   type PhysicalDevice,
   type PhysicalDeviceOptions,
 } from './physical-devices.js';
+import { preloadVariables } from './preload.js';
 import { ProviderSet, type ProvidedFamily, type Provider } from './providers.js';
 import { Requests, type Request } from './requests.js';
 import { ActiveSession, idleSession, type Session } from './session.js';
@@ -48,8 +49,9 @@ export class Device extends Producer {
   readonly providers = new Map<ProvidedFamily, Provider>();
   /** @internal */
   readonly requests: Requests;
+  /** @internal */
+  readonly endpoint: PrivateEndpoint;
   readonly #devices: PhysicalDevices;
-  readonly #endpoint: PrivateEndpoint;
   readonly #cancelExit: () => void;
   #driver: 'amdgpu' | 'host' = 'host';
   #listening: ListenOptions = {};
@@ -76,7 +78,7 @@ export class Device extends Producer {
     const backend = new (addon().Backend)(onWake);
     super(new Channel(backend, createGate()), queuesPerDevice);
     this.#devices = new PhysicalDevices(this.channel.gate, queuesPerDevice);
-    this.#endpoint = new PrivateEndpoint(backend);
+    this.endpoint = new PrivateEndpoint(backend);
     this.requests = new Requests(backend, (request) => this.#obey(request));
     this.#cancelExit = atExit(() => {
       try {
@@ -151,12 +153,16 @@ export class Device extends Producer {
   }
 
   /**
-   * The variables to add to a child's environment, `base`, so that its HSA dispatches and its use
-   * of halprof.h come to this device.
+   * The variables to add to a child's environment, `base`, so that its HSA dispatches, its ROCTx
+   * ranges and its use of halprof.h come to this device.
    */
   childEnv(base: NodeJS.ProcessEnv = process.env): Record<string, string> {
     this.checkOpen('childEnv');
-    return { HALPROF_ENDPOINT: this.#endpoint.path, ...toolVariables(base) };
+    return {
+      HALPROF_ENDPOINT: this.endpoint.path,
+      ...toolVariables(base),
+      ...preloadVariables(base),
+    };
   }
 
   /** Ends the session, if there is one, and frees everything. Closing twice is safe. */
@@ -171,7 +177,7 @@ export class Device extends Producer {
     if (interceptor === this) interceptor = undefined;
     this.#cancelExit();
     this.channel.close();
-    this.#endpoint.remove();
+    this.endpoint.remove();
   }
 
   async #discover(driver: DeviceOptions['driver']): Promise<void> {
@@ -199,7 +205,7 @@ export class Device extends Producer {
       throw precondition('openDevice: another open device already intercepts this process');
     // eslint-disable-next-line @typescript-eslint/no-this-alias
     interceptor = this;
-    await this.channel.backend.intercept(libraryPath(), this.#endpoint.path);
+    await this.channel.backend.intercept(libraryPath(), this.endpoint.path);
     Object.assign(process.env, toolVariables(process.env));
   }
 

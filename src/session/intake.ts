@@ -11,8 +11,11 @@ import { metadataDrafts } from './metadata-drafts.js';
 import { sourceProblems } from './source-problems.js';
 import { Source, type Surroundings } from './source.js';
 
-/** The HSA tool makes none of these, so they show that a process uses the C API or ROCTx. */
-const API_TYPES: ChunkType[] = ['range-events', 'host-execution-events'];
+/** Whether records of this type can have come only from a user of the C API. */
+function showsApiUse(type: ChunkType, report: SourceReport | undefined): boolean {
+  if (type === 'range-events') return !report?.usesRoctx;
+  return report?.hsaLoaded ? type === 'host-execution-events' : type !== 'threads';
+}
 
 /** Turns what the collector holds into the session's chunks, in the order that readers need. */
 export class Intake {
@@ -39,17 +42,16 @@ export class Intake {
     const { backend } = this.#around;
     const reports = backend.cut();
     yield* this.#metadata(reports);
-    const usesHsa = new Set(
-      reports.filter((report) => report.hsaLoaded).map((report) => report.source),
-    );
+    const reportOf = new Map(reports.map((report) => [report.source, report]));
     let batch = backend.take(CHUNK_HEADROOM_BYTES);
     for (; batch && batch.source !== SAMPLER_SOURCE; batch = backend.take(CHUNK_HEADROOM_BYTES)) {
-      yield* this.#events(batch, usesHsa);
+      yield* this.#events(batch, reportOf.get(batch.source));
     }
     for (const report of reports) yield* this.#conclude(report, last);
     yield* extra();
     yield* this.#ledger.problemDrafts();
-    for (; batch; batch = backend.take(CHUNK_HEADROOM_BYTES)) yield* this.#events(batch, usesHsa);
+    for (; batch; batch = backend.take(CHUNK_HEADROOM_BYTES))
+      yield* this.#events(batch, reportOf.get(batch.source));
     for (const { source, gone } of reports) if (gone) this.#sources.delete(source);
   }
 
@@ -95,7 +97,7 @@ export class Intake {
     }
   }
 
-  *#events(batch: Batch, usesHsa: Set<number>): Generator<Draft> {
+  *#events(batch: Batch, report: SourceReport | undefined): Generator<Draft> {
     const type = CHUNK_TYPE_OF_ID.get(batch.type);
     const source = this.#sources.get(batch.source);
     if (!type) return;
@@ -118,8 +120,7 @@ export class Intake {
         const message = `${source.label} recorded events on a device that it never registered`;
         this.#ledger.report({ code: 'RECORDS_MALFORMED', message });
       }
-      const fromApi = usesHsa.has(source.id) ? API_TYPES.includes(type) : type !== 'threads';
-      if (fromApi) this.#ledger.observed.apiRecords += batch.count;
+      if (showsApiUse(type, report)) this.#ledger.observed.apiRecords += batch.count;
       yield* metadataDrafts(processId, admitted.queues);
     }
     if (payload.count > 0 || dropped > 0)

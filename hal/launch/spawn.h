@@ -1,0 +1,25 @@
+#pragma once
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+namespace halprof::launch {
+
+// What a program starts with.
+struct Start {
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;
+  std::vector<int> ignored_signals;
+  std::vector<int> blocked_signals;
+  std::vector<int> descriptors;  // Ours, under the same numbers.
+  rlim_t open_files = 0;         // The soft limit; 0 for ours.
+};
+
+// Starts a child in our process group, searching PATH as a shell does. Returns its pid, which the
+// caller must wait for, or minus the errno of the failure.
+pid_t Spawn(const Start& start);
+
+}  // namespace halprof::launch

@@ -1,0 +1,44 @@
+// A signal does not say whether it was sent to one process or to its group. This process is in the
+// group and nobody aims at it, so a signal that it holds too went to the group.
+//
+// It writes one byte when it is ready. Then it answers each byte that it reads, a signal's number,
+// with 1 if it had that signal and 0 if not. It ends when its input does.
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "launch/modes.h"
+
+namespace halprof::launch {
+namespace {
+
+// `timeout` and systemd signal their child first, and the others a moment later.
+constexpr timespec kPatience = {0, 50'000'000};
+
+bool Received(int number) {
+  sigset_t wanted;
+  sigemptyset(&wanted);
+  sigaddset(&wanted, number);
+  int result;
+  do {
+    result = sigtimedwait(&wanted, nullptr, &kPatience);
+  } while (result < 0 && errno == EINTR);
+  return result == number;
+}
+
+}  // namespace
+
+int Witness() {
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, nullptr);
+  prctl(PR_SET_NAME, "signal-witness");  // Signalling halprof by name must not count as the group.
+  for (unsigned char byte = 0; write(STDOUT_FILENO, &byte, 1) == 1; byte = Received(byte)) {
+    if (read(STDIN_FILENO, &byte, 1) != 1) break;
+  }
+  return 0;
+}
+
+}  // namespace halprof::launch

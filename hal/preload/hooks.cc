@@ -1,0 +1,89 @@
+// The half that is in libhalprof.so.
+#include "preload/hooks.h"
+
+#include <pthread.h>
+
+#include <mutex>
+#include <unordered_map>
+
+#include "hsa/tool.h"
+#include "include/halprof.h"
+#include "producer/connection.h"
+#include "protocol/log_entry.h"
+
+namespace halprof::preload {
+namespace {
+
+// Bounds a program that never stops its ranges. Later ones stay open in the capture.
+constexpr size_t kMaxOpenRanges = 1 << 20;
+
+// Our ids of the started ranges, by the program's. A forked child gets a new one.
+struct OpenRanges {
+  std::mutex mutex;
+  std::unordered_map<uint64_t, uint64_t> ids;
+};
+OpenRanges* g_open;
+
+// The trait tells the recorder that this process's ranges are no sign of a C API user.
+bool g_marked;
+
+void MarkProcess() {
+  if (LoadAcquire(g_marked)) return;
+  Connection::Get().AddTraits(kUsesRoctx);
+  StoreRelease(g_marked, true);
+}
+
+void Push(const char* name) {
+  MarkProcess();
+  halprof_range_push(name, 0);
+}
+
+void Mark(const char* name) {
+  MarkProcess();
+  halprof_mark(name);
+}
+
+void Start(uint64_t id, const char* name) {
+  MarkProcess();
+  const uint64_t ours = halprof_range_begin(name, 0);
+  if (ours == 0) return;
+  std::lock_guard lock(g_open->mutex);
+  if (g_open->ids.size() < kMaxOpenRanges) g_open->ids[id] = ours;
+}
+
+void Stop(uint64_t id) {
+  std::unique_lock lock(g_open->mutex);
+  const auto entry = g_open->ids.extract(id);
+  lock.unlock();
+  if (entry) halprof_range_end(entry.mapped());
+}
+
+void RocrStarted() {
+  static bool reported;
+  if (hsa::g_tool || __atomic_exchange_n(&reported, true, __ATOMIC_RELAXED)) return;
+  Heap heap;
+  ProblemRecord problem;
+  problem.code = heap.Add("LIBRARY_NOT_LOADED");
+  problem.message = heap.Add(
+      "ROCm ran without loading libhalprof.so: see that nothing changes HSA_TOOLS_LIB or "
+      "HSA_TOOLS_ROCPROFILER_V1_TOOLS before it starts");
+  Connection::Get().AppendMetadata(EncodeLogEntry(ChunkType::kProblems, problem, heap));
+  Connection::Get().Start();
+}
+
+}  // namespace
+
+extern "C" HALPROF_API const Hooks* HalprofPreloadHooks() {
+  static constexpr Hooks kHooks = {Push, halprof_range_pop, Mark, Start, Stop, RocrStarted};
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, [] {
+    g_open = new OpenRanges;
+    pthread_atfork(nullptr, nullptr, [] {
+      g_open = new OpenRanges;
+      g_marked = false;
+    });
+  });
+  return &kHooks;
+}
+
+}  // namespace halprof::preload

@@ -1,0 +1,97 @@
+#include "preload/lookup.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <climits>
+#include <cstdlib>
+#include <cstring>
+
+#include "base/atomic.h"
+#include "base/keep_errno.h"
+
+namespace halprof::preload {
+namespace {
+
+// A lookup of ours that fails must not show in the program's dlerror.
+struct Discreet : KeepErrno {
+  ~Discreet() { dlerror(); }
+};
+
+Dl_info LibraryAt(const void* address) {
+  Dl_info info = {};
+  dladdr(address, &info);
+  return info;
+}
+
+Dl_info Self() { return LibraryAt(reinterpret_cast<void*>(Self)); }
+
+// Searches a loaded library and those that it needs.
+void* FindFrom(const char* path, const char* symbol) {
+  void* library = path && *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  if (!library) return nullptr;
+  void* found = dlsym(library, symbol);
+  dlclose(library);
+  return found && LibraryAt(found).dli_fbase != Self().dli_fbase ? found : nullptr;
+}
+
+// The loader's list is locked during the walk, so the path is copied out and opened afterwards.
+struct Walk {
+  const char* name;
+  int skip;
+  char path[PATH_MAX];
+};
+
+int Visit(dl_phdr_info* info, size_t, void* data) {
+  Walk& walk = *static_cast<Walk*>(data);
+  if (!strstr(info->dlpi_name, walk.name) || strlen(info->dlpi_name) >= sizeof walk.path) return 0;
+  if (walk.skip-- > 0) return 0;
+  strcpy(walk.path, info->dlpi_name);
+  return 1;
+}
+
+const Hooks* OpenHooks() {
+  constexpr char kSibling[] = "/libhalprof.so";
+  const Discreet discreet;
+  // LD_PRELOAD may name a link to this file.
+  char path[PATH_MAX + sizeof kSibling];
+  if (!realpath(Self().dli_fname, path)) return nullptr;
+  strcpy(strrchr(path, '/'), kSibling);
+  void* library = dlopen(path, RTLD_NOW);
+  void* get = library ? dlsym(library, kHooksSymbol) : nullptr;
+  return get ? reinterpret_cast<const Hooks* (*)()>(get)() : nullptr;
+}
+
+}  // namespace
+
+const Hooks* LoadHooks() {
+  // Threads may race to the same result. A lock could deadlock with the loader's.
+  static const Hooks* hooks;
+  static bool tried;
+  if (!LoadAcquire(tried)) {
+    StoreRelaxed(hooks, OpenHooks());
+    StoreRelease(tried, true);
+  }
+  return LoadRelaxed(hooks);
+}
+
+void* FindInLibrary(const char* name, const char* symbol) {
+  const Discreet discreet;
+  for (int index = 0;; ++index) {
+    Walk walk = {name, index, {}};
+    if (!dl_iterate_phdr(Visit, &walk)) return nullptr;
+    if (void* found = FindFrom(walk.path, symbol)) return found;
+  }
+}
+
+void* FindHidden(const char* symbol, const void* caller, bool pin) {
+  const Discreet discreet;
+  void* found = dlsym(RTLD_NEXT, symbol);
+  if (!found) found = FindFrom(LibraryAt(caller).dli_fname, symbol);
+  // After a tail call, `caller` is in some other library.
+  if (!found) found = FindInLibrary("", symbol);
+  if (found && pin) dlopen(LibraryAt(found).dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  return found;
+}
+
+}  // namespace halprof::preload

@@ -1,0 +1,20 @@
+// Finds other libraries' functions. Any thread may call these, and none changes errno.
+#pragma once
+
+#include "preload/hooks.h"
+
+#define PRELOAD_EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace halprof::preload {
+
+// Loads the libhalprof.so beside this library. Null if that fails.
+const Hooks* LoadHooks();
+
+// The definition of `symbol` that the code at `caller` would have reached without us, even in a
+// library that was opened with RTLD_LOCAL. With `pin`, its library is never unloaded. May be null.
+void* FindHidden(const char* symbol, const void* caller, bool pin);
+
+// `symbol` in a loaded library whose path contains `name`, or null.
+void* FindInLibrary(const char* name, const char* symbol);
+
+}  // namespace halprof::preload

@@ -1,0 +1,85 @@
+import net from 'node:net';
+import { HalprofError, STATUS_NAMES, wrapError } from '../format/errors.js';
+import { unknownChoice } from '../format/near-miss.js';
+import { REQUESTS, type Request } from '../session/requests.js';
+import { defineCommand, usageError } from './command.js';
+import { complain, print } from './streams.js';
+import { durationNs } from './values.js';
+
+const ACTIONS: Record<string, Request> = { start: 'begin', stop: 'end', dump: 'dump' };
+
+// The `Message` of hal/protocol/message.h.
+const MESSAGE_BYTES = 512;
+const MAGIC = 0x46525048;
+const PROTOCOL_VERSION = 1;
+const REQUEST_KIND = 5;
+const [TYPE_OFFSET, TEXT_OFFSET] = [12, 28];
+
+const MAX_SOCKET_PATH_BYTES = 107;
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+function connectionError(socket: string, error: NodeJS.ErrnoException): HalprofError {
+  if (error.code !== 'ENOENT' && error.code !== 'ECONNREFUSED')
+    return wrapError(`asking the recorder at ${socket}`, error);
+  const remedy = `start one with \`halprof record --listen ${socket}\``;
+  return new HalprofError('UNAVAILABLE', `no recorder is listening at ${socket}: ${remedy}`);
+}
+
+function exchange(socket: string, message: Buffer, timeoutMs: number): Promise<Buffer> {
+  const connection = net.connect({ path: socket, timeout: timeoutMs });
+  connection.write(message);
+  return new Promise<Buffer>((resolve, reject) => {
+    let received = Buffer.alloc(0);
+    const fail = (what: string): void =>
+      reject(new HalprofError('UNAVAILABLE', `the recorder at ${socket} ${what}`));
+    connection
+      .on('data', (bytes) => {
+        received = Buffer.concat([received, bytes]);
+        if (received.length >= MESSAGE_BYTES) resolve(received);
+      })
+      .on('error', (error) => reject(connectionError(socket, error)))
+      .on('timeout', () => fail('did not answer in time; it may still do as asked'))
+      .on('close', () => fail('went away before it answered'));
+  }).finally(() => connection.destroy());
+}
+
+async function ask(socket: string, request: Request, timeoutMs: number): Promise<string> {
+  const message = Buffer.alloc(MESSAGE_BYTES);
+  const words = [MAGIC, PROTOCOL_VERSION, REQUEST_KIND, REQUESTS.indexOf(request) + 1];
+  words.forEach((word, index) => message.writeUInt32LE(word, 4 * index));
+  const answer = await exchange(socket, message, timeoutMs);
+  if (answer.readUInt32LE(0) !== MAGIC) throw usageError(`${socket} is not a halprof recorder`);
+  const [text] = answer.toString('utf8', TEXT_OFFSET, MESSAGE_BYTES).split('\0');
+  const status = STATUS_NAMES.at(answer.readUInt32LE(TYPE_OFFSET)) ?? 'UNKNOWN';
+  if (status !== 'OK') throw new HalprofError(status, text);
+  return text;
+}
+
+export const command = defineCommand({
+  usage: 'PATH start|stop|dump [options]',
+  details:
+    'PATH is the socket of `halprof record --listen`. start begins a new capture, stop finishes\n' +
+    "it, and dump writes what a flight recorder holds. Each prints its file's path once it is done.",
+  flags: { timeout: { value: 'TIME', help: 'How long to wait for the answer; 60s by default' } },
+  async run(flags, operands) {
+    const [socket, action] = operands;
+    if (operands.length !== 2) throw usageError('control needs a PATH, and start, stop or dump');
+    if (!Object.hasOwn(ACTIONS, action))
+      throw usageError(unknownChoice('action', action, Object.keys(ACTIONS)));
+    // Node would cut a longer one short, and take an empty one for a network address.
+    if (!socket || Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES)
+      throw usageError(
+        `a socket's path has 1 to ${MAX_SOCKET_PATH_BYTES} bytes, unlike '${socket}'`,
+      );
+    const timeoutMs = Math.min(
+      (durationNs('timeout', flags.timeout) ?? 60e9) / 1e6,
+      MAX_TIMEOUT_MS,
+    );
+    // The SDK answers with no text. A path too long for the message leaves no second line.
+    const lines = (await ask(socket, ACTIONS[action], timeoutMs)).split('\n');
+    const [note, file] = [lines.pop(), lines.join('\n')];
+    if (file) await print(`${file}\n`);
+    if (note) complain(note);
+    return 0;
+  },
+});

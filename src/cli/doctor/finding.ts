@@ -1,0 +1,22 @@
+/** `problem` prevents recording GPU work; `warning` may spoil it. */
+export type Finding =
+  | { topic: string; level: 'ok'; message: string }
+  | { topic: string; level: 'warning' | 'problem'; message: string; remedy: string };
+
+export const ok = (topic: string, message: string): Finding => ({ topic, level: 'ok', message });
+
+const needingRemedy =
+  (level: 'warning' | 'problem') =>
+  (topic: string, message: string, remedy: string): Finding => ({ topic, level, message, remedy });
+
+export const warning = needingRemedy('warning');
+export const problem = needingRemedy('problem');
+
+/** Our errors about the machine read "what is wrong: what to do". */
+export function problemFrom(topic: string, { message }: Error, otherwise: string): Finding {
+  const [what, ...rest] = message.replace(/^openDevice: /, '').split(': ');
+  const remedy = rest.join(': ').replace(", or choose the 'host' driver", '');
+  return /^(load|add|check|pass|install) /.test(remedy)
+    ? problem(topic, what, remedy)
+    : problem(topic, message, otherwise);
+}

@@ -1,0 +1,30 @@
+import { HalprofError } from '../../format/errors.js';
+import { counted } from '../../format/problems.js';
+import type { Device } from '../../session/device.js';
+import { openDevice } from '../../session/open-device.js';
+import { ok, problemFrom, type Finding } from './finding.js';
+
+const TOPIC_OF_STATUS: Record<string, string> = {
+  PERMISSION_DENIED: 'permissions',
+  FAILED_PRECONDITION: 'clock',
+};
+
+/** Opens the GPUs as `record` does. There is no device if that fails. */
+export async function examineGpus(): Promise<{ findings: Finding[]; device?: Device }> {
+  try {
+    const device = await openDevice({ driver: 'amdgpu' });
+    const gpus = device.physicalDevices;
+    const findings = [
+      ok('driver', `amdgpu's KFD lists ${counted(gpus.length, 'GPU')}`),
+      ok('permissions', '/dev/kfd opens for this user'),
+      ...gpus.map(({ index, name, pciAddress, uuid }) =>
+        ok('gpu', `device ${index}: ${name} at ${pciAddress}, ${uuid ?? 'with no UUID'}`),
+      ),
+    ];
+    return { findings, device };
+  } catch (error) {
+    if (!(error instanceof HalprofError)) throw error;
+    const topic = TOPIC_OF_STATUS[error.code] ?? 'driver';
+    return { findings: [problemFrom(topic, error, 'look in dmesg for errors from amdgpu')] };
+  }
+}

@@ -1,0 +1,94 @@
+import { unknownChoice } from '../../format/near-miss.js';
+import { FAMILIES, type Family } from '../../recorder/gate.js';
+import { usageError, type FlagValues } from '../command.js';
+import { durationNs, wholeNumber } from '../values.js';
+
+const DEFAULT_FAMILIES: Family[] = [
+  'dispatch-events',
+  'device-queue-events',
+  'queue-events',
+  'memory-events',
+  'host-execution',
+  'executable-metadata',
+];
+
+/** What a timer can wait. */
+const MAX_TIME_MS = 24 * 24 * 3600_000;
+
+export const FLAGS = {
+  output: { short: 'o', value: 'FILE', help: 'Write the capture here, replacing what is there' },
+  families: { value: 'LIST', help: `What to record; by default ${DEFAULT_FAMILIES.join(',')}` },
+  filter: { value: 'GLOB', help: 'Record only kernels whose raw or demangled name matches' },
+  strict: { help: 'Exit with 1 if the command succeeds and a capture is incomplete' },
+  compress: { help: 'Compress the capture' },
+  delay: { value: 'TIME', help: 'Start recording after this long, such as 90s or 5m' },
+  duration: { value: 'TIME', help: 'Finish each capture after this long; the command runs on' },
+  listen: { value: 'PATH', help: 'Accept `halprof control` and other programs on this socket' },
+  paused: { help: 'With --listen: record nothing until `halprof control PATH start`' },
+  'flight-recorder': {
+    value: 'MIB',
+    help: 'Keep the newest MIB in memory; write them on request, or if the command fails',
+  },
+  'no-preload': { help: 'Leave LD_PRELOAD alone, and do without ROCTx ranges' },
+} as const;
+
+export interface RecordSettings {
+  output: string | undefined;
+  families: Family[];
+  filter: string | undefined;
+  strict: boolean;
+  compress: boolean;
+  delayMs: number;
+  durationMs: number | undefined;
+  listen: string | undefined;
+  paused: boolean;
+  flightBytes: number | undefined;
+  preload: boolean;
+}
+
+function familiesIn(list: string | undefined): Family[] {
+  return (list?.split(',') ?? DEFAULT_FAMILIES).map((name) => {
+    if (Object.hasOwn(FAMILIES, name)) return name as Family;
+    throw usageError(unknownChoice('family', name, Object.keys(FAMILIES)));
+  });
+}
+
+function timeMs(flag: string, text: string | undefined): number | undefined {
+  const ns = durationNs(flag, text);
+  if (ns === undefined) return undefined;
+  if (ns / 1e6 > MAX_TIME_MS) throw usageError(`--${flag} can be 24 days at most, not '${text}'`);
+  return ns / 1e6;
+}
+
+export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolean): RecordSettings {
+  const { output, filter, listen } = flags;
+  const flightMib = wholeNumber('flight-recorder', flags['flight-recorder']);
+  const durationMs = timeMs('duration', flags.duration);
+  const refusals: [unknown, string][] = [
+    [!hasCommand && !listen, 'record needs a command, as in `record -- ./app`, or --listen PATH'],
+    [output === '' || output === '-', '-o needs a file: standard output belongs to the command'],
+    [listen === '', '--listen needs the path of a socket'],
+    [flags.paused && !listen, '--paused needs --listen PATH, through which recording is started'],
+    [flags.paused && flags.delay, '--paused and --delay both say when to start: choose one'],
+    [durationMs === 0, '--duration must be more than 0'],
+    [flightMib === 0, '--flight-recorder needs at least 1 MiB'],
+    [
+      flightMib && flags.compress,
+      '--flight-recorder does not compress: use `halprof export --format halprof` on its dumps',
+    ],
+  ];
+  for (const [applies, message] of refusals) if (applies) throw usageError(message);
+  return {
+    output,
+    families: familiesIn(flags.families),
+    filter,
+    strict: Boolean(flags.strict),
+    compress: Boolean(flags.compress),
+    delayMs: timeMs('delay', flags.delay) ?? 0,
+    durationMs,
+    listen,
+    paused: Boolean(flags.paused),
+    flightBytes: flightMib && flightMib * 2 ** 20,
+    preload: !flags['no-preload'],
+  };
+}

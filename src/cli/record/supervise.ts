@@ -1,0 +1,104 @@
+// The two lives of a recorder: as long as a command, or as a listener until it is told to stop.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { counted, type Problem } from '../../format/problems.js';
+import { addon } from '../../native/addon.js';
+import type { Device } from '../../session/device.js';
+import type { Inheritance, RawText } from './inheritance.js';
+import { say } from './messages.js';
+import { Program, signalName } from './program.js';
+import type { RecordSettings } from './settings.js';
+import { Signals } from './signals.js';
+import type { Windows } from './windows.js';
+import type { Witness } from './witness.js';
+
+const POLL_MS = 20;
+/** Workers that are merely on their way out deserve no message. */
+const QUIET_MS = 300;
+/** After SIGINT or SIGTERM, how long workers have to follow their parent. */
+const HURRIED_MS = 1500;
+
+export interface Recording {
+  device: Device;
+  windows: Windows;
+  settings: RecordSettings;
+  inherited: Inheritance;
+  /** What a program needs in its environment. */
+  variables: Record<string, string>;
+}
+
+const processes = (count: number): string => counted(count, 'process', 'processes');
+
+/** Waits for processes that outlive the command, as long as they are being recorded. */
+async function awaitProducers(
+  { device, windows }: Recording,
+  signals: Signals,
+): Promise<Problem[]> {
+  const start = performance.now();
+  let [told, stopped] = [false, false];
+  void signals.stop.then(() => (stopped = true));
+  for (; ; await sleep(POLL_MS)) {
+    const count = windows.active ? device.channel.backend.countProducers() : 0;
+    const waitedMs = performance.now() - start;
+    if (count === 0) return [];
+    if (stopped || (signals.hurried && waitedMs > HURRIED_MS)) {
+      const message = `a signal ended the recording while ${processes(count)} still used it`;
+      return [{ code: 'RECORDING_INTERRUPTED', message }];
+    }
+    if (told || waitedMs < QUIET_MS) continue;
+    say(`the command has ended; waiting for ${processes(count)} still recording (Ctrl-C stops)`);
+    told = true;
+  }
+}
+
+/** So that the other end of a pipe sees the program close it. `-o /dev/fd/N` may need one later. */
+function releaseDescriptors({ inherited, settings }: Recording): void {
+  if (/^\/(dev|proc)\//.test(settings.output ?? '')) return;
+  addon().launch.release(inherited.descriptors.filter((fd) => fd !== 2));
+}
+
+/** At exit Node would undo what the program did to the terminal, on every stream that is open. */
+function leaveTerminalAlone(): void {
+  process.on('exit', () => addon().launch.release([0, 1, 2]));
+}
+
+export async function recordCommand(
+  recording: Recording,
+  args: RawText[],
+  witness: Witness,
+): Promise<number> {
+  const { windows, settings, inherited, variables } = recording;
+  await Promise.all([windows.schedule(), witness.ready]);
+  const signals = new Signals(inherited.ignoredSignals);
+  const program = Program.launch(args, inherited, variables);
+  if (!(program instanceof Program)) {
+    say(program.message);
+    await windows.discard();
+    return program.status;
+  }
+  signals.relayTo(program, witness);
+  releaseDescriptors(recording);
+  leaveTerminalAlone();
+
+  const { status, signal } = await program.ended;
+  const problems = await awaitProducers(recording, signals);
+  if (signal) {
+    const message = `${program.name} (pid ${program.pid}) was killed by ${signalName(signal)}`;
+    problems.unshift({ code: 'PROCESS_KILLED', message });
+  }
+  await windows.finish({ problems, uneventful: status === 0 });
+  return status === 0 && settings.strict && !windows.complete ? 1 : status;
+}
+
+export async function recordOthers(recording: Recording): Promise<number> {
+  const { windows, settings, inherited, variables } = recording;
+  const signals = new Signals(inherited.ignoredSignals);
+  await windows.schedule();
+  if (windows.failed) return 2;
+  const words = Object.entries(variables).map(
+    ([name, value]) => `${name}='${value.replaceAll("'", "'\\''")}'`,
+  );
+  say(`listening at ${settings.listen}; start programs with ${words.join(' ')}`);
+  await Promise.race(settings.paused ? [signals.stop] : [signals.stop, windows.expired]);
+  await windows.finish();
+  return windows.failed ? 2 : Number(settings.strict && !windows.complete);
+}

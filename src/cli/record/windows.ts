@@ -1,0 +1,213 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { HalprofError } from '../../format/errors.js';
+import type { Problem, SessionResult } from '../../format/problems.js';
+import type { Device } from '../../session/device.js';
+import type { Ledger } from '../../session/ledger.js';
+import type { Request } from '../../session/requests.js';
+import type { ActiveSession } from '../../session/session.js';
+import { Turns } from '../../session/turns.js';
+import { fileSink } from '../../sinks/file.js';
+import { flightRecorder, type FlightRecorder } from '../../sinks/flight-recorder.js';
+import { explainEmptiness } from './empty-capture.js';
+import type { FileNames } from './file-names.js';
+import { say, verdict } from './messages.js';
+import type { RecordSettings } from './settings.js';
+
+/** The capture lists them all. */
+const MAX_PROBLEMS_SAID = 10;
+
+/** Where a session goes: to a file, or to memory. */
+type Target = { file: string; flight?: undefined } | { file?: undefined; flight: FlightRecorder };
+
+type Window = Target & { session: ActiveSession; timer?: NodeJS.Timeout };
+
+/** What `halprof control` prints: the file concerned, if there is one, then a line for people. */
+const reply = (file: string | undefined, note: string): string =>
+  `${file ? path.resolve(file) : ''}\n${note}`;
+
+const refusal = (message: string): HalprofError => new HalprofError('FAILED_PRECONDITION', message);
+
+export interface Ending {
+  /** Those that only the caller knows of. Each is added unless one with its code is there. */
+  problems?: Problem[];
+  /** Nothing went wrong that the caller knows of, so a flight recorder need not be written. */
+  uneventful?: boolean;
+}
+
+/** The stretches of time that `record` captures: one session and one file each, one at a time. */
+export class Windows {
+  /** How many have been opened. */
+  count = 0;
+  /** No capture has been incomplete. */
+  complete = true;
+  /** A capture could not be written. */
+  failed = false;
+  /** Resolves when `--duration` first closes one. */
+  readonly expired: Promise<void>;
+
+  readonly #turns = new Turns();
+  #expire = (): void => {};
+  #open: Window | undefined;
+  #delay: NodeJS.Timeout | undefined;
+  #finished = false;
+
+  constructor(
+    private readonly device: Device,
+    private readonly settings: RecordSettings,
+    private readonly names: FileNames,
+  ) {
+    this.expired = new Promise((resolve) => (this.#expire = resolve));
+    device.requests.handler = (request) => this.#turns.take(() => this.#obey(request));
+  }
+
+  /** Whether one is open, or will be without anyone asking. */
+  get active(): boolean {
+    return Boolean(this.#open ?? this.#delay) || this.#turns.busy;
+  }
+
+  /** Opens the first, now or later. Only a mistake in the options makes it fail. */
+  async schedule(): Promise<void> {
+    const { paused, delayMs } = this.settings;
+    if (paused) return;
+    if (delayMs > 0) {
+      const start = (): void => void this.#turns.take(() => this.#start()).catch(this.#fail);
+      this.#delay = setTimeout(start, delayMs);
+      return;
+    }
+    await this.#turns
+      .take(() => this.#start())
+      .catch((error: HalprofError) => {
+        // A full disk must not keep a server from starting.
+        if (error.code !== 'RESOURCE_EXHAUSTED') throw error;
+        this.#fail(error);
+      });
+  }
+
+  /** Closes the last. If `--delay` is still running, a capture says that it was missed. */
+  finish(ending: Ending = {}): Promise<void> {
+    return this.#turns
+      .take(async () => {
+        const problems = [...(ending.problems ?? [])];
+        if (this.#delay) {
+          problems.push({ code: 'WINDOW_MISSED', message: 'the end came before --delay was over' });
+          await this.#start();
+        }
+        this.#finished = true;
+        if (this.#open) await this.#stop(this.#open, { ...ending, problems });
+        if (this.count > 0 || this.failed) return;
+        this.complete = false;
+        say('nothing was written: recording was never started');
+      })
+      .catch(this.#fail);
+  }
+
+  /** For a command that never ran: leaves no capture. */
+  discard(): Promise<void> {
+    return this.#turns.take(async () => {
+      const window = this.#open;
+      clearTimeout(this.#delay);
+      clearTimeout(window?.timer);
+      this.#finished = true;
+      await window?.session.end().catch(() => {});
+      if (window?.file && fs.lstatSync(window.file).isFile()) fs.rmSync(window.file);
+    });
+  }
+
+  readonly #fail = (error: Error): void => {
+    this.complete = false;
+    this.failed = true;
+    say(`nothing was recorded: ${error.message}`);
+  };
+
+  async #obey(request: Request): Promise<string> {
+    const window = this.#open;
+    if (request === 'begin') {
+      if (window) return reply(window.file, 'it was already recording');
+      return reply((await this.#start()).file, 'recording');
+    }
+    if (request === 'dump' && !this.settings.flightBytes)
+      throw refusal('this recorder was started without --flight-recorder: use stop');
+    if (!window) {
+      if (request === 'dump') throw refusal('this recorder is not recording: use start');
+      return reply(undefined, 'it was not recording');
+    }
+    if (request === 'end') return this.#stop(window);
+    await window.session.flush();
+    if (request === 'flush' || !window.flight) return reply(window.file, 'flushed');
+    const file = await this.#dump(window.flight);
+    say(`wrote ${file}: the flight recorder so far`);
+    return reply(file, 'dumped');
+  }
+
+  async #start(): Promise<Window> {
+    if (this.#finished) throw refusal('this recorder is ending');
+    clearTimeout(this.#delay);
+    this.#delay = undefined;
+    if (this.#open) return this.#open;
+    const { families, filter, compress, flightBytes, durationMs } = this.settings;
+    const target: Target = flightBytes
+      ? { flight: flightRecorder({ maxBytes: flightBytes }) }
+      : { file: this.names.next() };
+    let warned = false;
+    const session = (await this.device.beginProfiling({
+      families,
+      filter: { function: filter },
+      sink: target.flight ?? fileSink(target.file, { overwrite: true, compress }),
+      onError({ message }) {
+        if (!warned) say(`${message}; trying again while the program runs on`);
+        warned = true;
+      },
+    })) as ActiveSession;
+    const window: Window = { ...target, session };
+    const expire = async (): Promise<void> => {
+      if (this.#open === window) await this.#stop(window);
+    };
+    if (durationMs) {
+      window.timer = setTimeout(
+        () => void this.#turns.take(expire).catch(this.#fail).then(this.#expire),
+        durationMs,
+      );
+    }
+    this.count++;
+    return (this.#open = window);
+  }
+
+  #review(ledger: Ledger, known: Problem[]): Problem[] {
+    const wanted = this.settings.families.includes('dispatch-events');
+    const missed = known.some(({ code }) => code === 'WINDOW_MISSED');
+    const empty = wanted && !missed ? explainEmptiness(ledger) : undefined;
+    const present = new Set(ledger.problems.map(({ code }) => code));
+    return [...known.filter(({ code }) => !present.has(code)), ...(empty ? [empty] : [])];
+  }
+
+  async #stop(window: Window, { problems = [], uneventful }: Ending = {}): Promise<string> {
+    clearTimeout(window.timer);
+    this.#open = undefined;
+    window.session.review = (ledger) => this.#review(ledger, problems);
+    let failure: HalprofError | undefined;
+    const result = await window.session.end().catch((error: HalprofError): SessionResult => {
+      if (!error.result) throw error;
+      failure = error;
+      return error.result;
+    });
+    this.complete &&= result.complete;
+    this.failed ||= Boolean(failure);
+    for (const { code, message } of result.problems.slice(0, MAX_PROBLEMS_SAID))
+      say(`${code}: ${message}`);
+    if (window.flight && uneventful && result.complete) {
+      say('nothing went wrong, so the flight recorder was not written');
+      return '';
+    }
+    const file = window.flight ? await this.#dump(window.flight) : window.file;
+    const outcome = `${window.flight ? 'the last of ' : ''}${verdict(result)}`;
+    say(`${failure ? 'could not finish' : 'wrote'} ${file}: ${outcome}`);
+    return reply(file, outcome);
+  }
+
+  async #dump(flight: FlightRecorder): Promise<string> {
+    const file = this.names.next();
+    await flight.dump(file, { overwrite: true });
+    return file;
+  }
+}
