@@ -9,21 +9,6 @@ import type * as events from './events.js';
 import { put32, put64, putEnum, putTime, putTriple } from './fields.js';
 import type { RingWriter } from './ring-writer.js';
 
-/** How many events of each kind a thread searches for misspelt fields. */
-const EVENTS_TO_SEARCH = 10_000;
-
-/**
- * The kinds that have had that many. Walking an event forces V8 to allocate it, for as long as the
- * walk is in the compiled code at all. A property that is added once and never changed is a
- * constant to the compiler, so the walk then drops out, and with it the allocation.
- */
-export const searched: {
-  queueEvent?: true;
-  memoryEvent?: true;
-  hostExecution?: true;
-  dispatch?: true;
-} = {};
-
 /** Where an event's field has another name than the record's. */
 const RECORD_NAMES: Record<string, string | undefined> = {
   commandBuffer: 'commandBufferId',
@@ -31,32 +16,12 @@ const RECORD_NAMES: Record<string, string | undefined> = {
   parent: 'parentId',
 };
 
-function putField(
-  ring: RingWriter,
-  at: number,
-  name: string,
-  field: FieldLayout,
-  value: unknown,
-): void {
-  if (field.names) putEnum(ring, at, name, field.names, value);
-  else if (field.count) putTriple(ring, at, name, value);
-  else if (field.kind === 'u64') put64(ring, at, name, value);
-  else if (field.kind === 'i64') putTime(ring, at, name, value);
-  else put32(ring, at, name, value);
-}
-
 export class EventShape<Event> {
   /** Null for a common field. */
   readonly #fields = new Map<string, FieldLayout | null>();
-  readonly #kind: keyof typeof searched | undefined;
   #walks = 0;
 
-  constructor(
-    type: ChunkType,
-    fields: Record<keyof Event, 'common' | 'rare'>,
-    kind?: keyof typeof searched,
-  ) {
-    this.#kind = kind;
+  constructor(type: ChunkType, fields: Record<keyof Event, 'common' | 'rare'>) {
     const layout = CHUNK_TYPES[type].layout.fields;
     for (const [name, use] of Object.entries(fields)) {
       const field = layout.find((candidate) => candidate.name === (RECORD_NAMES[name] ?? name));
@@ -64,8 +29,11 @@ export class EventShape<Event> {
     }
   }
 
-  /** Refuses unknown fields, and stores the rare ones into the slot at `at`. */
-  walk(ring: RingWriter, at: number, event: Event): void {
+  /**
+   * Refuses unknown fields, and stores the rare ones into the slot at `at`. Returns how many events
+   * it has walked. Like the writers, it is one function so that it is too large to be inlined.
+   */
+  walk(ring: RingWriter, at: number, event: Event): number {
     if (typeof event !== 'object' || event === null) {
       throw wrongValue(`${ring.method}: its argument`, 'an object', event);
     }
@@ -77,9 +45,14 @@ export class EventShape<Event> {
       }
       if (field === null || value === undefined) continue;
       ring.dirty = true;
-      putField(ring, at + field.offset / 4, name, field, value);
+      const word = at + field.offset / 4;
+      if (field.names) putEnum(ring, word, name, field.names, value);
+      else if (field.count) putTriple(ring, word, name, value);
+      else if (field.kind === 'u64') put64(ring, word, name, value);
+      else if (field.kind === 'i64') putTime(ring, word, name, value);
+      else put32(ring, word, name, value);
     }
-    if (++this.#walks === EVENTS_TO_SEARCH && this.#kind) searched[this.#kind] = true;
+    return ++this.#walks;
   }
 }
 
@@ -88,52 +61,44 @@ const rare = 'rare';
 
 // The methods of Recorder that skip the walk test for each rare field by name.
 
-export const QUEUE_EVENT = new EventShape<events.QueueEventFields>(
-  'queue-events',
-  {
-    type: common,
-    submissionId: common,
-    commandBuffer: common,
-    allocationId: common,
-    payloadLength: common,
-    hostTimeNs: common,
-    readyHostTimeNs: rare,
-    flags: rare,
-    dependencyStrategy: rare,
-    waitCount: rare,
-    signalCount: rare,
-    barrierCount: rare,
-    operationCount: rare,
-  },
-  'queueEvent',
-);
+export const QUEUE_EVENT = new EventShape<events.QueueEventFields>('queue-events', {
+  type: common,
+  submissionId: common,
+  commandBuffer: common,
+  allocationId: common,
+  payloadLength: common,
+  hostTimeNs: common,
+  readyHostTimeNs: rare,
+  flags: rare,
+  dependencyStrategy: rare,
+  waitCount: rare,
+  signalCount: rare,
+  barrierCount: rare,
+  operationCount: rare,
+});
 
-export const MEMORY_EVENT = new EventShape<events.MemoryEventFields>(
-  'memory-events',
-  {
-    type: common,
-    allocationId: common,
-    length: common,
-    hostTimeNs: common,
-    result: common,
-    poolId: common,
-    backingId: rare,
-    submissionId: rare,
-    offset: rare,
-    alignment: rare,
-    memoryType: rare,
-    bufferUsage: rare,
-    frontierEntryCount: rare,
-    flags: rare,
-    poolBytesReserved: rare,
-    poolBytesFree: rare,
-    poolBytesCommitted: rare,
-    poolBudgetLimit: rare,
-    poolReservationCount: rare,
-    poolSlabCount: rare,
-  },
-  'memoryEvent',
-);
+export const MEMORY_EVENT = new EventShape<events.MemoryEventFields>('memory-events', {
+  type: common,
+  allocationId: common,
+  length: common,
+  hostTimeNs: common,
+  result: common,
+  poolId: common,
+  backingId: common,
+  submissionId: rare,
+  offset: rare,
+  alignment: rare,
+  memoryType: rare,
+  bufferUsage: rare,
+  frontierEntryCount: rare,
+  flags: rare,
+  poolBytesReserved: rare,
+  poolBytesFree: rare,
+  poolBytesCommitted: rare,
+  poolBudgetLimit: rare,
+  poolReservationCount: rare,
+  poolSlabCount: rare,
+});
 
 const WORK = {
   function: common,
@@ -147,37 +112,29 @@ const WORK = {
   flags: rare,
 } as const;
 
-export const HOST_EXECUTION = new EventShape<events.HostExecutionFields>(
-  'host-execution-events',
-  {
-    ...WORK,
-    startNs: common,
-    endNs: common,
-    type: common,
-    statusCode: rare,
-    allocationId: rare,
-    payloadLength: rare,
-    tileCount: rare,
-    tileDurationSumNs: rare,
-    operationCount: rare,
-  },
-  'hostExecution',
-);
+export const HOST_EXECUTION = new EventShape<events.HostExecutionFields>('host-execution-events', {
+  ...WORK,
+  startNs: common,
+  endNs: common,
+  type: common,
+  statusCode: rare,
+  allocationId: rare,
+  payloadLength: rare,
+  tileCount: rare,
+  tileDurationSumNs: rare,
+  operationCount: rare,
+});
 
-export const DISPATCH = new EventShape<events.DispatchFields>(
-  'dispatch-events',
-  {
-    ...WORK,
-    startTick: common,
-    endTick: common,
-    submitTimeNs: rare,
-    position: rare,
-    gridSize: rare,
-    groupSegmentBytes: rare,
-    privateSegmentBytes: rare,
-  },
-  'dispatch',
-);
+export const DISPATCH = new EventShape<events.DispatchFields>('dispatch-events', {
+  ...WORK,
+  startTick: common,
+  endTick: common,
+  submitTimeNs: rare,
+  position: rare,
+  gridSize: rare,
+  groupSegmentBytes: rare,
+  privateSegmentBytes: rare,
+});
 
 export const DEVICE_QUEUE_EVENT = new EventShape<events.DeviceQueueEventFields>(
   'queue-device-events',

@@ -1,5 +1,8 @@
 // Stores an event's common fields into the claimed slot at `at`, and publishes it. The busy kinds
-// take their fields one by one, so that the caller's object need not exist.
+// take their fields one by one, so that the caller's object need not exist. They are written out
+// in full on purpose: past 460 bytes of bytecode V8 keeps them out of the Recorder's methods, which
+// then stay small enough to be inlined into their callers. test/bench/events-js.js watches both.
+import { hrtime } from 'node:process';
 import {
   ENDPOINT_TYPE,
   MEMORY_EVENT_TYPE,
@@ -20,7 +23,7 @@ import {
 import { wrongValue } from '../options/values.js';
 import { RANGE } from './event-shapes.js';
 import type * as events from './events.js';
-import { put64, putEnum, putFunction, putOptional, putTime, putTimeOrNow } from './fields.js';
+import { put64, putEnum, putFunction, putOptional, putTime } from './fields.js';
 import type { RingWriter } from './ring-writer.js';
 
 /** A recorder's device and queue, as stored: -1 is absent. A stream id is device << 32 | queue. */
@@ -38,6 +41,9 @@ const MAX_NAME_BYTES = 1 << 16;
 const NO_TEXT = new Uint8Array(0);
 const nameBytes = Buffer.allocUnsafeSlow(MAX_NAME_BYTES + 4);
 
+const isSmall = (value: unknown): value is number =>
+  typeof value === 'number' && value >>> 0 === value;
+
 /** A record's `queue` follows its `device`. */
 function putPlace(words: Uint32Array, at: number, place: Place): void {
   words[at] = place.device;
@@ -54,21 +60,40 @@ export function writeQueueEvent(
   at: number,
   place: Place,
   type: unknown,
-  submissionId: unknown,
-  commandBuffer: unknown,
-  allocationId: unknown,
-  payloadLength: unknown,
+  submissionId: unknown = 0,
+  commandBuffer: unknown = 0,
+  allocationId: unknown = 0,
+  payloadLength: unknown = 0,
   hostTimeNs: unknown,
 ): number {
   const { words } = ring;
-  putTimeOrNow(ring, at + Queue.hostTimeNs, 'hostTimeNs', hostTimeNs);
+  if (hostTimeNs === undefined) ring.wide[(at + Queue.hostTimeNs) >> 1] = hrtime.bigint();
+  else putTime(ring, at + Queue.hostTimeNs, 'hostTimeNs', hostTimeNs);
   putEnum(ring, at + Queue.type, 'type', QUEUE_EVENT_TYPE, type);
-  putPlace(words, at + Queue.device, place);
-  putStream(words, at + Queue.streamId, place);
-  put64(ring, at + Queue.submissionId, 'submissionId', submissionId ?? 0);
-  put64(ring, at + Queue.commandBufferId, 'commandBuffer', commandBuffer ?? 0);
-  put64(ring, at + Queue.allocationId, 'allocationId', allocationId ?? 0);
-  put64(ring, at + Queue.payloadLength, 'payloadLength', payloadLength ?? 0);
+  words[at + Queue.device] = place.device;
+  words[at + Queue.queue] = place.queue;
+  words[at + Queue.streamId] = place.queue;
+  words[at + Queue.streamId + 1] = place.device;
+  if (
+    isSmall(submissionId) &&
+    isSmall(commandBuffer) &&
+    isSmall(allocationId) &&
+    isSmall(payloadLength)
+  ) {
+    words[at + Queue.submissionId] = submissionId;
+    words[at + Queue.submissionId + 1] = 0;
+    words[at + Queue.commandBufferId] = commandBuffer;
+    words[at + Queue.commandBufferId + 1] = 0;
+    words[at + Queue.allocationId] = allocationId;
+    words[at + Queue.allocationId + 1] = 0;
+    words[at + Queue.payloadLength] = payloadLength;
+    words[at + Queue.payloadLength + 1] = 0;
+  } else {
+    put64(ring, at + Queue.submissionId, 'submissionId', submissionId);
+    put64(ring, at + Queue.commandBufferId, 'commandBuffer', commandBuffer);
+    put64(ring, at + Queue.allocationId, 'allocationId', allocationId);
+    put64(ring, at + Queue.payloadLength, 'payloadLength', payloadLength);
+  }
   words[at + Queue.threadId] = ring.threadId;
   return ring.publish(at + Queue.eventId, 1);
 }
@@ -78,19 +103,34 @@ export function writeMemoryEvent(
   at: number,
   place: Place,
   type: unknown,
-  allocationId: unknown,
-  length: unknown,
-  poolId: unknown,
+  allocationId: unknown = 0,
+  length: unknown = 0,
+  poolId: unknown = 0,
+  backingId: unknown = 0,
   result: unknown,
   hostTimeNs: unknown,
 ): number {
   const { words } = ring;
-  putTimeOrNow(ring, at + Memory.hostTimeNs, 'hostTimeNs', hostTimeNs);
+  if (hostTimeNs === undefined) ring.wide[(at + Memory.hostTimeNs) >> 1] = hrtime.bigint();
+  else putTime(ring, at + Memory.hostTimeNs, 'hostTimeNs', hostTimeNs);
   putEnum(ring, at + Memory.type, 'type', MEMORY_EVENT_TYPE, type);
-  putPlace(words, at + Memory.device, place);
-  put64(ring, at + Memory.allocationId, 'allocationId', allocationId ?? 0);
-  put64(ring, at + Memory.poolId, 'poolId', poolId ?? 0);
-  put64(ring, at + Memory.length, 'length', length ?? 0);
+  words[at + Memory.device] = place.device;
+  words[at + Memory.queue] = place.queue;
+  if (isSmall(allocationId) && isSmall(poolId) && isSmall(backingId) && isSmall(length)) {
+    words[at + Memory.allocationId] = allocationId;
+    words[at + Memory.allocationId + 1] = 0;
+    words[at + Memory.poolId] = poolId;
+    words[at + Memory.poolId + 1] = 0;
+    words[at + Memory.backingId] = backingId;
+    words[at + Memory.backingId + 1] = 0;
+    words[at + Memory.length] = length;
+    words[at + Memory.length + 1] = 0;
+  } else {
+    put64(ring, at + Memory.allocationId, 'allocationId', allocationId);
+    put64(ring, at + Memory.poolId, 'poolId', poolId);
+    put64(ring, at + Memory.backingId, 'backingId', backingId);
+    put64(ring, at + Memory.length, 'length', length);
+  }
   putOptional(ring, at + Memory.result, 'result', result);
   words[at + Memory.threadId] = ring.threadId;
   return ring.publish(at + Memory.eventId, 1);
@@ -106,24 +146,37 @@ export function writeHostExecution(
   at: number,
   place: Place,
   target: events.ExecutableFunction | undefined,
-  commandBuffer: unknown,
+  commandBuffer: unknown = 0,
   commandIndex: unknown,
-  submissionId: unknown,
-  range: unknown,
+  submissionId: unknown = 0,
+  range: unknown = 0,
   type: unknown,
   startNs: unknown,
   endNs: unknown,
 ): number {
   const { words } = ring;
-  putTimeOrNow(ring, at + Host.endNs, 'endNs', endNs);
+  if (endNs === undefined) ring.wide[(at + Host.endNs) >> 1] = hrtime.bigint();
+  else putTime(ring, at + Host.endNs, 'endNs', endNs);
   putTime(ring, at + Host.startNs, 'startNs', startNs);
+  if (type === undefined) words[at + Host.type] = QUEUE_EVENT_TYPE.dispatch;
+  else putEnum(ring, at + Host.type, 'type', QUEUE_EVENT_TYPE, type);
+  words[at + Host.device] = place.device;
+  words[at + Host.queue] = place.queue;
+  words[at + Host.streamId] = place.queue;
+  words[at + Host.streamId + 1] = place.device;
+  if (isSmall(submissionId) && isSmall(commandBuffer) && isSmall(range)) {
+    words[at + Host.submissionId] = submissionId;
+    words[at + Host.submissionId + 1] = 0;
+    words[at + Host.commandBufferId] = commandBuffer;
+    words[at + Host.commandBufferId + 1] = 0;
+    words[at + Host.rangeId] = range;
+    words[at + Host.rangeId + 1] = 0;
+  } else {
+    put64(ring, at + Host.submissionId, 'submissionId', submissionId);
+    put64(ring, at + Host.commandBufferId, 'commandBuffer', commandBuffer);
+    put64(ring, at + Host.rangeId, 'range', range);
+  }
   putFunction(ring, at + Host.executableId, target);
-  putEnum(ring, at + Host.type, 'type', QUEUE_EVENT_TYPE, type ?? 'dispatch');
-  putPlace(words, at + Host.device, place);
-  putStream(words, at + Host.streamId, place);
-  put64(ring, at + Host.submissionId, 'submissionId', submissionId ?? 0);
-  put64(ring, at + Host.commandBufferId, 'commandBuffer', commandBuffer ?? 0);
-  put64(ring, at + Host.rangeId, 'range', range ?? 0);
   putOptional(ring, at + Host.commandIndex, 'commandIndex', commandIndex);
   if (commandBuffer) markCommandBuffer(ring, at + Host.flags);
   words[at + Host.threadId] = ring.threadId;
@@ -135,21 +188,31 @@ export function writeDispatch(
   at: number,
   place: Place,
   target: events.ExecutableFunction | undefined,
-  commandBuffer: unknown,
+  commandBuffer: unknown = 0,
   commandIndex: unknown,
-  submissionId: unknown,
-  range: unknown,
+  submissionId: unknown = 0,
+  range: unknown = 0,
   startTick: unknown,
   endTick: unknown,
 ): number {
   const { words } = ring;
   put64(ring, at + Dispatch.startTick, 'startTick', startTick);
   put64(ring, at + Dispatch.endTick, 'endTick', endTick);
+  words[at + Dispatch.device] = place.device;
+  words[at + Dispatch.queue] = place.queue;
+  if (isSmall(submissionId) && isSmall(commandBuffer) && isSmall(range)) {
+    words[at + Dispatch.submissionId] = submissionId;
+    words[at + Dispatch.submissionId + 1] = 0;
+    words[at + Dispatch.commandBufferId] = commandBuffer;
+    words[at + Dispatch.commandBufferId + 1] = 0;
+    words[at + Dispatch.rangeId] = range;
+    words[at + Dispatch.rangeId + 1] = 0;
+  } else {
+    put64(ring, at + Dispatch.submissionId, 'submissionId', submissionId);
+    put64(ring, at + Dispatch.commandBufferId, 'commandBuffer', commandBuffer);
+    put64(ring, at + Dispatch.rangeId, 'range', range);
+  }
   putFunction(ring, at + Dispatch.executableId, target);
-  putPlace(words, at + Dispatch.device, place);
-  put64(ring, at + Dispatch.submissionId, 'submissionId', submissionId ?? 0);
-  put64(ring, at + Dispatch.commandBufferId, 'commandBuffer', commandBuffer ?? 0);
-  put64(ring, at + Dispatch.rangeId, 'range', range ?? 0);
   putOptional(ring, at + Dispatch.commandIndex, 'commandIndex', commandIndex);
   if (commandBuffer) markCommandBuffer(ring, at + Dispatch.flags);
   words[at + Dispatch.threadId] = ring.threadId;
@@ -221,7 +284,7 @@ function claimRange(
   ring.words[at + Range.threadId] = ring.threadId;
   ring.words[at + Range.name] = 0;
   ring.words[at + Range.name + 1] = name.length;
-  putTimeOrNow(ring, at + Range.hostTimeNs, 'hostTimeNs', undefined);
+  ring.wide[(at + Range.hostTimeNs) >> 1] = hrtime.bigint();
   return at;
 }
 

@@ -1,6 +1,5 @@
 // Checks one field of an event and stores it in a ring slot. The common case of each is small
 // enough for V8 to inline, and the rest is a call.
-import { hrtime } from 'node:process';
 import { unknownChoice } from '../format/near-miss.js';
 import { EXPECTED_UINT64, UINT64_MAX, invalid, wrongValue } from '../options/values.js';
 import type { ExecutableFunction } from './events.js';
@@ -12,8 +11,12 @@ const INT64_MAX = UINT64_MAX >> 1n;
 const wrongField = (ring: RingWriter, name: string, expected: string, value: unknown): Error =>
   wrongValue(`${ring.method}: ${name}`, expected, value);
 
+/** V8 compares bigints without a call while both fit in 64 signed bits. */
+const isInt63 = (value: unknown): value is bigint =>
+  typeof value === 'bigint' && value >= 0n && value <= INT64_MAX;
+
 function putLarge(ring: RingWriter, at: number, name: string, value: unknown): void {
-  if (typeof value === 'bigint' && value >= 0n && value <= UINT64_MAX) {
+  if (isInt63(value) || (typeof value === 'bigint' && value >= 0n && value <= UINT64_MAX)) {
     ring.wide[at >> 1] = value;
   } else if (Number.isSafeInteger(value) && (value as number) >= 0) {
     ring.words[at] = value as number;
@@ -41,14 +44,14 @@ export function putOptional(ring: RingWriter, at: number, name: string, value: u
   else put32(ring, at, name, value);
 }
 
-export function putTime(ring: RingWriter, at: number, name: string, value: unknown): void {
+function putOtherTime(ring: RingWriter, at: number, name: string, value: unknown): void {
   putLarge(ring, at, name, value);
   if (ring.words[at + 1] >>> 31) throw wrongField(ring, name, `at most ${INT64_MAX}`, value);
 }
 
-export function putTimeOrNow(ring: RingWriter, at: number, name: string, value: unknown): void {
-  if (value === undefined) ring.wide[at >> 1] = hrtime.bigint();
-  else putTime(ring, at, name, value);
+export function putTime(ring: RingWriter, at: number, name: string, value: unknown): void {
+  if (isInt63(value)) ring.wide[at >> 1] = value;
+  else putOtherTime(ring, at, name, value);
 }
 
 export function putTriple(ring: RingWriter, at: number, name: string, value: unknown): void {

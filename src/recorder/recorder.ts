@@ -3,7 +3,6 @@ import { unknownChoice } from '../format/near-miss.js';
 import { invalid, type Uint64 } from '../options/values.js';
 import type { Channel } from './channel.js';
 import * as shapes from './event-shapes.js';
-import { searched } from './event-shapes.js';
 import * as write from './event-writers.js';
 import type * as events from './events.js';
 import { checkFunction } from './fields.js';
@@ -15,6 +14,27 @@ import type { RingWriter } from './ring-writer.js';
  * earlier sessions used is known for one of theirs. hal/producer/ has the same rule.
  */
 const ALLOCATION_ID_BASE = 0x0a11 * 2 ** 40;
+
+/** How many events of each busy kind a thread searches for misspelt fields. */
+const EVENTS_TO_SEARCH = 10_000;
+
+/**
+ * The kinds that have had that many. Walking an event forces V8 to allocate it, for as long as the
+ * walk is in the compiled code at all. A property that is added once, to a constant that is not
+ * exported, is a constant to the compiler. So the walk then drops out, and with it the allocation.
+ */
+const searched: Partial<Record<'queueEvent' | 'memoryEvent' | 'hostExecution' | 'dispatch', true>> =
+  {};
+
+function walk<Event>(
+  kind: keyof typeof searched,
+  shape: shapes.EventShape<Event>,
+  ring: RingWriter,
+  at: number,
+  event: Event,
+): void {
+  if (shape.walk(ring, at, event) === EVENTS_TO_SEARCH) searched[kind] = true;
+}
 
 /**
  * Records one thread's events for one device and queue. It outlives sessions.
@@ -67,7 +87,7 @@ export class Recorder {
         event.dependencyStrategy ??
         event.readyHostTimeNs) !== undefined
     ) {
-      shapes.QUEUE_EVENT.walk(ring, at, event);
+      walk('queueEvent', shapes.QUEUE_EVENT, ring, at, event);
     }
     return write.writeQueueEvent(
       ring,
@@ -85,20 +105,12 @@ export class Recorder {
   /** An event whose `allocationId` came from `newAllocationId` in an earlier session is ignored. */
   memoryEvent(event: events.MemoryEventFields): number {
     if (this.gate[ChunkId.MemoryEvents] === 0) return 0;
-    const allocationId = event?.allocationId;
-    if (
-      allocationId !== undefined &&
-      allocationId > ALLOCATION_ID_BASE &&
-      this.isStale(allocationId)
-    )
-      return 0;
     const ring = this.channel.memoryEvents;
     const at = ring.claim();
     if (at < 0) return 0;
     if (
       searched.memoryEvent === undefined ||
       (event.flags ??
-        event.backingId ??
         event.submissionId ??
         event.offset ??
         event.alignment ??
@@ -112,8 +124,10 @@ export class Recorder {
         event.poolReservationCount ??
         event.poolSlabCount) !== undefined
     ) {
-      shapes.MEMORY_EVENT.walk(ring, at, event);
+      walk('memoryEvent', shapes.MEMORY_EVENT, ring, at, event);
     }
+    const { allocationId = 0 } = event;
+    if (allocationId > ALLOCATION_ID_BASE && this.isStale(allocationId)) return 0;
     return write.writeMemoryEvent(
       ring,
       at,
@@ -122,6 +136,7 @@ export class Recorder {
       allocationId,
       event.length,
       event.poolId,
+      event.backingId,
       event.result,
       event.hostTimeNs,
     );
@@ -130,13 +145,18 @@ export class Recorder {
   hostExecution(event: events.HostExecutionFields): number {
     if (this.gate[ChunkId.HostExecutionEvents] === 0) return 0;
     const ring = this.channel.hostExecutions;
-    const at = this.claimIfSelected(
-      ring,
-      ChunkId.HostExecutionEvents,
-      event?.function,
-      event?.commandBuffer,
-      event?.commandIndex,
-    );
+    if (
+      this.gate[GateSlot.Filtering] !== 0 &&
+      this.filtersOut(
+        ring,
+        ChunkId.HostExecutionEvents,
+        event.function,
+        event.commandBuffer,
+        event.commandIndex,
+      )
+    )
+      return 0;
+    const at = ring.claim();
     if (at < 0) return 0;
     if (
       searched.hostExecution === undefined ||
@@ -151,7 +171,7 @@ export class Recorder {
         event.tileDurationSumNs ??
         event.operationCount) !== undefined
     ) {
-      shapes.HOST_EXECUTION.walk(ring, at, event);
+      walk('hostExecution', shapes.HOST_EXECUTION, ring, at, event);
     }
     return write.writeHostExecution(
       ring,
@@ -171,13 +191,18 @@ export class Recorder {
   dispatch(event: events.DispatchFields): number {
     if (this.gate[ChunkId.DispatchEvents] === 0) return 0;
     const ring = this.channel.dispatches;
-    const at = this.claimIfSelected(
-      ring,
-      ChunkId.DispatchEvents,
-      event?.function,
-      event?.commandBuffer,
-      event?.commandIndex,
-    );
+    if (
+      this.gate[GateSlot.Filtering] !== 0 &&
+      this.filtersOut(
+        ring,
+        ChunkId.DispatchEvents,
+        event.function,
+        event.commandBuffer,
+        event.commandIndex,
+      )
+    )
+      return 0;
+    const at = ring.claim();
     if (at < 0) return 0;
     if (
       searched.dispatch === undefined ||
@@ -191,7 +216,7 @@ export class Recorder {
         event.groupSegmentBytes ??
         event.privateSegmentBytes) !== undefined
     ) {
-      shapes.DISPATCH.walk(ring, at, event);
+      walk('dispatch', shapes.DISPATCH, ring, at, event);
     }
     return write.writeDispatch(
       ring,
@@ -291,21 +316,16 @@ export class Recorder {
   }
 
   /** @internal */
-  private claimIfSelected(
+  private filtersOut(
     ring: RingWriter,
     type: ChunkId,
     target: events.ExecutableFunction | undefined,
     commandBuffer: Uint64 | undefined,
     commandIndex: number | undefined,
-  ): number {
-    if (
-      this.gate[GateSlot.Filtering] === 0 ||
-      this.selects(this.gate[type], target, commandBuffer, commandIndex)
-    ) {
-      return ring.claim();
-    }
+  ): boolean {
+    if (this.selects(this.gate[type], target, commandBuffer, commandIndex)) return false;
     ring.countFiltered();
-    return -1;
+    return true;
   }
 
   /** @internal */

@@ -4,7 +4,7 @@ import { hrtime } from 'node:process';
 import v8 from 'node:v8';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { openDevice } from 'halprof';
-import { endWhole, figure, interleaved, nullSink, report } from './report.js';
+import { endWhole, figure, interleaved, lowDecile, nullSink, report } from './report.js';
 
 const BATCH = 20_000;
 const ROUNDS = 150;
@@ -35,6 +35,7 @@ const exporter = { export: (_spans, done) => done({ code: 0 }), shutdown: async 
 const spans = new BatchSpanProcessor(exporter, { maxQueueSize: BATCH });
 const tracer = new BasicTracerProvider({ spanProcessors: [spans] }).getTracer('bench');
 
+const startNs = hrtime.bigint();
 const loops = {
   floor(count) {
     for (let i = 0; i < count; i++) bareStore(2, i, 4096);
@@ -48,7 +49,6 @@ const loops = {
       recorder.memoryEvent({ type: 'buffer-allocate', allocationId: i, length: 4096 });
   },
   hostExecution(count) {
-    const startNs = hrtime.bigint();
     for (let i = 0; i < count; i++)
       recorder.hostExecution({ function: kernel, submissionId: i, startNs });
   },
@@ -87,23 +87,31 @@ const allocated = (loop, settle) => async () => {
 const families = ['queue-events', 'memory-events', 'host-execution'];
 const session = await device.beginProfiling({ families, sink: nullSink, flushIntervalMs: 0 });
 const flush = () => session.flush();
-const ns = await interleaved(ROUNDS, {
-  floor: timed(loops.floor, BATCH),
-  queueEvent: timed(loops.queueEvent, BATCH, flush),
-  memoryEvent: timed(loops.memoryEvent, BATCH, flush),
-  hostExecution: timed(loops.hostExecution, BATCH, flush),
-  span: timed(loops.span, BATCH / 20, () => spans.forceFlush()),
-});
+const ns = await interleaved(
+  ROUNDS,
+  {
+    floor: timed(loops.floor, BATCH),
+    queueEvent: timed(loops.queueEvent, BATCH, flush),
+    memoryEvent: timed(loops.memoryEvent, BATCH, flush),
+    hostExecution: timed(loops.hostExecution, BATCH, flush),
+    span: timed(loops.span, BATCH / 20, () => spans.forceFlush()),
+  },
+  lowDecile,
+);
 const kinds = ['queueEvent', 'memoryEvent', 'hostExecution'];
 const bytes = await interleaved(
   15,
   Object.fromEntries(kinds.map((kind) => [kind, allocated(loops[kind], flush)])),
 );
 await endWhole(session);
-const off = await interleaved(ROUNDS, {
-  empty: timed(loops.empty, 10 * BATCH),
-  event: timed(loops.queueEvent, 10 * BATCH),
-});
+const off = await interleaved(
+  ROUNDS,
+  {
+    empty: timed(loops.empty, 10 * BATCH),
+    event: timed(loops.queueEvent, 10 * BATCH),
+  },
+  lowDecile,
+);
 await device.close();
 
 const mode = inlining ? '' : ' with --no-turbo-inlining';

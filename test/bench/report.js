@@ -2,15 +2,17 @@ import assert from 'node:assert/strict';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** Calls every case in each round, and returns the median of each one's results. */
-export async function interleaved(rounds, cases) {
+/** For short timings, which another process's turn on the core only ever makes longer. */
+export const lowDecile = (values) =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length / 10)];
+
+/** Calls every case in each round, and returns what `pick` makes of each one's results. */
+export async function interleaved(rounds, cases, pick = median) {
   const results = Object.fromEntries(Object.keys(cases).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
     for (const [name, run] of Object.entries(cases)) results[name].push(await run());
   }
-  return Object.fromEntries(
-    Object.entries(results).map(([name, values]) => [name, median(values)]),
-  );
+  return Object.fromEntries(Object.entries(results).map(([name, values]) => [name, pick(values)]));
 }
 
 export const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en');
