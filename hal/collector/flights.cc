@@ -28,6 +28,20 @@ void Flights::Finish(uint64_t event_id) {
   flights_.erase(flight);
 }
 
+bool Flights::Note(const QueueDeviceEvent& operation) {
+  if (flights_.size() + operations_.size() >= kMaxFlights) return false;
+  operations_[operation.event_id] = operation;
+  return true;
+}
+
+std::vector<QueueDeviceEvent> Flights::TakeOperations() {
+  std::vector<QueueDeviceEvent> operations;
+  for (const auto& [id, operation] : std::exchange(operations_, {})) {
+    operations.emplace_back(operation).flags = 0;
+  }
+  return operations;
+}
+
 std::vector<DispatchEvent> Flights::List(size_t per_queue, int64_t before_ns) const {
   std::vector<const DispatchEvent*> sorted;
   for (const auto& [id, flight] : flights_) {

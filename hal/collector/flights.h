@@ -13,15 +13,20 @@ namespace halprof {
 //
 // A dispatch passes through its ring twice. First it has the flaw kUnfinished. Then it comes with
 // its ticks, or unfinished again if it never will finish: its queue or its signal was destroyed.
+// Barriers and copies, here called operations, do likewise (see kOperationNote).
 class Flights {
  public:
   // Notes an unfinished dispatch. False if there are too many, and it was not kept.
   bool Note(const DispatchEvent& dispatch);
   void Finish(uint64_t event_id);
 
-  bool empty() const { return flights_.empty(); }
+  bool Note(const QueueDeviceEvent& operation);
+  void FinishOperation(uint64_t event_id) { operations_.erase(event_id); }
+  // Those that have not finished, which are then forgotten.
+  std::vector<QueueDeviceEvent> TakeOperations();
+
   // Whether any may still finish.
-  bool AnyRunning() const { return flights_.size() > abandoned_; }
+  bool AnyRunning() const { return flights_.size() > abandoned_ || !operations_.empty(); }
 
   // Oldest first: at most `per_queue` of each queue, of those submitted before `before_ns`.
   std::vector<DispatchEvent> List(size_t per_queue, int64_t before_ns) const;
@@ -34,6 +39,7 @@ class Flights {
 
   std::unordered_map<uint64_t, Flight> flights_;
   size_t abandoned_ = 0;
+  std::unordered_map<uint64_t, QueueDeviceEvent> operations_;
 };
 
 }  // namespace halprof

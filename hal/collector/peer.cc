@@ -1,6 +1,7 @@
 #include "collector/peer.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/atomic.h"
 #include "base/clock.h"
@@ -21,6 +22,9 @@ constexpr uint64_t kFirstIdBesideSdk = uint64_t{1} << 48;
 
 // More records or packets than a process can get through between two looks at its counters.
 constexpr uint64_t kImplausibleCount = uint64_t{1} << 40;
+
+// Each is a mapping, and Linux gives the recorder 65,530 of those for all its producers.
+constexpr size_t kMaxRings = 1 << 14;
 
 Status Nonsense(const std::string& what) { return {StatusCode::kInvalidArgument, what}; }
 
@@ -118,7 +122,11 @@ Status Peer::AddRing(const Message& message, std::vector<Descriptor>& fds) {
   // A ring of an earlier session was made too late to hold any of it.
   if (!session_ || sealed_ || message.epoch != epoch_) return {};
   if (!session_->Wants(type)) return Nonsense("it sent a ring of a type that was not asked for");
-  if (backlog_.ring_bytes() + bytes > session_->max_buffer_bytes) {
+  if (rings_.size() >= kMaxRings) {
+    return Nonsense("it has more than " + std::to_string(kMaxRings) + " rings");
+  }
+  if (received_ring_bytes_ > highest_grant_ ||
+      backlog_.ring_bytes() + bytes > session_->max_buffer_bytes) {
     return Nonsense("it sent more ring memory than it was granted");
   }
   if (fds.size() != 1) return Nonsense("a ring's memory did not arrive: check `ulimit -n`");
@@ -178,6 +186,11 @@ void Peer::Drain(bool last) {
   if (!session_ || sealed_) return;
   sealed_ = last;
   Status status = rings_.Drain(last);
+  if (last) {
+    for (const QueueDeviceEvent& operation : flights_.TakeOperations()) {
+      backlog_.Append(ChunkType::kQueueDeviceEvents, source_, &operation, 1);
+    }
+  }
   for (size_t index = 0; index < kChunkTypeLimit && status.ok(); ++index) {
     const auto type = static_cast<ChunkType>(index);
     if (!session_->Wants(type)) continue;
@@ -203,6 +216,7 @@ void Peer::GrantRingBytes(size_t headroom) {
   // The gate shares its page, so leave the line alone unless there is news.
   uint64_t& granted = control().granted_ring_bytes;
   const uint64_t total = received_ring_bytes_ + headroom;
+  highest_grant_ = std::max(highest_grant_, total);
   if (LoadRelaxed(granted) != total) StoreRelaxed(granted, total);
 }
 
@@ -221,6 +235,15 @@ void Peer::RequestHarvest(uint64_t number) {
 Status Peer::ReadLog(std::string* entries) {
   const uint64_t end = LoadAcquire(control().log_bytes);
   if (end < log_position_ || end > log_.size()) return Nonsense("its metadata log was overwritten");
+  // The log is sparse, and reading it makes it real, so a length alone is not believed.
+  for (uint64_t at = log_position_; at < end;) {
+    LogEntry entry = {};
+    std::memcpy(&entry, log_.data() + at, std::min<uint64_t>(sizeof entry, end - at));
+    at += (sizeof entry + entry.length + 7) & ~uint64_t{7};
+    if (entry.length == 0 || at > end) {
+      return Nonsense("its metadata log was overwritten");
+    }
+  }
   entries->assign(reinterpret_cast<const char*>(log_.data()) + log_position_, end - log_position_);
   log_position_ = end;
   return {};

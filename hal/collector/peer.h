@@ -82,6 +82,7 @@ class Peer {
   bool left_ = false;
   Status fault_;
   uint64_t received_ring_bytes_ = 0;
+  uint64_t highest_grant_ = 0;  // A grant can shrink after the producer has acted on it.
   uint64_t harvest_requested_ = 0, harvested_ = 0;
 
   const SessionConfig* session_ = nullptr;

@@ -46,6 +46,8 @@ Status RingReader::Drain(uint32_t source, bool last, Backlog& backlog, Flights* 
     if (Status status = DrainWithText(end, source, backlog); !status.ok()) return status;
   } else if (flights && type_ == ChunkType::kDispatchEvents) {
     DrainDispatches(end, source, backlog, *flights);
+  } else if (flights && type_ == ChunkType::kQueueDeviceEvents) {
+    DrainOperations(end, source, backlog, *flights);
   } else {
     DrainPlain(end, source, backlog);
   }
@@ -54,6 +56,9 @@ Status RingReader::Drain(uint32_t source, bool last, Backlog& backlog, Flights* 
 
   const uint32_t dropped = LoadRelaxed(header.dropped);
   const uint32_t filtered = LoadRelaxed(header.filtered);
+  if (std::max(dropped - dropped_, filtered - filtered_) > INT32_MAX) {
+    return Corrupt("has counts that went back");
+  }
   backlog.Count(type_, source, dropped - dropped_, filtered - filtered_);
   dropped_ = dropped;
   filtered_ = filtered;
@@ -77,6 +82,20 @@ void RingReader::DrainDispatches(uint32_t end, uint32_t source, Backlog& backlog
       flights.Finish(dispatch.event_id);
       backlog.Append(type_, source, &dispatch, 1);
     } else if (!flights.Note(dispatch)) {
+      backlog.Count(type_, source, 1);
+    }
+  }
+}
+
+void RingReader::DrainOperations(uint32_t end, uint32_t source, Backlog& backlog,
+                                 Flights& flights) {
+  for (; position_ != end; ++position_) {
+    QueueDeviceEvent operation;
+    std::memcpy(&operation, Slot(position_), sizeof operation);
+    if (operation.flags != kOperationNote || operation.end_tick != 0) {
+      flights.FinishOperation(operation.event_id);
+      backlog.Append(type_, source, &operation, 1);
+    } else if (!flights.Note(operation)) {
       backlog.Count(type_, source, 1);
     }
   }

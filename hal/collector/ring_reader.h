@@ -37,6 +37,7 @@ class RingReader {
 
   void DrainPlain(uint32_t end, uint32_t source, Backlog& backlog);
   void DrainDispatches(uint32_t end, uint32_t source, Backlog& backlog, Flights& flights);
+  void DrainOperations(uint32_t end, uint32_t source, Backlog& backlog, Flights& flights);
   Status DrainWithText(uint32_t end, uint32_t source, Backlog& backlog);
 
   const ChunkType type_;

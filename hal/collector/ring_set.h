@@ -19,6 +19,8 @@ class RingSet {
     backlog_.set_ring_bytes(backlog_.ring_bytes() + ring.bytes());
   }
 
+  size_t size() const { return rings_.size(); }
+
   // Drains every ring and lets go of those that are finished or corrupt. With `last` that is all.
   Status Drain(bool last) {
     Status result;

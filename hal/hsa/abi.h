@@ -24,6 +24,31 @@ struct QueueHeader {
   uint64_t id;
 };
 
+constexpr uint32_t kCooperativeQueue = 2;
+
+// amd_queue_t continues the header with the real write index, among other things.
+constexpr size_t kWriteIndexOffset = 56;
+
+inline const uint64_t& WriteIndexOf(const QueueHeader& queue) {
+  return reinterpret_cast<const uint64_t*>(&queue)[kWriteIndexOffset / 8];
+}
+
+// hsa_amd_queue_create_desc_t, which is newer than the releases that the tests run.
+struct QueueDescriptor {
+  uint16_t version;
+  uint16_t flags;
+  uint8_t engine;
+  uint8_t settings[27];
+  QueueHeader* queue;  // Written by the runtime.
+  const uint32_t* cu_mask;
+  uint32_t compute_type;
+  uint8_t more_settings[44];
+};
+static_assert(sizeof(QueueDescriptor) == 96);
+constexpr uint16_t kQueueDescriptorVersion = 1;
+constexpr uint16_t kRingOnDevice = 1;
+constexpr uint8_t kComputeEngine = 0;
+
 // amd_signal_t. A signal's handle is its address.
 struct SignalMemory {
   int64_t kind;
@@ -37,7 +62,25 @@ struct SignalMemory {
 
 inline SignalMemory& MemoryOf(Handle signal) { return *reinterpret_cast<SignalMemory*>(signal); }
 
-// hsa_kernel_dispatch_packet_t. Every kind of packet has its header and signal in these places.
+// What follows amd_signal_t in ROCr's SharedSignal, which no public header describes. A copy engine
+// writes its ticks here, because it needs them 32-byte aligned.
+struct SdmaTicks {
+  uint64_t start_tick;
+  uint64_t unrelated[3];
+  uint64_t end_tick;
+};
+constexpr size_t kSignalBytes = 64;
+
+inline const SdmaTicks& SdmaTicksOf(Handle signal) {
+  return *reinterpret_cast<const SdmaTicks*>(signal + kSignalBytes);
+}
+
+// hsa_dim3_t
+struct Extent {
+  uint32_t x, y, z;
+};
+
+// hsa_kernel_dispatch_packet_t. Every kind of packet that we know has its signal in this place.
 struct Packet {
   uint16_t header;
   uint16_t setup;  // In a vendor packet, the low byte is its format.
@@ -53,16 +96,32 @@ struct Packet {
 };
 static_assert(sizeof(Packet) == 64);
 
+// What hsa_amd_ext_kernel_dispatch_packet_t has in place of `grid_size`. The rest that we read is
+// where it is in a Packet. It is newer than the releases that the tests run.
+struct ClusterGrid {
+  uint32_t count_x;
+  uint16_t count_y, count_z;
+  uint8_t size[3];  // In workgroups.
+  uint8_t hint;
+};
+static_assert(sizeof(ClusterGrid) == sizeof(Packet::grid_size));
+
 // The low byte of a packet's header.
 enum PacketType : uint8_t {
   kVendorPacket = 0,
   kInvalidPacket = 1,
   kDispatchPacket = 2,
   kBarrierAndPacket = 3,
+  kAgentDispatchPacket = 4,
   kBarrierOrPacket = 5,
 };
 
-enum VendorFormat : uint8_t { kBarrierValueFormat = 2 };
+enum VendorFormat : uint8_t {
+  kCommandBufferFormat = 1,
+  kBarrierValueFormat = 2,
+  kClusterDispatchFormat = 3,
+  kInterceptMarkerFormat = 0xFE,  // Another tool's note to itself. It has no signal.
+};
 
 enum AgentInfo : int {
   kAgentName = 0,
@@ -123,21 +182,28 @@ using AmdExt = Entry<Table::kAmdExt, kOffset, Signature>;
 using QueueCreator = Result(Handle agent, uint32_t size, uint32_t type, void* callback, void* data,
                             uint32_t private_bytes, uint32_t group_bytes, QueueHeader** queue);
 
+using Visitor = Result (*)(Handle, void*);
+
+using IterateAgents = Core<56, Result(Visitor, void*)>;
 using AgentGetInfo = Core<64, Result(Handle, int, void*)>;
 using QueueCreate = Core<72, QueueCreator>;
 using QueueDestroy = Core<88, Result(QueueHeader*)>;
+using QueueInactivate = Core<96, Result(QueueHeader*)>;
 using QueueLoadReadIndex = Core<104, uint64_t(const QueueHeader*)>;
 using QueueLoadWriteIndex = Core<120, uint64_t(const QueueHeader*), 2>;
 using QueueStoreWriteIndex = Core<136, void(const QueueHeader*, uint64_t), 2>;
 using QueueStoreWriteIndexRelease = QueueStoreWriteIndex::Variant<1>;
 using QueueCasWriteIndex = Core<152, uint64_t(const QueueHeader*, uint64_t, uint64_t), 4>;
 using QueueAddWriteIndex = Core<184, uint64_t(const QueueHeader*, uint64_t), 4>;
+using RegionAllocate = Core<280, Result(Handle, size_t, void**)>;
+using RegionFree = Core<288, Result(void*)>;
 using SignalDestroy = Core<320, Result(Handle)>;
 using SignalStore = Core<344, void(Handle, int64_t), 2>;
 using SignalStoreRelease = SignalStore::Variant<1>;
 using SignalAndOrXor = Core<376, void(Handle, int64_t), 12>;
 using SignalExchange = Core<472, int64_t(Handle, int64_t), 4>;
-using SignalAddSubtract = Core<504, void(Handle, int64_t), 8>;
+using SignalAdd = Core<504, void(Handle, int64_t), 4>;
+using SignalSubtract = Core<536, void(Handle, int64_t), 4>;
 using SignalCas = Core<568, int64_t(Handle, int64_t, int64_t), 4>;
 using ExecutableDestroy = Core<688, Result(Handle)>;
 using ExecutableFreeze = Core<704, Result(Handle, const char*)>;
@@ -147,6 +213,10 @@ using ExecutableIterateSymbols =
 using SignalSilentStore = Core<832, void(Handle, int64_t), 2>;
 
 using SetProfilerEnabled = AmdExt<32, Result(QueueHeader*, int)>;
+using AsyncCopyProfiling = AmdExt<40, Result(bool)>;
+using AgentIteratePools = AmdExt<112, Result(Handle, Visitor, void*)>;
+using PoolAllocate = AmdExt<120, Result(Handle, size_t, uint32_t, void**)>;
+using PoolFree = AmdExt<128, Result(void*)>;
 using AsyncCopy = AmdExt<136, Result(void*, Handle, const void*, Handle, size_t, uint32_t,
                                      const Handle*, Handle)>;
 using AsyncCopyOnEngine = AmdExt<144, Result(void*, Handle, const void*, Handle, size_t, uint32_t,
@@ -154,7 +224,15 @@ using AsyncCopyOnEngine = AmdExt<144, Result(void*, Handle, const void*, Handle,
 using SignalCreate = AmdExt<280, Result(int64_t, uint32_t, const Handle*, uint64_t, Handle*)>;
 using QueueInterceptCreate = AmdExt<312, QueueCreator>;
 using AsyncCopyRect =
-    AmdExt<336, Result(const void*, const void*, const void*, const void*, const void*, Handle, int,
-                       uint32_t, const Handle*, Handle)>;
+    AmdExt<336, Result(const void*, const void*, const void*, const void*, const Extent*, Handle,
+                       int, uint32_t, const Handle*, Handle)>;
+using SvmPrefetch = AmdExt<400, Result(void*, size_t, Handle, uint32_t, const Handle*, Handle)>;
+
+// Newer than the releases that the tests run. The last came with step 0x10 of the table.
+using CountedQueueAcquire =
+    AmdExt<624, Result(Handle, uint32_t, uint32_t, void*, void*, uint64_t, QueueHeader**)>;
+using CountedQueueRelease = AmdExt<632, Result(QueueHeader*)>;
+using AsyncBatchCopy = AmdExt<640, Result(const void*, uint32_t, uint32_t, const Handle*)>;
+using QueueCreateFromDescriptors = AmdExt<704, Result(Handle, QueueDescriptor*, uint32_t)>;
 
 }  // namespace halprof::hsa

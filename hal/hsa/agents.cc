@@ -2,6 +2,7 @@
 
 #include <cinttypes>
 #include <cstdio>
+#include <vector>
 
 #include "hsa/api_table.h"
 #include "kfd/topology.h"
@@ -25,6 +26,24 @@ std::string TextInfo(Handle agent, AgentInfo what) {
   return Info<Text>(agent, what).bytes;
 }
 
+Result Append(Handle handle, void* list) {
+  static_cast<std::vector<Handle>*>(list)->push_back(handle);
+  return kSuccess;
+}
+
+std::map<Handle, Handle> FindPoolOwners() {
+  std::map<Handle, Handle> owners;
+  std::vector<Handle> agents;
+  Real<IterateAgents>()(Append, &agents);
+  // CPUs come first, so a host pool that a GPU also lists stays the host's.
+  for (const Handle agent : agents) {
+    std::vector<Handle> pools;
+    Real<AgentIteratePools>()(agent, Append, &pools);
+    for (const Handle pool : pools) owners.emplace(pool, agent);
+  }
+  return owners;
+}
+
 }  // namespace
 
 uint32_t Agents::DeviceOf(Handle agent) {
@@ -32,6 +51,16 @@ uint32_t Agents::DeviceOf(Handle agent) {
   const auto [entry, added] = by_handle_.try_emplace(agent, kAbsent);
   if (added && Info<uint32_t>(agent, kAgentDevice) == kGpuDevice) entry->second = Announce(agent);
   return entry->second;
+}
+
+uint32_t Agents::DeviceOfPool(Handle pool) {
+  std::unique_lock lock(mutex_);
+  if (pool_owners_.empty()) pool_owners_ = FindPoolOwners();
+  const auto entry = pool_owners_.find(pool);
+  if (entry == pool_owners_.end()) return kAbsent;
+  const Handle agent = entry->second;
+  lock.unlock();
+  return DeviceOf(agent);
 }
 
 uint32_t Agents::Announce(Handle agent) {
@@ -63,6 +92,7 @@ uint32_t Agents::NewQueue(uint32_t device) {
 void Agents::ForgetHandles() {
   std::lock_guard lock(mutex_);
   by_handle_.clear();
+  pool_owners_.clear();
 }
 
 }  // namespace halprof::hsa

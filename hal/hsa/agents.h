@@ -16,6 +16,8 @@ class Agents {
  public:
   // This process's number for the agent, or kAbsent if it is not a GPU.
   uint32_t DeviceOf(Handle agent);
+  // The same for the agent that owns a memory pool.
+  uint32_t DeviceOfPool(Handle pool);
   // Announces a device's next queue and returns its number. Numbers are never reused.
   uint32_t NewQueue(uint32_t device);
   // Handles mean nothing after hsa_shut_down. Numbers carry on.
@@ -26,6 +28,7 @@ class Agents {
 
   std::mutex mutex_;
   std::map<Handle, uint32_t> by_handle_;
+  std::map<Handle, Handle> pool_owners_;
   std::map<std::string, uint32_t> by_identity_;
   std::map<uint32_t, uint32_t> queue_counts_;
 };

@@ -42,6 +42,9 @@ void* g_real[2][kMaxTableBytes / 8];
 
 Status AdoptTables(const RootTable* root) {
   Status status = CheckMajor("API", root ? &root->version : nullptr, kNewestRootMajor);
+  if (status.ok() && root->version.size < sizeof(RootTable)) {
+    return Unknown("its API table has only " + std::to_string(root->version.size) + " bytes");
+  }
   if (status.ok()) status = CheckMajor("core", root->core, kNewestTableMajor);
   if (status.ok()) status = CheckMajor("AMD extension", root->amd_ext, kNewestTableMajor);
   if (!status.ok()) return status;

@@ -6,15 +6,14 @@
 namespace halprof::hsa {
 namespace {
 
-// The read index passes a packet when it starts, so more can be in flight than the queue holds.
-constexpr size_t kExtraFlights = 256;
-
 constexpr int kUnstartedToCheck = 16;
 
-QueueDeviceEvent AsBarrier(const DispatchEvent& timed) {
+QueueDeviceEvent AsOperation(const FlightList::Flight& flight) {
+  const DispatchEvent& timed = flight.record;
   QueueDeviceEvent event;
   event.event_id = timed.event_id;
-  event.type = QueueEventType::kBarrier;
+  event.type = flight.operation;
+  event.payload_length = flight.bytes;
   event.device = timed.device;
   event.queue = timed.queue;
   event.submission_id = timed.submission_id;
@@ -29,8 +28,8 @@ QueueDeviceEvent AsBarrier(const DispatchEvent& timed) {
 
 }  // namespace
 
-FlightList::FlightList(SignalWatches& watches, uint32_t queue_size)
-    : watches_(watches), max_flights_(2 * size_t{queue_size} + kExtraFlights) {}
+FlightList::FlightList(SignalWatches& watches, size_t max_flights)
+    : watches_(watches), max_flights_(max_flights) {}
 
 bool FlightList::FindSpare() {
   // The submitter lands a flight that it needs, so nothing depends on the polling thread.
@@ -43,13 +42,13 @@ bool FlightList::FindSpare() {
   return spare_ != nullptr;
 }
 
-FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, const Packet& packet) {
+FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, Handle own_signal) {
   if (!spare_ && !FindSpare()) {
     CountDropped(type);
     return nullptr;
   }
   Flight* flight = spare_;
-  if (!packet.completion_signal && !flight->pooled_signal) {
+  if (!own_signal && !flight->pooled_signal) {
     const KeepErrno keep_errno;
     if (Real<SignalCreate>()(1, 0, nullptr, kGpuOnlySignal, &flight->pooled_signal) != kSuccess) {
       flight->pooled_signal = 0;
@@ -59,12 +58,11 @@ FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, const Pa
   }
   Lane& lane = LaneOf(type);
   if (lane.ring.epoch() != epoch) lane.reserved = 0;
-  const uint32_t slots = type == ChunkType::kDispatchEvents ? 2 : 1;
-  if (!lane.ring.Claim(type, epoch, lane.reserved + slots)) return nullptr;
-  ++lane.reserved;
+  if (!lane.ring.Claim(type, epoch, lane.reserved + 2)) return nullptr;
+  lane.reserved += 2;
   spare_ = flight->next;
   flight->type = type;
-  flight->epoch = epoch;
+  flight->session = epoch;
   return flight;
 }
 
@@ -81,14 +79,37 @@ void FlightList::Launch(Flight& flight, Packet& packet, uint64_t index) {
     StoreRelaxed(memory.value, 1);
     packet.completion_signal = flight.pooled_signal;
   }
+  Enlist(flight);
+}
+
+void FlightList::WatchCopy(Flight& flight, Handle signal) {
+  flight.watching = true;
+  watches_.Begin(signal, &flight.watch, SignalWatches::Source::kCopy);
+}
+
+void FlightList::Enlist(Flight& flight) {
   flight.next = nullptr;
   *end_ = &flight;
   end_ = &flight.next;
-  if (flight.type != ChunkType::kDispatchEvents) return;
+  Lane& lane = LaneOf(flight.type);
+  if (lane.ring.epoch() != flight.session) return;
   flight.record.flaw = TimingFlaw::kUnfinished;
   flight.record.start_tick = flight.record.end_tick = 0;
-  *dispatches_.ring.Next<DispatchEvent>() = flight.record;
-  dispatches_.ring.PublishRegardless();
+  if (flight.type == ChunkType::kDispatchEvents) {
+    *lane.ring.Next<DispatchEvent>() = flight.record;
+  } else {
+    QueueDeviceEvent& note = *lane.ring.Next<QueueDeviceEvent>() = AsOperation(flight);
+    note.flags = kOperationNote;
+  }
+  --lane.reserved;
+  lane.ring.PublishRegardless();
+}
+
+void FlightList::Retract(Flight& flight) {
+  watches_.Retract(flight.watch.signal, &flight.watch);
+  Lane& lane = LaneOf(flight.type);
+  if (lane.ring.epoch() == flight.session) lane.reserved -= 2;
+  flight.next = std::exchange(spare_, &flight);
 }
 
 bool FlightList::TryLand(Flight** link, Patience patience) {
@@ -111,14 +132,14 @@ void FlightList::Land(Flight** link, const Outcome& outcome) {
   flight.next = std::exchange(spare_, &flight);
 
   Lane& lane = LaneOf(flight.type);
-  if (lane.ring.epoch() != flight.epoch) return;  // Its session is over.
+  if (lane.ring.epoch() != flight.session) return;  // Its session is over.
   flight.record.start_tick = outcome.start_tick;
   flight.record.end_tick = outcome.end_tick;
   flight.record.flaw = outcome.flaw;
   if (flight.type == ChunkType::kDispatchEvents) {
     *lane.ring.Next<DispatchEvent>() = flight.record;
   } else {
-    *lane.ring.Next<QueueDeviceEvent>() = AsBarrier(flight.record);
+    *lane.ring.Next<QueueDeviceEvent>() = AsOperation(flight);
   }
   --lane.reserved;
   lane.ring.PublishRegardless();
@@ -138,6 +159,18 @@ void FlightList::Abandon() {
     if (oldest_->watching) watches_.Cancel(oldest_->watch);
     Land(&oldest_, {0, 0, TimingFlaw::kUnfinished});
   }
+}
+
+void FlightList::LeakSignalsInFlight() {
+  for (Flight* flight = oldest_; flight; flight = flight->next) {
+    if (!flight->watching) flight->pooled_signal = 0;
+  }
+}
+
+bool FlightList::HasSignalsInFlight() const {
+  const Flight* flight = oldest_;
+  while (flight && flight->watching) flight = flight->next;
+  return flight != nullptr;
 }
 
 void FlightList::DestroySignals() {

@@ -1,22 +1,83 @@
 // Our versions of the runtime's queue functions. A queue that is not ours goes straight through.
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+#include "base/keep_errno.h"
 #include "hsa/api_table.h"
+#include "hsa/problems.h"
 #include "hsa/tool.h"
 
 namespace halprof::hsa {
 namespace {
 
+// A tool that was loaded before us may answer one call by making another through the table. Only
+// the outer call's queue is the program's, and only that is destroyed through us.
+class Creation {
+ public:
+  Creation() { ++depth_; }
+  ~Creation() { --depth_; }
+
+  void Adopt(Handle agent, QueueHeader* queue, Queues::Traits traits) const {
+    if (depth_ > 1) return;
+    const KeepErrno keep_errno;
+    const char* forced = getenv("HSA_ALLOCATE_QUEUE_DEV_MEM");
+    traits.ring_on_device |= forced && std::strcmp(forced, "1") == 0;
+    Announce();
+    g_tool->queues.Add(agent, queue, traits);
+    g_tool->poller.Resume();
+  }
+
+ private:
+  static inline thread_local int depth_ = 0;
+};
+
 template <typename Entry>
 Result Create(Handle agent, uint32_t size, uint32_t type, void* callback, void* data,
               uint32_t private_bytes, uint32_t group_bytes, QueueHeader** queue) {
+  const Creation creation;
   const Result result =
       Real<Entry>()(agent, size, type, callback, data, private_bytes, group_bytes, queue);
-  if (result != kSuccess) return result;
-  Announce();
-  g_tool->queues.Add(agent, *queue);
+  if (result == kSuccess) creation.Adopt(agent, *queue, {false, type == kCooperativeQueue});
   return result;
 }
 
-Result Destroy(QueueHeader* queue) { return g_tool->queues.Destroy(queue); }
+Result CreateFromDescriptors(Handle agent, QueueDescriptor* descriptors, uint32_t count) {
+  // Another version may have another size, so nothing after it can be found either.
+  uint32_t known = 0;
+  while (descriptors && known < count && descriptors[known].version == kQueueDescriptorVersion) {
+    // A batch can partly succeed, or fail before the runtime has written any of these.
+    descriptors[known++].queue = nullptr;
+  }
+  const Creation creation;
+  const Result result = Real<QueueCreateFromDescriptors>()(agent, descriptors, count);
+  for (uint32_t i = 0; i < known; ++i) {
+    const QueueDescriptor& made = descriptors[i];
+    if (!made.queue || made.engine != kComputeEngine) continue;
+    creation.Adopt(agent, made.queue,
+                   {(made.flags & kRingOnDevice) != 0, made.compute_type == kCooperativeQueue});
+  }
+  if (known < count && result == kSuccess) {
+    ReportOnce("RUNTIME_UNSUPPORTED",
+               "halprof left queues alone because their descriptors have version " +
+                   std::to_string(descriptors[known].version) + ", and it knows only 1");
+  }
+  return result;
+}
+
+Result AcquireCounted(Handle agent, uint32_t type, uint32_t priority, void* callback, void* data,
+                      uint64_t flags, QueueHeader** queue) {
+  const Creation creation;
+  const Result result =
+      Real<CountedQueueAcquire>()(agent, type, priority, callback, data, flags, queue);
+  if (result == kSuccess) creation.Adopt(agent, *queue, {false, true});
+  return result;
+}
+
+template <typename Entry>
+Result Release(QueueHeader* queue) {
+  return g_tool->queues.Remove(queue, Real<Entry>());
+}
 
 // With profiling off, the device would write no ticks for anybody.
 Result KeepProfiling(QueueHeader* queue, int enable) {
@@ -32,7 +93,9 @@ struct Shadowed {
   struct Hook<Entry, Return(const QueueHeader*, Arguments...)> {
     static Return Call(const QueueHeader* queue, Arguments... arguments) {
       ShadowQueue* shadow = g_tool->queues.Find(queue);
-      return shadow ? (shadow->*kMethod)(arguments...) : Real<Entry>()(queue, arguments...);
+      if (!shadow) return Real<Entry>()(queue, arguments...);
+      shadow->KeepUpWith(*queue);
+      return (shadow->*kMethod)(arguments...);
     }
   };
 
@@ -46,7 +109,10 @@ void InstallQueueHooks() {
   Replace<QueueCreate>(Create<QueueCreate>);
   // A tool that is loaded after us makes its queues with this.
   Replace<QueueInterceptCreate>(Create<QueueInterceptCreate>);
-  Replace<QueueDestroy>(Destroy);
+  Replace<QueueCreateFromDescriptors>(CreateFromDescriptors);
+  Replace<CountedQueueAcquire>(AcquireCounted);
+  Replace<QueueDestroy>(Release<QueueDestroy>);
+  Replace<CountedQueueRelease>(Release<CountedQueueRelease>);
   Replace<SetProfilerEnabled>(KeepProfiling);
   ReplaceAll<QueueLoadWriteIndex, Shadowed<&ShadowQueue::LoadWriteIndex>::For>();
   ReplaceAll<QueueStoreWriteIndex, Shadowed<&ShadowQueue::StoreWriteIndex>::For>();

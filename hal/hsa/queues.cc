@@ -1,80 +1,74 @@
 #include "hsa/queues.h"
 
-#include "base/clock.h"
+#include <algorithm>
+
 #include "hsa/api_table.h"
 
 namespace halprof::hsa {
-namespace {
 
-constexpr int64_t kPollPeriodNs = 10 * kMillisecondNs;
-// While a program's packets start only when they are polled.
-constexpr int64_t kUrgentPollPeriodNs = kMillisecondNs / 4;
-
-}  // namespace
-
-void Queues::Add(Handle agent, QueueHeader* queue) {
+void Queues::Add(Handle agent, QueueHeader* queue, Traits traits) {
   const uint32_t device = agents_.DeviceOf(agent);
   if (device == kAbsent) return;
-  std::lock_guard lock(mutex_);
-  Tracked& tracked = queues_[queue];
-  if (tracked.references++ > 0) return;
   // Before the first packet, session or not: firmware may read the setting only once.
   Real<SetProfilerEnabled>()(queue, 1);
-  tracked.shadow =
-      std::make_unique<ShadowQueue>(queue, device, agents_.NewQueue(device), kernels_, watches_);
-  by_address_.Insert(Key(queue), tracked.shadow.get());
-  by_doorbell_.Insert(queue->doorbell_signal, tracked.shadow.get());
-  // Without the thread, submitters, flushes and exit still harvest everything.
-  if (!poller_.started()) static_cast<void>(poller_.Start("halprof-poll", [this] { Poll(); }));
-  added_.notify_all();
-}
-
-void Queues::Forget(const QueueHeader* queue) {
-  by_address_.Erase(Key(queue));
-  by_doorbell_.Erase(queue->doorbell_signal);
-}
-
-Result Queues::Destroy(QueueHeader* queue) {
-  std::unique_ptr<ShadowQueue> shadow;
-  {
-    std::lock_guard lock(mutex_);
-    const auto entry = queues_.find(queue);
-    if (entry != queues_.end() && --entry->second.references == 0) {
-      shadow = std::move(entry->second.shadow);
-      queues_.erase(entry);
-      Forget(queue);
-    }
+  std::lock_guard lock(mutex_);
+  Tracked& tracked = queues_[queue->doorbell_signal];
+  if (!tracked.shadow) {
+    tracked.pooled = traits.pooled;
+    tracked.shadow = std::make_unique<ShadowQueue>(queue, device, agents_.NewQueue(device),
+                                                   traits.ring_on_device, kernels_, watches_);
+    by_doorbell_.Insert(queue->doorbell_signal, tracked.shadow.get());
   }
+  tracked.handles.push_back(queue);
+  if (!Find(queue)) by_address_.Insert(Key(queue), tracked.shadow.get());
+}
+
+Queues::Tracked Queues::Forget(QueueHeader* queue) {
+  std::lock_guard lock(mutex_);
+  if (!Find(queue)) return {};
+  Tracked& tracked = queues_[queue->doorbell_signal];
+  std::vector<QueueHeader*>& handles = tracked.handles;
+  handles.erase(std::find(handles.begin(), handles.end(), queue));
+  if (!std::count(handles.begin(), handles.end(), queue)) by_address_.Erase(Key(queue));
+  if (!handles.empty()) {
+    tracked.shadow->UseHandle(handles.front());
+    return {};
+  }
+  by_doorbell_.Erase(queue->doorbell_signal);
+  return std::move(queues_.extract(queue->doorbell_signal).mapped());
+}
+
+Result Queues::Remove(QueueHeader* queue, Result (*release)(QueueHeader*)) {
+  const Tracked last = Forget(queue);
+  if (!last.shadow) return release(queue);
   // Destroying can take long, and the process may not outlive it.
-  if (shadow) shadow->HarvestAll(Patience::kForever);
-  const Result result = Real<QueueDestroy>()(queue);
-  if (shadow) shadow->AfterDestroy();
+  last.shadow->HarvestAll(Patience::kForever);
+  const Result result = release(queue);
+  last.shadow->AfterDestroy(result == kSuccess && !last.pooled);
   return result;
+}
+
+bool Queues::Poll() {
+  std::lock_guard lock(mutex_);
+  bool urgent = false;
+  for (auto& [doorbell, tracked] : queues_) urgent |= tracked.shadow->Poll();
+  return urgent;
 }
 
 void Queues::HarvestAll(Patience patience) {
   if (const auto lock = Acquire(mutex_, patience)) {
-    for (auto& [queue, tracked] : queues_) tracked.shadow->HarvestAll(patience);
+    for (auto& [doorbell, tracked] : queues_) tracked.shadow->HarvestAll(patience);
   }
 }
 
 void Queues::Abandon() {
   std::lock_guard lock(mutex_);
-  for (auto& [queue, tracked] : queues_) {
-    Forget(queue);
-    tracked.shadow->HarvestAll(Patience::kForever);
-    tracked.shadow->Abandon();
+  for (auto& [doorbell, tracked] : queues_) {
+    by_doorbell_.Erase(doorbell);
+    for (const QueueHeader* queue : tracked.handles) by_address_.Erase(Key(queue));
+    tracked.shadow->BeforeShutDown();
   }
   queues_.clear();
-}
-
-void Queues::Poll() {
-  for (bool urgent = false;;) {
-    SleepNs(std::exchange(urgent, false) ? kUrgentPollPeriodNs : kPollPeriodNs);
-    std::unique_lock lock(mutex_);
-    added_.wait(lock, [this] { return !queues_.empty(); });
-    for (auto& [queue, tracked] : queues_) urgent |= tracked.shadow->Poll();
-  }
 }
 
 }  // namespace halprof::hsa

@@ -1,19 +1,17 @@
 #pragma once
 
-#include <condition_variable>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
-#include "base/thread.h"
 #include "hsa/agents.h"
 #include "hsa/handle_map.h"
 #include "hsa/shadow_queue.h"
 
 namespace halprof::hsa {
 
-// The program's GPU queues, and the thread that polls them. Nothing in the program waits for that
-// thread, unless it writes doorbells without the API.
+// The program's AQL queues on GPUs.
 class Queues {
  public:
   Queues(Agents& agents, Kernels& kernels, SignalWatches& watches)
@@ -23,33 +21,40 @@ class Queues {
   ShadowQueue* Find(const QueueHeader* queue) const { return by_address_.Find(Key(queue)); }
   ShadowQueue* FindByDoorbell(Handle signal) const { return by_doorbell_.Find(signal); }
 
-  // The runtime has just made `queue`, or handed out a GPU's one cooperative queue again.
-  void Add(Handle agent, QueueHeader* queue);
-  // Destroys the queue through the runtime.
-  Result Destroy(QueueHeader* queue);
+  struct Traits {
+    bool ring_on_device = false;
+    bool pooled = false;  // The runtime hands it out many times, and it may outlive its handles.
+  };
+  // The runtime has just made `queue`, or handed out a pooled one again.
+  void Add(Handle agent, QueueHeader* queue, Traits traits);
+  // Gives up one handle through `release`, a function of the runtime's.
+  Result Remove(QueueHeader* queue, Result (*release)(QueueHeader*));
+
+  // True if the program needs it to come again soon.
+  bool Poll();
   void HarvestAll(Patience patience);
   // The runtime is shutting down. After this nothing of it is called or read.
   void Abandon();
 
  private:
+  // A cooperative queue has one handle many times over. A counted one has many, with one doorbell.
   struct Tracked {
     std::unique_ptr<ShadowQueue> shadow;
-    int references = 0;
+    std::vector<QueueHeader*> handles;
+    bool pooled = false;
   };
 
   static uint64_t Key(const QueueHeader* queue) { return reinterpret_cast<uintptr_t>(queue); }
-  void Forget(const QueueHeader* queue);
-  void Poll();
+  // Returns the queue if that was its last handle.
+  Tracked Forget(QueueHeader* queue);
 
   Agents& agents_;
   Kernels& kernels_;
   SignalWatches& watches_;
   HandleMap<ShadowQueue> by_address_, by_doorbell_;
 
-  std::mutex mutex_;  // Taken before any queue's.
-  std::condition_variable added_;
-  std::map<const QueueHeader*, Tracked> queues_;
-  Thread poller_;
+  std::mutex mutex_;                  // Taken before any queue's.
+  std::map<Handle, Tracked> queues_;  // By doorbell.
 };
 
 }  // namespace halprof::hsa

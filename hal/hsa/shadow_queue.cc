@@ -1,9 +1,12 @@
 #include "hsa/shadow_queue.h"
 
 #include <algorithm>
+#include <cstring>
+#include <string>
 
 #include "base/clock.h"
 #include "hsa/api_table.h"
+#include "hsa/problems.h"
 #include "producer/registry.h"
 
 namespace halprof::hsa {
@@ -12,11 +15,71 @@ namespace {
 // Pairs with the program's store of the header, which it writes last.
 uint8_t TypeOf(const Packet& packet) { return static_cast<uint8_t>(LoadAcquire(packet.header)); }
 
-bool IsBarrier(const Packet& packet) {
+enum class Kind { kDispatch, kClusterDispatch, kBarrier, kOther, kMarker, kUnknown };
+
+Kind KindOf(const Packet& packet) {
   const uint8_t type = TypeOf(packet);
-  return type == kBarrierAndPacket || type == kBarrierOrPacket ||
-         (type == kVendorPacket && static_cast<uint8_t>(packet.setup) == kBarrierValueFormat);
+  if (type == kDispatchPacket) return Kind::kDispatch;
+  if (type == kBarrierAndPacket || type == kBarrierOrPacket) return Kind::kBarrier;
+  if (type == kAgentDispatchPacket) return Kind::kOther;
+  switch (type == kVendorPacket ? static_cast<uint8_t>(packet.setup) : 0) {
+    case kClusterDispatchFormat:
+      return Kind::kClusterDispatch;
+    case kBarrierValueFormat:
+      return Kind::kBarrier;
+    case kCommandBufferFormat:
+      return Kind::kOther;
+    case kInterceptMarkerFormat:
+      return Kind::kMarker;
+    default:
+      return Kind::kUnknown;
+  }
 }
+
+void ReportUnknown(const Packet& packet) {
+  ReportOnce("PACKET_UNKNOWN", "packets of type " + std::to_string(TypeOf(packet)) + ", format " +
+                                   std::to_string(static_cast<uint8_t>(packet.setup)) +
+                                   " were passed on unread, and they may have been dispatches");
+}
+
+void DescribeGrid(const Packet& packet, DispatchEvent& record) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const uint32_t grid = packet.grid_size[axis], size = packet.workgroup_size[axis];
+    record.grid_size[axis] = grid;
+    record.workgroup_size[axis] = size;
+    record.workgroup_count[axis] = size <= 1 || grid == 0 ? grid : (grid - 1) / size + 1;
+  }
+}
+
+// A figure that does not fit its field is left 0, for unknown.
+void DescribeClusters(const Packet& packet, DispatchEvent& record) {
+  ClusterGrid clusters;
+  std::memcpy(&clusters, packet.grid_size, sizeof clusters);
+  const uint64_t counts[] = {clusters.count_x, clusters.count_y, clusters.count_z};
+  const auto narrow = [](uint64_t n) { return n > UINT32_MAX ? 0 : static_cast<uint32_t>(n); };
+  for (int axis = 0; axis < 3; ++axis) {
+    const uint64_t workgroups = counts[axis] * clusters.size[axis];
+    record.workgroup_size[axis] = packet.workgroup_size[axis];
+    record.workgroup_count[axis] = narrow(workgroups);
+    record.grid_size[axis] = narrow(workgroups * packet.workgroup_size[axis]);
+  }
+}
+
+// Device memory is mapped write-combining, where release and acquire order nothing.
+void FenceDeviceMemory() {
+#if defined(__x86_64__)
+  __builtin_ia32_mfence();
+#else
+  __sync_synchronize();
+#endif
+}
+
+// The read index passes a packet when it starts, so more can be in flight than the queue holds.
+size_t MaxFlights(const QueueHeader& queue) { return 2 * size_t{queue.size} + 256; }
+
+// A dispatch outside any range that has a correlation id gets its event id plus this. The sum is a
+// safe integer in JavaScript, and far from the counters that frameworks use.
+constexpr uint64_t kOwnCorrelationBase = uint64_t{1} << 52;
 
 }  // namespace
 
@@ -44,16 +107,17 @@ struct ShadowQueue::Submission {
   }
 };
 
-ShadowQueue::ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, Kernels& kernels,
-                         SignalWatches& watches)
-    : queue_(queue),
-      device_(device),
+ShadowQueue::ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, bool ring_on_device,
+                         Kernels& kernels, SignalWatches& watches)
+    : device_(device),
       number_(number),
+      ring_on_device_(ring_on_device),
       kernels_(kernels),
       watches_(watches),
       write_index_(Real<QueueLoadWriteIndex>()(queue)),
+      queue_(queue),
       published_(write_index_),
-      flights_(watches, queue->size) {}
+      flights_(watches, MaxFlights(*queue)) {}
 
 uint64_t ShadowQueue::AddWriteIndex(uint64_t count) {
   const uint64_t first = __atomic_fetch_add(&write_index_, count, __ATOMIC_ACQ_REL);
@@ -91,11 +155,24 @@ Packet& ShadowQueue::PacketAt(uint64_t index) const {
 
 void ShadowQueue::RingDoorbell(int64_t value) {
   std::lock_guard lock(mutex_);
-  rings_directly_ = false;
+  rings_directly_ = overtaken_ = false;
   NoticeBypass();
   // Hardware goes by the doorbell's value, so a program can do without the write index.
   const bool rang = Publish(std::max(LoadWriteIndex(), static_cast<uint64_t>(value) + 1));
   if (!rang && bypassed_) Real<SignalStoreRelease>()(queue_->doorbell_signal, value);
+}
+
+void ShadowQueue::CatchUp() {
+  std::lock_guard lock(mutex_);
+  NoticeBypass();
+}
+
+void ShadowQueue::Skip(uint64_t index) {
+  NoticeBypass();
+  if (index <= published_) return;
+  AddRelaxed(g_control.unseen_packets, index - published_);
+  published_ = index;
+  Real<QueueStoreWriteIndexRelease>()(queue_, index);
 }
 
 void ShadowQueue::NoticeBypass() {
@@ -111,8 +188,11 @@ void ShadowQueue::NoticeBypass() {
 }
 
 bool ShadowQueue::Publish(uint64_t limit) {
+  const uint64_t read_index = Real<QueueLoadReadIndex>()(queue_);
+  if (read_index > published_) Skip(read_index);
   // Slots a lap past the read index still hold valid packets of the previous lap.
-  limit = std::min(limit, Real<QueueLoadReadIndex>()(queue_) + queue_->size);
+  limit = std::min(limit, read_index + queue_->size);
+  if (ring_on_device_) FenceDeviceMemory();
   const auto ready = [&] {
     return published_ < limit && TypeOf(PacketAt(published_)) != kInvalidPacket;
   };
@@ -123,6 +203,7 @@ bool ShadowQueue::Publish(uint64_t limit) {
     ++published_;
   } while (ready());
   if (submission.queue_event_epoch) RecordSubmission(submission);
+  if (ring_on_device_) FenceDeviceMemory();
   // Never the program's value: it can be ahead of what is published, and that hangs the queue.
   Real<QueueStoreWriteIndexRelease>()(queue_, published_);
   Real<SignalStoreRelease>()(queue_->doorbell_signal, static_cast<int64_t>(published_ - 1));
@@ -130,22 +211,27 @@ bool ShadowQueue::Publish(uint64_t limit) {
 }
 
 void ShadowQueue::Edit(Packet& packet, uint64_t index, Submission& submission) {
-  const Handle signal = packet.completion_signal;
+  const Kind kind = KindOf(packet);
+  // What others keep in the signal's place need not be an address.
+  const Handle signal = kind < Kind::kMarker ? packet.completion_signal : 0;
+  if (!submission.thread) {
+    if (signal) watches_.BeginUnwatched(signal);
+    return;
+  }
+  ++submission.packets;
+  submission.signals += signal != 0;
   bool timed = false;
-  if (submission.thread) {
-    ++submission.packets;
-    submission.signals += signal != 0;
-    if (TypeOf(packet) == kDispatchPacket) {
-      timed = submission.dispatch_epoch && TimeDispatch(packet, index, submission);
-      ++submission.dispatches;
-    } else if (IsBarrier(packet)) {
-      timed = submission.barrier_epoch && TimeBarrier(packet, index, submission);
-      ++submission.barriers;
-    }
+  if (kind == Kind::kDispatch || kind == Kind::kClusterDispatch) {
+    timed = submission.dispatch_epoch &&
+            TimeDispatch(packet, kind == Kind::kClusterDispatch, index, submission);
+    ++submission.dispatches;
+  } else if (kind == Kind::kBarrier) {
+    timed = submission.barrier_epoch && TimeBarrier(packet, index, submission);
+    ++submission.barriers;
+  } else if (kind == Kind::kUnknown) {
+    ReportUnknown(packet);
   }
-  if (!timed && signal && (submission.thread || watches_.MayBeInUse(signal))) {
-    watches_.Begin(signal, nullptr);
-  }
+  if (!timed && signal) watches_.Begin(signal, nullptr);
 }
 
 void ShadowQueue::Describe(DispatchEvent& record, uint64_t index,
@@ -169,26 +255,23 @@ void ShadowQueue::Describe(DispatchEvent& record, uint64_t index,
   }
 }
 
-bool ShadowQueue::TimeDispatch(Packet& packet, uint64_t index, Submission& submission) {
+bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
+                               Submission& submission) {
   const halprof_function_t& function = kernel_cache_.Find(kernels_, packet.kernel_object);
   if (IsRejected(function)) {
     flights_.CountFiltered(submission.dispatch_epoch);
     return false;
   }
-  FlightList::Flight* flight =
-      flights_.Prepare(ChunkType::kDispatchEvents, submission.dispatch_epoch, packet);
+  FlightList::Flight* flight = flights_.Prepare(
+      ChunkType::kDispatchEvents, submission.dispatch_epoch, packet.completion_signal);
   if (!flight) return false;
   DispatchEvent& record = flight->record;
   Describe(record, index, submission);
   record.executable_id = function.executable_id;
   record.function_ordinal = function.ordinal;
   record.position = submission.dispatches;
-  for (int axis = 0; axis < 3; ++axis) {
-    const uint32_t grid = packet.grid_size[axis], size = packet.workgroup_size[axis];
-    record.grid_size[axis] = grid;
-    record.workgroup_size[axis] = size;
-    record.workgroup_count[axis] = size <= 1 || grid == 0 ? grid : (grid - 1) / size + 1;
-  }
+  if (record.correlation_id == 0) record.correlation_id = kOwnCorrelationBase + record.event_id;
+  clustered ? DescribeClusters(packet, record) : DescribeGrid(packet, record);
   record.group_segment_bytes = packet.group_segment_size;
   record.private_segment_bytes = packet.private_segment_size;
   flights_.Launch(*flight, packet, index);
@@ -196,8 +279,8 @@ bool ShadowQueue::TimeDispatch(Packet& packet, uint64_t index, Submission& submi
 }
 
 bool ShadowQueue::TimeBarrier(Packet& packet, uint64_t index, const Submission& submission) {
-  FlightList::Flight* flight =
-      flights_.Prepare(ChunkType::kQueueDeviceEvents, submission.barrier_epoch, packet);
+  FlightList::Flight* flight = flights_.Prepare(ChunkType::kQueueDeviceEvents,
+                                                submission.barrier_epoch, packet.completion_signal);
   if (!flight) return false;
   Describe(flight->record, index, submission);
   flights_.Launch(*flight, packet, index);
@@ -223,36 +306,54 @@ void ShadowQueue::RecordSubmission(const Submission& submission) const {
 
 bool ShadowQueue::Poll() {
   std::lock_guard lock(mutex_);
+  const uint64_t read_index = Real<QueueLoadReadIndex>()(queue_);
   NoticeBypass();
+  if (read_index > published_) overtaken_ = bypassed_ = true;
+  if (overtaken_) Skip(std::max(read_index, LoadWriteIndex()));
   // A program that writes the doorbell itself would wait for ever. One that is merely between its
   // packet and its doorbell is given a round to get there.
-  const bool waiting = published_ < LoadWriteIndex() &&
-                       published_ < Real<QueueLoadReadIndex>()(queue_) + queue_->size &&
+  const bool waiting = !overtaken_ && published_ < LoadWriteIndex() &&
+                       published_ < read_index + queue_->size &&
                        TypeOf(PacketAt(published_)) != kInvalidPacket;
   if (waiting && (rings_directly_ || waiting_at_ == published_)) {
     rings_directly_ = Publish(LoadWriteIndex());
   }
   waiting_at_ = waiting ? published_ : UINT64_MAX;
-  if (!flights_.empty()) flights_.Harvest(Real<QueueLoadReadIndex>()(queue_), Patience::kForever);
+  if (!flights_.empty()) flights_.Harvest(read_index, Patience::kForever);
   return rings_directly_;
 }
 
 void ShadowQueue::HarvestAll(Patience patience) {
   if (const auto lock = Acquire(mutex_, patience)) {
-    NoticeBypass();
+    Skip(Real<QueueLoadReadIndex>()(queue_));
     flights_.HarvestAll(patience);
   }
 }
 
-void ShadowQueue::AfterDestroy() {
-  Abandon();
+void ShadowQueue::UseHandle(QueueHeader* queue) {
+  std::lock_guard lock(mutex_);
+  queue_ = queue;
+}
+
+void ShadowQueue::AfterDestroy(bool stopped) {
+  std::lock_guard lock(mutex_);
+  flights_.HarvestAll(Patience::kForever);
+  if (!stopped) flights_.LeakSignalsInFlight();
+  flights_.Abandon();
   flights_.DestroySignals();
 }
 
-void ShadowQueue::Abandon() {
-  std::lock_guard lock(mutex_);
+void ShadowQueue::BeforeShutDown() {
+  std::unique_lock lock(mutex_);
+  Skip(Real<QueueLoadReadIndex>()(queue_));
   flights_.HarvestAll(Patience::kForever);
-  flights_.Abandon();
+  // The runtime leaves queues running while it frees the signals, and a packet that ended then
+  // would fault on a signal that it has only because of us.
+  const bool stopped =
+      !flights_.HasSignalsInFlight() || Real<QueueInactivate>()(queue_) == kSuccess;
+  lock.unlock();
+  // It would also count our signals among the program's leaks, on standard error.
+  AfterDestroy(stopped);
 }
 
 }  // namespace halprof::hsa

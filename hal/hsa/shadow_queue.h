@@ -16,10 +16,14 @@ namespace halprof::hsa {
 // The shadow lasts for the queue's whole life. A session switches only the editing.
 class ShadowQueue {
  public:
-  ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, Kernels& kernels,
-              SignalWatches& watches);
+  ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, bool ring_on_device,
+              Kernels& kernels, SignalWatches& watches);
 
   // The program's side. Any thread.
+  // First: if something moved the real write index, the slots that it passed are not ours to give.
+  void KeepUpWith(const QueueHeader& handle) {
+    if (LoadRelaxed(WriteIndexOf(handle)) > LoadRelaxed(write_index_)) CatchUp();
+  }
   uint64_t LoadWriteIndex() const { return LoadAcquire(write_index_); }
   void StoreWriteIndex(uint64_t value) { StoreRelease(write_index_, value); }
   uint64_t AddWriteIndex(uint64_t count);
@@ -30,10 +34,12 @@ class ShadowQueue {
   bool Poll();
   void HarvestAll(Patience patience);
 
-  // The queue has been destroyed, and its memory is gone.
-  void AfterDestroy();
-  // The runtime is shutting down, and frees our signals itself.
-  void Abandon();
+  // The handle in use may be about to go, and this one of the same queue stays.
+  void UseHandle(QueueHeader* queue);
+  // The queue's last handle is gone. Unless `stopped`, the device may still finish its packets.
+  void AfterDestroy(bool stopped);
+  // The runtime is shutting down, and the program has not destroyed the queue.
+  void BeforeShutDown();
 
  private:
   // Who reserved a slot. One thread's doorbell can publish another's packets.
@@ -47,19 +53,22 @@ class ShadowQueue {
 
   void NoteOwner(uint64_t first, uint64_t count);
   Packet& PacketAt(uint64_t index) const;
+  void CatchUp();
   // The rest need the lock.
   void NoticeBypass();
+  // Gives up on the packets before `index`, which the device takes without us.
+  void Skip(uint64_t index);
   // Publishes the valid packets before `limit`. False if there were none.
   bool Publish(uint64_t limit);
   void Edit(Packet& packet, uint64_t index, Submission& submission);
-  bool TimeDispatch(Packet& packet, uint64_t index, Submission& submission);
+  bool TimeDispatch(Packet& packet, bool clustered, uint64_t index, Submission& submission);
   bool TimeBarrier(Packet& packet, uint64_t index, const Submission& submission);
   void Describe(DispatchEvent& record, uint64_t index, const Submission& submission) const;
   void RecordSubmission(const Submission& submission) const;
 
-  QueueHeader* const queue_;
   const uint32_t device_;
   const uint32_t number_;
+  const bool ring_on_device_;
   Kernels& kernels_;
   SignalWatches& watches_;
 
@@ -67,10 +76,12 @@ class ShadowQueue {
   Owner owners_[kOwners] = {};
 
   std::mutex mutex_;
+  QueueHeader* queue_;
   uint64_t published_;
   uint64_t waiting_at_ = UINT64_MAX;  // A valid packet that the last Poll found unpublished.
   bool rings_directly_ = false;       // The program stores to the doorbell without the API.
   bool bypassed_ = false;             // The program moves the real write index itself.
+  bool overtaken_ = false;  // The device goes by those stores, so editing would race with it.
   FlightList flights_;
   KernelCache kernel_cache_;
 };

@@ -1,57 +1,79 @@
 // Our versions of the functions that change a signal. They catch doorbells, and save a finished
 // packet's ticks before the program can reuse its signal.
-#include <tuple>
-
 #include "hsa/api_table.h"
 #include "hsa/tool.h"
 
 namespace halprof::hsa {
 namespace {
 
-using Change = SignalWatches::Change;
+// Brackets the runtime's change of a signal's value.
+class Change {
+ public:
+  explicit Change(Handle signal, std::optional<int64_t> added = {})
+      : signal_(signal), added_(added), followed_(g_tool->watches.BeforeChange(signal)) {}
+  ~Change() {
+    if (followed_) g_tool->watches.AfterChange(signal_, added_);
+  }
+
+ private:
+  const Handle signal_;
+  const std::optional<int64_t> added_;
+  const bool followed_;
+};
 
 template <typename Entry>
 struct StoreHook {
   static void Call(Handle signal, int64_t value) {
-    if (ShadowQueue* queue = g_tool->queues.FindByDoorbell(signal))
+    if (ShadowQueue* queue = g_tool->queues.FindByDoorbell(signal)) {
       return queue->RingDoorbell(value);
-    g_tool->watches.BeforeChange(signal, Change::kReplace);
+    }
+    g_tool->watches.NoteReset(signal);
+    const Change change(signal);
     Real<Entry>()(signal, value);
   }
 };
 
-// The signal is the argument at `kPosition`.
-template <Change kChange, size_t kPosition = 0>
-struct Changing {
-  template <typename Entry, typename = typename Entry::Function>
-  struct Hook;
-
-  template <typename Entry, typename Return, typename... Arguments>
-  struct Hook<Entry, Return(Arguments...)> {
-    static Return Call(Arguments... arguments) {
-      g_tool->watches.BeforeChange(std::get<kPosition>(std::tie(arguments...)), kChange);
-      return Real<Entry>()(arguments...);
+template <int kSign>
+struct Adding {
+  template <typename Entry>
+  struct Hook {
+    static void Call(Handle signal, int64_t amount) {
+      const Change change(signal, static_cast<int64_t>(static_cast<uint64_t>(amount) * kSign));
+      Real<Entry>()(signal, amount);
     }
   };
-
-  template <typename Entry>
-  using For = Hook<Entry>;
 };
+
+template <typename Entry, typename = typename Entry::Function>
+struct Changing;
+
+template <typename Entry, typename Return, typename... Values>
+struct Changing<Entry, Return(Handle, Values...)> {
+  static Return Call(Handle signal, Values... values) {
+    const Change change(signal);
+    return Real<Entry>()(signal, values...);
+  }
+};
+
+template <typename Entry>
+using ChangeHook = Changing<Entry>;
+
+Result Destroy(Handle signal) {
+  g_tool->watches.BeforeDestroy(signal);
+  return Real<SignalDestroy>()(signal);
+}
 
 }  // namespace
 
 void InstallSignalHooks() {
   ReplaceAll<SignalStore, StoreHook>();
   ReplaceAll<SignalSilentStore, StoreHook>();
-  ReplaceAll<SignalDestroy, Changing<Change::kDestroy>::For>();
-  ReplaceAll<SignalExchange, Changing<Change::kReplace>::For>();
-  ReplaceAll<SignalCas, Changing<Change::kAdjust>::For>();
-  ReplaceAll<SignalAndOrXor, Changing<Change::kAdjust>::For>();
-  ReplaceAll<SignalAddSubtract, Changing<Change::kAdjust>::For>();
-  // A copy that runs as a kernel writes its own ticks into its signal.
-  ReplaceAll<AsyncCopy, Changing<Change::kAdjust, 7>::For>();
-  ReplaceAll<AsyncCopyOnEngine, Changing<Change::kAdjust, 7>::For>();
-  ReplaceAll<AsyncCopyRect, Changing<Change::kAdjust, 9>::For>();
+  ReplaceAll<SignalAdd, Adding<1>::Hook>();
+  ReplaceAll<SignalSubtract, Adding<-1>::Hook>();
+  ReplaceAll<SignalExchange, ChangeHook>();
+  ReplaceAll<SignalCas, ChangeHook>();
+  ReplaceAll<SignalAndOrXor, ChangeHook>();
+  Replace<SignalDestroy>(Destroy);
 }
 
 }  // namespace halprof::hsa

@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace halprof::hsa {
+namespace {
+
+// A signal's value is the program's to choose, and wraps.
+int64_t Plus(int64_t a, int64_t b) { return static_cast<int64_t>(uint64_t(a) + uint64_t(b)); }
+int64_t Minus(int64_t a, int64_t b) { return static_cast<int64_t>(uint64_t(a) - uint64_t(b)); }
+
+int64_t ValueOf(Handle signal) { return LoadAcquire(MemoryOf(signal).value); }
+
+}  // namespace
 
 SignalWatches::Use* SignalWatches::Bucket::Find(Handle signal) {
   for (Use& use : uses) {
@@ -24,52 +33,114 @@ void SignalWatches::Settle(Watch*& watch, const Outcome& outcome) {
   watch = nullptr;
 }
 
+bool SignalWatches::AtRest(const Use& use) {
+  return use.changes == 0 && ValueOf(use.signal) <= (use.uncounted ? 0 : use.rest);
+}
+
 bool SignalWatches::Conclude(Use& use) {
-  // The device writes the ticks, then lowers the value, so they are read in the other order.
+  // The device writes the start, the end and then the value, so they are read in the other order.
+  const bool at_rest = AtRest(use);
+  if (use.shared) return at_rest;
+  if (use.source == Source::kCopy) {
+    // The runtime zeroes these before a copy, which may yet run as a kernel.
+    const SdmaTicks& sdma = SdmaTicksOf(use.signal);
+    const uint64_t end_tick = LoadAcquire(sdma.end_tick);
+    if (end_tick != 0 && end_tick != use.sdma_end_tick) {
+      Settle(use.watch, {LoadAcquire(sdma.start_tick), end_tick, TimingFlaw::kNone});
+      return true;
+    }
+  }
   const SignalMemory& memory = MemoryOf(use.signal);
-  const int64_t value = LoadAcquire(memory.value);
-  if (use.shared) return value <= 0;
   const uint64_t end_tick = LoadAcquire(memory.end_tick);
   const uint64_t start_tick = LoadAcquire(memory.start_tick);
-  const bool lowered = use.value_changed ? value <= 0 : value < use.value;
   const bool written = end_tick != use.end_tick;
-  if (!lowered && !(written && start_tick != use.start_tick)) return false;
+  if (!at_rest && !(written && start_tick != use.start_tick)) return false;
   Settle(use.watch, {start_tick, end_tick, written ? TimingFlaw::kNone : TimingFlaw::kStale});
   return true;
 }
 
-void SignalWatches::Begin(Handle signal, Watch* watch) {
+void SignalWatches::Begin(Handle signal, Watch* watch, Source source) {
   if (watch) *watch = {signal, false, {}};
   Bucket& bucket = BucketOf(signal);
   std::lock_guard lock(bucket.mutex);
   Use* use = bucket.Find(signal);
   if (use && !Conclude(*use)) {
     use->shared = true;
+    use->rest = Minus(use->rest, 1);
+    ++use->outstanding;
     Settle(use->watch, {0, 0, TimingFlaw::kSharedSignal});
     Settle(watch, {0, 0, TimingFlaw::kSharedSignal});
     return;
   }
-  const SignalMemory& memory = MemoryOf(signal);
-  int64_t value = LoadAcquire(memory.value);
-  // The last packet may have written its ticks and not yet lowered the value.
-  if (use && !use->shared && !use->value_changed) value = std::min(value, use->value - 1);
+  int64_t value = ValueOf(signal);
+  // A value above 1 may be counting operations that were submitted before the session.
+  const bool uncounted = !use && value > 1 && LoadRelaxed(UnwatchedMark(signal));
+  // The last operation may have written its ticks and not yet lowered the value.
+  if (use && !use->uncounted) value = std::min(value, use->rest);
   if (!use) use = &bucket.uses.emplace_back();
-  *use = {signal, watch, LoadRelaxed(memory.start_tick), LoadRelaxed(memory.end_tick), value,
-          false,  false};
   StoreRelaxed(bucket.count, bucket.uses.size());
+  use->signal = signal;
+  use->watch = watch;
+  use->source = source;
+  use->start_tick = LoadRelaxed(MemoryOf(signal).start_tick);
+  use->end_tick = LoadRelaxed(MemoryOf(signal).end_tick);
+  if (source == Source::kCopy) use->sdma_end_tick = LoadRelaxed(SdmaTicksOf(signal).end_tick);
+  use->rest = Minus(value, 1);
+  ++use->outstanding;
+  use->shared = use->uncounted = uncounted;
+  if (uncounted) Settle(use->watch, {0, 0, TimingFlaw::kSharedSignal});
 }
 
-void SignalWatches::ApplyChange(Handle signal, Change change) {
+void SignalWatches::Retract(Handle signal, Watch* watch) {
   Bucket& bucket = BucketOf(signal);
   std::lock_guard lock(bucket.mutex);
   Use* use = bucket.Find(signal);
   if (!use) return;
-  if (Conclude(*use) || change == Change::kDestroy || (use->shared && change == Change::kReplace)) {
-    Settle(use->watch, {0, 0, TimingFlaw::kUnfinished});
+  if (use->watch == watch) use->watch = nullptr;
+  use->rest = Plus(use->rest, 1);
+}
+
+bool SignalWatches::Suspend(Handle signal) {
+  Bucket& bucket = BucketOf(signal);
+  std::lock_guard lock(bucket.mutex);
+  Use* use = bucket.Find(signal);
+  if (!use) return false;
+  const bool at_rest = AtRest(*use);
+  Conclude(*use);
+  if (at_rest && !use->watch) {
+    bucket.Erase(use);
+    return false;
+  }
+  if (use->changes++ == 0) use->outstanding = Minus(ValueOf(signal), use->rest);
+  return true;
+}
+
+void SignalWatches::AfterChange(Handle signal, std::optional<int64_t> added) {
+  Bucket& bucket = BucketOf(signal);
+  std::lock_guard lock(bucket.mutex);
+  // The change may have woken a thread that has destroyed the signal, and the use with it.
+  Use* use = bucket.Find(signal);
+  if (!use || use->changes == 0) return;
+  --use->changes;
+  if (added) {
+    use->rest = Plus(use->rest, *added);
+  } else if (use->uncounted && use->changes == 0) {
     bucket.Erase(use);
   } else {
-    use->value_changed = true;
+    use->rest = Minus(ValueOf(signal), use->outstanding);
   }
+}
+
+void SignalWatches::BeforeDestroy(Handle signal) {
+  NoteReset(signal);
+  if (!MayBeInUse(signal)) return;
+  Bucket& bucket = BucketOf(signal);
+  std::lock_guard lock(bucket.mutex);
+  Use* use = bucket.Find(signal);
+  if (!use) return;
+  Conclude(*use);
+  Settle(use->watch, {0, 0, TimingFlaw::kUnfinished});
+  bucket.Erase(use);
 }
 
 bool SignalWatches::Settled(Watch& watch, Patience patience) {
@@ -79,7 +150,7 @@ bool SignalWatches::Settled(Watch& watch, Patience patience) {
   if (watch.settled) return true;
   // While the value may still be about to drop, the use stays for Begin to allow for that.
   Use* use = bucket.Find(watch.signal);
-  if (Conclude(*use) && LoadRelaxed(MemoryOf(watch.signal).value) != use->value) bucket.Erase(use);
+  if (Conclude(*use) && AtRest(*use)) bucket.Erase(use);
   return watch.settled;
 }
 
@@ -95,6 +166,7 @@ void SignalWatches::Clear() {
     bucket.uses.clear();
     StoreRelaxed(bucket.count, 0);
   }
+  for (bool& mark : unwatched_) StoreRelaxed(mark, false);
 }
 
 }  // namespace halprof::hsa

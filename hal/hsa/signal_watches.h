@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "base/thread.h"
@@ -11,7 +12,7 @@
 
 namespace halprof::hsa {
 
-// What became of a packet.
+// What became of a packet or a copy.
 struct Outcome {
   uint64_t start_tick = 0;
   uint64_t end_tick = 0;
@@ -19,7 +20,7 @@ struct Outcome {
   TimingFlaw flaw = TimingFlaw::kNone;
 };
 
-// One packet's wait on a signal of the program's. SignalWatches guards it until it is settled.
+// One operation's wait on a signal of the program's. SignalWatches guards it until it is settled.
 struct Watch {
   Handle signal = 0;
   bool settled = false;
@@ -30,19 +31,33 @@ struct Watch {
 // the program sees what it would without us. A signal holds one pair of ticks, so they are read
 // when they appear, or at the latest just before the program changes, reuses or destroys it.
 //
+// Ticks are an operation's own only if no other was in flight on the signal. Each one lowers the
+// value by 1 as it ends, so we follow the value at which the signal will come to rest. Where a race
+// leaves that in doubt we err towards "still in flight", which loses times and never swaps them.
+//
 // Any thread may call any method. The locks here are the innermost.
 class SignalWatches {
  public:
-  // A packet that carries `signal` is about to be published. `watch` is null if nobody wants its
-  // ticks, which still must not be taken for another packet's.
-  void Begin(Handle signal, Watch* watch);
+  enum class Source { kPacket, kCopy };
 
-  enum class Change { kAdjust, kReplace, kDestroy };
-  // The program is about to change the signal. One load if no packet is using it.
-  void BeforeChange(Handle signal, Change change) {
-    if (MayBeInUse(signal)) ApplyChange(signal, change);
+  // An operation that carries `signal` is about to be submitted. `watch` is null if nobody wants
+  // its ticks, which still must not be taken for another's.
+  void Begin(Handle signal, Watch* watch, Source source = Source::kPacket);
+  // As Begin, between sessions: no lock unless the signal is being followed.
+  void BeginUnwatched(Handle signal) {
+    if (MayBeInUse(signal)) Begin(signal, nullptr);
+    StoreRelaxed(UnwatchedMark(signal), true);
   }
-  bool MayBeInUse(Handle signal) { return LoadRelaxed(BucketOf(signal).count) != 0; }
+  // The runtime refused the operation of an earlier Begin.
+  void Retract(Handle signal, Watch* watch);
+
+  // The program is about to change the value. One load if nothing is using the signal. If this
+  // returns true, AfterChange must follow, with the amount if the change was an addition.
+  bool BeforeChange(Handle signal) { return MayBeInUse(signal) && Suspend(signal); }
+  void AfterChange(Handle signal, std::optional<int64_t> added);
+  // The program gives the signal a new value, so it is done with what it used it for.
+  void NoteReset(Handle signal) { StoreRelaxed(UnwatchedMark(signal), false); }
+  void BeforeDestroy(Handle signal);
 
   // Whether the watch has its outcome, after which it belongs to the caller again.
   bool Settled(Watch& watch, Patience patience);
@@ -52,15 +67,18 @@ class SignalWatches {
   void Clear();
 
  private:
-  // A signal as it was when its latest packet was published.
+  // A signal that operations may be in flight on.
   struct Use {
-    Handle signal;
-    Watch* watch;
-    uint64_t start_tick;
-    uint64_t end_tick;
-    int64_t value;
-    bool value_changed;  // By the program, so a lower value no longer means that the packet ended.
-    bool shared;         // By packets in flight, until it reaches 0 or is given a new value.
+    Handle signal = 0;
+    Watch* watch = nullptr;
+    Source source = Source::kPacket;
+    // As they were when the latest operation was submitted.
+    uint64_t start_tick = 0, end_tick = 0, sdma_end_tick = 0;
+    int64_t rest = 0;         // The value once they have all ended.
+    int64_t outstanding = 0;  // How many had not, when the program's change began.
+    int changes = 0;          // Of the program's, under way. Until they end `rest` is stale.
+    bool shared = false;      // Several operations may be in flight.
+    bool uncounted = false;   // Some are from before the session, so only a value of 0 ends it.
   };
 
   struct Bucket {
@@ -72,15 +90,20 @@ class SignalWatches {
     void Erase(Use* use);
   };
 
-  static constexpr int kBits = 10;
+  static constexpr int kBits = 10, kMarkBits = 16;
 
   Bucket& BucketOf(Handle signal) { return buckets_[HashHandle(signal, kBits)]; }
-  void ApplyChange(Handle signal, Change change);
-  // Whether the signal's packets have all ended. If so, settles the watch.
+  bool MayBeInUse(Handle signal) { return LoadRelaxed(BucketOf(signal).count) != 0; }
+  bool& UnwatchedMark(Handle signal) { return unwatched_[HashHandle(signal, kMarkBits)]; }
+  bool Suspend(Handle signal);
+  static bool AtRest(const Use& use);
+  // Whether the signal's operations have all written their ticks. If so, settles the watch.
   static bool Conclude(Use& use);
   static void Settle(Watch*& watch, const Outcome& outcome);
 
   Bucket buckets_[1 << kBits];
+  // Set for a signal that was submitted between sessions and has not been reset since.
+  bool unwatched_[1 << kMarkBits] = {};
 };
 
 }  // namespace halprof::hsa

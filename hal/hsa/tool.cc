@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "hsa/api_table.h"
+#include "hsa/problems.h"
 #include "producer/connection.h"
 #include "protocol/log_entry.h"
 
@@ -30,11 +31,8 @@ int AnnounceIfRocm(dl_phdr_info* info, size_t, void*) {
 }
 
 void Decline(const Status& reason) {
-  Heap heap;
-  ProblemRecord problem;
-  problem.code = heap.Add("RUNTIME_UNSUPPORTED");
-  problem.message = heap.Add("halprof left this ROCm runtime alone because " + reason.message);
-  Connection::Get().AppendMetadata(EncodeLogEntry(ChunkType::kProblems, problem, heap));
+  ReportOnce("RUNTIME_UNSUPPORTED",
+             "halprof left this ROCm runtime alone because " + reason.message);
 }
 
 Result Freeze(Handle executable, const char* options) {
@@ -56,7 +54,10 @@ void Announce() {
   Connection& connection = Connection::Get();
   dl_iterate_phdr(AnnounceIfRocm, nullptr);  // The loader's lock keeps callers apart.
   connection.AddTraits(kHsaLoaded);
-  connection.AddHarvester([](Patience patience) { g_tool->queues.HarvestAll(patience); });
+  connection.AddHarvester([](Patience patience) {
+    g_tool->queues.HarvestAll(patience);
+    g_tool->copies.HarvestAll(patience);
+  });
   connection.Start();
 }
 
@@ -83,6 +84,8 @@ extern "C" HALPROF_API bool OnLoad(const RootTable* tables, uint64_t, uint64_t,
   }
   InstallQueueHooks();
   InstallSignalHooks();
+  InstallCopyHooks();
+  InstallMemoryHooks();
   Replace<ExecutableFreeze>(Freeze);
   Replace<ExecutableDestroy>(DestroyExecutable);
   StoreRelease(g_intercepting, true);
@@ -92,7 +95,10 @@ extern "C" HALPROF_API bool OnLoad(const RootTable* tables, uint64_t, uint64_t,
 // Runs first thing in hsa_shut_down, which then restores the tables and frees every signal.
 extern "C" HALPROF_API void OnUnload() {
   if (!__atomic_exchange_n(&g_intercepting, false, __ATOMIC_ACQ_REL)) return;
+  g_tool->poller.Pause();
   g_tool->queues.Abandon();
+  g_tool->copies.Abandon();
+  g_tool->allocations.Clear();
   g_tool->watches.Clear();
   g_tool->kernels.Clear();
   g_tool->agents.ForgetHandles();

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <mutex>
 #include <set>
 #include <string>
 
 #include "hsa/agents.h"
+#include "hsa/allocations.h"
+#include "hsa/copies.h"
 #include "hsa/kernels.h"
+#include "hsa/poller.h"
 #include "hsa/queues.h"
 #include "hsa/signal_watches.h"
 
@@ -17,7 +21,15 @@ struct Tool {
   Kernels kernels;
   SignalWatches watches;
   Queues queues{agents, kernels, watches};
+  Copies copies{watches};
+  Allocations allocations{agents};
+  Poller poller{[this] {
+    copies.HarvestAll(Patience::kForever);
+    return queues.Poll();
+  }};
   std::set<std::string> libraries;  // Those already announced.
+  std::mutex problems_mutex;
+  std::set<std::string> problems;  // Codes already reported.
 };
 
 // Set before any hook is installed.
@@ -28,5 +40,7 @@ void Announce();
 
 void InstallQueueHooks();
 void InstallSignalHooks();
+void InstallCopyHooks();
+void InstallMemoryHooks();
 
 }  // namespace halprof::hsa

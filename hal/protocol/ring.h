@@ -27,6 +27,10 @@ constexpr uint32_t kMinRingSlots = 16;
 // The most text that one record carries through a ring.
 constexpr uint32_t kMaxRingTextBytes = 1u << 16;
 
+// The `flags` of a QueueDeviceEvent with no ticks that only notes a submission. The event comes
+// again when it has ended, and if it does not, the collector records it with no ticks.
+constexpr uint32_t kOperationNote = 1u << 31;
+
 constexpr size_t RingBytes(ChunkType type, uint32_t capacity) {
   return sizeof(RingHeader) + size_t{capacity} * ShapeOf(type).size;
 }

@@ -1,8 +1,8 @@
 // Brings a native producer's records into the session's terms, in place: its device numbers become
 // the session's, and what the filter rejects is taken out. A measured hot path, so it uses words.
-import { CHUNK_TYPES, TIMING_FLAW } from '../format/generated/layouts.js';
+import { CHUNK_TYPES, QUEUE_EVENT_TYPE, TIMING_FLAW } from '../format/generated/layouts.js';
 import type { ChunkType } from '../format/generated/records.js';
-import { DispatchEventWord } from '../format/generated/words.js';
+import { DispatchEventWord, QueueDeviceEventWord as Operation } from '../format/generated/words.js';
 import { ABSENT } from '../format/layout.js';
 import type { LogEntry } from '../format/log-entries.js';
 import type { Payload } from '../format/record-codec.js';
@@ -15,6 +15,8 @@ export interface Admitted {
   /** Records that name a device which the producer never registered. They are taken out too. */
   malformed: number;
   sharedSignals: number;
+  /** Copies with no device times. */
+  untimedCopies: number;
   /** Queues that these records are the first to use. */
   queues: LogEntry[];
 }
@@ -30,6 +32,10 @@ const TWO_32 = 2 ** 32;
 function wordOf(type: ChunkType, name: string): number {
   return (CHUNK_TYPES[type].layout.fields.find((field) => field.name === name)?.offset ?? -4) / 4;
 }
+
+const isUntimedCopy = (words: Uint32Array, at: number): boolean =>
+  words[at + Operation.type] === QUEUE_EVENT_TYPE.copy &&
+  (words[at + Operation.endTick] | words[at + Operation.endTick + 1]) === 0;
 
 function selector(
   type: ChunkType,
@@ -64,7 +70,14 @@ function selector(
 }
 
 export function admit(type: ChunkType, payload: Payload, source: Source, filter: Filter): Admitted {
-  const result: Admitted = { payload, filtered: 0, malformed: 0, sharedSignals: 0, queues: [] };
+  const result: Admitted = {
+    payload,
+    filtered: 0,
+    malformed: 0,
+    sharedSignals: 0,
+    untimedCopies: 0,
+    queues: [],
+  };
   const [device, queue, stream] = ['device', 'queue', 'streamId'].map((name) => wordOf(type, name));
   if (device < 0) return result;
   const { bytes, count } = payload;
@@ -75,6 +88,7 @@ export function admit(type: ChunkType, payload: Payload, source: Source, filter:
       ? selector(type, words, source, filter)
       : undefined;
   const flaws: number = type === 'dispatch-events' ? DispatchEventWord.source : -1;
+  const operations = type === 'queue-device-events';
   const numbers = source.deviceNumbers;
   let [lastDevice, lastQueue, kept] = [ABSENT, ABSENT, 0];
   for (let at = 0; at < words.length; at += stride) {
@@ -101,6 +115,7 @@ export function admit(type: ChunkType, payload: Payload, source: Source, filter:
     }
     if (flaws >= 0 && words[at + flaws] >>> 16 === TIMING_FLAW['shared-signal'])
       result.sharedSignals++;
+    if (operations && isUntimedCopy(words, at)) result.untimedCopies++;
     if (kept !== at) words.copyWithin(kept, at, at + stride);
     kept += stride;
   }

@@ -3,6 +3,7 @@ import { HalprofError, STATUS_NAMES } from '../format/errors.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType, DeviceRecord } from '../format/generated/records.js';
 import { CHUNK_TYPE_OF_ID, type LogEntry } from '../format/log-entries.js';
+import { counted } from '../format/problems.js';
 import { SAMPLER_SOURCE, SDK_SOURCE, type Batch, type SourceReport } from '../native/addon.js';
 import { admit } from './admission.js';
 import { draftOf, type Draft } from './draft.js';
@@ -116,6 +117,7 @@ export class Intake {
       dropped += admitted.malformed;
       filtered += admitted.filtered;
       this.#ledger.sharedSignals += admitted.sharedSignals;
+      source.untimedCopies += admitted.untimedCopies;
       if (admitted.malformed > 0) {
         const message = `${source.label} recorded events on a device that it never registered`;
         this.#ledger.report({ code: 'RECORDS_MALFORMED', message });
@@ -148,6 +150,12 @@ export class Intake {
     source.announcedQueues = 0;
     for (const { code, message } of source.problems.splice(0)) {
       this.#ledger.report({ code, message: `${source.label}: ${message}` });
+    }
+    if (source.fault) this.#cutOff(source, source.fault);
+    if ((last || report.gone) && source.untimedCopies > 0) {
+      const copies = counted(source.untimedCopies, 'copy', 'copies');
+      const message = `${source.label} made ${copies} that did not finish or could not be timed`;
+      this.#ledger.report({ code: 'COPIES_UNTIMED', message });
     }
     for (const problem of sourceProblems(report, source.label, payload.count))
       this.#ledger.report(problem);

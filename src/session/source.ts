@@ -10,6 +10,10 @@ import type { PhysicalDevices } from './physical-devices.js';
 
 const CODE_OBJECT_TYPES: ChunkType[] = ['executable-code-objects', 'executable-code-object-loads'];
 
+/** What one producer may make the session remember. No working program comes near. */
+const MAX_DEVICES = 1024;
+const MAX_QUEUES = 1 << 16;
+
 /** What a session needs in order to take in its sources. */
 export interface Surroundings {
   backend: Backend;
@@ -27,6 +31,9 @@ export class Source {
   /** The `unfinished-dispatches` payload that was written last. */
   unfinished: Uint8Array = new Uint8Array(0);
   announcedQueues = 0;
+  untimedCopies = 0;
+  /** Why it is to be cut off. */
+  fault: HalprofError | undefined;
 
   readonly #around: Surroundings;
   readonly #announcedDevices: DeviceRecord[] = [];
@@ -63,6 +70,10 @@ export class Source {
   declareQueue(device: number, queue: number): LogEntry | undefined {
     const streamId = streamIdOf(device, queue);
     if (this.#queues.has(streamId)) return undefined;
+    if (this.#queues.size >= MAX_QUEUES && this.id !== SDK_SOURCE) {
+      this.fault ??= new HalprofError('DATA_LOSS', `it has more than ${MAX_QUEUES} queues`);
+      return undefined;
+    }
     this.#queues.add(streamId);
     return { type: 'queues', record: { device, queue, streamId }, bytes: 0 };
   }
@@ -111,6 +122,9 @@ export class Source {
   }
 
   #addDevice(record: DeviceRecord): void {
+    if (this.deviceNumbers.length >= MAX_DEVICES && this.id !== SDK_SOURCE) {
+      throw new HalprofError('DATA_LOSS', `it has more than ${MAX_DEVICES} devices`);
+    }
     const occurrence = this.#announcedDevices.filter(({ name }) => name === record.name).length;
     this.#announcedDevices.push(record);
     this.deviceNumbers.push(this.#around.devices.resolve(record, occurrence));

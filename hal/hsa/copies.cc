@@ -1,0 +1,101 @@
+#include "hsa/copies.h"
+
+#include "base/clock.h"
+#include "hsa/api_table.h"
+#include "producer/thread_context.h"
+
+namespace halprof::hsa {
+namespace {
+
+constexpr ChunkType kType = ChunkType::kQueueDeviceEvents;
+constexpr size_t kMaxCopiesInFlight = 1 << 15;
+
+}  // namespace
+
+Copies::Copies(SignalWatches& watches) : watches_(watches), flights_(watches, kMaxCopiesInFlight) {}
+
+void Copies::Begin(Copy& copy) {
+  copy.time_ns = NowNs();
+  std::lock_guard lock(mutex_);
+  const uint32_t epoch = GateEpoch(kType);
+  // Timestamps cost the engine two commands a copy, so they are off again between sessions.
+  if (session_profiles_ != (epoch != 0)) {
+    session_profiles_ = epoch != 0;
+    Real<AsyncCopyProfiling>()(session_profiles_ || program_profiles_);
+  }
+  if (epoch && copy.device != kAbsent) copy.flight = flights_.Prepare(kType, epoch, copy.signal);
+  if (copy.flight) {
+    flights_.WatchCopy(*copy.flight, copy.signal);
+  } else if (epoch || GateEpoch(ChunkType::kDispatchEvents)) {
+    watches_.Begin(copy.signal, nullptr, SignalWatches::Source::kCopy);
+  } else {
+    watches_.BeginUnwatched(copy.signal);
+  }
+}
+
+void Copies::End(const Copy& copy, bool accepted) {
+  FlightList::Flight* flight = copy.flight;
+  if (!accepted) {
+    std::lock_guard lock(mutex_);
+    return flight ? flights_.Retract(*flight) : watches_.Retract(copy.signal, nullptr);
+  }
+  uint64_t submission_id = 0;
+  if (const uint32_t epoch = copy.device == kAbsent ? 0 : GateEpoch(ChunkType::kQueueEvents)) {
+    ThreadContext& thread = ThreadContext::In(epoch);
+    submission_id = thread.NewId();
+    thread.Emit<QueueEvent>(ChunkType::kQueueEvents, [&](QueueEvent& event, uint64_t id) {
+      event.event_id = id;
+      event.host_time_ns = copy.time_ns;
+      event.type = QueueEventType::kCopy;
+      event.device = copy.device;
+      event.submission_id = submission_id;
+      event.payload_length = copy.bytes;
+      event.thread_id = thread.thread_id();
+      event.wait_count = copy.wait_count;
+      event.signal_count = event.operation_count = 1;
+    });
+  }
+  if (!flight) return;
+  ThreadContext& thread = ThreadContext::In(flight->epoch());
+  flight->operation = QueueEventType::kCopy;
+  flight->bytes = copy.bytes;
+  flight->record.event_id = thread.NewId();
+  flight->record.device = copy.device;
+  flight->record.submission_id = submission_id;
+  flight->record.thread_id = thread.thread_id();
+  std::lock_guard lock(mutex_);
+  flights_.Enlist(*flight);
+}
+
+void Copies::RecordUntimed(uint32_t count) {
+  const uint32_t epoch = GateEpoch(kType);
+  if (epoch == 0) return;
+  ThreadContext& thread = ThreadContext::In(epoch);
+  for (uint32_t i = 0; i < count; ++i) {
+    thread.Emit<QueueDeviceEvent>(kType, [&](QueueDeviceEvent& event, uint64_t id) {
+      event.event_id = id;
+      event.type = QueueEventType::kCopy;
+      event.thread_id = thread.thread_id();
+      event.operation_count = 1;
+    });
+  }
+}
+
+Result Copies::SetProfiling(bool enable) {
+  std::lock_guard lock(mutex_);
+  program_profiles_ = enable;
+  return Real<AsyncCopyProfiling>()(enable || session_profiles_);
+}
+
+void Copies::HarvestAll(Patience patience) {
+  if (const auto lock = Acquire(mutex_, patience)) flights_.HarvestAll(patience);
+}
+
+void Copies::Abandon() {
+  std::lock_guard lock(mutex_);
+  flights_.HarvestAll(Patience::kForever);
+  flights_.Abandon();
+  program_profiles_ = session_profiles_ = false;
+}
+
+}  // namespace halprof::hsa

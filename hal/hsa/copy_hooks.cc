@@ -1,0 +1,80 @@
+// Our versions of the runtime's asynchronous copies.
+#include <cstdlib>
+#include <cstring>
+
+#include "hsa/api_table.h"
+#include "hsa/tool.h"
+
+namespace halprof::hsa {
+namespace {
+
+bool g_reverse_direction;
+
+// The source's GPU makes the copy, or else the destination's.
+uint32_t CopyingDevice(Handle destination, Handle source) {
+  if (g_reverse_direction) std::swap(destination, source);
+  const uint32_t device = g_tool->agents.DeviceOf(source);
+  return device != kAbsent ? device : g_tool->agents.DeviceOf(destination);
+}
+
+template <typename Submit>
+Result Follow(Copies::Copy copy, Submit submit) {
+  // The runtime leaves an empty copy's signal alone, and refuses a null one.
+  if (copy.bytes == 0 || copy.signal == 0) return submit();
+  g_tool->copies.Begin(copy);
+  const Result result = submit();
+  g_tool->copies.End(copy, result == kSuccess);
+  if (copy.flight) g_tool->poller.Resume();
+  return result;
+}
+
+template <typename Entry, typename... Engine>
+Result Linear(void* to, Handle to_agent, const void* from, Handle from_agent, size_t bytes,
+              uint32_t wait_count, const Handle* waits, Handle signal, Engine... engine) {
+  return Follow({CopyingDevice(to_agent, from_agent), bytes, signal, wait_count}, [&] {
+    return Real<Entry>()(to, to_agent, from, from_agent, bytes, wait_count, waits, signal,
+                         engine...);
+  });
+}
+
+Result Rectangular(const void* to, const void* to_offset, const void* from, const void* from_offset,
+                   const Extent* range, Handle agent, int direction, uint32_t wait_count,
+                   const Handle* waits, Handle signal) {
+  const uint64_t bytes = range ? uint64_t{range->x} * range->y * range->z : 0;
+  return Follow({g_tool->agents.DeviceOf(agent), bytes, signal, wait_count}, [&] {
+    return Real<AsyncCopyRect>()(to, to_offset, from, from_offset, range, agent, direction,
+                                 wait_count, waits, signal);
+  });
+}
+
+// A batch's operations share one signal, so they have no times of their own.
+Result Batch(const void* operations, uint32_t count, uint32_t wait_count, const Handle* waits) {
+  const Result result = Real<AsyncBatchCopy>()(operations, count, wait_count, waits);
+  if (result == kSuccess) g_tool->copies.RecordUntimed(count);
+  return result;
+}
+
+// It lowers its signal too, which must not be taken for the end of a packet that shares it.
+Result Prefetch(void* address, size_t bytes, Handle agent, uint32_t wait_count, const Handle* waits,
+                Handle signal) {
+  return Follow({kAbsent, bytes, signal, wait_count}, [&] {
+    return Real<SvmPrefetch>()(address, bytes, agent, wait_count, waits, signal);
+  });
+}
+
+Result SetProfiling(bool enable) { return g_tool->copies.SetProfiling(enable); }
+
+}  // namespace
+
+void InstallCopyHooks() {
+  const char* reverse = getenv("HSA_REV_COPY_DIR");
+  g_reverse_direction = reverse && std::strcmp(reverse, "1") == 0;
+  Replace<AsyncCopyProfiling>(SetProfiling);
+  Replace<AsyncCopy>(Linear<AsyncCopy>);
+  Replace<AsyncCopyOnEngine>(Linear<AsyncCopyOnEngine, uint32_t, bool>);
+  Replace<AsyncCopyRect>(Rectangular);
+  Replace<AsyncBatchCopy>(Batch);
+  Replace<SvmPrefetch>(Prefetch);
+}
+
+}  // namespace halprof::hsa
