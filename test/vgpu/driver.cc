@@ -108,6 +108,7 @@ int Handle(Process& process, unsigned number, Arguments args) {
     case _IOC_NR(AMDKFD_IOC_SET_TRAP_HANDLER):
     case _IOC_NR(AMDKFD_IOC_SET_CU_MASK):
     case _IOC_NR(AMDKFD_IOC_UPDATE_QUEUE):
+    case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
       return 0;
     case _IOC_NR(AMDKFD_IOC_SET_XNACK_MODE): {
       auto& enabled = args.as<kfd_ioctl_set_xnack_mode_args>().xnack_enabled;

@@ -64,6 +64,7 @@ const gpuNode = (gpu, node) => ({
     num_sdma_engines: 2,
     num_sdma_queues_per_engine: 8,
     num_cp_queues: 24,
+    num_gws: 64, // Without these there are no cooperative queues.
     max_engine_clk_fcompute: 1700,
     fw_version: 78,
     capability: 8192, // 64-bit doorbells; no SVM and no debugger.
