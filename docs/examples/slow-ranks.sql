@@ -2,7 +2,7 @@
 WITH dispatches AS (
   SELECT * FROM read_csv('rank*.csv', header = true, quote = '"', escape = '"', types = {
     'host': 'VARCHAR', 'name': 'VARCHAR', 'symbol': 'VARCHAR', 'range': 'VARCHAR',
-    'invalid': 'VARCHAR', 'rank': 'UINTEGER', 'duration_ns': 'BIGINT', 'event_id': 'UBIGINT',
+    'rank': 'UINTEGER', 'duration_ns': 'BIGINT', 'event_id': 'UBIGINT',
     'submission_id': 'UBIGINT', 'start_tick': 'UBIGINT', 'end_tick': 'UBIGINT'})
   WHERE type = 'dispatch' AND duration_ns IS NOT NULL
 ), ranks AS (

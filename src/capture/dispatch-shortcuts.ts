@@ -36,7 +36,7 @@ export class DispatchShortcuts {
       this.pieces.set(old);
     }
     const { fromTick, toTick, tick, ns, slope } = clock.piece();
-    // A start of zero and an end beyond the latest time are invalid, so they fall outside.
+    // A start of zero and an end beyond the latest time may be invalid, so they fall outside.
     const from = Math.max(fromTick, -(base.high * HIGH + base.low) * (1 - 2 ** -40) + 1);
     const to = Math.min(toTick, tick + (latestNs - ns) / slope);
     const timing = clock.aligned ? Timing.Mapped : Timing.DurationOnly;

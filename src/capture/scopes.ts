@@ -33,9 +33,16 @@ export interface SessionDevice {
   clock: DeviceClock;
   /** What `clock` counts from. Without samples, the first tick that is seen. */
   base: Base | undefined;
-  /** A mapped time beyond this cannot be right. */
+  /** When the session ended; infinite where that is not known for sure. */
   latestNs: number;
 }
+
+/**
+ * Whether an event began in its session and ended long after it, which no finished event can. Ticks
+ * that lie wholly elsewhere may count from a zero of their own, so they are left alone.
+ */
+export const outlastsSession = (device: SessionDevice, startNs: number, endNs: number): boolean =>
+  endNs > device.latestNs + FUTURE_NS && startNs <= device.latestNs && startNs >= -FUTURE_NS;
 
 export interface Session {
   facts: SessionFacts;
@@ -178,7 +185,7 @@ export class Scopes {
       identity,
       clock,
       base: clock.baseTick === undefined ? undefined : baseOf(clock.baseTick),
-      latestNs: bounded ? Math.max(endNs, clock.lastSampleNs) + FUTURE_NS : Infinity,
+      latestNs: bounded ? Math.max(endNs, clock.lastSampleNs) : Infinity,
     };
   }
 

@@ -7,7 +7,13 @@ import {
 } from '../format/generated/words.js';
 import type { Chunk } from './chunk.js';
 import { DispatchShortcuts } from './dispatch-shortcuts.js';
-import type { Process, Queue, Scopes, SessionDevice } from './scopes.js';
+import {
+  outlastsSession,
+  type Process,
+  type Queue,
+  type Scopes,
+  type SessionDevice,
+} from './scopes.js';
 import type { Selector } from './selection.js';
 import { isKernel, OPERATION_NAMES, operationName, Spans, Timing } from './spans.js';
 import { kernelId } from './symbols.js';
@@ -37,7 +43,8 @@ function timeTicks(spans: Spans, i: number, at: number, device: SessionDevice): 
   const start = ticksSince(words, at, (device.base ??= { low: words[at], high: words[at + 1] }));
   spans.durationNs[i] = ticks * clock.nsPerTick;
   spans.startNs[i] = clock.toNs(start);
-  if ((spans.endNs[i] = clock.toNs(start + ticks)) > device.latestNs) return Timing.Future;
+  spans.endNs[i] = clock.toNs(start + ticks);
+  if (outlastsSession(device, spans.startNs[i], spans.endNs[i])) return Timing.Future;
   return clock.aligned ? Timing.Mapped : Timing.DurationOnly;
 }
 

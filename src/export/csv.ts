@@ -5,7 +5,7 @@ import { Timeline, type TimelineOptions } from '../capture/timeline.js';
 
 const HEADER =
   'host,rank,session,pid,device,queue,event_id,name,symbol,source,start_ns,end_ns,uncertainty_ns,' +
-  'start_tick,end_tick,duration_ns,wall_start_ns,type,invalid,thread,submission_id,range\n';
+  'start_tick,end_tick,duration_ns,wall_start_ns,type,thread,submission_id,range\n';
 const PIECE_LENGTH = 1 << 16;
 
 /** A spreadsheet runs a cell that starts so, even after blanks. An apostrophe makes it text. */
@@ -22,7 +22,7 @@ function queueCells({ process, device, number }: Queue): string {
   return [textCell(session.host), rank, session.facts.id, pid, device.number, number].join();
 }
 
-/** One row for each dispatch and host execution, in file order. docs/analysis.md has the columns. */
+/** One row for each valid dispatch and host execution. docs/analysis.md has the columns. */
 export async function* exportCsv(
   source: CaptureSource,
   options: TimelineOptions,
@@ -40,6 +40,7 @@ export async function* exportCsv(
     const { begin } = step.process.session.facts;
     const toWall = begin?.wallTimeNs ? begin.wallTimeNs - begin.hostTimeNs : null;
     for (const event of timedEvents(timeline, step)) {
+      if (event.invalid) continue;
       const { queue, startNs } = event;
       const wallNs = startNs === null || toWall === null ? '' : startNs + toWall;
       piece +=
@@ -47,7 +48,7 @@ export async function* exportCsv(
         `${cell(event.name)},${cell(event.symbol)},${event.source},` +
         `${startNs ?? ''},${event.endNs ?? ''},${event.uncertaintyNs ?? ''},` +
         `${event.startTick ?? ''},${event.endTick ?? ''},${event.durationNs ?? ''},${wallNs},` +
-        `${event.type},${event.invalid ?? ''},${event.threadId || ''},` +
+        `${event.type},${event.threadId || ''},` +
         `${event.submissionId || ''},${cell(event.range ?? '')}\n`;
       if (piece.length < PIECE_LENGTH) continue;
       yield piece;

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { DeviceClock } from '../../dist/capture/clock.js';
 import { ClockSamples } from '../../dist/capture/clock-samples.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
+import { gpuSession } from '../support/gpu-session.js';
 import { seededRandom } from '../support/random.js';
 import { codesOf, csvRowsOf, summaryOf } from '../support/reading.js';
 
@@ -141,10 +142,21 @@ test('a dispatch gets the same times whatever came before it on its queue', asyn
       const session = capture.session().add('clock-correlations', samples);
       while (records.length > 0) session.add('dispatch-events', records.splice(0, 100));
       session.end();
-      return (await csvRowsOf(capture)).map((row) => ({ ...row, queue: '' }));
+      const rows = (await csvRowsOf(capture)).map((row) => ({ ...row, queue: '' }));
+      return { rows, invalid: (await summaryOf(capture)).invalidDispatches };
     }),
   );
   assert.deepEqual(together, apart);
-  const reasons = new Set(together.map((row) => row.invalid));
-  assert.deepEqual(reasons, new Set(['', 'zero', 'reversed', 'stale', 'future']));
+  assert.deepEqual(Object.keys(together.invalid), ['zero', 'reversed', 'stale', 'future']);
+  const invalid = Object.values(together.invalid).reduce((a, b) => a + b);
+  assert.equal(together.rows.length, dispatches.length - invalid);
+});
+
+test('ticks that lie wholly outside their session keep their durations', async () => {
+  const gpu = gpuSession().dispatch([
+    ['k', 2 ** 50, 2 ** 50 + 30],
+    ['k', -(2 ** 50), -(2 ** 50) + 40],
+  ]);
+  const { kernels, invalidDispatches } = await summaryOf(gpu.end());
+  assert.deepEqual([kernels[0].totalNs, invalidDispatches], [70, {}]);
 });

@@ -37,6 +37,8 @@ function noisyRun(random, { runs, rho, shared, slowdown = 1 }) {
 }
 
 for (const noise of [
+  { runs: 3, rho: 0.9, shared: 0 },
+  { runs: 8, rho: 0.7, shared: 0 },
   { runs: 30, rho: 0.7, shared: 0 },
   { runs: 100, rho: 0.9, shared: 0 },
   { runs: 100, rho: 0.9, shared: 0.8 },

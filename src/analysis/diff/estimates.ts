@@ -4,9 +4,11 @@ import { studentT } from './student-t.js';
 
 /** Few and long, so that they are nearly independent even when noise drifts slowly. */
 const BATCHES = 10;
-/** The fewest independent values that a series counts as, and what a very short one counts as. */
+/** The fewest independent values that a measured correlation makes a series count as. */
 const MIN_EFFECTIVE = 1.5;
-const SHORT_SERIES = 5;
+/** A kernel with fewer launches cannot show how long its noise lingers, so this much is assumed. */
+const FEW_LAUNCHES = 20;
+const ASSUMED_CORRELATION = 0.9;
 /** Two captures' tick rates may be off by this much, relative to each other. */
 const RATE_ERROR = 5e-4;
 
@@ -50,8 +52,16 @@ const unbiased = (seen: number, n: number): number => seen + (1 + 4 * seen) / n;
 
 /** How many independent values `n` are worth, in a first-order autoregression. */
 function effectiveCount(n: number, correlation: number): number {
-  const rho = n < SHORT_SERIES ? 1 : Math.max(0, Math.min(correlation, 1));
+  const rho = Math.max(0, Math.min(correlation, 1));
   return Math.max(MIN_EFFECTIVE, (n * (1 - rho)) / (1 + rho));
+}
+
+/** The same for one kernel's durations. Few of them are worth little more than one. */
+function effectiveLaunches(n: number, correlation: number): number {
+  if (n >= FEW_LAUNCHES) return effectiveCount(n, correlation);
+  let pairs = n;
+  for (let lag = 1; lag < n; lag++) pairs += 2 * (n - lag) * ASSUMED_CORRELATION ** lag;
+  return (n * n) / pairs;
 }
 
 function quantile(sorted: Float32Array, fraction: number): number {
@@ -67,13 +77,13 @@ function quantile(sorted: Float32Array, fraction: number): number {
 function medianEstimate(sorted: Float32Array, sides: Noise, correlation: number): Estimate {
   const n = sorted.length;
   const value = quantile(sorted, 0.5);
-  const effective = effectiveCount(n, correlation);
+  const effective = effectiveLaunches(n, correlation);
   // Which side of the median a value falls on is less correlated than the value, by up to ln 2.
   const modelled = 0.25 * ((1 - Math.LN2) / n + Math.LN2 / (effective - 1));
   const error = Math.sqrt(Math.max(sumOfSquares(sides.batches), modelled));
   return {
     value,
-    df: Math.min(n - 1, BATCHES - 1, Math.ceil(2 * effective)),
+    df: Math.min(n >> 1, BATCHES - 1, Math.ceil(2 * effective)),
     reach(t) {
       // In log-odds, quantiles are nearly linear. The sample's tails are too thin to use, so a
       // bound that falls in one carries on at the slope of the middle.
@@ -129,13 +139,13 @@ export function totalOf(kernels: Durations[]): Estimate {
     }
     const means = durations.blockMeans();
     const { batches, spread, correlation } = noiseOf(means);
-    const effective = effectiveCount(means.length, unbiased(correlation, means.length));
+    const effective = effectiveLaunches(means.length, unbiased(correlation, means.length));
     const variance = Math.max(sumOfSquares(batches), spread / (effective - 1));
     batches.forEach((error, batch) => (shared[batch] += error * count));
     separate += variance * count ** 2;
     repeatedNs += totalNs;
     spreadNs += Math.sqrt(variance * count) * count;
-    df += (Math.min(count, BATCHES) - 1) * totalNs;
+    df += Math.min(count >> 1, BATCHES - 1) * totalNs;
   }
   // A kernel that ran once is taken to be as noisy as the others, if they are most of the time.
   const once = onceSquared * (spreadNs / repeatedNs) ** 2;
