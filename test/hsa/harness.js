@@ -26,7 +26,7 @@ export function onEachRocm(tests) {
 
 /**
  * Runs `program` to its end, which must be a clean one, and returns what there is to check.
- * - `late`: no session is begun, until `drive` calls `begin()`.
+ * - `late`: no session is begun, until `drive` calls `begin()`. Sessions share one file.
  * - `drive({ begin, end, flush, printed, proceed })` runs beside the program. `proceed()` answers
  *   its `Rendezvous`.
  * - `warnings` is what it may print to standard error.
@@ -37,18 +37,21 @@ export async function profile(program, args, options = {}) {
   const { gpu, late, drive, env = (same) => same, session: settings, timeoutMs } = options;
   const device = await openDevice({ driver: 'host' });
   const file = scratchPath();
+  const sink = fileSink(file);
   let session, ending, running;
   const begin = async () => {
     session = await device.beginProfiling({
       families: FAMILIES,
-      sink: fileSink(file),
+      sink,
       ...settings,
     });
+    ending = undefined;
   };
   const end = () => (ending ??= session?.end(timeoutMs === undefined ? {} : { timeoutMs }));
   try {
     if (!late) await begin();
-    const variables = env({ ...(gpu?.env ?? process.env), ...device.childEnv() });
+    const base = gpu?.env ?? process.env;
+    const variables = env({ ...base, ...device.childEnv(base) });
     running = start(program, args, { env: variables, timeout: 60_000, killSignal: 'SIGKILL' });
     const { child, printed, ended } = running;
     const proceed = () => child.stdin.write('\n');

@@ -46,6 +46,27 @@ onEachRocm((release) => {
     assert.equal(run.result.dispatches.unfinished, 1);
   });
 
+  test('sessions begin and end 200 times while four threads submit', async () => {
+    let recorded = 0;
+    const run = await scenario('continuous', [], {
+      late: true,
+      async drive({ printed, begin, flush, end, proceed }) {
+        await printed(/running/);
+        for (let session = 0; session < 200; session++) {
+          await begin();
+          await flush();
+          const { dispatches, droppedRecords } = await end();
+          assert.deepEqual([dispatches.recorded, droppedRecords], [dispatches.submitted, 0]);
+          recorded += dispatches.recorded;
+        }
+        proceed();
+      },
+    });
+    const tags = tagsOf(await assertNoWrongTime(run));
+    assert.ok(recorded > 0);
+    assert.deepEqual([tags.length, new Set(tags).size], [recorded, recorded]);
+  });
+
   test('threads that share signals at random never get a wrong time', async () => {
     const run = await scenario('random', ['seed=5']);
     const flaws = await flawsOf(run);

@@ -1,4 +1,5 @@
 // Ways to share, reuse and destroy completion signals. See hsa_scenario.h, and the list at the end.
+#include <atomic>
 #include <random>
 #include <thread>
 
@@ -105,6 +106,29 @@ void Random(Scene& s) {
   other.join();
 }
 
+// Four threads submit until they are told to stop. Every other pair of dispatches shares a signal.
+void Continuous(Scene& s) {
+  std::atomic<uint32_t> tag{0};
+  std::atomic<bool> stop{false};
+  hsa_queue_t* const queues[] = {s.queue, s.gpu.NewQueue()};
+  std::vector<std::thread> threads;
+  for (int i = 0; i < 4; ++i) {
+    threads.emplace_back([&, queue = queues[i % 2]] {
+      const hsa_signal_t signal = NewSignal(0);
+      for (bool share = false; !stop; share = !share) {
+        hsa_signal_store_relaxed(signal, share ? 2 : 1);
+        Submit(queue, s.Tagged(++tag, share ? signal : hsa_signal_t{}));
+        usleep(100);
+        Submit(queue, s.Tagged(++tag, signal));
+        while (hsa_signal_load_scacquire(signal) > 0) usleep(200);
+      }
+    });
+  }
+  Rendezvous("running");
+  stop = true;
+  for (std::thread& thread : threads) thread.join();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -115,5 +139,6 @@ int main(int argc, char** argv) {
                       {"reset-in-flight", ResetInFlight},
                       {"across-begin", AcrossBegin},
                       {"destroy-in-flight", DestroyInFlight},
+                      {"continuous", Continuous},
                       {"random", Random}});
 }
