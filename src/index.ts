@@ -26,13 +26,9 @@ export type { Family } from './recorder/gate.js';
 export type { CommandBufferOptions, Executable, ExecutableOptions } from './recorder/metadata.js';
 
 export type { BeginInfo, EndInfo, Sink, SinkChunk } from './format/sink.js';
-export { fileSink, type FileSinkOptions } from './sinks/file.js';
-export {
-  flightRecorder,
-  type FlightRecorder,
-  type FlightRecorderOptions,
-} from './sinks/flight-recorder.js';
-export { memorySink, type MemorySink } from './sinks/memory.js';
-export { statisticsSink, type LiveStatistics, type StatisticsSink } from './sinks/statistics.js';
-export { streamSink, type StreamSinkOptions } from './sinks/stream.js';
-export { teeSink } from './sinks/tee.js';
+export * from './sinks/index.js';
+export type { FileSinkOptions } from './sinks/file.js';
+export type { FlightRecorder, FlightRecorderOptions } from './sinks/flight-recorder.js';
+export type { MemorySink } from './sinks/memory.js';
+export type { LiveStatistics, StatisticsSink } from './sinks/statistics.js';
+export type { StreamSinkOptions } from './sinks/stream.js';

@@ -13,6 +13,11 @@ import type { CaptureSource } from './chunk.js';
 import { SELECTION_KEYS } from './selection.js';
 import { surveyOf } from './survey.js';
 import { Timeline } from './timeline.js';
+import type * as diffModule from '../analysis/diff/diff.js';
+import type * as pageModule from '../report/page.js';
+import { loaderFor } from '../format/lazy.js';
+
+const load = loaderFor(import.meta.url);
 
 /** What the ids in a record are scoped to. */
 export interface RecordScope {
@@ -78,7 +83,7 @@ export class Capture {
       throw new HalprofError('INVALID_ARGUMENT', message);
     }
     checkKeys(options, 'failAbove');
-    const { diffSources } = await import('../analysis/diff/diff.js');
+    const { diffSources } = load<typeof diffModule>('../analysis/diff/diff.js');
     return diffSources(this.source, after.source, options);
   }
 
@@ -86,7 +91,7 @@ export class Capture {
   async report(output: Output, options: SummaryOptions = {}): Promise<Verdict> {
     checkKeys(options, 'by');
     await checkOutput(output, this.source.files);
-    const { reportPage } = await import('../report/page.js');
+    const { reportPage } = load<typeof pageModule>('../report/page.js');
     const analysis = await analyze(this.source, options);
     await writePieces([reportPage(analysis, this.source.files)], output);
     return { complete: analysis.summary.complete, problems: analysis.summary.problems };
@@ -135,7 +140,7 @@ export class Capture {
       throw new HalprofError('INVALID_ARGUMENT', message);
     }
     await checkOutput(output, this.source.files);
-    const exporter = await FORMATS[format].load();
+    const exporter = FORMATS[format].load();
     await writePieces(exporter(this.source, options), output);
     const timeline = await Timeline.open(this.source);
     for await (const step of timeline.steps()) void step;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type * as compression from '../format/chunk-compression.js';
+import { compressChunk, compressChunkSync } from '../format/chunk-compression.js';
 import { HalprofError } from '../format/errors.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../format/sink.js';
 import { checkOptions } from '../options/check.js';
@@ -25,7 +25,6 @@ export interface FileSinkOptions {
 class FileSink implements Sink {
   readonly #path: string;
   readonly #options: FileSinkOptions;
-  #compression: typeof compression | undefined;
   /** Open only during a session. */
   #file: OutputFile | undefined;
   #part = 0;
@@ -38,9 +37,7 @@ class FileSink implements Sink {
     this.#options = { ...options };
   }
 
-  async begin(info: BeginInfo): Promise<void> {
-    if (this.#options.compress)
-      this.#compression ??= await import('../format/chunk-compression.js');
+  begin(info: BeginInfo): void {
     if (this.#file) {
       throw new HalprofError('FAILED_PRECONDITION', `another session is writing ${this.#path}`);
     }
@@ -51,15 +48,13 @@ class FileSink implements Sink {
   }
 
   async write(chunk: SinkChunk): Promise<void> {
-    const bytes = this.#compression
-      ? await this.#compression.compressChunk(chunk.bytes)
-      : chunk.bytes;
+    const bytes = this.#options.compress ? await compressChunk(chunk.bytes) : chunk.bytes;
     await this.#fileFor(bytes).append(bytes);
     this.#wrote(chunk);
   }
 
   writeAtExit(chunk: SinkChunk): void {
-    const bytes = this.#compression?.compressChunkSync(chunk.bytes) ?? chunk.bytes;
+    const bytes = this.#options.compress ? compressChunkSync(chunk.bytes) : chunk.bytes;
     this.#fileFor(bytes).appendSync(bytes);
     this.#wrote(chunk);
   }
@@ -128,7 +123,6 @@ class FileSink implements Sink {
   }
 }
 
-/** Writes a `.halprof` file. Successive sessions on one sink follow each other in the file. */
 export function fileSink(file: string, options: FileSinkOptions = {}): Sink {
   checkPath('fileSink: its first argument', file);
   checkOptions('fileSink', 'FileSinkOptions', options);

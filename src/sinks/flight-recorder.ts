@@ -89,7 +89,6 @@ class BoundedSink implements FlightRecorder {
   }
 }
 
-/** Keeps the newest part of the latest session in memory, and makes a capture of it on demand. */
 export function flightRecorder(options: FlightRecorderOptions = {}): FlightRecorder {
   checkOptions('flightRecorder', 'FlightRecorderOptions', options);
   return new BoundedSink(options.maxBytes ?? 64 << 20);

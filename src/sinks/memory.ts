@@ -7,7 +7,6 @@ export interface MemorySink extends Sink {
   bytes(): Buffer;
 }
 
-/** Keeps everything, with no limit. For a bounded one, see `flightRecorder`. */
 export function memorySink(): MemorySink {
   const chunks: SinkChunk[] = [];
   const parts: Uint8Array[] = [];

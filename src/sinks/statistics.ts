@@ -167,5 +167,4 @@ class LiveSink implements StatisticsSink {
   }
 }
 
-/** Keeps per-kernel statistics and no events, so its memory does not grow with the session. */
 export const statisticsSink = (): StatisticsSink => new LiveSink();

@@ -8,7 +8,6 @@ export interface StreamSinkOptions {
   end?: boolean;
 }
 
-/** Writes a capture to a Node stream, one write at a time, so a slow stream holds the session back. */
 export function streamSink(stream: Writable, options: StreamSinkOptions = {}): Sink {
   if (typeof stream?.write !== 'function' || typeof stream.on !== 'function') {
     throw wrongValue('streamSink: its first argument', 'a writable stream', stream);

@@ -14,7 +14,6 @@ async function each(sinks: readonly Sink[], call: (sink: Sink) => unknown): Prom
   if (first) throw first;
 }
 
-/** Writes to several sinks. When one rejects a chunk, the retry goes only to those that lack it. */
 export function teeSink(...sinks: Sink[]): Sink {
   if (sinks.length === 0) throw invalid('teeSink: give it at least one sink');
   sinks.forEach((sink, index) => checkSink(`teeSink: argument ${index + 1}`, sink));
