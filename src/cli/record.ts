@@ -5,6 +5,7 @@ import { toolVariables } from '../session/endpoint.js';
 import { openDevice } from '../session/open-device.js';
 import { preloadVariables } from '../session/preload.js';
 import { defineCommand } from './command.js';
+import { keepStderrBlocking } from './record/blocking-stderr.js';
 import { FileNames } from './record/file-names.js';
 import { rawOperands, readInheritance } from './record/inheritance.js';
 import { FLAGS, settingsFrom, type RecordSettings } from './record/settings.js';
@@ -29,6 +30,7 @@ export const command = defineCommand({
   runsProgram: true,
   flags: FLAGS,
   async run(flags, operands) {
+    keepStderrBlocking();
     const settings = settingsFrom(flags, operands.length > 0);
     addon(); // It says so if this system cannot record.
     const inherited = readInheritance();

@@ -11,7 +11,7 @@ function defaultName(): string {
 /** Names each capture: `run.halprof`, then `run-2.halprof`. Only a chosen name replaces a file. */
 export class FileNames {
   /** A pipe or a device, which takes every capture. */
-  readonly special: boolean;
+  readonly #special: boolean;
   readonly #first: string;
   readonly #chosen: boolean;
   #count = 0;
@@ -23,7 +23,7 @@ export class FileNames {
     try {
       const existing = fs.statSync(this.#first, { throwIfNoEntry: false });
       if (existing?.isDirectory()) throw new Error('it is a folder');
-      this.special = existing?.isFile() === false;
+      this.#special = existing?.isFile() === false;
       const place = existing && this.#chosen ? this.#first : path.dirname(this.#first);
       fs.accessSync(place, fs.constants.W_OK);
     } catch (error) {
@@ -36,7 +36,7 @@ export class FileNames {
     const { dir, name, ext } = path.parse(this.#first);
     for (;;) {
       const first = ++this.#count === 1;
-      if (this.special || (first && this.#chosen)) return this.#first;
+      if (this.#special || (first && this.#chosen)) return this.#first;
       const file = first ? this.#first : path.join(dir, `${name}-${this.#count}${ext}`);
       try {
         fs.closeSync(fs.openSync(file, 'wx'));
@@ -46,5 +46,12 @@ export class FileNames {
           throw wrapError(`cannot write ${file}`, error);
       }
     }
+  }
+
+  /** Undoes `next`, for a capture that could not begin. */
+  giveBack(file: string): void {
+    const chosen = this.#special || (this.#chosen && file === this.#first);
+    if (!chosen) fs.rmSync(file, { force: true });
+    this.#count--;
   }
 }

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { counted, type Problem } from '../../format/problems.js';
 import { addon } from '../../native/addon.js';
 import type { Device } from '../../session/device.js';
+import { complain } from '../streams.js';
 import type { Inheritance, RawText } from './inheritance.js';
-import { say } from './messages.js';
 import { Program, signalName } from './program.js';
 import type { RecordSettings } from './settings.js';
 import { Signals } from './signals.js';
@@ -45,7 +45,9 @@ async function awaitProducers(
       return [{ code: 'RECORDING_INTERRUPTED', message }];
     }
     if (told || waitedMs < QUIET_MS) continue;
-    say(`the command has ended; waiting for ${processes(count)} still recording (Ctrl-C stops)`);
+    complain(
+      `the command has ended; waiting for ${processes(count)} still recording (Ctrl-C stops)`,
+    );
     told = true;
   }
 }
@@ -71,7 +73,7 @@ export async function recordCommand(
   const signals = new Signals(inherited.ignoredSignals);
   const program = Program.launch(args, inherited, variables);
   if (!(program instanceof Program)) {
-    say(program.message);
+    complain(program.message);
     await windows.discard();
     return program.status;
   }
@@ -97,7 +99,7 @@ export async function recordOthers(recording: Recording): Promise<number> {
   const words = Object.entries(variables).map(
     ([name, value]) => `${name}='${value.replaceAll("'", "'\\''")}'`,
   );
-  say(`listening at ${settings.listen}; start programs with ${words.join(' ')}`);
+  complain(`listening at ${settings.listen}; start programs with ${words.join(' ')}`);
   await Promise.race(settings.paused ? [signals.stop] : [signals.stop, windows.expired]);
   await windows.finish();
   return windows.failed ? 2 : Number(settings.strict && !windows.complete);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { HalprofError } from '../../format/errors.js';
-import type { Problem, SessionResult } from '../../format/problems.js';
+import { counted, type Problem, type SessionResult } from '../../format/problems.js';
 import type { Device } from '../../session/device.js';
 import type { Ledger } from '../../session/ledger.js';
 import type { Request } from '../../session/requests.js';
@@ -9,9 +9,9 @@ import type { ActiveSession } from '../../session/session.js';
 import { Turns } from '../../session/turns.js';
 import { fileSink } from '../../sinks/file.js';
 import { flightRecorder, type FlightRecorder } from '../../sinks/flight-recorder.js';
+import { complain } from '../streams.js';
 import { explainEmptiness } from './empty-capture.js';
 import type { FileNames } from './file-names.js';
-import { say, verdict } from './messages.js';
 import type { RecordSettings } from './settings.js';
 
 /** The capture lists them all. */
@@ -27,6 +27,12 @@ const reply = (file: string | undefined, note: string): string =>
   `${file ? path.resolve(file) : ''}\n${note}`;
 
 const refusal = (message: string): HalprofError => new HalprofError('FAILED_PRECONDITION', message);
+
+function verdict({ complete, problems, dispatches }: SessionResult): string {
+  const codes = [...new Set(problems.map(({ code }) => code))].join(', ');
+  const state = complete ? 'complete' : `incomplete (${codes})`;
+  return `${counted(dispatches.recorded, 'dispatch', 'dispatches')}, ${state}`;
+}
 
 export interface Ending {
   /** Those that only the caller knows of. Each is added unless one with its code is there. */
@@ -97,7 +103,7 @@ export class Windows {
         if (this.#open) await this.#stop(this.#open, { ...ending, problems });
         if (this.count > 0 || this.failed) return;
         this.complete = false;
-        say('nothing was written: recording was never started');
+        complain('nothing was written: recording was never started');
       })
       .catch(this.#fail);
   }
@@ -117,7 +123,7 @@ export class Windows {
   readonly #fail = (error: Error): void => {
     this.complete = false;
     this.failed = true;
-    say(`nothing was recorded: ${error.message}`);
+    complain(`nothing was recorded: ${error.message}`);
   };
 
   async #obey(request: Request): Promise<string> {
@@ -136,7 +142,7 @@ export class Windows {
     await window.session.flush();
     if (request === 'flush' || !window.flight) return reply(window.file, 'flushed');
     const file = await this.#dump(window.flight);
-    say(`wrote ${file}: the flight recorder so far`);
+    complain(`wrote ${file}: the flight recorder so far`);
     return reply(file, 'dumped');
   }
 
@@ -150,14 +156,18 @@ export class Windows {
       ? { flight: flightRecorder({ maxBytes: flightBytes }) }
       : { file: this.names.next() };
     let warned = false;
-    const session = (await this.device.beginProfiling({
+    const beginning = this.device.beginProfiling({
       families,
       filter: { function: filter },
       sink: target.flight ?? fileSink(target.file, { overwrite: true, compress }),
       onError({ message }) {
-        if (!warned) say(`${message}; trying again while the program runs on`);
+        if (!warned) complain(`${message}; trying again while the program runs on`);
         warned = true;
       },
+    });
+    const session = (await beginning.catch((error) => {
+      if (target.file) this.names.giveBack(target.file);
+      throw error;
     })) as ActiveSession;
     const window: Window = { ...target, session };
     const expire = async (): Promise<void> => {
@@ -194,14 +204,14 @@ export class Windows {
     this.complete &&= result.complete;
     this.failed ||= Boolean(failure);
     for (const { code, message } of result.problems.slice(0, MAX_PROBLEMS_SAID))
-      say(`${code}: ${message}`);
+      complain(`${code}: ${message}`);
     if (window.flight && uneventful && result.complete) {
-      say('nothing went wrong, so the flight recorder was not written');
+      complain('nothing went wrong, so the flight recorder was not written');
       return '';
     }
     const file = window.flight ? await this.#dump(window.flight) : window.file;
     const outcome = `${window.flight ? 'the last of ' : ''}${verdict(result)}`;
-    say(`${failure ? 'could not finish' : 'wrote'} ${file}: ${outcome}`);
+    complain(`${failure ? 'could not finish' : 'wrote'} ${file}: ${outcome}`);
     return reply(file, outcome);
   }
 
