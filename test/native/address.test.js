@@ -1,0 +1,4 @@
+import { ADDRESS } from './sanitizers.js';
+import { nativeSuite } from './suite.js';
+
+nativeSuite(ADDRESS);

@@ -1,0 +1,110 @@
+// The collector's end of the ring protocol. Writer and reader use the same addresses here, which
+// ThreadSanitizer needs in order to check their ordering.
+#include <atomic>
+#include <thread>
+
+#include "base/atomic.h"
+#include "harness.h"
+
+namespace halprof::test {
+namespace {
+
+template <typename Record>
+struct HeapRing {
+  static constexpr uint32_t kSlots = 16;
+  RingHeader header = {};
+  Record slots[kSlots];
+
+  uint8_t* memory() { return reinterpret_cast<uint8_t*>(this); }
+
+  bool Write(const Record& record) {
+    const uint32_t position = LoadRelaxed(header.write_position);
+    if (position - LoadAcquire(header.read_position) == kSlots) return false;
+    slots[position % kSlots] = record;
+    StoreSeqCst(header.write_position, position + 1);
+    return true;
+  }
+};
+
+QueueEvent Numbered(uint64_t id) {
+  QueueEvent event;
+  event.event_id = event.operation_count = id;
+  return event;
+}
+
+Taken TakeAll(Backlog& backlog) {
+  Taken taken;
+  backlog.Cut();
+  while (auto batch = backlog.Take()) {
+    taken.Add(*batch);
+    backlog.Recycle(std::move(*batch));
+  }
+  return taken;
+}
+
+TEST(RingKeepsOrderAsItWraps) {
+  constexpr uint64_t kCount = 5000;
+  HeapRing<QueueEvent> ring;
+  Recorder recorder;
+  const uint32_t epoch = recorder.Begin();
+  EXPECT(recorder.collector.AttachRing(epoch, ChunkType::kQueueEvents, 16, ring.memory()));
+  std::thread writer([&] {
+    for (uint64_t id = 0; id < kCount; ++id) {
+      for (; !ring.Write(Numbered(id)); usleep(10)) recorder.collector.Nudge();
+    }
+    recorder.collector.DetachRing(ring.memory());
+  });
+  WaitUntil([&] { return recorder.Flush(), recorder.taken.events.size() >= kCount; });
+  writer.join();
+  recorder.End();
+  EXPECT(recorder.taken.events.size() == kCount);
+  for (uint64_t id = 0; id < kCount; ++id) {
+    const QueueEvent& event = recorder.taken.events[id];
+    EXPECT(event.event_id == id && event.operation_count == id);
+  }
+}
+
+TEST(BothSidesAgreeOnARingsEnd) {
+  for (const uint32_t first : {0u, 5u, 0x7FFFFFFFu, 0x80000000u, 0xFFFFFFFFu}) {
+    for (const int32_t gap : {-7, 0, 7}) {
+      RingHeader header = {};
+      EXPECT(SealRing(header, first) == first);
+      EXPECT(SealRing(header, first + gap) == first);
+    }
+  }
+}
+
+TEST(CorruptRingsAreRefused) {
+  const auto refused = [](uint32_t end, HeapSpan name) {
+    HeapRing<RangeEvent> ring;
+    ring.slots[0].name = name;
+    ring.header.write_position = end;
+    Backlog backlog;
+    backlog.Reset(1 << 20);
+    RingReader reader(ChunkType::kRangeEvents, 16, ring.memory());
+    return reader.Drain(2, false, backlog, nullptr).code == StatusCode::kDataLoss;
+  };
+  EXPECT(!refused(2, {0, 8}));
+  EXPECT(refused(17, {0, 8}));
+  EXPECT(refused(2, {4, 8}));
+  EXPECT(refused(2, {0, 500}));
+  EXPECT(refused(16, {0, 0xFFFFFFFF}));
+}
+
+TEST(FullBacklogCountsWhatItDrops) {
+  constexpr size_t kLimit = 256 << 10, kCount = 20'000;
+  Backlog backlog;
+  backlog.Reset(kLimit);
+  for (int round = 0; round < 2; ++round) {
+    for (uint64_t id = 0; id < kCount; ++id) {
+      const QueueEvent event = Numbered(id);
+      backlog.Append(ChunkType::kQueueEvents, 2, &event, 1);
+    }
+    const Taken taken = TakeAll(backlog);
+    EXPECT(!taken.events.empty() && taken.events.size() * sizeof(QueueEvent) <= kLimit);
+    EXPECT(taken.events.size() + taken.dropped == kCount);
+  }
+}
+
+}  // namespace
+}  // namespace halprof::test

@@ -1,0 +1,4 @@
+import { THREAD } from './sanitizers.js';
+import { nativeSuite } from './suite.js';
+
+nativeSuite(THREAD);
