@@ -40,7 +40,8 @@ async function awaitProducers(
     const count = windows.active ? device.channel.backend.countProducers() : 0;
     const waitedMs = performance.now() - start;
     if (count === 0) return [];
-    if (stopped || (signals.hurried && waitedMs > HURRIED_MS)) {
+    // The signal that ended the command can reach us after the news of that end.
+    if ((stopped && waitedMs > QUIET_MS) || (signals.hurried && waitedMs > HURRIED_MS)) {
       const message = `a signal ended the recording while ${processes(count)} still used it`;
       return [{ code: 'RECORDING_INTERRUPTED', message }];
     }
