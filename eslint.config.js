@@ -25,6 +25,13 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/consistent-type-imports': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ImportDeclaration[source.value=/^(node:)?process$/]',
+          message: 'It opens the standard streams, which makes shared pipes non-blocking.',
+        },
+      ],
     },
   },
   boundary(recording, [...reading, 'cli']),

@@ -2,7 +2,6 @@
 // take their fields one by one, so that the caller's object need not exist. They are written out
 // in full on purpose: past 460 bytes of bytecode V8 keeps them out of the Recorder's methods, which
 // then stay small enough to be inlined into their callers. test/bench/events-js.js watches both.
-import { hrtime } from 'node:process';
 import {
   ENDPOINT_TYPE,
   MEMORY_EVENT_TYPE,
@@ -25,6 +24,8 @@ import { RANGE } from './event-shapes.js';
 import type * as events from './events.js';
 import { put64, putEnum, putFunction, putOptional, putTime } from './fields.js';
 import type { RingWriter } from './ring-writer.js';
+
+const { hrtime } = process;
 
 /** A recorder's device and queue, as stored: -1 is absent. A stream id is device << 32 | queue. */
 export interface Place {
