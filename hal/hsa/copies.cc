@@ -7,7 +7,7 @@
 namespace halprof::hsa {
 namespace {
 
-constexpr ChunkType kType = ChunkType::kQueueDeviceEvents;
+constexpr ChunkType kCopies = ChunkType::kQueueDeviceEvents;
 constexpr size_t kMaxCopiesInFlight = 1 << 15;
 
 }  // namespace
@@ -17,13 +17,13 @@ Copies::Copies(SignalWatches& watches) : watches_(watches), flights_(watches, kM
 void Copies::Begin(Copy& copy) {
   copy.time_ns = NowNs();
   std::lock_guard lock(mutex_);
-  const uint32_t epoch = GateEpoch(kType);
+  const uint32_t epoch = GateEpoch(kCopies);
   // Timestamps cost the engine two commands a copy, so they are off again between sessions.
   if (session_profiles_ != (epoch != 0)) {
     session_profiles_ = epoch != 0;
     Real<AsyncCopyProfiling>()(session_profiles_ || program_profiles_);
   }
-  if (epoch && copy.device != kAbsent) copy.flight = flights_.Prepare(kType, epoch, copy.signal);
+  if (epoch && copy.device != kAbsent) copy.flight = flights_.Prepare(kCopies, epoch, copy.signal);
   if (copy.flight) {
     flights_.WatchCopy(*copy.flight, copy.signal);
   } else if (epoch || GateEpoch(ChunkType::kDispatchEvents)) {
@@ -68,11 +68,11 @@ void Copies::End(const Copy& copy, bool accepted) {
 }
 
 void Copies::RecordUntimed(uint32_t count) {
-  const uint32_t epoch = GateEpoch(kType);
+  const uint32_t epoch = GateEpoch(kCopies);
   if (epoch == 0) return;
   ThreadContext& thread = ThreadContext::In(epoch);
   for (uint32_t i = 0; i < count; ++i) {
-    thread.Emit<QueueDeviceEvent>(kType, [&](QueueDeviceEvent& event, uint64_t id) {
+    thread.Emit<QueueDeviceEvent>(kCopies, [&](QueueDeviceEvent& event, uint64_t id) {
       event.event_id = id;
       event.type = QueueEventType::kCopy;
       event.thread_id = thread.thread_id();

@@ -9,18 +9,18 @@ using namespace halprof;
 
 namespace {
 
-constexpr ChunkType kType = ChunkType::kRangeEvents;
+constexpr ChunkType kRanges = ChunkType::kRangeEvents;
 
 bool Emit(ThreadContext& thread, RangeEvent event, const char* name) {
   const std::string_view text(name ? name : "", name ? strnlen(name, kMaxRingTextBytes) : 0);
   event.host_time_ns = NowNs();
   event.thread_id = thread.thread_id();
   event.name = {0, static_cast<uint32_t>(text.size())};
-  return thread.EmitWithText(kType, event, text);
+  return thread.EmitWithText(kRanges, event, text);
 }
 
 uint64_t Open(RangeEventType type, const char* name, uint64_t correlation_id) {
-  const uint32_t epoch = ActiveEpoch(kType);
+  const uint32_t epoch = ActiveEpoch(kRanges);
   if (epoch == 0) return 0;
   ThreadContext& thread = ThreadContext::In(epoch);
   const Scope outer = thread.scope();
@@ -39,7 +39,7 @@ uint64_t halprof_range_begin(const char* name, uint64_t correlation_id) {
 }
 
 void halprof_range_end(uint64_t range_id) {
-  const uint32_t epoch = range_id ? ActiveEpoch(kType) : 0;
+  const uint32_t epoch = range_id ? ActiveEpoch(kRanges) : 0;
   if (epoch == 0) return;
   ThreadContext& thread = ThreadContext::In(epoch);
   if (thread.PredatesSession(range_id)) return;
