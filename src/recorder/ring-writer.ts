@@ -113,8 +113,11 @@ export class RingWriter {
       if (this.gate[this.type] === this.epoch) Atomics.add(this.header, Header.dropped, 1);
       return false;
     }
+    // In a worker that is being terminated, native calls return nothing and JavaScript runs on.
+    const firstId = backend.takeIds(window);
+    if (!firstId) return false;
     this.limit = (this.position + window) | 0;
-    this.nextId = backend.takeIds(window);
+    this.nextId = firstId;
     return true;
   }
 
