@@ -22,14 +22,16 @@ async function scopesOf(file, type) {
     return id === 0n ? '' : `${pathOf(range.parentId)}/${range.name}`;
   };
   const records = await recordsOf(file, type);
-  return records.map(({ rangeId, correlationId }) => `${correlationId}${pathOf(rangeId)}`).sort();
+  const idOf = ({ correlationId: id, eventId }) => (id === 2n ** 52n + eventId ? 'its own' : id);
+  return records.map((record) => `${idOf(record)}${pathOf(record.rangeId)}`).sort();
 }
 
 test('libhalprof.so exports only its API, and needs no C++ library', () => {
   const header = fs.readFileSync(path.join(includeDir, 'halprof.h'), 'utf8');
   const declared = [...header.matchAll(/^HALPROF_API [^(;]*?(\w+)[(;]/gm)].map((match) => match[1]);
   const exported = run('nm', ['-D', '--defined-only', library]).match(/\w+$/gm);
-  assert.deepEqual(exported.sort(), [...declared, 'OnLoad', 'OnUnload'].sort());
+  const forRocrAndPreload = ['OnLoad', 'OnUnload', 'HalprofPreloadHooks'];
+  assert.deepEqual(exported.sort(), [...declared, ...forRocrAndPreload].sort());
   const needed = run('readelf', ['-d', library]).match(/(?<=NEEDED.*\[)[^\]]+/g);
   assert.ok(needed.includes('libc.so.6'));
   for (const name of needed) assert.match(name, /^(lib(c|m|dl|pthread|rt)\.so|ld-linux)/);
@@ -167,8 +169,9 @@ for (const version of ROCM_VERSIONS) {
       assert.equal(status, 0, stderr);
       assert.equal(gpu.readLog('dispatch').length, 5);
       assert.deepEqual(await scopesOf(file, 'dispatch-events'), [
-        ...['0', '101/request', '101/request/save'],
+        ...['101/request', '101/request/save'],
         ...['102/request', '102/request/save'],
+        'its own',
       ]);
     });
   }

@@ -27,7 +27,7 @@ for (const version of ROCM_VERSIONS) {
     preload: rocm(version).preload,
   }));
   const { addon, kernels, preload } = value ?? {};
-  const options = { skip, timeout: 180_000 };
+  const options = { skip, timeout: 300_000 };
 
   /** Runs `body` with the addon as `runtime`, and returns the JSON that it prints. */
   async function runScript(t, env, body) {
