@@ -72,11 +72,6 @@ void FlightList::Launch(Flight& flight, Packet& packet, uint64_t index) {
   if (flight.watching) {
     watches_.Begin(packet.completion_signal, &flight.watch);
   } else {
-    // Nobody waits on a pooled signal, so plain stores do. Publishing the packet releases them.
-    SignalMemory& memory = MemoryOf(flight.pooled_signal);
-    StoreRelaxed(memory.start_tick, 0);
-    StoreRelaxed(memory.end_tick, 0);
-    StoreRelaxed(memory.value, 1);
     packet.completion_signal = flight.pooled_signal;
   }
   Enlist(flight);
@@ -119,9 +114,14 @@ bool FlightList::TryLand(Flight** link, Patience patience) {
     Land(link, flight.watch.outcome);
     return true;
   }
-  const SignalMemory& memory = MemoryOf(flight.pooled_signal);
+  SignalMemory& memory = MemoryOf(flight.pooled_signal);
   if (LoadAcquire(memory.value) > 0) return false;
   Land(link, {LoadRelaxed(memory.start_tick), LoadRelaxed(memory.end_tick), TimingFlaw::kNone});
+  // Rearmed here, where its line is in cache, and not by the submitter (test/bench/hsa.js). Nobody
+  // waits on a pooled signal, so plain stores do. Publishing its next packet releases them.
+  StoreRelaxed(memory.start_tick, 0);
+  StoreRelaxed(memory.end_tick, 0);
+  StoreRelaxed(memory.value, 1);
   return true;
 }
 

@@ -31,7 +31,7 @@ class FlightList {
     ChunkType type = {};
     uint32_t session = 0;
     uint64_t index = 0;
-    Handle pooled_signal = 0;  // Made on first need, and kept.
+    Handle pooled_signal = 0;  // Made on first need, and kept at 1 with no ticks.
     bool watching = false;     // The packet has the program's signal, not the pooled one.
     Watch watch;
     Flight* next = nullptr;

@@ -36,7 +36,7 @@ Kind KindOf(const Packet& packet) {
   }
 }
 
-void ReportUnknown(const Packet& packet) {
+__attribute__((cold, noinline)) void ReportUnknown(const Packet& packet) {
   ReportOnce("PACKET_UNKNOWN", "packets of type " + std::to_string(TypeOf(packet)) + ", format " +
                                    std::to_string(static_cast<uint8_t>(packet.setup)) +
                                    " were passed on unread, and they may have been dispatches");
