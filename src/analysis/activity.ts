@@ -1,12 +1,13 @@
 // When each device and queue was busy. `add` runs for every dispatch; test/bench/summary.js
 // protects it.
 import type { Device, Process, Queue, Scopes } from '../capture/scopes.js';
-import { Timing, type Spans } from '../capture/spans.js';
+import type { Spans } from '../capture/spans.js';
 import { kernelOf, type Source } from '../capture/symbols.js';
 import { Histogram, type DurationStatistics } from '../format/histogram.js';
 import { BusyTime } from './busy-time.js';
 import { compareDevices } from './by-device.js';
 import { Interval, IntervalList } from './intervals.js';
+import { MAX_SORTED, QueueOrder } from './queue-order.js';
 import type { Plot } from './series.js';
 
 /**
@@ -20,6 +21,9 @@ const ALL_WINDOWS = 1 << 19;
 const MIN_WINDOW = 1 << 8;
 /** Queues are merged whenever this many events are waiting. */
 const ROUND = 1 << 12;
+
+/** Scratch for `QueueActivity.add`. */
+const latencies = new Float64Array(MAX_SORTED);
 
 export interface GapSummary {
   /** From the start of the capture; null where no mapping to host time exists. */
@@ -99,21 +103,38 @@ class QueueActivity {
     readonly queue: Queue,
     readonly device: DeviceActivity,
   ) {}
+
+  /** Takes the spans `order[from]` to `order[to - 1]`. */
+  add(spans: Spans, order: Int32Array, from: number, to: number): void {
+    this.waiting.pushAll(spans, order, from, to);
+    const { startNs, submitNs, durationNs } = spans;
+    let totalNs = +this.totalNs;
+    let known = 0;
+    for (let at = from; at < to; at++) {
+      const i = order[at];
+      totalNs += durationNs[i];
+      const latencyNs = startNs[i] - submitNs[i];
+      if (Number.isNaN(latencyNs)) continue;
+      latencies[known++] = latencyNs > 0 ? latencyNs : 0;
+    }
+    this.totalNs = totalNs;
+    if (this.device.aligned) this.latency.addAll(latencies, known);
+  }
 }
 
 export class Activity {
   private readonly queues: (QueueActivity | undefined)[] = [];
   /** By physical device, except that unaligned times compare only within a session. */
   private readonly devices = new Map<object, Partial<Record<Source, DeviceActivity>>>();
+  private readonly order = new QueueOrder();
   private waiting = 0;
 
   constructor(private readonly scopes: Scopes) {}
 
   add(spans: Spans): void {
-    for (let from = 0; from < spans.count; from += ROUND) {
-      const to = Math.min(spans.count, from + ROUND);
+    for (let from = 0; from < spans.count; from += MAX_SORTED) {
+      const to = Math.min(spans.count, from + MAX_SORTED);
       this.addIntervals(spans, from, to);
-      this.addLatencies(spans, from, to);
       if ((this.waiting += to - from) >= ROUND) this.mergeWaiting();
     }
   }
@@ -162,24 +183,10 @@ export class Activity {
   }
 
   private addIntervals(spans: Spans, from: number, to: number): void {
-    const { queues } = this;
-    const { timing, queue, kernel, startNs, endNs, durationNs } = spans;
-    for (let i = from; i < to; i++) {
-      if (timing[i] > +Timing.DurationOnly) continue;
-      const activity = queues[queue[i]] ?? this.newQueue(this.scopes.queues[queue[i]]);
-      activity.totalNs += durationNs[i];
-      activity.waiting.push(startNs[i], endNs[i], kernel[i]);
-    }
-  }
-
-  private addLatencies(spans: Spans, from: number, to: number): void {
-    const { queues } = this;
-    const { timing, queue, startNs, submitNs } = spans;
-    for (let i = from; i < to; i++) {
-      const latencyNs = startNs[i] - submitNs[i];
-      if (Number.isNaN(latencyNs) || timing[i] !== +Timing.Mapped) continue;
-      queues[queue[i]]?.latency.add(latencyNs > 0 ? latencyNs : 0);
-    }
+    const { queues } = this.scopes;
+    this.order.eachQueue(spans, from, to, queues.length, (index, order, first, end) => {
+      (this.queues[index] ?? this.newQueue(queues[index])).add(spans, order, first, end);
+    });
   }
 
   private mergeWaiting(): void {

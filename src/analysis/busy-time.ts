@@ -37,9 +37,7 @@ export class BusyTime {
       const end = data[from + Interval.End];
       this.addLate(data[from], Math.min(end, this.endNs));
       if (end <= this.endNs) continue;
-      const rest = new IntervalList();
-      rest.push(this.endNs, end, data[from + Interval.Last]);
-      this.open.merge(rest, 0);
+      this.open.merge(IntervalList.of(this.endNs, end, data[from + Interval.Last]), 0);
     }
     this.open.merge(run, from);
   }
@@ -91,6 +89,16 @@ export class BusyTime {
       }
       inBin += end - start;
       endNs = end;
+      // Most of those that follow stay in the bin, after a gap of no note.
+      for (let next = at + Interval.SIZE; next < length; next += Interval.SIZE) {
+        const nextStart = data[next];
+        const nextEnd = data[next + Interval.End];
+        if (nextEnd > binEnd || nextStart - endNs > shortest) break;
+        gaps++;
+        inBin += nextEnd - nextStart;
+        endNs = nextEnd;
+        at = next;
+      }
       lastKernel = data[at + Interval.Last];
     }
     this.addBusy(binStart, inBin);

@@ -1,5 +1,6 @@
 // Lists of busy intervals, four doubles each. These loops run once or twice for every dispatch, so
 // they make no objects; test/bench/summary.js protects them.
+import type { Spans } from '../capture/spans.js';
 
 export const enum Interval {
   Start,
@@ -13,6 +14,38 @@ export const enum Interval {
 /** Shared by all merges, which never overlap. */
 let spare = new Float64Array(0);
 
+/**
+ * Writes the union of the lists at `both[0]` and `both[second]` to `into[out]`, and returns where it
+ * ends. Which list is next is a coin toss, so it is found by arithmetic and not by a branch.
+ */
+function unite(both: Float64Array, second: number, into: Float64Array, out: number): number {
+  let i = 0;
+  let j = second;
+  /** The interval that reaches furthest so far. */
+  let last = -1;
+  for (;;) {
+    const mine = (0 - Number(both[i] <= both[j])) | 0;
+    const at = (i & mine) | (j & ~mine);
+    i += Interval.SIZE & mine;
+    j += Interval.SIZE & ~mine;
+    const start = both[at];
+    if (last >= 0) {
+      const reach = both[last + Interval.End];
+      if (start <= reach) {
+        last ^= (last ^ at) & (0 - Number(both[at + Interval.End] > reach));
+        continue;
+      }
+      into[out + Interval.End] = reach;
+      into[out + Interval.Last] = both[last + Interval.Last];
+      out += Interval.SIZE;
+    }
+    if (start === Infinity) return out;
+    into[out] = start;
+    into[out + Interval.First] = both[at + Interval.First];
+    last = at;
+  }
+}
+
 export class IntervalList {
   data = new Float64Array(16 * Interval.SIZE);
   /** In doubles. */
@@ -21,19 +54,32 @@ export class IntervalList {
   /** Whether each interval starts after the one before has ended. */
   private apart = true;
 
-  /** Takes intervals in any order. Call `tidy` before reading them. */
-  push(start: number, end: number, kernel: number): void {
-    const at = this.length;
-    if (at + Interval.SIZE > this.data.length) this.reserve(at + Interval.SIZE);
+  static of(start: number, end: number, kernel: number): IntervalList {
+    const list = new IntervalList();
+    list.data.set([start, end, kernel, kernel]);
+    list.length = Interval.SIZE;
+    return list;
+  }
+
+  /** Takes the spans `order[from]` to `order[to - 1]`, in any order. Call `tidy` before reading. */
+  pushAll({ startNs, endNs, kernel }: Spans, order: Int32Array, from: number, to: number): void {
+    let at = this.length;
+    this.reserve(at + (to - from) * Interval.SIZE);
     const { data } = this;
-    if (at > 0 && start <= data[at - Interval.SIZE + Interval.End]) {
-      this.apart = false;
-      if (start < data[at - Interval.SIZE]) this.sorted = false;
+    let lastEnd = -Infinity;
+    if (at > 0) lastEnd = data[at - Interval.SIZE + Interval.End];
+    for (let next = from; next < to; next++, at += Interval.SIZE) {
+      const i = order[next];
+      const start = startNs[i];
+      if (start <= lastEnd) {
+        this.apart = false;
+        if (start < data[at - Interval.SIZE]) this.sorted = false;
+      }
+      data[at] = start;
+      data[at + Interval.End] = lastEnd = endNs[i];
+      data[at + Interval.First] = data[at + Interval.Last] = kernel[i];
     }
-    data[at] = start;
-    data[at + Interval.End] = end;
-    data[at + Interval.First] = data[at + Interval.Last] = kernel;
-    this.length = at + Interval.SIZE;
+    this.length = at;
   }
 
   /** Sorts the list, and joins the intervals that touch. */
@@ -47,7 +93,7 @@ export class IntervalList {
   merge(other: IntervalList, from: number): void {
     const { data: theirs, length: theirEnd } = other;
     if (from === theirEnd) return;
-    let out = this.firstEndingAtOrAfter(theirs[from]);
+    const out = this.firstEndingAtOrAfter(theirs[from]);
     const ourEnd = this.length - out;
     if (ourEnd === 0) {
       this.reserve(out + theirEnd - from);
@@ -55,29 +101,15 @@ export class IntervalList {
       this.length = out + theirEnd - from;
       return;
     }
-    if (spare.length <= ourEnd) spare = new Float64Array(this.data.length + Interval.SIZE);
-    const ours = spare;
-    ours.set(this.data.subarray(out, this.length));
-    ours[ourEnd] = Infinity;
+    // Both go in one array, each closed by an interval that never starts.
+    const second = ourEnd + Interval.SIZE;
+    const end = second + theirEnd - from;
+    if (spare.length <= end) spare = new Float64Array(Math.ceil(1.25 * end) + Interval.SIZE);
+    spare.set(this.data.subarray(out, this.length));
+    spare.set(theirs.subarray(from, theirEnd), second);
+    spare[ourEnd] = spare[end] = Infinity;
     this.reserve(this.length + theirEnd - from);
-    const { data } = this;
-    let reach = -Infinity;
-    for (let i = 0, j = from; i < ourEnd || j < theirEnd;) {
-      const mine = j === theirEnd || ours[i] <= theirs[j];
-      const source = mine ? ours : theirs;
-      const at = mine ? i : j;
-      if (mine) i += Interval.SIZE;
-      else j += Interval.SIZE;
-      const end = source[at + Interval.End];
-      if (source[at] > reach) {
-        data[out] = source[at];
-        data[out + Interval.First] = source[at + Interval.First];
-        out += Interval.SIZE;
-      } else if (end <= reach) continue;
-      data[out - Interval.SIZE + Interval.End] = reach = end;
-      data[out - Interval.SIZE + Interval.Last] = source[at + Interval.Last];
-    }
-    this.length = out;
+    this.length = unite(spare, second, this.data, out);
   }
 
   dropFirst(length: number): void {

@@ -2,10 +2,13 @@
 // one before it on its queue. This handles those alone, from flat arrays, and leaves the rest to
 // `SpanDecoder`. test/bench/summary.js protects it.
 import { DispatchEventWord as Word } from '../format/generated/words.js';
-import type { Queue } from './scopes.js';
+import { viewOf } from '../format/layout.js';
+import type { Payload } from '../format/record-codec.js';
+import type { DispatchRecords } from './chunk.js';
+import { valueIn } from './id-table.js';
+import type { Process, Queue } from './scopes.js';
 import { Timing, type Spans } from './spans.js';
 import { kernelId } from './symbols.js';
-import type { Base } from './words.js';
 
 const HIGH = 2 ** 32;
 
@@ -21,6 +24,24 @@ const enum Piece {
   NsPerTick,
   Timing,
   SIZE,
+}
+
+export class OwnDispatches implements DispatchRecords {
+  readonly view: DataView;
+  readonly stride: number;
+  readonly ticksAt = 4 * Word.startTick;
+  readonly executableAt = 4 * Word.executableId;
+  readonly ordinalAt = 4 * Word.functionOrdinal;
+  readonly place = undefined;
+
+  constructor({ bytes, stride }: Payload) {
+    this.view = viewOf(bytes);
+    this.stride = stride;
+  }
+
+  record(i: number): Uint32Array {
+    return new Uint32Array(this.view.buffer, this.view.byteOffset + i * this.stride, Word.WORDS);
+  }
 }
 
 export class DispatchShortcuts {
@@ -44,50 +65,67 @@ export class DispatchShortcuts {
     this.pieces.set(piece, index * Piece.SIZE);
   }
 
-  /**
-   * Completes spans from `first` up to `to`, and returns the first that it cannot. On entry their `kernel`
-   * holds a symbol and their `queue` an index, or -1 where those are not known.
-   */
-  run(spans: Spans, first: number, to: number, step: number, origin: Base): number {
+  /** Completes spans from `first` on, and returns the first that it cannot. */
+  run(spans: Spans, first: number, records: DispatchRecords, process: Process): number {
     const { pieces } = this;
-    const { words, record, kernel, queue, timing } = spans;
-    const { startNs, endNs, durationNs, submitNs } = spans;
-    const { low: originLow, high: originHigh } = origin;
-    for (let i = first, at = first * step; i < to; i++, at += step) {
-      const piece = queue[i] * Piece.SIZE;
-      const symbol = kernel[i];
+    const { view, stride, ticksAt, executableAt, ordinalAt, place } = records;
+    const { count, kernel, queue, timing, startNs, endNs, durationNs, submitNs } = spans;
+    const functions = process.functions.slots;
+    const queues = process.queues.slots;
+    const originLow = +process.session.origin.low;
+    const originHigh = +process.session.origin.high;
+    const placed = place !== undefined;
+    let index = placed ? process.queues.get(place.device, place.queue, 0) : -1;
+    for (let i = first, at = first * stride; i < count; i++, at += stride) {
+      const symbol = valueIn(
+        functions,
+        view.getInt32(at + executableAt, true),
+        view.getInt32(at + executableAt + 4, true),
+        view.getInt32(at + ordinalAt, true),
+      );
+      let submitLow = 0;
+      let submitHigh = 0;
+      if (!placed) {
+        // A flaw shares a word with the source, so a flawed dispatch matches no queue.
+        index = valueIn(
+          queues,
+          view.getInt32(at + 4 * Word.device, true),
+          view.getInt32(at + 4 * Word.queue, true),
+          view.getInt32(at + 4 * Word.source, true),
+        );
+        submitLow = view.getInt32(at + 4 * Word.submitTimeNs, true);
+        submitHigh = view.getInt32(at + 4 * Word.submitTimeNs + 4, true);
+      }
+      const piece = index * Piece.SIZE;
       if ((piece | symbol) < 0 || piece >= pieces.length) return i;
-      const low = words[at + Word.startTick];
-      const high = words[at + Word.startTick + 1];
-      const ticks = (words[at + Word.endTick + 1] - high) * HIGH + (words[at + Word.endTick] - low);
+      const low = view.getUint32(at + ticksAt, true);
+      const high = view.getUint32(at + ticksAt + 4, true);
+      const ticks =
+        (view.getUint32(at + ticksAt + 12, true) - high) * HIGH +
+        (view.getUint32(at + ticksAt + 8, true) - low);
       const start =
         (high - pieces[piece + Piece.BaseHigh]) * HIGH + (low - pieces[piece + Piece.BaseLow]);
       const end = start + ticks;
-      if (
-        ticks < 0 ||
-        start < pieces[piece + Piece.FromTick] ||
-        end >= pieces[piece + Piece.ToTick]
-      )
-        return i;
+      if (ticks < 0 || start < pieces[piece + Piece.FromTick]) return i;
+      if (end >= pieces[piece + Piece.ToTick]) return i;
       const tick = pieces[piece + Piece.Tick];
       const ns = pieces[piece + Piece.Ns];
       const slope = pieces[piece + Piece.Slope];
-      const submitLow = words[at + Word.submitTimeNs];
-      const submitHigh = words[at + Word.submitTimeNs + 1] | 0;
-      const submit = (submitHigh - originHigh) * HIGH + (submitLow - originLow);
-      const submitted = (submitLow | submitHigh) !== 0;
       const ended = ns + (end - tick) * slope;
-      if (submitted && ended < submit && pieces[piece + Piece.Timing] === +Timing.Mapped) return i;
-      record[i] = at;
+      // Two stores, because V8 would box the result of a choice between a double and NaN.
+      if ((submitLow | submitHigh) === 0) submitNs[i] = NaN;
+      else {
+        const submit = (submitHigh - originHigh) * HIGH + ((submitLow >>> 0) - originLow);
+        if (ended < submit && pieces[piece + Piece.Timing] === +Timing.Mapped) return i;
+        submitNs[i] = submit;
+      }
       kernel[i] = kernelId(symbol, 0);
+      queue[i] = index;
       timing[i] = pieces[piece + Piece.Timing];
       startNs[i] = ns + (start - tick) * slope;
       endNs[i] = ended;
       durationNs[i] = ticks * pieces[piece + Piece.NsPerTick];
-      // Two stores, because V8 would box the result of a choice between a double and NaN.
-      if (submitted) submitNs[i] = submit;
-      else submitNs[i] = NaN;
     }
-    return to;
+    return count;
   }
 }

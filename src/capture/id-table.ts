@@ -11,33 +11,22 @@ function find(slots: Int32Array, a: number, b: number, c: number): number {
   return at;
 }
 
+/** `IdTable.get`, for a loop that holds the table's `slots`. The words must be signed. */
+export const valueIn = (slots: Int32Array, a: number, b: number, c: number): number =>
+  slots[find(slots, a, b, c) + 3];
+
 /**
  * Maps three 32-bit words to an index, without making a key object: a `Map` would need a string or
  * a bigint for every dispatch. test/bench/summary.js protects it.
  */
 export class IdTable {
   /** Four words a slot: the key, then its value. Open addressing, at most an eighth full. */
-  private slots = new Int32Array(4 * 16).fill(EMPTY);
+  slots = new Int32Array(4 * 16).fill(EMPTY);
   private size = 0;
 
   /** Returns -1 for an unknown key. */
   get(a: number, b: number, c: number): number {
-    return this.slots[find(this.slots, a | 0, b | 0, c | 0) + 3];
-  }
-
-  /** Sets `out[i]`, for `i` in a range, to the value of the key at `words[first + i * step]`. */
-  getAll(
-    words: Int32Array,
-    first: number,
-    step: number,
-    out: Int32Array,
-    from: number,
-    to: number,
-  ): void {
-    const { slots } = this;
-    for (let i = from, at = first + from * step; i < to; i++, at += step) {
-      out[i] = slots[find(slots, words[at], words[at + 1], words[at + 2]) + 3];
-    }
+    return valueIn(this.slots, a | 0, b | 0, c | 0);
   }
 
   set(a: number, b: number, c: number, value: number): void {

@@ -6,7 +6,7 @@ import {
   QueueDeviceEventWord as OperationWord,
 } from '../format/generated/words.js';
 import type { Chunk } from './chunk.js';
-import { DispatchShortcuts } from './dispatch-shortcuts.js';
+import { DispatchShortcuts, OwnDispatches } from './dispatch-shortcuts.js';
 import {
   outlastsSession,
   type Process,
@@ -17,12 +17,10 @@ import {
 import type { Selector } from './selection.js';
 import { isKernel, OPERATION_NAMES, operationName, Spans, Timing } from './spans.js';
 import { kernelId } from './symbols.js';
-import { difference, isZero, nsSince, ticksSince, wordsOf } from './words.js';
+import { difference, isZero, nsSince, ticksSince } from './words.js';
 
 /** Indices into `SOURCES`. */
 const [DISPATCH, EVENTS, HOST] = [0, 1, 2];
-/** Dispatches that are decoded together, so that their records stay in the nearest cache. */
-const BLOCK = 128;
 /** A dispatch cannot end before it was submitted, give or take this much skew. */
 const SKEW_NS = 1e6;
 
@@ -33,8 +31,13 @@ function flawTiming(flaw: number): Timing {
 }
 
 /** Fills in the times of event `i` from the start tick at `words[at]` and the end tick after it. */
-function timeTicks(spans: Spans, i: number, at: number, device: SessionDevice): Timing {
-  const { words } = spans;
+function timeTicks(
+  spans: Spans,
+  i: number,
+  words: Uint32Array,
+  at: number,
+  device: SessionDevice,
+): Timing {
   if (isZero(words, at) || isZero(words, at + 2)) return Timing.Zero;
   const ticks = difference(words, at, at + 2);
   if (ticks < 0) return Timing.Reversed;
@@ -67,7 +70,7 @@ export class SpanDecoder {
   /** Returns nothing for a chunk of a type that has no durations. */
   decode(chunk: Chunk, process: Process): Spans | undefined {
     const { spans, selector, scopes } = this;
-    if (chunk.type === 'dispatch-events') this.dispatches(process, this.begin(chunk));
+    if (chunk.type === 'dispatch-events') this.dispatches(process, chunk);
     else if (chunk.type === 'queue-device-events') this.operations(process, this.begin(chunk));
     else if (chunk.type === 'host-execution-events') this.executions(process, this.begin(chunk));
     else return undefined;
@@ -90,51 +93,34 @@ export class SpanDecoder {
 
   /** Returns the words from one record to the next. */
   private begin({ payload }: Chunk): number {
-    const { words, step } = wordsOf(payload);
-    this.spans.reset(words, payload.count);
-    this.spans.count = payload.count;
-    return step;
+    this.spans.reset(payload);
+    return payload.stride >>> 2;
   }
 
-  /** Column by column, because the compiler does far better with small loops. */
-  private dispatches(process: Process, step: number): void {
+  private dispatches(process: Process, chunk: Chunk): void {
     const { spans, shortcuts } = this;
-    const { words, count, kernel, queue } = spans;
-    const signed = new Int32Array(words.buffer, words.byteOffset, words.length);
-    const { origin } = process.session;
-    for (let from = 0; from < count; from += BLOCK) {
-      const to = Math.min(count, from + BLOCK);
-      process.functions.getAll(signed, DispatchWord.executableId, step, kernel, from, to);
-      // A flaw shares a word with the source, so a flawed dispatch matches no queue here.
-      process.queues.getAll(signed, DispatchWord.device, step, queue, from, to);
-      for (let i = from; (i = shortcuts.run(spans, i, to, step, origin)) < to; i++) {
-        this.dispatch(process, i, i * step);
-      }
+    this.begin(chunk);
+    const records = chunk.unconverted ?? new OwnDispatches(chunk.payload);
+    for (let i = 0; (i = shortcuts.run(spans, i, records, process)) < spans.count; i++) {
+      this.dispatch(process, i, records.record(i));
     }
   }
 
   /** The general case. */
-  private dispatch(process: Process, i: number, at: number): void {
+  private dispatch(process: Process, i: number, words: Uint32Array): void {
     const { spans } = this;
-    const { words, endNs, submitNs } = spans;
-    const [source, flaw] = [
-      words[at + DispatchWord.source] & 0xffff,
-      words[at + DispatchWord.source] >>> 16,
-    ];
+    const { endNs, submitNs } = spans;
+    const [source, flaw] = [words[DispatchWord.source] & 0xffff, words[DispatchWord.source] >>> 16];
     const index = source === TIMING_SOURCE.dispatch ? DISPATCH : EVENTS;
-    const deviceWord = words[at + DispatchWord.device];
-    const queue = this.scopes.queue(process, deviceWord, words[at + DispatchWord.queue], index);
-    spans.record[i] = at;
+    const deviceWord = words[DispatchWord.device];
+    const queue = this.scopes.queue(process, deviceWord, words[DispatchWord.queue], index);
     spans.queue[i] = queue.index;
-    spans.kernel[i] = kernelId(
-      this.symbolAt(process, words, at + DispatchWord.executableId),
-      index,
-    );
-    const submit = at + DispatchWord.submitTimeNs;
+    spans.kernel[i] = kernelId(this.symbolAt(process, words, DispatchWord.executableId), index);
+    const submit = DispatchWord.submitTimeNs;
     submitNs[i] = isZero(words, submit) ? NaN : nsSince(words, submit, process.session.origin);
     let timing = flaw
       ? flawTiming(flaw)
-      : timeTicks(spans, i, at + DispatchWord.startTick, queue.device);
+      : timeTicks(spans, i, words, DispatchWord.startTick, queue.device);
     if (timing === Timing.Mapped && endNs[i] < submitNs[i] && endsBeforeSubmit(spans, i, queue)) {
       timing = Timing.Stale;
     }
@@ -149,11 +135,10 @@ export class SpanDecoder {
     for (let i = 0, at = 0; i < spans.count; i++, at += step) {
       const deviceWord = words[at + OperationWord.device];
       const queue = scopes.queue(process, deviceWord, words[at + OperationWord.queue], DISPATCH);
-      spans.record[i] = at;
       spans.queue[i] = queue.index;
       spans.kernel[i] = kernelId(this.operationSymbol(words[at + OperationWord.type]), DISPATCH);
       spans.submitNs[i] = NaN;
-      spans.timing[i] = timeTicks(spans, i, at + OperationWord.startTick, queue.device);
+      spans.timing[i] = timeTicks(spans, i, words, at + OperationWord.startTick, queue.device);
     }
   }
 
@@ -166,7 +151,6 @@ export class SpanDecoder {
       const symbol = named
         ? this.symbolAt(process, words, at + HostWord.executableId)
         : this.operationSymbol(words[at + HostWord.type]);
-      spans.record[i] = at;
       spans.queue[i] = scopes.queue(process, deviceWord, words[at + HostWord.queue], HOST).index;
       spans.kernel[i] = kernelId(symbol, HOST);
       spans.submitNs[i] = NaN;

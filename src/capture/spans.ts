@@ -1,8 +1,9 @@
 // The timed events of one chunk as columns, so that analyses need no bigint and no object for each.
 import { QUEUE_EVENT_TYPE } from '../format/generated/layouts.js';
 import { HostExecutionEventWord as HostWord } from '../format/generated/words.js';
+import type { Payload } from '../format/record-codec.js';
 import type { Chunk } from './chunk.js';
-import { isZero } from './words.js';
+import { isZero, wordsOf } from './words.js';
 
 /** What is known of an event's time. Everything after `NoRate` is a reason for being invalid. */
 export const enum Timing {
@@ -37,8 +38,7 @@ export const operationName = (type: number): string => OPERATION_NAMES.at(type) 
 /** The selected events of one chunk. The next chunk overwrites them. */
 export class Spans {
   count = 0;
-  /** The chunk's records. Event `i` starts at `words[record[i]]`. */
-  words: Uint32Array = new Uint32Array(0);
+  /** Where each event starts in `words`. */
   record = new Int32Array(0);
   /** See `kernelId`. An operation that runs no function is named for its type, as in `(copy)`. */
   kernel = new Int32Array(0);
@@ -53,11 +53,32 @@ export class Spans {
   /** NaN if the record does not say. */
   submitNs = new Float64Array(0);
 
-  reset(words: Uint32Array, capacity: number): void {
-    this.words = words;
-    this.count = 0;
-    if (capacity <= this.record.length) return;
-    const length = Math.ceil(capacity * 1.25);
+  private payload: Payload = { count: 0, stride: 0, bytes: new Uint8Array() };
+  private madeWords: Uint32Array | undefined;
+  /** How much of `record` still holds for chunks of this stride. */
+  private recordCount = 0;
+  private recordStride = 0;
+
+  /** The chunk's records. Those of an .ireeprof are converted only if this is read. */
+  get words(): Uint32Array {
+    return (this.madeWords ??= wordsOf(this.payload).words);
+  }
+
+  /** Makes room for all events of a chunk, and fills in `record`. */
+  reset(payload: Payload): void {
+    this.payload = payload;
+    this.madeWords = undefined;
+    this.count = payload.count;
+    if (payload.count > this.record.length) this.allocate(Math.ceil(payload.count * 1.25));
+    const filled = payload.stride === this.recordStride ? this.recordCount : 0;
+    const { record, count } = this;
+    for (let i = filled, step = payload.stride >>> 2; i < count; i++) record[i] = i * step;
+    this.recordStride = payload.stride;
+    this.recordCount = Math.max(filled, count);
+  }
+
+  private allocate(length: number): void {
+    this.recordCount = 0;
     for (const column of ['record', 'kernel', 'queue'] as const) {
       this[column] = new Int32Array(length);
     }
@@ -82,6 +103,7 @@ export class Spans {
       this.submitNs[kept++] = this.submitNs[i];
     }
     this.count = kept;
+    this.recordCount = 0;
   }
 }
 

@@ -113,7 +113,8 @@ async function findStart(source: CaptureSource, sessions: Survey['sessions']): P
     if (item.type === 'damage' || item.type === 'unknown') continue;
     const type = item.type as 'queue-events' | 'memory-events' | 'host-execution-events';
     if (item.payload.count === 0) continue;
-    const [first] = decodeRecords(type, { ...item.payload, count: 1 });
+    const { stride, bytes } = item.payload;
+    const [first] = decodeRecords(type, { count: 1, stride, bytes });
     sessions.get(item.sessionKey)?.noteTime('startNs' in first ? first.startNs : first.hostTimeNs);
     if (--chunksLeft === 0) break;
   }

@@ -3,18 +3,23 @@ const STEPS = 64;
 /** The largest relative error of a percentile. */
 export const PERCENTILE_ERROR = 1 / (2 * STEPS);
 
+/** From here on, values do not fit the 32-bit arithmetic of `smallBucket`. */
+const LARGE = 2 ** 30;
+
 function largeBucket(value: number): number {
   const shift = Math.floor(Math.log2(value)) - 6;
   return (shift * STEPS + value / 2 ** shift) | 0;
 }
 
 /** Values below 128 have a bucket each. */
-function bucketOf(value: number): number {
-  if (value >= 2 ** 30) return largeBucket(value);
+function smallBucket(value: number): number {
   const whole = (value + 0.5) | 0;
   const shift = 25 - Math.clz32(whole | STEPS);
   return shift * STEPS + (whole >>> shift);
 }
+
+const bucketOf = (value: number): number =>
+  value < LARGE ? smallBucket(value) : largeBucket(value);
 
 function lowestIn(bucket: number): number {
   const shift = Math.max(0, Math.floor(bucket / STEPS) - 1);
@@ -47,7 +52,7 @@ export interface DurationStatistics {
 
 /**
  * The distribution of finite values from zero up. Only percentiles are approximate. Memory follows
- * the ratio of largest to smallest, 512 bytes a doubling. test/bench/summary.js protects `add`.
+ * the ratio of largest to smallest, 512 bytes a doubling. test/bench/summary.js protects both adds.
  */
 export class Histogram {
   /** The figures and then the buckets. As fields, each double would be a heap object of its own. */
@@ -83,6 +88,13 @@ export class Histogram {
     cells[SQUARES] += deviation * deviation;
   }
 
+  /** Adds the first `count` values. */
+  addAll(values: Float64Array, count: number): void {
+    for (let i = 0; (i = this.addWithin(values, i, count)) < count; i++) {
+      this.add(values[i]);
+    }
+  }
+
   /** The nearest-rank percentile, for a `fraction` from 0 to 1, or NaN if there are no values. */
   percentile(fraction: number): number {
     const { cells, count, min, max } = this;
@@ -115,6 +127,28 @@ export class Histogram {
       p99Ns: whole(this.percentile(0.99)),
       maxNs: whole(this.max),
     };
+  }
+
+  /** Stops at a new extreme or a large value, and returns where. A loop with no call is faster. */
+  private addWithin(values: Float64Array, from: number, to: number): number {
+    const { cells, offset } = this;
+    const min = cells[MIN];
+    const max = Math.min(cells[MAX], LARGE - 1);
+    const pivot = cells[PIVOT];
+    let sum = cells[SUM];
+    let squares = cells[SQUARES];
+    let i = from;
+    for (; i < to; i++) {
+      const value = values[i];
+      if (!(value >= min && value <= max)) break;
+      cells[smallBucket(value) + offset]++;
+      sum += value;
+      squares += (value - pivot) * (value - pivot);
+    }
+    cells[COUNT] += i - from;
+    cells[SUM] = sum;
+    cells[SQUARES] = squares;
+    return i;
   }
 
   private widen(bucket: number, value: number): void {

@@ -25,7 +25,9 @@ function busyTimeOf(rounds, window) {
   const busy = new BusyTime();
   const run = new IntervalList();
   for (const round of rounds) {
-    for (const [start, end] of round) run.push(start, end, 0);
+    const [startNs, endNs] = [0, 1].map((side) => Float64Array.from(round, (pair) => pair[side]));
+    const order = Int32Array.from(round.keys());
+    run.pushAll({ startNs, endNs, kernel: order }, order, 0, round.length);
     run.tidy();
     busy.add(run);
     busy.trim(window);

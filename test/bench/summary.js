@@ -8,6 +8,7 @@ import { run } from '../../scripts/tools.js';
 import { writeLargeCapture } from '../support/large-capture.js';
 import { withCapture } from '../support/reading.js';
 import { scratchPath } from '../support/scratch.js';
+import { figure, interleaved, report } from './report.js';
 
 const ROUNDS = 5;
 const [dispatches = 10_000_000, queues = 4] = process.argv.slice(2).map(Number);
@@ -30,21 +31,26 @@ console.error(`Writing ${dispatches} dispatches of 256 kernels on ${queues} queu
 writeLargeCapture(files.halprof, dispatches, { queues });
 await withCapture(files.halprof, (capture) => capture.export('ireeprof', files.ireeprof));
 
-const rounds = Array.from({ length: ROUNDS }, () => ({
-  halprof: { scan: measure('scan', files.halprof), summary: measure('summary', files.halprof) },
-  ireeprof: { scan: measure('scan', files.ireeprof), summary: measure('summary', files.ireeprof) },
-  iree: measureIree(files.ireeprof),
-}));
-const best = (pick) => Math.min(...rounds.map(pick));
-const iree = best((round) => round.iree);
+const peaks = { halprof: 0, ireeprof: 0 };
+const cases = { iree: () => measureIree(files.ireeprof) };
 for (const [format, file] of Object.entries(files)) {
-  const [scan, summary] = ['scan', 'summary'].map((mode) => best((r) => r[format][mode].seconds));
-  const peakMB = Math.max(...rounds.map((round) => round[format].summary.peakMB));
-  console.log(
-    `summary of .${format} (${Math.round(fs.statSync(file).size / 1e6)} MB): ` +
-      `${summary.toFixed(2)} s, ${(summary / scan).toFixed(1)}× a scan of ${scan.toFixed(2)} s ` +
-      `(target 5×); peak ${Math.round(peakMB)} MB (target 200)` +
-      (iree ? `; ${(iree / summary).toFixed(1)}× as fast as iree-profile (target 2×)` : ''),
-  );
+  cases[`${format} scan`] = () => measure('scan', file).seconds;
+  cases[format] = () => {
+    const { seconds, peakMB } = measure('summary', file);
+    peaks[format] = Math.max(peaks[format], peakMB);
+    return seconds;
+  };
 }
-if (!iree) console.log('iree-profile is not installed, so it was not compared');
+const seconds = await interleaved(ROUNDS, cases);
+for (const [format, file] of Object.entries(files)) {
+  const what = `summary of .${format}`;
+  const [own, scan] = [seconds[format], seconds[`${format} scan`]];
+  const detail = `${figure(own)} s against ${figure(scan)} s, for ${figure(fs.statSync(file).size / 1e6)} MB`;
+  report(what, own / scan, '× a bare scan', { atMost: 5 }, detail);
+  if (seconds.iree) {
+    const unit = '× as fast as iree-profile dispatch';
+    report(what, seconds.iree / own, unit, { atLeast: 2 }, `that takes ${figure(seconds.iree)} s`);
+  }
+  report(what, peaks[format], ' MB at its peak', { atMost: 200 });
+}
+if (!seconds.iree) console.log('iree-profile is not installed, so it was not compared');

@@ -3,7 +3,6 @@ import { DISPATCH_EVENT } from '../../dist/format/generated/layouts.js';
 import { CaptureBuilder } from './capture-builder.js';
 import { seededRandom } from './random.js';
 
-const KERNELS = 256;
 const CHUNK_DISPATCHES = 6144;
 const CHUNKS_PER_FLUSH = 8;
 const NS_PER_TICK = 10;
@@ -14,19 +13,19 @@ const START_NS = 2 ** 46;
 const WORD = Object.fromEntries(DISPATCH_EVENT.fields.map((f) => [f.name, f.offset / 4]));
 
 /**
- * Writes a capture of any size without holding it: 256 kernels in random order with 40% jitter, on
+ * Writes a capture of any size without holding it: `kernels` in random order with 40% jitter, on
  * `queues` queues of two devices. Returns the total time of all kernels.
  */
-export function writeLargeCapture(path, dispatches, { queues = 4 } = {}) {
+export function writeLargeCapture(path, dispatches, { queues = 4, kernels = 256 } = {}) {
   const random = seededRandom(1);
-  const meanTicks = Array.from({ length: KERNELS }, () => 200 * 2 ** (8 * random()));
+  const meanTicks = Array.from({ length: kernels }, () => 200 * 2 ** (8 * random()));
   const capture = new CaptureBuilder();
   const session = capture.session({ hostTimeNs: BigInt(START_NS) });
   const lanes = Array.from({ length: queues }, (_, i) => ({ device: i & 1, queue: i >> 1 }));
   session.add('processes', [{ pid: 100, title: 'large' }]);
   session.add('devices', [{ device: 0 }, { device: 1 }]);
   session.add('queues', lanes);
-  const executables = Array.from({ length: KERNELS / 32 }, (_, i) => BigInt(i + 1));
+  const executables = Array.from({ length: Math.ceil(kernels / 32) }, (_, i) => BigInt(i + 1));
   session.add(
     'executables',
     executables.map((executableId) => ({ executableId, functionCount: 32 })),
@@ -66,7 +65,7 @@ export function writeLargeCapture(path, dispatches, { queues = 4 } = {}) {
     const count = Math.min(CHUNK_DISPATCHES, dispatches - done);
     for (let at = 0, end = done + count; done < end; at += DISPATCH_EVENT.size / 4) {
       const lane = ticks.indexOf(Math.min(...ticks));
-      const kernel = Math.floor(random() * KERNELS);
+      const kernel = Math.floor(random() * kernels);
       const start = ticks[lane] + Math.round(300 * (0.6 + 0.8 * random()));
       ticks[lane] = start + Math.round(meanTicks[kernel] * (0.6 + 0.8 * random()));
       totalNs += (ticks[lane] - start) * NS_PER_TICK;

@@ -3,6 +3,7 @@ import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import { DeviceRecordWord, DispatchEventWord as Word } from '../../format/generated/words.js';
 import { viewOf } from '../../format/layout.js';
 import type { Payload } from '../../format/record-codec.js';
+import type { DispatchRecords } from '../chunk.js';
 import type { IreeHeader } from './headers.js';
 import { DEVICE_FLAG_TICK_FREQUENCY, type IreeLayout } from './layouts.js';
 import { trailerBytes, type RecordIndex } from './record-index.js';
@@ -10,14 +11,14 @@ import { trailerBytes, type RecordIndex } from './record-index.js';
 const wordsOf = (bytes: Uint8Array): Int32Array =>
   new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
 
-/** `copyWords` for dispatches, unrolled because a summary spends its time here. */
+/** `copyWords` for dispatches, unrolled because they are most of a large file. */
 function copyDispatches(
   from: DataView,
-  { starts, count }: RecordIndex,
+  starts: Uint32Array,
   to: Int32Array,
   { device, queue }: IreeHeader,
 ): void {
-  for (let i = 0, out = 0; i < count; i++, out += Word.WORDS) {
+  for (let i = 0, out = 0; i < starts.length; i++, out += Word.WORDS) {
     const at = starts[i] | 0;
     to[out + Word.flags] = from.getInt32(at + 4, true);
     to[out + Word.eventId] = from.getInt32(at + 8, true);
@@ -43,6 +44,25 @@ function copyDispatches(
     // IREE keeps these two in the chunk's header.
     to[out + Word.device] = device;
     to[out + Word.queue] = queue;
+  }
+}
+
+/** The dispatches of a chunk whose index is `packed`, as they lie in the file. */
+export class IreeDispatches implements DispatchRecords {
+  readonly ticksAt = 72;
+  readonly executableAt = 32;
+  readonly ordinalAt = 44;
+
+  constructor(
+    readonly view: DataView,
+    readonly stride: number,
+    readonly place: IreeHeader,
+  ) {}
+
+  record(i: number): Uint32Array {
+    const words = new Int32Array(Word.WORDS);
+    copyDispatches(this.view, Uint32Array.of(i * this.stride), words, this.place);
+    return new Uint32Array(words.buffer);
   }
 }
 
@@ -89,7 +109,8 @@ export function fromIree(
 ): Uint8Array {
   const from = viewOf(payload);
   const to = wordsOf(into);
-  if (layout.type === 'dispatch-events') copyDispatches(from, index, to, header);
+  if (layout.type === 'dispatch-events')
+    copyDispatches(from, index.starts.subarray(0, index.count), to, header);
   else copyWords(layout, from, index, to);
   if (layout.type === 'devices') copyTickFrequencies(layout.size, from, index, to);
   const stride = CHUNK_TYPES[layout.type].layout.size;

@@ -15,6 +15,8 @@ export class RecordIndex {
   count = 0;
   /** The trailing bytes of those records. */
   heapBytes = 0;
+  /** Whether the records follow each other, and each is just as long as its struct. */
+  packed = false;
 
   /** Walks a payload by IREE's rules. Returns how many of its bytes are sound records. */
   scan(layout: IreeLayout, payload: Uint8Array): number {
@@ -22,6 +24,7 @@ export class RecordIndex {
     const most = Math.floor(payload.length / layout.size);
     if (most > this.starts.length) this.starts = new Uint32Array(Math.ceil(most * 1.25));
     this.count = this.heapBytes = 0;
+    this.packed = false;
     return layout.trailers.length > 0
       ? this.walkVariable(layout, view, 0)
       : this.walk(layout, view);
@@ -30,6 +33,7 @@ export class RecordIndex {
   /** Follows a `scan` that stopped short, at `bad`, and adds the intact records after the flaw. */
   salvage(layout: IreeLayout, payload: Uint8Array, bad: number): void {
     const view = viewOf(payload);
+    this.packed = false;
     if (layout.trailers.length === 0) {
       // A wrong length may have led the walk astray. Writers use one length, so try the likely ones.
       const first = this.count > 0 ? view.getUint32(0, true) : layout.size;
@@ -54,6 +58,9 @@ export class RecordIndex {
     const end = view.byteLength;
     let at = 0;
     let count = 0;
+    // Stepping by what is expected, not by what was read, lets the processor load ahead.
+    for (; at + size <= end && view.getInt32(at, true) === size; at += size) starts[count++] = at;
+    this.packed = at === end;
     while (at + size <= end) {
       const length = view.getUint32(at, true);
       if (length < size || at + length > end) break;

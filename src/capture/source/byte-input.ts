@@ -30,7 +30,7 @@ export class FileInput implements ByteInput {
 
   constructor(
     private readonly name: string,
-    private readonly handle: FileHandle,
+    readonly handle: FileHandle,
     readonly size: number,
   ) {}
 

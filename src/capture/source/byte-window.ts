@@ -37,7 +37,9 @@ export class ByteWindow {
   /** Makes `length` bytes available, or all that are left; resolves with whether it is enough. */
   async fill(length: number): Promise<boolean> {
     const left = (this.input.size ?? Infinity) - this.position;
-    const wanted = Math.min(length + this.readAhead, left);
+    // What is read ahead is later moved, which a long read has no need to pay for.
+    const ahead = length < MAX_READ_AHEAD_BYTES / 2 ? this.readAhead : MIN_READ_AHEAD_BYTES;
+    const wanted = Math.min(length + ahead, left);
     this.readAhead = Math.min(2 * this.readAhead, MAX_READ_AHEAD_BYTES);
     while (this.available < Math.min(length, left) && !this.exhausted) {
       this.makeRoom(wanted);

@@ -13,6 +13,7 @@ import { FILE_HEADER_BYTES, FORMAT_MAJOR, headerMajorVersion } from '../../forma
 import { viewOf } from '../../format/layout.js';
 import type { Damage } from '../chunk.js';
 import type { ByteWindow } from './byte-window.js';
+import type { ChecksumsAhead } from './checksums-ahead.js';
 import { damaged, truncated } from './damage.js';
 import { newerVersion } from './detect.js';
 import { RangeCrc } from './range-crc.js';
@@ -37,12 +38,14 @@ export class FrameScanner {
   private suspectEnd = 0;
   /** Found while looking for the end of some damage, which is reported first. */
   private held: Frame | undefined;
+  private recovered = false;
 
   /** Chunks whose type number `wanted` refuses are stepped over without a check, where possible. */
   constructor(
     private readonly file: string,
     private readonly window: ByteWindow,
     private readonly wanted: (type: number) => boolean,
+    private readonly ahead: ChecksumsAhead | undefined,
   ) {
     this.ranges = new RangeCrc(window);
   }
@@ -117,6 +120,8 @@ export class FrameScanner {
 
   private passesChecksum(chunk: Uint8Array): boolean {
     const { view, start, position } = this.window;
+    // After damage, chunks need not start where the other thread found them.
+    if (!this.recovered && this.ahead?.covers(position + chunk.length)) return true;
     const rest = chunk.length - CHUNK_PREFIX_BYTES;
     const crc =
       position < this.suspectEnd
@@ -132,6 +137,7 @@ export class FrameScanner {
     const { window, file } = this;
     const offset = window.position;
     const inHeader = offset === 0;
+    this.recovered = true;
     while (!this.held) {
       window.advance(1);
       if (!(await window.seek(CHUNK_IDENTIFIER, CHUNK_IDENTIFIER_OFFSET))) break;

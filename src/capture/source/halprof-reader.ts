@@ -10,6 +10,7 @@ import { checkPayload, decodeRecords, type Payload } from '../../format/record-c
 import type { CaptureItem, Chunk, Damage, ReadOptions, UnknownChunk } from '../chunk.js';
 import { isHeader } from '../ireeprof/headers.js';
 import type { ByteWindow } from './byte-window.js';
+import { ChecksumsAhead } from './checksums-ahead.js';
 import { damaged } from './damage.js';
 import { FrameScanner, type Frame } from './halprof-frames.js';
 import { ScratchBuffer } from './scratch-buffer.js';
@@ -98,24 +99,29 @@ export async function* readHalprof(
 ): AsyncGenerator<CaptureItem, void> {
   const ids = types && new Set([...types].map((type) => CHUNK_TYPES[type].id));
   const wanted = (id: number): boolean => !ids || ids.has(id);
-  const scanner = new FrameScanner(file, window, wanted);
+  const ahead = types ? undefined : await ChecksumsAhead.start(window.input);
+  const scanner = new FrameScanner(file, window, wanted, ahead);
   const scratch = new ScratchBuffer();
-  for (let frame; (frame = await scanner.next());) {
-    if (!('envelope' in frame)) {
-      yield frame;
-      continue;
+  try {
+    for (let frame; (frame = await scanner.next());) {
+      if (!('envelope' in frame)) {
+        yield frame;
+        continue;
+      }
+      if (!wanted(frame.envelope.type)) continue;
+      let chunk;
+      try {
+        chunk = toChunk(file, frame, scratch);
+      } catch (error) {
+        if (!(error instanceof HalprofError)) throw error;
+        const cause = `a chunk cannot be decoded (${error.message})`;
+        yield damaged(file, frame.offset, frame.bytes.length, cause);
+        continue;
+      }
+      if (carriesDamage(frame.envelope)) yield* carriedDamage(chunk);
+      else yield chunk;
     }
-    if (!wanted(frame.envelope.type)) continue;
-    let chunk;
-    try {
-      chunk = toChunk(file, frame, scratch);
-    } catch (error) {
-      if (!(error instanceof HalprofError)) throw error;
-      const cause = `a chunk cannot be decoded (${error.message})`;
-      yield damaged(file, frame.offset, frame.bytes.length, cause);
-      continue;
-    }
-    if (carriesDamage(frame.envelope)) yield* carriedDamage(chunk);
-    else yield chunk;
+  } finally {
+    await ahead?.stop();
   }
 }

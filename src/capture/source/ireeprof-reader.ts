@@ -3,9 +3,10 @@
 import { MAX_CHUNK_BYTES } from '../../format/chunk-encoder.js';
 import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType } from '../../format/generated/records.js';
+import { viewOf } from '../../format/layout.js';
 import { encodeRecords, type Payload } from '../../format/record-codec.js';
 import type { CaptureItem, Chunk, Damage, ReadOptions } from '../chunk.js';
-import { convertedBytes, fromIree } from '../ireeprof/convert.js';
+import { convertedBytes, fromIree, IreeDispatches } from '../ireeprof/convert.js';
 import {
   CHUNK_FLAG_TRUNCATED,
   IREE_FILE_HEADER_BYTES,
@@ -29,6 +30,20 @@ const MARKER = Buffer.from(CONTENT_TYPE_PREFIX);
 const NO_RECORDS: Payload = { count: 0, stride: 0, bytes: new Uint8Array() };
 
 type ChunkFields = Omit<Chunk, 'type' | 'payload'>;
+
+class LazyPayload implements Payload {
+  private made: Uint8Array | undefined;
+
+  constructor(
+    readonly count: number,
+    readonly stride: number,
+    private readonly make: () => Uint8Array,
+  ) {}
+
+  get bytes(): Uint8Array {
+    return (this.made ??= this.make());
+  }
+}
 
 class IreeprofReader {
   private readonly sessions: IreeSessions;
@@ -172,7 +187,12 @@ class IreeprofReader {
     }
     const intact = index.count * layout.size + index.heapBytes;
     if (sound === length || intact > 0 || fields.truncated) {
-      yield { ...fields, type: layout.type, payload: this.convertLazily(layout, header, bytes) };
+      const { type, size } = layout;
+      const payload = this.convertLazily(layout, header, bytes);
+      const inPlace = type === 'dispatch-events' && index.packed;
+      const unconverted = inPlace ? new IreeDispatches(viewOf(bytes), size, header) : undefined;
+      // A spread would cost several microseconds, and IREE's chunks are small.
+      yield Object.assign(fields, { type, payload, unconverted });
     }
     if (bytes.length < end) return yield this.endsInside(fields.offset, 'a record');
     if (sound < length) {
@@ -185,20 +205,12 @@ class IreeprofReader {
   /** Relationships are half of a typical file, and most passes never look at them. */
   private convertLazily(layout: IreeLayout, header: IreeHeader, from: Uint8Array): Payload {
     const { index } = this;
-    const convert = (): Uint8Array => {
+    return new LazyPayload(index.count, CHUNK_TYPES[layout.type].layout.size, () => {
       const length = convertedBytes(layout, index);
       const isDispatch = layout.type === 'dispatch-events';
       const into = isDispatch ? this.dispatches.take(length) : this.scratch.take(length).fill(0);
       return fromIree(layout, header, from, index, into);
-    };
-    let bytes: Uint8Array | undefined;
-    return {
-      count: index.count,
-      stride: CHUNK_TYPES[layout.type].layout.size,
-      get bytes() {
-        return (bytes ??= convert());
-      },
-    };
+    });
   }
 }
 
