@@ -57,8 +57,11 @@ function buildProgram({ includeDir, libDir }, name, options = {}) {
   const compile = [
     `-I${PROGRAMS}`,
     ...['-isystem', includeDir, '-DAMD_INTERNAL_BUILD'],
+    ...(usesHip ? ['-D__HIP_PLATFORM_AMD__'] : []),
     // conda-forge's HIP has no headers. Debian's serve for both.
-    ...(usesHip ? ['-isystem', debianRocm().includeDir, '-D__HIP_PLATFORM_AMD__'] : []),
+    ...(usesHip && !fs.existsSync(`${includeDir}/hip/hip_runtime_api.h`)
+      ? ['-isystem', debianRocm().includeDir]
+      : []),
   ];
   // An RPATH, unlike a RUNPATH, also serves the libraries' own dependencies.
   const link = [
@@ -91,5 +94,14 @@ export function rocm(version) {
     throw new ToolUnavailable(`ROCm ${version} is only for Linux on x86-64`);
   }
   const folders = install();
+  return { version, ...folders, program: (name, options) => buildProgram(folders, name, options) };
+}
+
+/** As `rocm`, for the release that is installed under `prefix`. Undefined if there is none. */
+export function installedRocm(prefix) {
+  const folders = { includeDir: `${prefix}/include`, libDir: `${prefix}/lib`, preload: [] };
+  if (!fs.existsSync(`${folders.includeDir}/hsa/hsa.h`)) return undefined;
+  const versionFile = `${prefix}/.info/version`;
+  const version = fs.existsSync(versionFile) ? fs.readFileSync(versionFile, 'utf8').trim() : prefix;
   return { version, ...folders, program: (name, options) => buildProgram(folders, name, options) };
 }

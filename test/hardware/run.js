@@ -1,0 +1,39 @@
+// npm run test:hardware: runs checks.js on this machine's first AMD GPU, and prints a result to send us.
+import os from 'node:os';
+import { openDevice } from 'halprof';
+import { halprof } from '../support/reading.js';
+import { codeObject, installedRocm, rocm } from '../support/rocm.js';
+import { CHECKS } from './checks.js';
+
+const device = await openDevice({ driver: 'amdgpu' }).catch(({ message }) => {
+  console.error(message);
+  process.exit(2);
+});
+const [{ gfxTarget }, ...others] = device.physicalDevices;
+await device.close();
+const runtime = installedRocm(process.env.ROCM_PATH ?? '/opt/rocm') ?? rocm('6.3.3');
+const command = (name, ...args) => [
+  runtime.program(name, { gfxTarget }),
+  codeObject('kernels', gfxTarget),
+  ...args,
+];
+
+console.log(
+  `halprof ${halprof(['--version']).stdout.trim()}, Node ${process.version}, Linux ${os.release()}`,
+);
+console.log(
+  `${process.env.VGPU_ROOT ? 'VIRTUAL ' : ''}${gfxTarget}, one of ${others.length + 1}; ROCm ${runtime.version}\n`,
+);
+let failed = 0;
+for (const [name, check] of Object.entries(CHECKS)) {
+  try {
+    console.log(`ok    ${name}: ${await check(command)}`);
+  } catch (error) {
+    failed++;
+    console.log(`FAIL  ${name}: ${error.message.slice(0, 2000)}`);
+  }
+}
+console.log(
+  `\n${failed} of ${Object.keys(CHECKS).length} checks failed. Please send us all of the above, whatever it says.`,
+);
+process.exitCode = Number(failed > 0);
