@@ -48,6 +48,8 @@ enum class ChunkType : uint16_t {
   kDeviceMetricSamples = 32,
   kExecutableTraces = 33,
   kExecutableUnloads = 34,
+  kLaunchSamples = 35,
+  kLaunchCounts = 36,
 };
 
 enum class CommandOperationType : uint32_t {
@@ -102,6 +104,16 @@ enum class EndpointType : uint32_t {
   kArtifact = 6,
   kQueueDeviceEvent = 7,
   kHostExecutionEvent = 8,
+};
+
+enum class LaunchFlaw : uint32_t {
+  kNone = 0,
+  kNotFinite = 1,
+};
+
+enum class LaunchMode : uint32_t {
+  kDeferred = 0,
+  kSerial = 1,
 };
 
 enum class MemoryEventType : uint32_t {
@@ -506,10 +518,14 @@ static_assert(offsetof(DeviceRecord, gfx_target) == 56);
 struct DispatchCounts {
   uint64_t filtered = {};
   uint64_t skipped = {};
+  uint64_t sampled = {};
+  uint64_t dropped_samples = {};
 };
-static_assert(sizeof(DispatchCounts) == 16);
+static_assert(sizeof(DispatchCounts) == 32);
 static_assert(offsetof(DispatchCounts, filtered) == 0);
 static_assert(offsetof(DispatchCounts, skipped) == 8);
+static_assert(offsetof(DispatchCounts, sampled) == 16);
+static_assert(offsetof(DispatchCounts, dropped_samples) == 24);
 
 struct DispatchEvent {
   uint64_t start_tick = {};
@@ -726,6 +742,86 @@ static_assert(offsetof(HostExecutionEvent, command_index) == 132);
 static_assert(offsetof(HostExecutionEvent, workgroup_count) == 136);
 static_assert(offsetof(HostExecutionEvent, workgroup_size) == 148);
 static_assert(offsetof(HostExecutionEvent, operation_count) == 160);
+
+struct LaunchCounts {
+  uint64_t executable_id = {};
+  uint32_t function_ordinal = kAbsent;
+  uint8_t padding1[4] = {};
+  uint64_t sampled = {};
+  uint64_t unsampled = {};
+  uint64_t default_stream = {};
+  uint64_t capturing = {};
+  uint64_t pool_full = {};
+  uint64_t failed = {};
+  uint64_t unfinished = {};
+  uint64_t filtered = {};
+};
+static_assert(sizeof(LaunchCounts) == 80);
+static_assert(offsetof(LaunchCounts, executable_id) == 0);
+static_assert(offsetof(LaunchCounts, function_ordinal) == 8);
+static_assert(offsetof(LaunchCounts, sampled) == 16);
+static_assert(offsetof(LaunchCounts, unsampled) == 24);
+static_assert(offsetof(LaunchCounts, default_stream) == 32);
+static_assert(offsetof(LaunchCounts, capturing) == 40);
+static_assert(offsetof(LaunchCounts, pool_full) == 48);
+static_assert(offsetof(LaunchCounts, failed) == 56);
+static_assert(offsetof(LaunchCounts, unfinished) == 64);
+static_assert(offsetof(LaunchCounts, filtered) == 72);
+
+struct LaunchSample {
+  int64_t enqueue_ns = {};
+  int64_t completion_ns = {};
+  int64_t duration_ns = {};
+  uint64_t executable_id = {};
+  uint32_t function_ordinal = kAbsent;
+  uint32_t device = kAbsent;
+  uint32_t queue = kAbsent;
+  uint32_t thread_id = {};
+  uint64_t event_id = {};
+  uint64_t range_id = {};
+  uint64_t correlation_id = {};
+  uint64_t stream_handle = {};
+  LaunchMode mode = {};
+  LaunchFlaw flaw = {};
+  uint32_t empty_pair_ns = {};
+  uint32_t workgroup_count[3] = {};
+  uint32_t workgroup_size[3] = {};
+  uint32_t dynamic_shared_bytes = {};
+  uint32_t static_shared_bytes = kAbsent;
+  uint32_t registers = kAbsent;
+  uint32_t private_bytes = kAbsent;
+  uint32_t max_threads = kAbsent;
+  uint32_t occupancy_blocks = kAbsent;
+  HeapSpan backend = {};
+  HeapSpan phase = {};
+  uint8_t padding24[4] = {};
+};
+static_assert(sizeof(LaunchSample) == 160);
+static_assert(offsetof(LaunchSample, enqueue_ns) == 0);
+static_assert(offsetof(LaunchSample, completion_ns) == 8);
+static_assert(offsetof(LaunchSample, duration_ns) == 16);
+static_assert(offsetof(LaunchSample, executable_id) == 24);
+static_assert(offsetof(LaunchSample, function_ordinal) == 32);
+static_assert(offsetof(LaunchSample, device) == 36);
+static_assert(offsetof(LaunchSample, queue) == 40);
+static_assert(offsetof(LaunchSample, thread_id) == 44);
+static_assert(offsetof(LaunchSample, event_id) == 48);
+static_assert(offsetof(LaunchSample, range_id) == 56);
+static_assert(offsetof(LaunchSample, correlation_id) == 64);
+static_assert(offsetof(LaunchSample, stream_handle) == 72);
+static_assert(offsetof(LaunchSample, mode) == 80);
+static_assert(offsetof(LaunchSample, flaw) == 84);
+static_assert(offsetof(LaunchSample, empty_pair_ns) == 88);
+static_assert(offsetof(LaunchSample, workgroup_count) == 92);
+static_assert(offsetof(LaunchSample, workgroup_size) == 104);
+static_assert(offsetof(LaunchSample, dynamic_shared_bytes) == 116);
+static_assert(offsetof(LaunchSample, static_shared_bytes) == 120);
+static_assert(offsetof(LaunchSample, registers) == 124);
+static_assert(offsetof(LaunchSample, private_bytes) == 128);
+static_assert(offsetof(LaunchSample, max_threads) == 132);
+static_assert(offsetof(LaunchSample, occupancy_blocks) == 136);
+static_assert(offsetof(LaunchSample, backend) == 140);
+static_assert(offsetof(LaunchSample, phase) == 148);
 
 struct LibraryRecord {
   HeapSpan path = {};
@@ -1088,7 +1184,7 @@ constexpr RecordShape ShapeOf(ChunkType type) {
     case ChunkType::kQueueDeviceEvents: return {88, 0, {}};
     case ChunkType::kEventRelationships: return {72, 0, {}};
     case ChunkType::kClockCorrelations: return {64, 0, {}};
-    case ChunkType::kDispatchCounts: return {16, 0, {}};
+    case ChunkType::kDispatchCounts: return {32, 0, {}};
     case ChunkType::kUnfinishedDispatches: return {152, 0, {}};
     case ChunkType::kCounterSets: return {32, 1, {24}};
     case ChunkType::kCounters: return {56, 3, {32, 40, 48}};
@@ -1098,6 +1194,8 @@ constexpr RecordShape ShapeOf(ChunkType type) {
     case ChunkType::kDeviceMetricSamples: return {64, 1, {56}};
     case ChunkType::kExecutableTraces: return {88, 1, {76}};
     case ChunkType::kExecutableUnloads: return {16, 0, {}};
+    case ChunkType::kLaunchSamples: return {160, 2, {140, 148}};
+    case ChunkType::kLaunchCounts: return {80, 0, {}};
   }
   return {};
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/clock.h"
+#include "hip/dispatch_tap.h"
 #include "hsa/api_table.h"
 #include "hsa/problems.h"
 #include "producer/registry.h"
@@ -157,6 +158,10 @@ void ShadowQueue::RingDoorbell(int64_t value) {
   std::lock_guard lock(mutex_);
   rings_directly_ = overtaken_ = false;
   NoticeBypass();
+  if (hip::t_dispatch_tap && static_cast<uint64_t>(value) >= published_ &&
+      TypeOf(PacketAt(value)) == kDispatchPacket) {
+    hip::TapDispatch(PacketAt(value), number_);
+  }
   // Hardware goes by the doorbell's value, so a program can do without the write index.
   const bool rang = Publish(std::max(LoadWriteIndex(), static_cast<uint64_t>(value) + 1));
   if (!rang && bypassed_) Real<SignalStoreRelease>()(queue_->doorbell_signal, value);

@@ -324,6 +324,86 @@ HALPROF_API void halprof_range_end(uint64_t range_id);
 
 HALPROF_API uint64_t halprof_mark(const char* name);
 
+/* ---- The launch timer. It times a sample of a runtime's launches with stream events, for when
+ * queues cannot be intercepted, and works only while a session records dispatch events:
+ *
+ *   halprof_launch_begin(timer, &launch);
+ *   hipError_t error = hipModuleLaunchKernel(...);
+ *   halprof_launch_end(timer, error == hipSuccess);
+ *
+ * Both calls come from the launching thread, with the stream's device current, and do not nest.
+ * They call HIP, so take the launch's error before the end. A NULL timer is one that is off. */
+
+typedef struct halprof_launch_timer halprof_launch_timer_t;
+
+typedef enum halprof_timer_mode_t {
+  HALPROF_TIMER_DEFERRED, /* Samples some launches, and never waits. */
+  HALPROF_TIMER_SERIAL,   /* Samples every launch and waits for it, which the summary says. */
+  HALPROF_TIMER_OFF
+} halprof_timer_mode_t;
+
+typedef enum halprof_runtime_t {
+  HALPROF_RUNTIME_HIP,
+  HALPROF_RUNTIME_CUDA /* Experimental. */
+} halprof_runtime_t;
+
+typedef struct halprof_launch_timer_options_t {
+  uint32_t size;
+  uint32_t mode;         /* A halprof_timer_mode_t. */
+  uint32_t runtime;      /* A halprof_runtime_t. */
+  uint32_t sample_every; /* The mean gap between deferred samples; 0 for 17. */
+  uint32_t pool_size;    /* Event pairs for each thread and device; 0 for 64. */
+  /* An event on the legacy default stream makes every blocking stream wait. */
+  uint32_t allow_default_stream;
+} halprof_launch_timer_options_t;
+
+/* Uses the runtime that the process has, or else loads it by the usual library search. */
+HALPROF_API halprof_status_t halprof_launch_timer_create(
+    const halprof_launch_timer_options_t* options, halprof_launch_timer_t** timer);
+
+/* Collects, then frees the events. No other thread may be using the timer. It is not needed at
+ * exit, but must come before a device is reset. */
+HALPROF_API void halprof_launch_timer_destroy(halprof_launch_timer_t* timer);
+
+typedef struct halprof_launch_t {
+  uint32_t size;
+  uint32_t shared_bytes; /* Dynamic LDS. */
+  uint32_t grid[3];      /* In blocks. */
+  uint32_t block[3];
+  const char* name; /* May be mangled. */
+  /* The caller's own labels, such as "rocblas" and "decode", or NULL. They are cut at 256 bytes. */
+  const char* backend;
+  const char* phase;
+  void* function; /* A hipFunction_t, for its registers and occupancy, or NULL. */
+  void* stream;   /* A hipStream_t. */
+} halprof_launch_t;
+
+/* Not 0 if this launch is being sampled. The module may be unloaded once the launch has run. */
+HALPROF_API int halprof_launch_begin(halprof_launch_timer_t* timer, const halprof_launch_t* launch);
+HALPROF_API void halprof_launch_end(halprof_launch_timer_t* timer, int launched);
+
+/* Hands over every thread's completed samples, and waits for none. Call it after synchronising. It
+ * also happens before a later sample, when the session flushes or ends, and at exit. */
+HALPROF_API void halprof_launch_timer_collect(halprof_launch_timer_t* timer);
+
+/* Every launch that was made during a session is in one of these, `invalid` aside. */
+typedef struct halprof_launch_counts_t {
+  uint32_t size;
+  uint64_t sampled;
+  uint64_t invalid; /* Of `sampled`: the time was not positive, or not finite. */
+  uint64_t pending;
+  uint64_t unsampled; /* It fell in a gap between samples. */
+  uint64_t default_stream;
+  uint64_t capturing; /* Its stream was under graph capture. */
+  uint64_t pool_full;
+  uint64_t failed;     /* The runtime refused an event, or the sampled launch. */
+  uint64_t unfinished; /* It was still running when its session ended. */
+  uint64_t filtered;
+} halprof_launch_counts_t;
+
+HALPROF_API halprof_status_t halprof_launch_timer_counts(halprof_launch_timer_t* timer,
+                                                         halprof_launch_counts_t* counts);
+
 #ifdef __cplusplus
 }
 #endif

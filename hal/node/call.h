@@ -57,7 +57,7 @@ class Call : public Values {
   std::pair<uint8_t*, size_t> BytesAt(size_t index) const;
 
  private:
-  static constexpr size_t kMaxArguments = 6;
+  static constexpr size_t kMaxArguments = 7;
 
   napi_value self_ = nullptr;
   napi_value arguments_[kMaxArguments] = {};

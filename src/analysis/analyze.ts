@@ -12,6 +12,7 @@ import { Counters } from './counters.js';
 import { Groups } from './groups.js';
 import { describeProcess, describeSession } from './identities.js';
 import { KernelTable, type KernelSummary } from './kernels.js';
+import { LaunchTiming } from './launch-timing.js';
 import { Memory, type MemorySummary } from './memory.js';
 import { Metrics, type MetricSummary } from './metrics.js';
 import { RangeTimes } from './range-times.js';
@@ -40,6 +41,7 @@ class Analyzer {
   private readonly memory: Memory;
   private readonly metrics: Metrics;
   private readonly counters: Counters;
+  private readonly launches: LaunchTiming;
   /** Every selected process, with its libraries. */
   private readonly processes = new Map<Process, Set<string>>();
   private readonly records: Record<string, number> = {};
@@ -55,6 +57,7 @@ class Analyzer {
     this.memory = new Memory(timeline);
     this.metrics = new Metrics(timeline);
     this.counters = new Counters(timeline);
+    this.launches = new LaunchTiming(timeline);
   }
 
   add(step: Step): void {
@@ -62,11 +65,17 @@ class Analyzer {
     const { type, payload } = chunk;
     this.records[type] = (this.records[type] ?? 0) + payload.count;
     if (!this.processes.has(process)) this.processes.set(process, new Set());
-    if (spans) {
+    if (spans && type === 'launch-samples') {
+      // A sample of the launches says nothing of how busy a device or a range was.
+      this.kernels.addAll(spans);
+      this.groups?.add(spans);
+      this.launches.addSamples(chunk);
+    } else if (spans) {
       const onHost = type === 'host-execution-events';
       if (type !== 'dispatch-events') this.copies.add(spans, onHost);
       if (kernelSpans(type, spans)) this.addKernels(spans, process, onHost);
     } else if (type === 'queue-events') this.submissions.add(chunk, process);
+    else if (type === 'launch-counts') this.launches.addCounts(chunk, process);
     else if (type === 'memory-events') this.memory.add(chunk, process);
     else if (type === 'device-metric-descriptors') this.metrics.define(chunk, process);
     else if (type === 'device-metric-samples') this.metrics.add(chunk, process);
@@ -87,6 +96,7 @@ class Analyzer {
       (reason, i) => [reason, decoder.dispatchTimings[Timing.Zero + i]] as const,
     );
     const sessions = new Set([...this.processes.keys()].map(({ session }) => session));
+    const launchTiming = this.launches.finish(summaries(kernels));
     const summary: Summary = {
       complete: problems.length === 0,
       problems,
@@ -104,6 +114,7 @@ class Analyzer {
       percentileError: PERCENTILE_ERROR,
       kernels: summaries(kernels),
       ...(this.groups && { groups: this.groups.summarize() }),
+      ...(launchTiming && { launchTiming }),
       devices: summaries(devices),
       ranges: this.ranges.ranked(),
       copies: this.copies.summarize(),

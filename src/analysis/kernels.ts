@@ -11,6 +11,9 @@ export interface KernelSummary extends Kernel, DurationStatistics {
   untimed: number;
   /** Of the total time of all rows with the same source, from 0 to 1. */
   share: number;
+  /** For a row of the launch timer's samples: all its launches, and its mean times that many. */
+  launches?: number;
+  estimatedTotalNs?: number;
 }
 
 interface Row {

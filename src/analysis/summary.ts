@@ -8,6 +8,7 @@ import type { DeviceSummary } from './activity.js';
 import type { CopySummary } from './copies.js';
 import type { CounterSummary } from './counters.js';
 import type { KernelSummary } from './kernels.js';
+import type { LaunchTimingSummary } from './launch-timing.js';
 import type { MemorySummary } from './memory.js';
 import type { MetricSummary } from './metrics.js';
 import type { RangeSummary } from './range-times.js';
@@ -84,6 +85,8 @@ export interface Summary {
   /** By `totalNs`, descending. */
   kernels: KernelSummary[];
   groups?: GroupSummary[];
+  /** Only where a launch timer was at work. */
+  launchTiming?: LaunchTimingSummary;
   devices: DeviceSummary[];
   ranges: RangeSummary[];
   copies: CopySummary[];

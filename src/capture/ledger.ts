@@ -125,9 +125,11 @@ export class Ledger {
       ledger.recorded += payload.count;
       ledger.dropped += chunk.droppedRecords;
     } else if (type === 'dispatch-counts') {
-      for (const { filtered, skipped } of decodeRecords(type, payload)) {
+      for (const { filtered, skipped, sampled, droppedSamples } of decodeRecords(type, payload)) {
         ledger.filtered += Number(filtered);
         ledger.skipped += Number(skipped);
+        ledger.recorded += Number(sampled);
+        ledger.dropped += Number(droppedSamples);
       }
     } else if (type === 'problems') {
       for (const problem of decodeRecords(type, payload)) this.stored.push(problem);

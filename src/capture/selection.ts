@@ -28,6 +28,8 @@ export class Selector {
   readonly windowed: boolean;
   /** Whether some events of a selected process may be left out. */
   readonly narrow: boolean;
+  /** Whether only some events of a selected kernel may be left in. */
+  readonly partsKernels: boolean;
   private readonly glob: ((name: string) => boolean) | undefined;
   private readonly verdicts = new Map<number, boolean>();
 
@@ -50,6 +52,7 @@ export class Selector {
     [this.fromNs, this.toNs] = [fromNs, toNs];
     this.glob = name === undefined ? undefined : compileGlob(name);
     this.windowed = fromNs > -Infinity || toNs < Infinity;
+    this.partsKernels = this.windowed || device !== undefined;
     this.narrow = this.windowed || name !== undefined || device !== undefined;
   }
 

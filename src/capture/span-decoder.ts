@@ -1,8 +1,9 @@
 // Turns a chunk of timed events into spans: named, checked and on the host clock.
-import { TIMING_FLAW, TIMING_SOURCE } from '../format/generated/layouts.js';
+import { LAUNCH_FLAW, TIMING_FLAW, TIMING_SOURCE } from '../format/generated/layouts.js';
 import {
   DispatchEventWord as DispatchWord,
   HostExecutionEventWord as HostWord,
+  LaunchSampleWord as SampleWord,
   QueueDeviceEventWord as OperationWord,
 } from '../format/generated/words.js';
 import type { Chunk } from './chunk.js';
@@ -73,6 +74,7 @@ export class SpanDecoder {
     if (chunk.type === 'dispatch-events') this.dispatches(process, chunk);
     else if (chunk.type === 'queue-device-events') this.operations(process, this.begin(chunk));
     else if (chunk.type === 'host-execution-events') this.executions(process, this.begin(chunk));
+    else if (chunk.type === 'launch-samples') this.samples(process, this.begin(chunk));
     else return undefined;
     if (!selector.narrow) return spans;
     spans.filter(
@@ -160,6 +162,28 @@ export class SpanDecoder {
       const reversed = spans.durationNs[i] < 0 || spans.endNs[i] < spans.startNs[i];
       if (isZero(words, at + HostWord.endNs)) spans.timing[i] = Timing.Zero;
       else spans.timing[i] = reversed ? Timing.Reversed : Timing.Mapped;
+    }
+  }
+
+  /** Events do not say when a launch ran, so it is put at the earliest time that it could have. */
+  private samples(process: Process, step: number): void {
+    const { spans, scopes } = this;
+    const { words } = spans;
+    for (let i = 0, at = 0; i < spans.count; i++, at += step) {
+      const [device, queue] = [words[at + SampleWord.device], words[at + SampleWord.queue]];
+      const low = at + SampleWord.durationNs;
+      const ns = (words[low + 1] | 0) * 2 ** 32 + words[low];
+      spans.record[i] = at;
+      spans.queue[i] = scopes.queue(process, device, queue, EVENTS).index;
+      spans.kernel[i] = kernelId(
+        this.symbolAt(process, words, at + SampleWord.executableId),
+        EVENTS,
+      );
+      spans.submitNs[i] = NaN;
+      spans.startNs[i] = nsSince(words, at + SampleWord.enqueueNs, process.session.origin);
+      spans.endNs[i] = spans.startNs[i] + (spans.durationNs[i] = ns);
+      if (words[at + SampleWord.flaw] !== LAUNCH_FLAW.none) spans.timing[i] = Timing.OtherFlaw;
+      else spans.timing[i] = ns > 0 ? Timing.Mapped : ns < 0 ? Timing.Reversed : Timing.Zero;
     }
   }
 

@@ -62,7 +62,12 @@ const SURVEYED = new Set<ChunkType>([
   'clock-correlations',
 ]);
 const HOST_TIMED = new Set<ChunkType>(['queue-events', 'memory-events', 'host-execution-events']);
-const EVENTS = new Set<ChunkType>([...HOST_TIMED, 'dispatch-events', 'range-events']);
+const EVENTS = new Set<ChunkType>([
+  ...HOST_TIMED,
+  'dispatch-events',
+  'range-events',
+  'launch-samples',
+]);
 
 function takeSamples(facts: SessionFacts, chunk: Chunk): void {
   const { words, step, end } = wordsOf(chunk.payload);

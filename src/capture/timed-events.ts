@@ -7,6 +7,7 @@
 import {
   DispatchEventWord as DispatchWord,
   HostExecutionEventWord as HostWord,
+  LaunchSampleWord as SampleWord,
   QueueDeviceEventWord as OperationWord,
 } from '../format/generated/words.js';
 import type { Queue } from './scopes.js';
@@ -38,14 +39,14 @@ export interface TimedEvent extends Kernel {
   uncertaintyNs: number | null;
   /** May be known where host times are not. */
   durationNs: number | null;
-  /** Null on the host. */
+  /** Null on the host, and for a launch sample. */
   startTick: bigint | null;
   endTick: bigint | null;
 }
 
 interface Words {
   eventId: number;
-  submissionId: number;
+  submissionId?: number;
   threadId: number;
   /** The end follows it. */
   start: number;
@@ -69,6 +70,12 @@ const WORDS: Record<string, Words> = {
     type: HostWord.type,
     rangeId: HostWord.rangeId,
   },
+  'launch-samples': {
+    eventId: SampleWord.eventId,
+    threadId: SampleWord.threadId,
+    start: SampleWord.enqueueNs,
+    rangeId: SampleWord.rangeId,
+  },
   'queue-device-events': {
     eventId: OperationWord.eventId,
     submissionId: OperationWord.submissionId,
@@ -84,6 +91,7 @@ export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEve
   if (!spans) return;
   const { words } = spans;
   const word = WORDS[chunk.type];
+  const isSample = chunk.type === 'launch-samples';
   const hostTime = (ns: number): bigint => process.session.originNs + BigInt(Math.round(ns));
   for (let i = 0; i < spans.count; i++) {
     const at = spans.record[i];
@@ -103,7 +111,7 @@ export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEve
       type: word.type ? operationName(words[at + word.type]) : 'dispatch',
       queue,
       eventId: unsignedAt(words, at + word.eventId),
-      submissionId: unsignedAt(words, at + word.submissionId),
+      submissionId: word.submissionId ? unsignedAt(words, at + word.submissionId) : 0n,
       threadId: words[at + word.threadId],
       range: range ? range.name : null,
       invalid: timing >= Timing.Zero ? INVALID_REASONS[timing - Timing.Zero] : null,
@@ -111,13 +119,18 @@ export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEve
       endNs: null,
       uncertaintyNs: null,
       durationNs: timing <= Timing.DurationOnly ? Math.round(spans.durationNs[i]) : null,
-      startTick: source === 'host' ? null : start,
-      endTick: source === 'host' ? null : end,
+      startTick: source === 'host' || isSample ? null : start,
+      endTick: source === 'host' || isSample ? null : end,
     };
     if (timing === Timing.Mapped && source === 'host') {
       event.startNs = BigInt.asIntN(64, start);
       event.endNs = BigInt.asIntN(64, end);
       event.uncertaintyNs = 0;
+    } else if (timing === Timing.Mapped && isSample) {
+      // It may have run as much later as the host saw it complete.
+      event.startNs = BigInt.asIntN(64, start);
+      event.endNs = event.startNs + BigInt(spans.durationNs[i]);
+      event.uncertaintyNs = Math.max(0, Number(BigInt.asIntN(64, end) - event.endNs));
     } else if (timing === Timing.Mapped) {
       event.startNs = hostTime(spans.startNs[i]);
       event.endNs = hostTime(spans.endNs[i]);

@@ -1,3 +1,4 @@
+import { wrongValue } from '../options/values.js';
 import { Resource, type Context } from './context.js';
 import { checkLaunch, type Launch } from './launch.js';
 
@@ -24,7 +25,6 @@ export class Events extends Resource {
   }
 }
 
-/** A stream that does not synchronise with the default stream. */
 export class Stream extends Resource {
   /** @internal */
   constructor(
@@ -59,6 +59,12 @@ export class Stream extends Resource {
   }
 
   protected release(): void {
-    this.context.runtime.destroyStream(this.context.gpu, this.handle);
+    if (this.handle) this.context.runtime.destroyStream(this.context.gpu, this.handle);
   }
+}
+
+/** Throws unless `stream` is an open stream of the GPU of `context`. */
+export function checkStream(name: string, stream: unknown, context: Context): void {
+  if (!(stream instanceof Stream)) throw wrongValue(name, 'a stream', stream);
+  stream.use(context);
 }

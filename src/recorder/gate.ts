@@ -7,7 +7,10 @@ export const FAMILIES = {
   'queue-events': { bit: 1, rings: [ChunkId.QueueEvents] },
   'host-execution': { bit: 2, rings: [ChunkId.HostExecutionEvents] },
   'device-queue-events': { bit: 4, rings: [ChunkId.QueueDeviceEvents] },
-  'dispatch-events': { bit: 8, rings: [ChunkId.DispatchEvents] },
+  'dispatch-events': {
+    bit: 8,
+    rings: [ChunkId.DispatchEvents, ChunkId.LaunchCounts, ChunkId.LaunchSamples],
+  },
   counters: { bit: 16, rings: [ChunkId.DispatchEvents] },
   'executable-metadata': { bit: 32, rings: [ChunkId.ExecutableUnloads] },
   'executable-traces': { bit: 64, rings: [ChunkId.DispatchEvents] },

@@ -227,7 +227,7 @@ export function replay(folder: string, options: ReplayOptions): ReplayResult {
   if (outputs.map(realPath).includes(realPath(folder))) {
     throw invalid(`output to ${outputDir} would overwrite the fixture's own allocations`);
   }
-  const gpu = openGpu({ backend, device });
+  const gpu = openGpu({ backend, device, dispatchTicks: false });
   try {
     return new Replay(gpu, fixture, options).run();
   } finally {

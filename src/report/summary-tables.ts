@@ -4,6 +4,7 @@ import type { DevicePlace } from '../analysis/by-device.js';
 import type { KernelSummary } from '../analysis/kernels.js';
 import type { GroupSummary, Summary } from '../analysis/summary.js';
 import { counted } from '../format/problems.js';
+import { launchTimingText } from './launch-timing-text.js';
 import { table, type Column, type Table } from './table.js';
 import { bandwidth, bytes, duration, integer, measure, ordinal, percent } from './units.js';
 
@@ -38,6 +39,7 @@ export function overview(summary: Summary): string[] {
     ['Capture', scope.filter(Boolean).join(', ')],
     ['Dispatches', tally(dispatches)],
     ['Invalid times, left out of statistics', tally(summary.invalidDispatches)],
+    ['Launch timer', summary.launchTiming && launchTimingText(summary.launchTiming)],
     ['Records', tally(Object.fromEntries(events)) || 'no events'],
     ['Clock', clockUncertaintyNs && `device times are within ±${duration(clockUncertaintyNs)}`],
   ] as const;
@@ -45,8 +47,15 @@ export function overview(summary: Summary): string[] {
 }
 
 export function kernelTable(title: string, kernels: KernelSummary[], limit: number): Table {
+  const scaled = kernels.some((k) => (k.launches ?? 0) > k.count);
   return table(title, kernels, limit, [
     { title: 'Total', cell: (k) => duration(k.minNs === null ? null : k.totalNs) },
+    {
+      title: 'Estimated total',
+      cell: (k) => (k.launches ? `~${duration(k.estimatedTotalNs ?? null)}` : '-'),
+      when: scaled,
+    },
+    { title: 'Launches', cell: (k) => integer(k.launches ?? null), when: scaled },
     { title: 'Share', cell: (k) => percent(k.share) },
     { title: 'Count', cell: (k) => integer(k.count) },
     { title: 'Invalid', cell: (k) => integer(k.invalid), when: kernels.some((k) => k.invalid) },
@@ -62,7 +71,7 @@ export function kernelTable(title: string, kernels: KernelSummary[], limit: numb
 
 export const SOURCE_TITLES = {
   dispatch: 'Kernels, by dispatch timestamps',
-  events: 'Kernels, by stream events',
+  events: 'Kernels, by stream events (upper bounds)',
   host: 'Kernels, timed on the host',
 };
 

@@ -25,6 +25,7 @@ const FILTERED_TYPES: ChunkType[] = [
   'dispatch-events',
   'unfinished-dispatches',
   'host-execution-events',
+  'launch-samples',
 ];
 const TWO_32 = 2 ** 32;
 
@@ -53,13 +54,14 @@ function selector(
   ].map((name) => wordOf(type, name));
   const wide = new BigUint64Array(words.buffer, words.byteOffset, words.length / 2);
   return (at) => {
-    const commandBuffer = filter.judgesCommandBuffers ? wide[(at + buffer) / 2] : undefined;
+    const commandBuffer =
+      filter.judgesCommandBuffers && buffer >= 0 ? wide[(at + buffer) / 2] : undefined;
     return (
       filter.selectsPlace(
         words[at + device],
         words[at + queue],
         commandBuffer,
-        words[at + index],
+        index < 0 ? ABSENT : words[at + index],
       ) &&
       source.selectsFunction(
         words[at + executable] + words[at + executable + 1] * TWO_32,

@@ -7,6 +7,7 @@ import { counted } from '../format/problems.js';
 import { SAMPLER_SOURCE, SDK_SOURCE, type Batch, type SourceReport } from '../native/addon.js';
 import { admit } from './admission.js';
 import { draftOf, type Draft } from './draft.js';
+import { launchAccounts } from './launch-accounts.js';
 import type { Ledger } from './ledger.js';
 import { metadataDrafts } from './metadata-drafts.js';
 import { sourceProblems } from './source-problems.js';
@@ -15,7 +16,9 @@ import { Source, type Surroundings } from './source.js';
 /** Whether records of this type can have come only from a user of the C API. */
 function showsApiUse(type: ChunkType, report: SourceReport | undefined): boolean {
   if (type === 'range-events') return !report?.usesRoctx;
-  return report?.hsaLoaded ? type === 'host-execution-events' : type !== 'threads';
+  return report?.hsaLoaded
+    ? ['host-execution-events', 'launch-counts'].includes(type)
+    : type !== 'threads';
 }
 
 /** Turns what the collector holds into the session's chunks, in the order that readers need. */
@@ -125,9 +128,14 @@ export class Intake {
       if (showsApiUse(type, report)) this.#ledger.observed.apiRecords += batch.count;
       yield* metadataDrafts(processId, admitted.queues);
     }
+    // Read first: the chunk is built in the payload's own memory.
+    const launches = report?.hsaLoaded
+      ? []
+      : [...launchAccounts(type, processId, payload, { dropped, filtered })];
     if (payload.count > 0 || dropped > 0)
       yield { type, processId, payload, dropped, inPlace: true };
     if (type === 'dispatch-events') yield* filteredCount(processId, filtered);
+    yield* launches;
   }
 
   /** Yields a producer's unfinished dispatches, and notes what else its report says. */

@@ -61,9 +61,11 @@ export class Ledger {
     } else if (type === 'unfinished-dispatches') {
       this.#unfinished.set(processId, payload.count);
     } else if (type === 'dispatch-counts') {
-      for (const { filtered, skipped } of decodeRecords(type, payload)) {
+      for (const { filtered, skipped, sampled, droppedSamples } of decodeRecords(type, payload)) {
         this.#dispatches.filtered += Number(filtered);
         this.#dispatches.skipped += Number(skipped);
+        this.#dispatches.recorded += Number(sampled);
+        this.#dispatches.dropped += Number(droppedSamples);
       }
     }
   }

@@ -30,7 +30,12 @@ test('libhalprof.so exports only its API, and needs no C++ library', () => {
   const header = fs.readFileSync(path.join(includeDir, 'halprof.h'), 'utf8');
   const declared = [...header.matchAll(/^HALPROF_API [^(;]*?(\w+)[(;]/gm)].map((match) => match[1]);
   const exported = run('nm', ['-D', '--defined-only', library]).match(/\w+$/gm);
-  const forRocrAndPreload = ['OnLoad', 'OnUnload', 'HalprofPreloadHooks'];
+  const forRocrAndPreload = [
+    'OnLoad',
+    'OnUnload',
+    'halprof_internal_set_tap',
+    'HalprofPreloadHooks',
+  ];
   assert.deepEqual(exported.sort(), [...declared, ...forRocrAndPreload].sort());
   const needed = run('readelf', ['-d', library]).match(/(?<=NEEDED.*\[)[^\]]+/g);
   assert.ok(needed.includes('libc.so.6'));

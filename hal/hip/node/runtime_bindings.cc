@@ -1,8 +1,10 @@
 #include <map>
 #include <mutex>
 
+#include "base/atomic.h"
 #include "hip/node/bindings.h"
 #include "hip/node/gpu_call.h"
+#include "hip/node/library.h"
 
 namespace halprof::hip {
 namespace {
@@ -49,6 +51,16 @@ napi_value Open(napi_env env, napi_callback_info info) {
                       {"memoryBytes", call.Number(static_cast<double>(bytes))},
                       {"library", call.String(api.path)},
                       {"version", call.Number(version)}});
+}
+
+napi_value LoadOwnLibrary(napi_env env, napi_callback_info info) {
+  const Call call(env, info);
+  return call.Check(LoadLibrary(call.StringAt(0)));
+}
+
+napi_value NewId(napi_env env, napi_callback_info) {
+  static uint64_t next = 1;
+  return Values(env).Number(static_cast<double>(AddRelaxed(next, 1)));
 }
 
 // The handle that a call made, unless the call failed.
@@ -162,6 +174,8 @@ napi_value Launch(const GpuCall& call) {
 
 napi_value RuntimeBindings(const Values& values) {
   return values.Object({{"open", values.Function(Open)},
+                        {"loadLibrary", values.Function(LoadOwnLibrary)},
+                        {"newId", values.Function(NewId)},
                         {"loadModule", Bind<LoadModule>(values)},
                         {"unloadModule", Bind<UnloadModule>(values)},
                         {"findKernel", Bind<FindKernel>(values)},

@@ -10,6 +10,8 @@ import {
   QueueDeviceEventWord as Operation,
   QueueEventWord as Submit,
 } from '../../format/generated/words.js';
+import type { LaunchSample } from '../../format/generated/records.js';
+import { decodeRecords } from '../../format/record-codec.js';
 import type { Lanes } from './lanes.js';
 import type { Details, TraceWriter } from './trace-writer.js';
 import type { Tracks } from './tracks.js';
@@ -32,6 +34,23 @@ function recordDetails(type: string, words: Uint32Array, at: number): Details {
   };
 }
 
+const sampleDetails = (sample: LaunchSample): Details => ({
+  source: 'events',
+  timing: 'an upper bound, drawn from when it was enqueued',
+  empty_pair_ns: sample.emptyPairNs || null,
+  backend: sample.backend || null,
+  phase: sample.phase || null,
+  workgroups: sample.workgroupCount.join('x'),
+  workgroup_size: sample.workgroupSize.join('x'),
+  static_shared_bytes: sample.staticSharedBytes,
+  dynamic_shared_bytes: sample.dynamicSharedBytes,
+  registers: sample.registers,
+  private_bytes: sample.privateBytes,
+  max_threads: sample.maxThreads,
+  occupancy_blocks: sample.occupancyBlocks,
+  correlation_id: sample.correlationId || null,
+});
+
 export class EventSlices {
   private readonly submissions = new Submissions();
   /** Tracks that were looked up before, by queue. */
@@ -51,7 +70,10 @@ export class EventSlices {
     const { chunk, process, spans } = step;
     if (!spans) return 0;
     const isOperation = chunk.type === 'queue-device-events';
-    if (!isOperation) this.submissions.complete(spans, process, chunk.type !== 'dispatch-events');
+    const samples =
+      chunk.type === 'launch-samples' ? decodeRecords(chunk.type, chunk.payload) : undefined;
+    if (!isOperation && !samples)
+      this.submissions.complete(spans, process, chunk.type !== 'dispatch-events');
     const { originNs } = process.session;
     let [i, leftOut] = [-1, 0];
     for (const event of timedEvents(this.timeline, step)) {
@@ -65,12 +87,15 @@ export class EventSlices {
       const flow = trace.holds(submitNs) ? ++this.flows : 0;
       if (flow)
         trace.instant(this.submitter(event.queue, event.threadId), 'submit', submitNs, {}, flow);
-      const details = Object.assign(recordDetails(chunk.type, spans.words, at), {
-        event_id: event.eventId || null,
-        submission_id: event.submissionId || null,
-        range: event.range,
-        uncertainty_ns: event.uncertaintyNs ? Math.ceil(event.uncertaintyNs) : null,
-      });
+      const details = Object.assign(
+        samples ? sampleDetails(samples[event.index]) : recordDetails(chunk.type, spans.words, at),
+        {
+          event_id: event.eventId || null,
+          submission_id: event.submissionId || null,
+          range: event.range,
+          uncertainty_ns: event.uncertaintyNs ? Math.ceil(event.uncertaintyNs) : null,
+        },
+      );
       const lanes = this.lanesOf(event, isOperation);
       trace.slice(lanes.place(startNs, endNs), event.name, startNs, endNs, details, flow);
     }

@@ -8,6 +8,8 @@ export const COUNTER_UNIT = { 'none': 0, 'count': 1, 'cycles': 2, 'bytes': 3 } a
 export const DEPENDENCY_STRATEGY = { 'none': 0, 'inline': 1, 'device-barrier': 2, 'software-defer': 3 } as const;
 export const DEVICE_CLASS = { 'none': 0, 'cpu': 1, 'gpu': 2, 'npu': 3, 'other': 2147483647 } as const;
 export const ENDPOINT_TYPE = { 'none': 0, 'queue-submission': 1, 'queue-event': 2, 'dispatch-event': 3, 'command-operation': 4, 'memory-event': 5, 'artifact': 6, 'queue-device-event': 7, 'host-execution-event': 8 } as const;
+export const LAUNCH_FLAW = { 'none': 0, 'not-finite': 1 } as const;
+export const LAUNCH_MODE = { 'deferred': 0, 'serial': 1 } as const;
 export const MEMORY_EVENT_TYPE = { 'none': 0, 'slab-acquire': 1, 'slab-release': 2, 'pool-reserve': 3, 'pool-materialize': 4, 'pool-release': 5, 'pool-wait': 6, 'queue-alloca': 7, 'queue-dealloca': 8, 'buffer-allocate': 9, 'buffer-free': 10, 'buffer-import': 11, 'buffer-unimport': 12 } as const;
 export const METRIC_PLOT_HINT = { 'none': 0, 'number': 1, 'memory': 2, 'percentage': 3, 'frequency': 4, 'temperature': 5, 'power': 6, 'energy': 7, 'bandwidth': 8 } as const;
 export const METRIC_SEMANTIC = { 'none': 0, 'instant': 1, 'average': 2, 'cumulative': 3, 'delta': 4, 'state': 5 } as const;
@@ -204,10 +206,12 @@ export const DEVICE_RECORD: StructLayout = {
 };
 
 export const DISPATCH_COUNTS: StructLayout = {
-  size: 16,
+  size: 32,
   fields: [
     { name: 'filtered', kind: 'u64', offset: 0 },
     { name: 'skipped', kind: 'u64', offset: 8 },
+    { name: 'sampled', kind: 'u64', offset: 16 },
+    { name: 'droppedSamples', kind: 'u64', offset: 24 },
   ],
 };
 
@@ -339,6 +343,53 @@ export const HOST_EXECUTION_EVENT: StructLayout = {
     { name: 'workgroupCount', kind: 'u32', offset: 136, count: 3 },
     { name: 'workgroupSize', kind: 'u32', offset: 148, count: 3 },
     { name: 'operationCount', kind: 'u32', offset: 160 },
+  ],
+};
+
+export const LAUNCH_COUNTS: StructLayout = {
+  size: 80,
+  fields: [
+    { name: 'executableId', kind: 'u64', offset: 0 },
+    { name: 'functionOrdinal', kind: 'optional', offset: 8 },
+    { name: 'sampled', kind: 'u64', offset: 16 },
+    { name: 'unsampled', kind: 'u64', offset: 24 },
+    { name: 'defaultStream', kind: 'u64', offset: 32 },
+    { name: 'capturing', kind: 'u64', offset: 40 },
+    { name: 'poolFull', kind: 'u64', offset: 48 },
+    { name: 'failed', kind: 'u64', offset: 56 },
+    { name: 'unfinished', kind: 'u64', offset: 64 },
+    { name: 'filtered', kind: 'u64', offset: 72 },
+  ],
+};
+
+export const LAUNCH_SAMPLE: StructLayout = {
+  size: 160,
+  fields: [
+    { name: 'enqueueNs', kind: 'i64', offset: 0 },
+    { name: 'completionNs', kind: 'i64', offset: 8 },
+    { name: 'durationNs', kind: 'i64', offset: 16 },
+    { name: 'executableId', kind: 'u64', offset: 24 },
+    { name: 'functionOrdinal', kind: 'optional', offset: 32 },
+    { name: 'device', kind: 'optional', offset: 36 },
+    { name: 'queue', kind: 'optional', offset: 40 },
+    { name: 'threadId', kind: 'u32', offset: 44 },
+    { name: 'eventId', kind: 'u64', offset: 48 },
+    { name: 'rangeId', kind: 'u64', offset: 56 },
+    { name: 'correlationId', kind: 'u64', offset: 64 },
+    { name: 'streamHandle', kind: 'u64', offset: 72 },
+    { name: 'mode', kind: 'u32', offset: 80, names: LAUNCH_MODE },
+    { name: 'flaw', kind: 'u32', offset: 84, names: LAUNCH_FLAW },
+    { name: 'emptyPairNs', kind: 'u32', offset: 88 },
+    { name: 'workgroupCount', kind: 'u32', offset: 92, count: 3 },
+    { name: 'workgroupSize', kind: 'u32', offset: 104, count: 3 },
+    { name: 'dynamicSharedBytes', kind: 'u32', offset: 116 },
+    { name: 'staticSharedBytes', kind: 'optional', offset: 120 },
+    { name: 'registers', kind: 'optional', offset: 124 },
+    { name: 'privateBytes', kind: 'optional', offset: 128 },
+    { name: 'maxThreads', kind: 'optional', offset: 132 },
+    { name: 'occupancyBlocks', kind: 'optional', offset: 136 },
+    { name: 'backend', kind: 'text', offset: 140 },
+    { name: 'phase', kind: 'text', offset: 148 },
   ],
 };
 
@@ -589,4 +640,6 @@ export const CHUNK_TYPES: Record<ChunkType, ChunkTypeInfo> = {
   'device-metric-samples': { id: 32, metadata: false, layout: METRIC_SAMPLE },
   'executable-traces': { id: 33, metadata: false, layout: EXECUTABLE_TRACE },
   'executable-unloads': { id: 34, metadata: false, layout: EXECUTABLE_UNLOAD },
+  'launch-samples': { id: 35, metadata: false, layout: LAUNCH_SAMPLE },
+  'launch-counts': { id: 36, metadata: false, layout: LAUNCH_COUNTS },
 };

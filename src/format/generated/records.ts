@@ -11,6 +11,10 @@ export type DeviceClass = 'none' | 'cpu' | 'gpu' | 'npu' | 'other';
 
 export type EndpointType = 'none' | 'queue-submission' | 'queue-event' | 'dispatch-event' | 'command-operation' | 'memory-event' | 'artifact' | 'queue-device-event' | 'host-execution-event';
 
+export type LaunchFlaw = 'none' | 'not-finite';
+
+export type LaunchMode = 'deferred' | 'serial';
+
 export type MemoryEventType = 'none' | 'slab-acquire' | 'slab-release' | 'pool-reserve' | 'pool-materialize' | 'pool-release' | 'pool-wait' | 'queue-alloca' | 'queue-dealloca' | 'buffer-allocate' | 'buffer-free' | 'buffer-import' | 'buffer-unimport';
 
 export type MetricPlotHint = 'none' | 'number' | 'memory' | 'percentage' | 'frequency' | 'temperature' | 'power' | 'energy' | 'bandwidth';
@@ -201,6 +205,9 @@ export interface DispatchCounts {
   filtered: bigint;
   /** By sampling. */
   skipped: bigint;
+  /** Launches that have a launch sample in place of a dispatch event, and those whose sample was dropped. Both are 0 for a process whose queues are intercepted. */
+  sampled: bigint;
+  droppedSamples: bigint;
 }
 
 export interface DispatchEvent {
@@ -318,6 +325,54 @@ export interface HostExecutionEvent {
   workgroupCount: number[];
   workgroupSize: number[];
   operationCount: number;
+}
+
+/** What became of one function's launches since the previous such record. halprof.h has the reasons. */
+export interface LaunchCounts {
+  executableId: bigint;
+  functionOrdinal: number | null;
+  sampled: bigint;
+  unsampled: bigint;
+  defaultStream: bigint;
+  capturing: bigint;
+  poolFull: bigint;
+  failed: bigint;
+  unfinished: bigint;
+  filtered: bigint;
+}
+
+/** A launch that the launch timer put between two stream events. It ran at some time between `enqueue_ns` and `completion_ns`, when the host saw that it was done. */
+export interface LaunchSample {
+  enqueueNs: bigint;
+  completionNs: bigint;
+  /** What the events measured, which is an upper bound. It is kept even if it is negative. */
+  durationNs: bigint;
+  executableId: bigint;
+  functionOrdinal: number | null;
+  device: number | null;
+  /** Absent: a stream is not a queue. */
+  queue: number | null;
+  threadId: number;
+  eventId: bigint;
+  rangeId: bigint;
+  correlationId: bigint;
+  streamHandle: bigint;
+  mode: LaunchMode | number;
+  flaw: LaunchFlaw | number;
+  /** The median of the latest pairs with nothing between them; 0 if there is none. */
+  emptyPairNs: number;
+  workgroupCount: number[];
+  workgroupSize: number[];
+  dynamicSharedBytes: number;
+  staticSharedBytes: number | null;
+  /** For each thread, as are `private_bytes`. */
+  registers: number | null;
+  privateBytes: number | null;
+  maxThreads: number | null;
+  /** How many such blocks the runtime predicts that a compute unit runs at once. */
+  occupancyBlocks: number | null;
+  backend: string;
+  phase: string;
 }
 
 /** A ROCm library that was mapped into the process. */
@@ -535,6 +590,8 @@ export interface Records {
   'device-metric-samples': MetricSample;
   'executable-traces': ExecutableTrace;
   'executable-unloads': ExecutableUnload;
+  'launch-samples': LaunchSample;
+  'launch-counts': LaunchCounts;
 }
 
 export type ChunkType = keyof Records;

@@ -34,6 +34,8 @@ export const enum ChunkId {
   DeviceMetricSamples = 32,
   ExecutableTraces = 33,
   ExecutableUnloads = 34,
+  LaunchSamples = 35,
+  LaunchCounts = 36,
 }
 
 // Offsets in 32-bit words. A 16-bit field in the upper half of a word has no entry.
@@ -203,7 +205,9 @@ export const enum DeviceRecordWord {
 export const enum DispatchCountsWord {
   filtered = 0,
   skipped = 2,
-  WORDS = 4,
+  sampled = 4,
+  droppedSamples = 6,
+  WORDS = 8,
 }
 
 export const enum DispatchEventWord {
@@ -325,6 +329,49 @@ export const enum HostExecutionEventWord {
   workgroupSize = 37,
   operationCount = 40,
   WORDS = 42,
+}
+
+export const enum LaunchCountsWord {
+  executableId = 0,
+  functionOrdinal = 2,
+  sampled = 4,
+  unsampled = 6,
+  defaultStream = 8,
+  capturing = 10,
+  poolFull = 12,
+  failed = 14,
+  unfinished = 16,
+  filtered = 18,
+  WORDS = 20,
+}
+
+export const enum LaunchSampleWord {
+  enqueueNs = 0,
+  completionNs = 2,
+  durationNs = 4,
+  executableId = 6,
+  functionOrdinal = 8,
+  device = 9,
+  queue = 10,
+  threadId = 11,
+  eventId = 12,
+  rangeId = 14,
+  correlationId = 16,
+  streamHandle = 18,
+  mode = 20,
+  flaw = 21,
+  emptyPairNs = 22,
+  workgroupCount = 23,
+  workgroupSize = 26,
+  dynamicSharedBytes = 29,
+  staticSharedBytes = 30,
+  registers = 31,
+  privateBytes = 32,
+  maxThreads = 33,
+  occupancyBlocks = 34,
+  backend = 35,
+  phase = 37,
+  WORDS = 40,
 }
 
 export const enum LibraryRecordWord {

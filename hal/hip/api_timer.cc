@@ -1,0 +1,231 @@
+// halprof.h: the launch timer. This file finds each thread's lane, and collects at flush and exit.
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "base/clock.h"
+#include "base/keep_errno.h"
+#include "hip/timer_lane.h"
+#include "producer/connection.h"
+#include "producer/last_error.h"
+#include "producer/registry.h"
+#include "producer/thread_context.h"
+
+using namespace halprof;
+using namespace halprof::hip;
+
+using Lanes = std::vector<std::shared_ptr<TimerLane>>;
+
+struct halprof_launch_timer {
+  uint64_t id;
+  TimerSettings settings;
+  // The registry's lock guards these. An idle lane's thread has ended, and the next one takes it.
+  Lanes lanes;
+  std::vector<TimerLane*> idle;
+};
+
+namespace {
+
+constexpr uint32_t kMaxSampleEvery = 1 << 30;
+// How long a session that is ending waits for samples in flight. It allows a harvest 200 ms or
+// more.
+constexpr int64_t kLastWaitNs = 100 * kMillisecondNs;
+
+struct Registry {
+  std::mutex mutex;
+  std::vector<halprof_launch_timer*> timers;
+  pid_t pid = getpid();
+  pthread_key_t key;
+  // Held while collecting on the program's behalf, so that exit cannot overtake it.
+  std::mutex harvest_mutex;
+  bool exited = false;
+};
+
+// A thread's lanes, by the id of their timer.
+using HeldLanes = std::vector<std::pair<uint64_t, TimerLane*>>;
+__thread HeldLanes* t_lanes;
+// The lane in which this thread has a sample open, and its timer's id.
+__thread TimerLane* t_open;
+__thread uint64_t t_open_timer;
+
+void ReleaseLanes(void*);
+
+// Never destroyed: launches can come from static destructors.
+Registry& TheRegistry() {
+  static Registry& registry = []() -> Registry& {
+    auto* made = new Registry;
+    pthread_key_create(&made->key, ReleaseLanes);
+    return *made;
+  }();
+  return registry;
+}
+
+halprof_launch_timer* FindTimer(const Registry& registry, uint64_t id) {
+  for (halprof_launch_timer* timer : registry.timers) {
+    if (timer->id == id) return timer;
+  }
+  return nullptr;
+}
+
+void ReleaseLanes(void*) {
+  const std::unique_ptr<HeldLanes> held(std::exchange(t_lanes, nullptr));
+  t_open = nullptr;
+  Registry& registry = TheRegistry();
+  if (registry.pid != getpid()) return;
+  std::lock_guard lock(registry.mutex);
+  for (const auto& [id, lane] : *held) {
+    if (halprof_launch_timer* timer = FindTimer(registry, id)) timer->idle.push_back(lane);
+  }
+}
+
+// Of one timer, or of all.
+Lanes LanesOf(const halprof_launch_timer* only, Patience patience) {
+  Registry& registry = TheRegistry();
+  Lanes lanes;
+  const auto lock = Acquire(registry.mutex, patience);
+  if (!lock) return lanes;
+  for (const halprof_launch_timer* timer : registry.timers) {
+    if (!only || timer == only) lanes.insert(lanes.end(), timer->lanes.begin(), timer->lanes.end());
+  }
+  return lanes;
+}
+
+bool CollectAll(const Lanes& lanes, Patience patience) {
+  bool more = false;
+  for (const auto& lane : lanes) more |= lane->Collect(patience);
+  return more;
+}
+
+void Harvest(Patience patience) {
+  Registry& registry = TheRegistry();
+  // A forked child cannot use its parent's events.
+  if (registry.pid != getpid()) return;
+  const auto lock = Acquire(registry.harvest_mutex, patience);
+  if (!lock || registry.exited) return;
+  registry.exited = patience == Patience::kAtExit;
+  const Lanes lanes = LanesOf(nullptr, patience);
+  const bool ending = GateEpoch(ChunkType::kLaunchSamples) == 0;
+  const int64_t deadline_ns = NowNs() + (ending && !registry.exited ? kLastWaitNs : 0);
+  while (CollectAll(lanes, patience) && NowNs() < deadline_ns) SleepNs(kMillisecondNs);
+  if (!ending && !registry.exited) return;
+  for (const auto& lane : lanes) lane->Abandon(patience);
+}
+
+// Exit handlers run in reverse order, so one added after the runtime's first use runs while the
+// runtime still works. The connection's own may come too late, and then finds nothing to do.
+void CollectBeforeRuntimeExits() {
+  static const int added = atexit([] { Harvest(Patience::kAtExit); });
+  static_cast<void>(added);
+}
+
+TimerLane& LaneOf(halprof_launch_timer& timer) {
+  if (t_lanes) {
+    for (const auto& [id, lane] : *t_lanes) {
+      if (id == timer.id) return *lane;
+    }
+  }
+  Registry& registry = TheRegistry();
+  if (!t_lanes) pthread_setspecific(registry.key, t_lanes = new HeldLanes);
+  std::lock_guard lock(registry.mutex);
+  const auto gone = [&](const auto& entry) { return !FindTimer(registry, entry.first); };
+  t_lanes->erase(std::remove_if(t_lanes->begin(), t_lanes->end(), gone), t_lanes->end());
+  if (timer.idle.empty()) {
+    timer.lanes.push_back(std::make_shared<TimerLane>(timer.settings));
+    timer.idle.push_back(timer.lanes.back().get());
+  }
+  t_lanes->emplace_back(timer.id, timer.idle.back());
+  timer.idle.pop_back();
+  return *t_lanes->back().second;
+}
+
+Status SettingsOf(const halprof_launch_timer_options_t& options, TimerSettings* settings) {
+  const auto refuse = [](const char* field, uint32_t value) {
+    return Status{StatusCode::kInvalidArgument, std::string("halprof_launch_timer_create: ") +
+                                                    field + " cannot be " + std::to_string(value)};
+  };
+  if (options.mode > HALPROF_TIMER_OFF) return refuse("mode", options.mode);
+  if (options.runtime > HALPROF_RUNTIME_CUDA) return refuse("runtime", options.runtime);
+  if (options.sample_every > kMaxSampleEvery) return refuse("sample_every", options.sample_every);
+  settings->serial = options.mode == HALPROF_TIMER_SERIAL;
+  if (options.sample_every) settings->sample_every = options.sample_every;
+  if (settings->serial) settings->sample_every = 1;
+  if (options.pool_size) settings->pool_size = options.pool_size;
+  settings->allow_default_stream = options.allow_default_stream != 0;
+  if (options.mode == HALPROF_TIMER_OFF) return {};
+  return LoadApi(Backend{options.runtime}, &settings->api);
+}
+
+}  // namespace
+
+halprof_status_t halprof_launch_timer_create(const halprof_launch_timer_options_t* options,
+                                             halprof_launch_timer_t** result) {
+  if (result) *result = nullptr;
+  if (!result || !options || options->size < sizeof *options) return ReportBadStruct(__func__);
+  TimerSettings settings;
+  if (const Status status = SettingsOf(*options, &settings); !status.ok()) return Report(status);
+  Registry& registry = TheRegistry();
+  if (settings.api) Connection::Get().AddHarvester(Harvest);
+  std::lock_guard lock(registry.mutex);
+  registry.timers.push_back(*result = new halprof_launch_timer{NewObjectId(), settings, {}, {}});
+  return HALPROF_OK;
+}
+
+void halprof_launch_timer_destroy(halprof_launch_timer_t* timer) {
+  Registry& registry = TheRegistry();
+  if (!timer || registry.pid != getpid()) return;
+  const std::unique_ptr<halprof_launch_timer> owned(timer);
+  std::lock_guard harvest_lock(registry.harvest_mutex);
+  {
+    std::lock_guard lock(registry.mutex);
+    registry.timers.erase(std::find(registry.timers.begin(), registry.timers.end(), timer));
+  }
+  if (registry.exited) return;
+  for (const auto& lane : timer->lanes) {
+    lane->Collect(Patience::kForever);
+    lane->Abandon(Patience::kForever);
+    lane->Close();
+  }
+}
+
+int halprof_launch_begin(halprof_launch_timer_t* timer, const halprof_launch_t* launch) {
+  if (!timer || !timer->settings.api) return 0;
+  const uint32_t epoch = ActiveEpoch(ChunkType::kLaunchSamples);
+  if (epoch == 0 || epoch == kUnsettledEpoch) return 0;
+  if (!launch || launch->size < sizeof *launch) {
+    ReportBadStruct(__func__);
+    CountDropped(ChunkType::kLaunchSamples);
+    return 0;
+  }
+  const KeepErrno keep_errno;
+  TimerLane& lane = LaneOf(*timer);
+  if (!lane.Begin(*launch, epoch)) return 0;
+  CollectBeforeRuntimeExits();
+  t_open = &lane;
+  t_open_timer = timer->id;
+  return 1;
+}
+
+void halprof_launch_end(halprof_launch_timer_t* timer, int launched) {
+  if (!timer || !t_open || t_open_timer != timer->id) return;
+  const KeepErrno keep_errno;
+  std::exchange(t_open, nullptr)->End(launched != 0);
+}
+
+void halprof_launch_timer_collect(halprof_launch_timer_t* timer) {
+  if (timer) CollectAll(LanesOf(timer, Patience::kForever), Patience::kForever);
+}
+
+halprof_status_t halprof_launch_timer_counts(halprof_launch_timer_t* timer,
+                                             halprof_launch_counts_t* counts) {
+  if (!counts || counts->size < sizeof *counts) return ReportBadStruct(__func__);
+  halprof_launch_counts_t sum = {};
+  sum.size = counts->size;
+  if (timer) {
+    for (const auto& lane : LanesOf(timer, Patience::kForever)) lane->AddCountsTo(sum);
+  }
+  *counts = sum;
+  return HALPROF_OK;
+}

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "include/halprof.h"
+#include "producer/ring_writer.h"
+
+namespace halprof::hip {
+
+// What became of a launch. halprof_launch_counts_t explains each.
+enum Fate {
+  kSampled,
+  kUnsampled,
+  kDefaultStream,
+  kCapturing,
+  kPoolFull,
+  kFailed,
+  kUnfinished,
+  kFiltered,
+  kFateCount
+};
+
+// One thread's account of its launches, and its way into the session. Its owner does the locking.
+// It has rings of its own, because whichever thread collects a sample must be able to write it.
+class LaunchLedger {
+ public:
+  struct Kernel {
+    std::string name;
+    halprof_function_t function;
+    uint64_t unreported[kFateCount] = {};
+    bool listed = false;
+  };
+
+  // The result lasts as long as the ledger.
+  Kernel& Find(std::string_view name);
+
+  // Starts on session `epoch`. It opens the rings now, as none can be opened once a session ends.
+  void Enter(uint32_t epoch);
+  uint32_t epoch() const { return epoch_; }
+
+  void Count(Kernel& kernel, Fate fate);
+  // Counts it too. `text` is what the record's spans cover.
+  void Write(Kernel& kernel, const LaunchSample& sample, std::string_view text, bool valid);
+  // Gives the session the counts that it has not had.
+  void Report();
+
+  void AddTotalsTo(halprof_launch_counts_t& counts) const;
+
+ private:
+  std::deque<Kernel> kernels_;
+  std::unordered_map<std::string_view, Kernel*> by_name_;
+  std::vector<Kernel*> unreported_;
+  uint64_t totals_[kFateCount] = {};
+  uint64_t invalid_ = 0;
+  uint32_t epoch_ = 0;
+  RingWriter samples_;
+  RingWriter counts_;
+};
+
+}  // namespace halprof::hip

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <mutex>
+#include <random>
+
+#include "base/thread.h"
+#include "hip/event_pool.h"
+
+namespace halprof::hip {
+
+struct TimerSettings {
+  const Api* api = nullptr;  // Null if the timer is off.
+  bool serial = false;
+  uint32_t sample_every = 17;
+  uint32_t pool_size = 64;
+  bool allow_default_stream = false;
+};
+
+// One thread's share of a launch timer. Only that thread calls Begin and End; any may call the
+// rest.
+class TimerLane {
+ public:
+  explicit TimerLane(const TimerSettings& settings);
+
+  // Whether it recorded an event, so that End has work to do.
+  bool Begin(const halprof_launch_t& launch, uint32_t epoch);
+  void End(bool launched);
+
+  // Hands the session all that is complete. Returns whether samples are still to come.
+  bool Collect(Patience patience);
+  // Gives up on those.
+  void Abandon(Patience patience);
+  // Frees the events. The lane is not used again.
+  void Close();
+
+  void AddCountsTo(halprof_launch_counts_t& counts);
+
+ private:
+  // These need the lock.
+  // kSampled if a sample has been started.
+  Fate Consider(const halprof_launch_t& launch, LaunchLedger::Kernel& kernel);
+  bool Due();
+  EventPool& PoolOf(Handle context);
+  void Describe(const halprof_launch_t& launch, EventPool::Sample& sample) const;
+
+  const TimerSettings settings_;
+  // Contended only while another thread collects.
+  std::mutex mutex_;
+  LaunchLedger ledger_;
+  std::list<EventPool> pools_;
+  EventPool* open_ = nullptr;  // Between Begin and End.
+  std::minstd_rand random_;
+  uint32_t countdown_;
+  int64_t reported_ns_ = 0;
+};
+
+}  // namespace halprof::hip

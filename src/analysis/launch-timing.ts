@@ -1,0 +1,86 @@
+// What the launch timer's samples leave out, and what can be estimated from them.
+import type { Chunk } from '../capture/chunk.js';
+import type { Process } from '../capture/scopes.js';
+import type { Timeline } from '../capture/timeline.js';
+import { wordsOf } from '../capture/words.js';
+import { LAUNCH_MODE } from '../format/generated/layouts.js';
+import { LaunchCountsWord, LaunchSampleWord } from '../format/generated/words.js';
+import { Histogram } from '../format/histogram.js';
+import { decodeRecords } from '../format/record-codec.js';
+import type { KernelSummary } from './kernels.js';
+
+const SKIPS = [
+  'unsampled',
+  'defaultStream',
+  'capturing',
+  'poolFull',
+  'failed',
+  'unfinished',
+] as const;
+
+/** Of the selected processes. Times from events are upper bounds. */
+export interface LaunchTimingSummary {
+  samples: number;
+  /** Of `samples`, those that a serial timer waited for, which slowed the program. */
+  serial: number;
+  /** What two events with nothing between them measure. It is not subtracted from any time. */
+  emptyPairNs: number | null;
+  /** Launches that were not sampled, by reason. */
+  skipped: Record<(typeof SKIPS)[number], number>;
+}
+
+export class LaunchTiming {
+  private seen = false;
+  private samples = 0;
+  private serial = 0;
+  private readonly emptyPairs = new Histogram();
+  private readonly skipped = Object.fromEntries(SKIPS.map((reason) => [reason, 0]));
+  /** By symbol. */
+  private readonly launches = new Map<string, number>();
+
+  constructor(private readonly timeline: Timeline) {}
+
+  addSamples({ payload }: Chunk): void {
+    this.seen = true;
+    this.samples += payload.count;
+    const { words, step, end } = wordsOf(payload);
+    for (let at = 0; at < end; at += step) {
+      if (words[at + LaunchSampleWord.mode] === LAUNCH_MODE.serial) this.serial++;
+      const emptyNs = words[at + LaunchSampleWord.emptyPairNs];
+      if (emptyNs > 0) this.emptyPairs.add(emptyNs);
+    }
+  }
+
+  addCounts({ payload }: Chunk, process: Process): void {
+    this.seen = true;
+    const { decoder, scopes } = this.timeline;
+    const { words, step } = wordsOf(payload);
+    decodeRecords('launch-counts', payload).forEach((counts, i) => {
+      for (const reason of SKIPS) this.skipped[reason] += Number(counts[reason]);
+      const at = i * step + LaunchCountsWord.executableId;
+      const symbol = scopes.symbols.symbol(decoder.symbolAt(process, words, at));
+      // A launch that went into a graph, or that failed, is not known to have run.
+      const { sampled, unsampled, defaultStream, poolFull, unfinished } = counts;
+      const ran = Number(sampled + unsampled + defaultStream + poolFull + unfinished);
+      this.launches.set(symbol, (this.launches.get(symbol) ?? 0) + ran);
+    });
+  }
+
+  /** Adds an estimate to each sampled row of `kernels`. Undefined if no timer was at work. */
+  finish(kernels: KernelSummary[]): LaunchTimingSummary | undefined {
+    if (!this.seen) return undefined;
+    for (const kernel of this.timeline.selector.partsKernels ? [] : kernels) {
+      const counted = this.launches.get(kernel.symbol);
+      if (kernel.source !== 'events' || counted === undefined || kernel.count === 0) continue;
+      // The counts of a process that was killed lag its samples.
+      kernel.launches = Math.max(counted, kernel.count + kernel.invalid);
+      kernel.estimatedTotalNs = Math.round((kernel.totalNs / kernel.count) * kernel.launches);
+    }
+    return {
+      samples: this.samples,
+      serial: this.serial,
+      emptyPairNs: this.emptyPairs.statistics().p50Ns,
+      skipped: this.skipped as LaunchTimingSummary['skipped'],
+    };
+  }
+}

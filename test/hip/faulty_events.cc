@@ -1,0 +1,19 @@
+// AMD's HIP, except that elapsed times go round: negative, zero, NaN, the truth, the truth.
+// Preloaded under a name such as a wheel gives its own HIP, it is the process's copy.
+#include <dlfcn.h>
+#include <hip/hip_runtime_api.h>
+
+#include <cmath>
+
+// Keeps the dependency on the real library.
+extern "C" int link_to_hip() { return hipInit(0); }
+
+extern "C" hipError_t hipEventElapsedTime(float* ms, hipEvent_t start, hipEvent_t stop) {
+  static const auto real =
+      reinterpret_cast<decltype(&hipEventElapsedTime)>(dlsym(RTLD_NEXT, "hipEventElapsedTime"));
+  static unsigned calls;
+  const hipError_t error = real(ms, start, stop);
+  const float results[] = {-1.78f, 0, NAN, *ms, *ms};
+  if (error == hipSuccess && start != stop) *ms = results[calls++ % 5];
+  return error;
+}
