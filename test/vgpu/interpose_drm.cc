@@ -17,7 +17,7 @@ struct DrmDevice {
 struct DrmGpuInfo {
   uint32_t unused0[3];
   uint32_t family_id;
-  uint32_t unused1[13];
+  uint32_t unused1[14];
   uint32_t gpu_counter_freq_khz;
 };
 
