@@ -1,10 +1,11 @@
 import type { Chunk } from '../capture/chunk.js';
-import type { Device, Process } from '../capture/scopes.js';
+import type { Process } from '../capture/scopes.js';
 import type { Timeline } from '../capture/timeline.js';
 import { isZero, keyAt, magnitude, nsSince, wordsOf } from '../capture/words.js';
 import { MEMORY_EVENT_TYPE as TYPE } from '../format/generated/layouts.js';
 import { MemoryEventWord as Word } from '../format/generated/words.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
+import { MemoryEventStore, type MemoryEvent } from './memory-events.js';
 import { Series, type Observer, type Plot } from './series.js';
 
 /** One byte can be in a slab, a reservation and a queue allocation at once, so kinds never add up. */
@@ -62,23 +63,16 @@ interface Pool extends Omit<MemorySummary, keyof DevicePlace | 'neverFreed' | 'l
   latest: Series;
 }
 
-interface MemoryEvent {
-  ns: number;
-  opens: boolean;
-  kind: number;
-  id: number | bigint;
-  bytes: number;
-  process: Process;
-  device: Device;
-  selected: boolean;
-}
+/** From allocation id to slot in the store, oldest first. */
+type Live = Map<MemoryEvent['id'], number>;
 
 export class Memory {
   private readonly pools = new ByDevice<Pool>();
   /** By process and kind, then by id. A free need not name its allocation's device or size. */
-  private readonly live = new Map<number, Map<number | bigint, MemoryEvent>>();
+  private readonly live = new Map<number, Live>();
   private liveCount = 0;
-  private waiting: MemoryEvent[] = [];
+  private readonly store = new MemoryEventStore();
+  private readonly waiting: number[] = [];
   private appliedNs = -Infinity;
 
   constructor(
@@ -95,7 +89,7 @@ export class Memory {
       if (kind === undefined || !selector.hasTime(ns)) continue;
       const { number, identity } = scopes.device(process.session, words[at + Word.device]);
       const idWord = isZero(words, at + Word.allocationId) ? Word.backingId : Word.allocationId;
-      this.waiting.push({
+      const slot = this.store.put({
         ns,
         opens: words[at + Word.type] === KINDS[kind].opens,
         kind,
@@ -105,7 +99,7 @@ export class Memory {
         device: identity,
         selected: selector.hasDevice(number),
       });
-      if (this.waiting.length === 2 * REORDER_WINDOW) this.applyOldest(REORDER_WINDOW);
+      if (this.waiting.push(slot) === 2 * REORDER_WINDOW) this.applyOldest(REORDER_WINDOW);
     }
   }
 
@@ -123,11 +117,13 @@ export class Memory {
   }
 
   private applyOldest(count: number): void {
-    this.waiting.sort((a, b) => a.ns - b.ns);
-    for (const event of this.waiting.splice(0, count)) {
+    const { store } = this;
+    this.waiting.sort((a, b) => store.nsOf(a) - store.nsOf(b));
+    for (const slot of this.waiting.splice(0, count)) {
+      const event = store.take(slot);
       const scope = event.process.index * KINDS.length + event.kind;
       let live = this.live.get(scope);
-      if (!live) this.live.set(scope, (live = new Map<number | bigint, MemoryEvent>()));
+      if (!live) this.live.set(scope, (live = new Map() as Live));
       const pool = event.opens ? this.open(event, live) : this.close(event, live);
       if (!pool) continue;
       if (event.ns < this.appliedNs) pool.exact = false;
@@ -138,26 +134,35 @@ export class Memory {
     }
   }
 
-  private open(event: MemoryEvent, live: Map<number | bigint, MemoryEvent>): Pool | undefined {
+  private open(event: MemoryEvent, live: Live): Pool | undefined {
     if (!event.selected) return undefined;
     const pool = this.poolOf(event);
     pool.allocations++;
     pool.liveBytes += event.bytes;
     if (pool.liveBytes > pool.peakBytes) [pool.peakBytes, pool.peakNs] = [pool.liveBytes, event.ns];
-    const lostFree = live.get(event.id);
-    if (lostFree) this.untrack(lostFree, live);
-    live.set(event.id, event);
+    // Its id is still live if a free was lost.
+    this.untrack(event.id, live);
+    live.set(event.id, this.store.put(event));
     this.liveCount++;
-    if (event.id === 0) this.untrack(event, live);
+    if (event.id === 0) this.untrack(event.id, live);
     if (this.liveCount >= MAX_LIVE) this.untrackOldest(1 / 2);
     return pool;
   }
 
-  private untrack(event: MemoryEvent, live: Map<number | bigint, MemoryEvent>): void {
+  /** Removes and returns the allocation with this id, if there is one. */
+  private takeLive(id: MemoryEvent['id'], live: Live): MemoryEvent | undefined {
+    const slot = live.get(id);
+    if (slot === undefined) return undefined;
+    live.delete(id);
+    this.liveCount--;
+    return this.store.take(slot);
+  }
+
+  private untrack(id: MemoryEvent['id'], live: Live): void {
+    const event = this.takeLive(id, live);
+    if (!event) return;
     const pool = this.poolOf(event);
     const { largest } = pool;
-    live.delete(event.id);
-    this.liveCount--;
     pool.untracked++;
     if (event.bytes <= (largest.at(LARGEST_LISTED - 1)?.bytes ?? -1)) return;
     largest.push(event);
@@ -166,27 +171,28 @@ export class Memory {
 
   private untrackOldest(fraction: number): void {
     for (const live of this.live.values()) {
-      const oldest = [...live.values()].slice(0, Math.ceil(live.size * fraction));
-      for (const event of oldest) this.untrack(event, live);
+      const kept = live.size - Math.ceil(live.size * fraction);
+      for (const id of live.keys()) {
+        if (live.size === kept) break;
+        this.untrack(id, live);
+      }
     }
   }
 
-  private close(event: MemoryEvent, live: Map<number | bigint, MemoryEvent>): Pool | undefined {
-    const opened = live.get(event.id);
+  private close(event: MemoryEvent, live: Live): Pool | undefined {
+    const opened = this.takeLive(event.id, live);
     if (!opened && !event.selected) return undefined;
     const pool = this.poolOf(opened ?? event);
     event.device = opened?.device ?? event.device;
     pool.frees++;
-    if (opened) {
-      live.delete(event.id);
-      this.liveCount--;
-    } else if (pool.untracked > 0) {
+    if (!opened) {
+      if (pool.untracked === 0) {
+        pool.unmatchedFrees++;
+        return pool;
+      }
       pool.untracked--;
       pool.largest = pool.largest.filter(({ id }) => id !== event.id);
       pool.exact = false;
-    } else {
-      pool.unmatchedFrees++;
-      return pool;
     }
     pool.liveBytes = Math.max(0, pool.liveBytes - (opened ?? event).bytes);
     return pool;
