@@ -153,15 +153,19 @@ export class Device extends Producer {
   }
 
   /**
-   * The variables to add to a child's environment, `base`, so that its HSA dispatches, its ROCTx
-   * ranges and its use of halprof.h come to this device.
+   * The variables to add to a child's environment, `base`, so that its HSA dispatches and its use of
+   * halprof.h come to this device. `roctx` brings its ROCTx ranges too, by adding to `LD_PRELOAD`.
    */
-  childEnv(base: NodeJS.ProcessEnv = process.env): Record<string, string> {
+  childEnv(
+    base: NodeJS.ProcessEnv = process.env,
+    options: { roctx?: boolean } = {},
+  ): Record<string, string> {
     this.checkOpen('childEnv');
+    checkOptions('childEnv', 'ChildEnvOptions', options);
     return {
       HALPROF_ENDPOINT: this.endpoint.path,
       ...toolVariables(base),
-      ...preloadVariables(base),
+      ...(options.roctx ? preloadVariables(base) : {}),
     };
   }
 

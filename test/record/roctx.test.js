@@ -57,7 +57,7 @@ for (const [name, make] of Object.entries(COMMANDS)) {
 
 test('childEnv brings ROCTx ranges to a session of the SDK', async (t) => {
   const device = await deviceFor(t);
-  const env = { ...process.env, ...device.childEnv() };
+  const env = { ...process.env, ...device.childEnv(process.env, { roctx: true }) };
   const work = () => start(user(), [], { env }).ended;
   await assertRanges((await captureOf(device, { families: ['queue-events'] }, work)).file);
 });

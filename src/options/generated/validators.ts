@@ -1743,8 +1743,8 @@ validate26.errors = vErrors;
 return errors === 0;
 }
 
-export const validateEndOptions = validate27;
-const schema40 = {"type":"object","additionalProperties":false,"properties":{"timeoutMs":{"$ref":"#/$defs/Milliseconds"}}};
+export const validateChildEnvOptions = validate27;
+const schema40 = {"type":"object","additionalProperties":false,"properties":{"roctx":{"type":"boolean"}}};
 
 function validate27(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -1753,33 +1753,18 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(key0 === "timeoutMs")){
+if(!(key0 === "roctx")){
 validate27.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema40,data}];
 return false;
 break;
 }
 }
 if(_errs1 === errors){
-if(data.timeoutMs !== undefined){
-let data0 = data.timeoutMs;
-const _errs3 = errors;
-if(errors === _errs3){
-if((typeof data0 == "number") && (isFinite(data0))){
-if(data0 > 2147483647 || isNaN(data0)){
-validate27.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data0}];
+if(data.roctx !== undefined){
+let data0 = data.roctx;
+if(typeof data0 !== "boolean"){
+validate27.errors = [{instancePath:instancePath+"/roctx",schemaPath:"#/properties/roctx/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema40.properties.roctx.type,parentSchema:schema40.properties.roctx,data:data0}];
 return false;
-}
-else {
-if(data0 < 0 || isNaN(data0)){
-validate27.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data0}];
-return false;
-}
-}
-}
-else {
-validate27.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data0}];
-return false;
-}
 }
 }
 }
@@ -1793,8 +1778,8 @@ validate27.errors = vErrors;
 return errors === 0;
 }
 
-export const validateRecorderOptions = validate28;
-const schema42 = {"type":"object","additionalProperties":false,"properties":{"device":{"type":["integer","null"],"minimum":0,"maximum":4294967294},"queue":{"$ref":"#/$defs/Ordinal"},"affinity":{"$ref":"#/$defs/Uint64"}}};
+export const validateEndOptions = validate28;
+const schema41 = {"type":"object","additionalProperties":false,"properties":{"timeoutMs":{"$ref":"#/$defs/Milliseconds"}}};
 
 function validate28(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -1803,8 +1788,58 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
+if(!(key0 === "timeoutMs")){
+validate28.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema41,data}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.timeoutMs !== undefined){
+let data0 = data.timeoutMs;
+const _errs3 = errors;
+if(errors === _errs3){
+if((typeof data0 == "number") && (isFinite(data0))){
+if(data0 > 2147483647 || isNaN(data0)){
+validate28.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data0}];
+return false;
+}
+else {
+if(data0 < 0 || isNaN(data0)){
+validate28.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data0}];
+return false;
+}
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data0}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate28.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema41.type,parentSchema:schema41,data}];
+return false;
+}
+}
+validate28.errors = vErrors;
+return errors === 0;
+}
+
+export const validateRecorderOptions = validate29;
+const schema43 = {"type":"object","additionalProperties":false,"properties":{"device":{"type":["integer","null"],"minimum":0,"maximum":4294967294},"queue":{"$ref":"#/$defs/Ordinal"},"affinity":{"$ref":"#/$defs/Uint64"}}};
+
+function validate29(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
 if(!(((key0 === "device") || (key0 === "queue")) || (key0 === "affinity"))){
-validate28.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema42,data}];
+validate29.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema43,data}];
 return false;
 break;
 }
@@ -1814,18 +1849,18 @@ if(data.device !== undefined){
 let data0 = data.device;
 const _errs2 = errors;
 if((!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))) && (data0 !== null)){
-validate28.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/type",keyword:"type",params:{type: schema42.properties.device.type},message:"must be integer,null",schema:schema42.properties.device.type,parentSchema:schema42.properties.device,data:data0}];
+validate29.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/type",keyword:"type",params:{type: schema43.properties.device.type},message:"must be integer,null",schema:schema43.properties.device.type,parentSchema:schema43.properties.device,data:data0}];
 return false;
 }
 if(errors === _errs2){
 if((typeof data0 == "number") && (isFinite(data0))){
 if(data0 > 4294967294 || isNaN(data0)){
-validate28.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema42.properties.device,data:data0}];
+validate29.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema43.properties.device,data:data0}];
 return false;
 }
 else {
 if(data0 < 0 || isNaN(data0)){
-validate28.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema42.properties.device,data:data0}];
+validate29.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema43.properties.device,data:data0}];
 return false;
 }
 }
@@ -1842,18 +1877,18 @@ let data1 = data.queue;
 const _errs4 = errors;
 const _errs5 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate28.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema34.type,parentSchema:schema34,data:data1}];
+validate29.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema34.type,parentSchema:schema34,data:data1}];
 return false;
 }
 if(errors === _errs5){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 > 4294967294 || isNaN(data1)){
-validate28.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema34,data:data1}];
+validate29.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema34,data:data1}];
 return false;
 }
 else {
 if(data1 < 0 || isNaN(data1)){
-validate28.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema34,data:data1}];
+validate29.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema34,data:data1}];
 return false;
 }
 }
@@ -1877,34 +1912,34 @@ var valid0 = true;
 }
 }
 else {
-validate28.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema42.type,parentSchema:schema42,data}];
+validate29.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema43.type,parentSchema:schema43,data}];
 return false;
 }
 }
-validate28.errors = vErrors;
+validate29.errors = vErrors;
 return errors === 0;
 }
 
-export const validatePhysicalDeviceOptions = validate29;
-const schema45 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"uuid":{"type":"string","pattern":"^[0-9a-fA-F]{32}$","description":"32 hex digits"},"pciAddress":{"type":"string","pattern":"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$","description":"an address such as 0000:c3:00.0"},"tickFrequencyHz":{"type":"integer","minimum":1,"maximum":9007199254740991}},"required":["name"]};
+export const validatePhysicalDeviceOptions = validate30;
+const schema46 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"uuid":{"type":"string","pattern":"^[0-9a-fA-F]{32}$","description":"32 hex digits"},"pciAddress":{"type":"string","pattern":"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$","description":"an address such as 0000:c3:00.0"},"tickFrequencyHz":{"type":"integer","minimum":1,"maximum":9007199254740991}},"required":["name"]};
 const pattern8 = new RegExp("^[0-9a-fA-F]{32}$", "u");
 const pattern9 = new RegExp("^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$", "u");
 
-function validate29(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate30(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((data.name === undefined) && (missing0 = "name")){
-validate29.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema45.required,parentSchema:schema45,data}];
+validate30.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema46.required,parentSchema:schema46,data}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "name") || (key0 === "uuid")) || (key0 === "pciAddress")) || (key0 === "tickFrequencyHz"))){
-validate29.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema45,data}];
+validate30.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema46,data}];
 return false;
 break;
 }
@@ -1917,12 +1952,12 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(typeof data0 === "string"){
 if(!pattern1.test(data0)){
-validate29.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
+validate30.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
 return false;
 }
 }
 else {
-validate29.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
+validate30.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
 return false;
 }
 }
@@ -1938,12 +1973,12 @@ const _errs5 = errors;
 if(errors === _errs5){
 if(typeof data1 === "string"){
 if(!pattern8.test(data1)){
-validate29.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/pattern",keyword:"pattern",params:{pattern: "^[0-9a-fA-F]{32}$"},message:"must match pattern \""+"^[0-9a-fA-F]{32}$"+"\"",schema:"^[0-9a-fA-F]{32}$",parentSchema:schema45.properties.uuid,data:data1}];
+validate30.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/pattern",keyword:"pattern",params:{pattern: "^[0-9a-fA-F]{32}$"},message:"must match pattern \""+"^[0-9a-fA-F]{32}$"+"\"",schema:"^[0-9a-fA-F]{32}$",parentSchema:schema46.properties.uuid,data:data1}];
 return false;
 }
 }
 else {
-validate29.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema45.properties.uuid.type,parentSchema:schema45.properties.uuid,data:data1}];
+validate30.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema46.properties.uuid.type,parentSchema:schema46.properties.uuid,data:data1}];
 return false;
 }
 }
@@ -1959,12 +1994,12 @@ const _errs7 = errors;
 if(errors === _errs7){
 if(typeof data2 === "string"){
 if(!pattern9.test(data2)){
-validate29.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"},message:"must match pattern \""+"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"+"\"",schema:"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$",parentSchema:schema45.properties.pciAddress,data:data2}];
+validate30.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"},message:"must match pattern \""+"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"+"\"",schema:"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$",parentSchema:schema46.properties.pciAddress,data:data2}];
 return false;
 }
 }
 else {
-validate29.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema45.properties.pciAddress.type,parentSchema:schema45.properties.pciAddress,data:data2}];
+validate30.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema46.properties.pciAddress.type,parentSchema:schema46.properties.pciAddress,data:data2}];
 return false;
 }
 }
@@ -1978,18 +2013,18 @@ if(data.tickFrequencyHz !== undefined){
 let data3 = data.tickFrequencyHz;
 const _errs9 = errors;
 if(!(((typeof data3 == "number") && (!(data3 % 1) && !isNaN(data3))) && (isFinite(data3)))){
-validate29.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema45.properties.tickFrequencyHz.type,parentSchema:schema45.properties.tickFrequencyHz,data:data3}];
+validate30.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema46.properties.tickFrequencyHz.type,parentSchema:schema46.properties.tickFrequencyHz,data:data3}];
 return false;
 }
 if(errors === _errs9){
 if((typeof data3 == "number") && (isFinite(data3))){
 if(data3 > 9007199254740991 || isNaN(data3)){
-validate29.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema45.properties.tickFrequencyHz,data:data3}];
+validate30.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema46.properties.tickFrequencyHz,data:data3}];
 return false;
 }
 else {
 if(data3 < 1 || isNaN(data3)){
-validate29.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema45.properties.tickFrequencyHz,data:data3}];
+validate30.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema46.properties.tickFrequencyHz,data:data3}];
 return false;
 }
 }
@@ -2007,32 +2042,32 @@ var valid0 = true;
 }
 }
 else {
-validate29.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema45.type,parentSchema:schema45,data}];
+validate30.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema46.type,parentSchema:schema46,data}];
 return false;
 }
 }
-validate29.errors = vErrors;
+validate30.errors = vErrors;
 return errors === 0;
 }
 
-export const validateExecutableOptions = validate30;
-const schema47 = {"type":"object","additionalProperties":false,"properties":{"name":{"type":"string"},"functions":{"type":"array","items":{"type":["string","object"],"additionalProperties":false,"required":["name"],"properties":{"name":{"type":"string"},"workgroupSize":{"$ref":"#/$defs/Triple"},"constantCount":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"parameterCount":{"$ref":"#/$defs/Uint32"}}}},"codeObject":{"description":"A Uint8Array."},"loads":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"device":{"$ref":"#/$defs/Ordinal"},"loadDelta":{"description":"A signed 64-bit integer."},"loadSize":{"$ref":"#/$defs/Uint64"}},"required":["device"]}}},"required":["functions"]};
+export const validateExecutableOptions = validate31;
+const schema48 = {"type":"object","additionalProperties":false,"properties":{"name":{"type":"string"},"functions":{"type":"array","items":{"type":["string","object"],"additionalProperties":false,"required":["name"],"properties":{"name":{"type":"string"},"workgroupSize":{"$ref":"#/$defs/Triple"},"constantCount":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"parameterCount":{"$ref":"#/$defs/Uint32"}}}},"codeObject":{"description":"A Uint8Array."},"loads":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"device":{"$ref":"#/$defs/Ordinal"},"loadDelta":{"description":"A signed 64-bit integer."},"loadSize":{"$ref":"#/$defs/Uint64"}},"required":["device"]}}},"required":["functions"]};
 
-function validate30(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate31(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((data.functions === undefined) && (missing0 = "functions")){
-validate30.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema47.required,parentSchema:schema47,data}];
+validate31.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema48.required,parentSchema:schema48,data}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "name") || (key0 === "functions")) || (key0 === "codeObject")) || (key0 === "loads"))){
-validate30.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema47,data}];
+validate31.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema48,data}];
 return false;
 break;
 }
@@ -2042,7 +2077,7 @@ if(data.name !== undefined){
 let data0 = data.name;
 const _errs2 = errors;
 if(typeof data0 !== "string"){
-validate30.errors = [{instancePath:instancePath+"/name",schemaPath:"#/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema47.properties.name.type,parentSchema:schema47.properties.name,data:data0}];
+validate31.errors = [{instancePath:instancePath+"/name",schemaPath:"#/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema48.properties.name.type,parentSchema:schema48.properties.name,data:data0}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -2062,21 +2097,21 @@ for(let i0=0; i0<len0; i0++){
 let data2 = data1[i0];
 const _errs6 = errors;
 if((typeof data2 !== "string") && (!(data2 && typeof data2 == "object" && !Array.isArray(data2)))){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/type",keyword:"type",params:{type: schema47.properties.functions.items.type},message:"must be string,object",schema:schema47.properties.functions.items.type,parentSchema:schema47.properties.functions.items,data:data2}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/type",keyword:"type",params:{type: schema48.properties.functions.items.type},message:"must be string,object",schema:schema48.properties.functions.items.type,parentSchema:schema48.properties.functions.items,data:data2}];
 return false;
 }
 if(errors === _errs6){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
 if((data2.name === undefined) && (missing1 = "name")){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'",schema:schema47.properties.functions.items.required,parentSchema:schema47.properties.functions.items,data:data2}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'",schema:schema48.properties.functions.items.required,parentSchema:schema48.properties.functions.items,data:data2}];
 return false;
 }
 else {
 const _errs8 = errors;
 for(const key1 in data2){
 if(!(((((key1 === "name") || (key1 === "workgroupSize")) || (key1 === "constantCount")) || (key1 === "bindingCount")) || (key1 === "parameterCount"))){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema47.properties.functions.items,data:data2}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema48.properties.functions.items,data:data2}];
 return false;
 break;
 }
@@ -2086,7 +2121,7 @@ if(data2.name !== undefined){
 let data3 = data2.name;
 const _errs9 = errors;
 if(typeof data3 !== "string"){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/name",schemaPath:"#/properties/functions/items/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema47.properties.functions.items.properties.name.type,parentSchema:schema47.properties.functions.items.properties.name,data:data3}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/name",schemaPath:"#/properties/functions/items/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema48.properties.functions.items.properties.name.type,parentSchema:schema48.properties.functions.items.properties.name,data:data3}];
 return false;
 }
 var valid2 = _errs9 === errors;
@@ -2112,18 +2147,18 @@ let data5 = data2.constantCount;
 const _errs12 = errors;
 const _errs13 = errors;
 if(!(((typeof data5 == "number") && (!(data5 % 1) && !isNaN(data5))) && (isFinite(data5)))){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data5}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data5}];
 return false;
 }
 if(errors === _errs13){
 if((typeof data5 == "number") && (isFinite(data5))){
 if(data5 > 4294967295 || isNaN(data5)){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data5}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data5}];
 return false;
 }
 else {
 if(data5 < 0 || isNaN(data5)){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data5}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data5}];
 return false;
 }
 }
@@ -2140,18 +2175,18 @@ let data6 = data2.bindingCount;
 const _errs15 = errors;
 const _errs16 = errors;
 if(!(((typeof data6 == "number") && (!(data6 % 1) && !isNaN(data6))) && (isFinite(data6)))){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data6}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data6}];
 return false;
 }
 if(errors === _errs16){
 if((typeof data6 == "number") && (isFinite(data6))){
 if(data6 > 4294967295 || isNaN(data6)){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data6}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data6}];
 return false;
 }
 else {
 if(data6 < 0 || isNaN(data6)){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data6}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data6}];
 return false;
 }
 }
@@ -2168,18 +2203,18 @@ let data7 = data2.parameterCount;
 const _errs18 = errors;
 const _errs19 = errors;
 if(!(((typeof data7 == "number") && (!(data7 % 1) && !isNaN(data7))) && (isFinite(data7)))){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
 return false;
 }
 if(errors === _errs19){
 if((typeof data7 == "number") && (isFinite(data7))){
 if(data7 > 4294967295 || isNaN(data7)){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
 return false;
 }
 else {
 if(data7 < 0 || isNaN(data7)){
-validate30.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
+validate31.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
 return false;
 }
 }
@@ -2205,7 +2240,7 @@ break;
 }
 }
 else {
-validate30.errors = [{instancePath:instancePath+"/functions",schemaPath:"#/properties/functions/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema47.properties.functions.type,parentSchema:schema47.properties.functions,data:data1}];
+validate31.errors = [{instancePath:instancePath+"/functions",schemaPath:"#/properties/functions/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema48.properties.functions.type,parentSchema:schema48.properties.functions,data:data1}];
 return false;
 }
 }
@@ -2229,14 +2264,14 @@ if(errors === _errs23){
 if(data9 && typeof data9 == "object" && !Array.isArray(data9)){
 let missing2;
 if((data9.device === undefined) && (missing2 = "device")){
-validate30.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'",schema:schema47.properties.loads.items.required,parentSchema:schema47.properties.loads.items,data:data9}];
+validate31.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'",schema:schema48.properties.loads.items.required,parentSchema:schema48.properties.loads.items,data:data9}];
 return false;
 }
 else {
 const _errs25 = errors;
 for(const key2 in data9){
 if(!(((key2 === "device") || (key2 === "loadDelta")) || (key2 === "loadSize"))){
-validate30.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key2},message:"must NOT have additional properties",schema:false,parentSchema:schema47.properties.loads.items,data:data9}];
+validate31.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key2},message:"must NOT have additional properties",schema:false,parentSchema:schema48.properties.loads.items,data:data9}];
 return false;
 break;
 }
@@ -2247,18 +2282,18 @@ let data10 = data9.device;
 const _errs26 = errors;
 const _errs27 = errors;
 if(!(((typeof data10 == "number") && (!(data10 % 1) && !isNaN(data10))) && (isFinite(data10)))){
-validate30.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema34.type,parentSchema:schema34,data:data10}];
+validate31.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema34.type,parentSchema:schema34,data:data10}];
 return false;
 }
 if(errors === _errs27){
 if((typeof data10 == "number") && (isFinite(data10))){
 if(data10 > 4294967294 || isNaN(data10)){
-validate30.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema34,data:data10}];
+validate31.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema34,data:data10}];
 return false;
 }
 else {
 if(data10 < 0 || isNaN(data10)){
-validate30.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema34,data:data10}];
+validate31.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema34,data:data10}];
 return false;
 }
 }
@@ -2282,7 +2317,7 @@ var valid7 = true;
 }
 }
 else {
-validate30.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema47.properties.loads.items.type,parentSchema:schema47.properties.loads.items,data:data9}];
+validate31.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema48.properties.loads.items.type,parentSchema:schema48.properties.loads.items,data:data9}];
 return false;
 }
 }
@@ -2293,7 +2328,7 @@ break;
 }
 }
 else {
-validate30.errors = [{instancePath:instancePath+"/loads",schemaPath:"#/properties/loads/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema47.properties.loads.type,parentSchema:schema47.properties.loads,data:data8}];
+validate31.errors = [{instancePath:instancePath+"/loads",schemaPath:"#/properties/loads/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema48.properties.loads.type,parentSchema:schema48.properties.loads,data:data8}];
 return false;
 }
 }
@@ -2308,18 +2343,18 @@ var valid0 = true;
 }
 }
 else {
-validate30.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema47.type,parentSchema:schema47,data}];
+validate31.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema48.type,parentSchema:schema48,data}];
 return false;
 }
 }
-validate30.errors = vErrors;
+validate31.errors = vErrors;
 return errors === 0;
 }
 
-export const validateCommandBufferOptions = validate32;
-const schema53 = {"type":"object","additionalProperties":false,"properties":{"affinity":{"$ref":"#/$defs/Uint64"},"mode":{"$ref":"#/$defs/Uint64"},"categories":{"$ref":"#/$defs/Uint64"},"operations":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"type":{"enum":["barrier","dispatch","fill","copy","update","profile-marker","branch","cond-branch","return"]},"function":{"type":"object"},"flags":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"workgroupCount":{"$ref":"#/$defs/Triple"},"workgroupSize":{"$ref":"#/$defs/Triple"},"sourceOffset":{"$ref":"#/$defs/Uint64"},"targetOffset":{"$ref":"#/$defs/Uint64"},"length":{"$ref":"#/$defs/Uint64"}},"required":["type"]}}}};
+export const validateCommandBufferOptions = validate33;
+const schema54 = {"type":"object","additionalProperties":false,"properties":{"affinity":{"$ref":"#/$defs/Uint64"},"mode":{"$ref":"#/$defs/Uint64"},"categories":{"$ref":"#/$defs/Uint64"},"operations":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"type":{"enum":["barrier","dispatch","fill","copy","update","profile-marker","branch","cond-branch","return"]},"function":{"type":"object"},"flags":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"workgroupCount":{"$ref":"#/$defs/Triple"},"workgroupSize":{"$ref":"#/$defs/Triple"},"sourceOffset":{"$ref":"#/$defs/Uint64"},"targetOffset":{"$ref":"#/$defs/Uint64"},"length":{"$ref":"#/$defs/Uint64"}},"required":["type"]}}}};
 
-function validate32(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate33(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2327,7 +2362,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "affinity") || (key0 === "mode")) || (key0 === "categories")) || (key0 === "operations"))){
-validate32.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema53,data}];
+validate33.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema54,data}];
 return false;
 break;
 }
@@ -2371,14 +2406,14 @@ if(errors === _errs7){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing0;
 if((data4.type === undefined) && (missing0 = "type")){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema53.properties.operations.items.required,parentSchema:schema53.properties.operations.items,data:data4}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema54.properties.operations.items.required,parentSchema:schema54.properties.operations.items,data:data4}];
 return false;
 }
 else {
 const _errs9 = errors;
 for(const key1 in data4){
-if(!(func2.call(schema53.properties.operations.items.properties, key1))){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema53.properties.operations.items,data:data4}];
+if(!(func2.call(schema54.properties.operations.items.properties, key1))){
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema54.properties.operations.items,data:data4}];
 return false;
 break;
 }
@@ -2388,7 +2423,7 @@ if(data4.type !== undefined){
 let data5 = data4.type;
 const _errs10 = errors;
 if(!(((((((((data5 === "barrier") || (data5 === "dispatch")) || (data5 === "fill")) || (data5 === "copy")) || (data5 === "update")) || (data5 === "profile-marker")) || (data5 === "branch")) || (data5 === "cond-branch")) || (data5 === "return"))){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0+"/type",schemaPath:"#/properties/operations/items/properties/type/enum",keyword:"enum",params:{allowedValues: schema53.properties.operations.items.properties.type.enum},message:"must be equal to one of the allowed values",schema:schema53.properties.operations.items.properties.type.enum,parentSchema:schema53.properties.operations.items.properties.type,data:data5}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0+"/type",schemaPath:"#/properties/operations/items/properties/type/enum",keyword:"enum",params:{allowedValues: schema54.properties.operations.items.properties.type.enum},message:"must be equal to one of the allowed values",schema:schema54.properties.operations.items.properties.type.enum,parentSchema:schema54.properties.operations.items.properties.type,data:data5}];
 return false;
 }
 var valid5 = _errs10 === errors;
@@ -2401,7 +2436,7 @@ if(data4.function !== undefined){
 let data6 = data4.function;
 const _errs11 = errors;
 if(!(data6 && typeof data6 == "object" && !Array.isArray(data6))){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0+"/function",schemaPath:"#/properties/operations/items/properties/function/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema53.properties.operations.items.properties.function.type,parentSchema:schema53.properties.operations.items.properties.function,data:data6}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0+"/function",schemaPath:"#/properties/operations/items/properties/function/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema54.properties.operations.items.properties.function.type,parentSchema:schema54.properties.operations.items.properties.function,data:data6}];
 return false;
 }
 var valid5 = _errs11 === errors;
@@ -2415,18 +2450,18 @@ let data7 = data4.flags;
 const _errs13 = errors;
 const _errs14 = errors;
 if(!(((typeof data7 == "number") && (!(data7 % 1) && !isNaN(data7))) && (isFinite(data7)))){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
 return false;
 }
 if(errors === _errs14){
 if((typeof data7 == "number") && (isFinite(data7))){
 if(data7 > 4294967295 || isNaN(data7)){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
 return false;
 }
 else {
 if(data7 < 0 || isNaN(data7)){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
 return false;
 }
 }
@@ -2443,18 +2478,18 @@ let data8 = data4.bindingCount;
 const _errs16 = errors;
 const _errs17 = errors;
 if(!(((typeof data8 == "number") && (!(data8 % 1) && !isNaN(data8))) && (isFinite(data8)))){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data8}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data8}];
 return false;
 }
 if(errors === _errs17){
 if((typeof data8 == "number") && (isFinite(data8))){
 if(data8 > 4294967295 || isNaN(data8)){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data8}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data8}];
 return false;
 }
 else {
 if(data8 < 0 || isNaN(data8)){
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data8}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data8}];
 return false;
 }
 }
@@ -2525,7 +2560,7 @@ var valid5 = true;
 }
 }
 else {
-validate32.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema53.properties.operations.items.type,parentSchema:schema53.properties.operations.items,data:data4}];
+validate33.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema54.properties.operations.items.type,parentSchema:schema54.properties.operations.items,data:data4}];
 return false;
 }
 }
@@ -2536,7 +2571,7 @@ break;
 }
 }
 else {
-validate32.errors = [{instancePath:instancePath+"/operations",schemaPath:"#/properties/operations/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema53.properties.operations.type,parentSchema:schema53.properties.operations,data:data3}];
+validate33.errors = [{instancePath:instancePath+"/operations",schemaPath:"#/properties/operations/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema54.properties.operations.type,parentSchema:schema54.properties.operations,data:data3}];
 return false;
 }
 }
@@ -2551,19 +2586,19 @@ var valid0 = true;
 }
 }
 else {
-validate32.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema53.type,parentSchema:schema53,data}];
+validate33.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema54.type,parentSchema:schema54,data}];
 return false;
 }
 }
-validate32.errors = vErrors;
+validate33.errors = vErrors;
 return errors === 0;
 }
 
-export const validateFileSinkOptions = validate35;
-const schema62 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"},"rotateBytes":{"$ref":"#/$defs/Bytes"},"maxFiles":{"type":"integer","minimum":1,"maximum":1000000},"compress":{"type":"boolean"}}};
-const schema63 = {"type":"integer","minimum":4096,"maximum":9007199254740991};
+export const validateFileSinkOptions = validate36;
+const schema63 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"},"rotateBytes":{"$ref":"#/$defs/Bytes"},"maxFiles":{"type":"integer","minimum":1,"maximum":1000000},"compress":{"type":"boolean"}}};
+const schema64 = {"type":"integer","minimum":4096,"maximum":9007199254740991};
 
-function validate35(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate36(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2571,7 +2606,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "overwrite") || (key0 === "rotateBytes")) || (key0 === "maxFiles")) || (key0 === "compress"))){
-validate35.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema62,data}];
+validate36.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema63,data}];
 return false;
 break;
 }
@@ -2581,7 +2616,7 @@ if(data.overwrite !== undefined){
 let data0 = data.overwrite;
 const _errs2 = errors;
 if(typeof data0 !== "boolean"){
-validate35.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema62.properties.overwrite.type,parentSchema:schema62.properties.overwrite,data:data0}];
+validate36.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema63.properties.overwrite.type,parentSchema:schema63.properties.overwrite,data:data0}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -2595,18 +2630,18 @@ let data1 = data.rotateBytes;
 const _errs4 = errors;
 const _errs5 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate35.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema63.type,parentSchema:schema63,data:data1}];
+validate36.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema64.type,parentSchema:schema64,data:data1}];
 return false;
 }
 if(errors === _errs5){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 > 9007199254740991 || isNaN(data1)){
-validate35.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema63,data:data1}];
+validate36.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema64,data:data1}];
 return false;
 }
 else {
 if(data1 < 4096 || isNaN(data1)){
-validate35.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema63,data:data1}];
+validate36.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema64,data:data1}];
 return false;
 }
 }
@@ -2622,18 +2657,18 @@ if(data.maxFiles !== undefined){
 let data2 = data.maxFiles;
 const _errs7 = errors;
 if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
-validate35.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema62.properties.maxFiles.type,parentSchema:schema62.properties.maxFiles,data:data2}];
+validate36.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema63.properties.maxFiles.type,parentSchema:schema63.properties.maxFiles,data:data2}];
 return false;
 }
 if(errors === _errs7){
 if((typeof data2 == "number") && (isFinite(data2))){
 if(data2 > 1000000 || isNaN(data2)){
-validate35.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/maximum",keyword:"maximum",params:{comparison: "<=", limit: 1000000},message:"must be <= 1000000",schema:1000000,parentSchema:schema62.properties.maxFiles,data:data2}];
+validate36.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/maximum",keyword:"maximum",params:{comparison: "<=", limit: 1000000},message:"must be <= 1000000",schema:1000000,parentSchema:schema63.properties.maxFiles,data:data2}];
 return false;
 }
 else {
 if(data2 < 1 || isNaN(data2)){
-validate35.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema62.properties.maxFiles,data:data2}];
+validate36.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema63.properties.maxFiles,data:data2}];
 return false;
 }
 }
@@ -2649,7 +2684,7 @@ if(data.compress !== undefined){
 let data3 = data.compress;
 const _errs9 = errors;
 if(typeof data3 !== "boolean"){
-validate35.errors = [{instancePath:instancePath+"/compress",schemaPath:"#/properties/compress/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema62.properties.compress.type,parentSchema:schema62.properties.compress,data:data3}];
+validate36.errors = [{instancePath:instancePath+"/compress",schemaPath:"#/properties/compress/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema63.properties.compress.type,parentSchema:schema63.properties.compress,data:data3}];
 return false;
 }
 var valid0 = _errs9 === errors;
@@ -2663,18 +2698,18 @@ var valid0 = true;
 }
 }
 else {
-validate35.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema62.type,parentSchema:schema62,data}];
+validate36.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema63.type,parentSchema:schema63,data}];
 return false;
 }
 }
-validate35.errors = vErrors;
+validate36.errors = vErrors;
 return errors === 0;
 }
 
-export const validateFlightRecorderOptions = validate36;
-const schema64 = {"type":"object","additionalProperties":false,"properties":{"maxBytes":{"$ref":"#/$defs/Bytes"}}};
+export const validateFlightRecorderOptions = validate37;
+const schema65 = {"type":"object","additionalProperties":false,"properties":{"maxBytes":{"$ref":"#/$defs/Bytes"}}};
 
-function validate36(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate37(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2682,7 +2717,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "maxBytes")){
-validate36.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema64,data}];
+validate37.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema65,data}];
 return false;
 break;
 }
@@ -2692,18 +2727,18 @@ if(data.maxBytes !== undefined){
 let data0 = data.maxBytes;
 const _errs3 = errors;
 if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
-validate36.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema63.type,parentSchema:schema63,data:data0}];
+validate37.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema64.type,parentSchema:schema64,data:data0}];
 return false;
 }
 if(errors === _errs3){
 if((typeof data0 == "number") && (isFinite(data0))){
 if(data0 > 9007199254740991 || isNaN(data0)){
-validate36.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema63,data:data0}];
+validate37.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema64,data:data0}];
 return false;
 }
 else {
 if(data0 < 4096 || isNaN(data0)){
-validate36.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema63,data:data0}];
+validate37.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema64,data:data0}];
 return false;
 }
 }
@@ -2713,18 +2748,18 @@ return false;
 }
 }
 else {
-validate36.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema64.type,parentSchema:schema64,data}];
+validate37.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema65.type,parentSchema:schema65,data}];
 return false;
 }
 }
-validate36.errors = vErrors;
+validate37.errors = vErrors;
 return errors === 0;
 }
 
-export const validateDumpOptions = validate37;
-const schema66 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"}}};
+export const validateDumpOptions = validate38;
+const schema67 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"}}};
 
-function validate37(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate38(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2732,7 +2767,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "overwrite")){
-validate37.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema66,data}];
+validate38.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema67,data}];
 return false;
 break;
 }
@@ -2741,34 +2776,9 @@ if(_errs1 === errors){
 if(data.overwrite !== undefined){
 let data0 = data.overwrite;
 if(typeof data0 !== "boolean"){
-validate37.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema66.properties.overwrite.type,parentSchema:schema66.properties.overwrite,data:data0}];
+validate38.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema67.properties.overwrite.type,parentSchema:schema67.properties.overwrite,data:data0}];
 return false;
 }
-}
-}
-}
-else {
-validate37.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema66.type,parentSchema:schema66,data}];
-return false;
-}
-}
-validate37.errors = vErrors;
-return errors === 0;
-}
-
-export const validateListenOptions = validate38;
-const schema67 = {"type":"object","additionalProperties":false,"properties":{"onBegin":{"description":"A function."},"onEnd":{"description":"A function."}}};
-
-function validate38(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-for(const key0 in data){
-if(!((key0 === "onBegin") || (key0 === "onEnd"))){
-validate38.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema67,data}];
-return false;
-break;
 }
 }
 }
@@ -2781,10 +2791,35 @@ validate38.errors = vErrors;
 return errors === 0;
 }
 
-export const validateInferenceOptions = validate39;
-const schema68 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"nameBy":{"enum":["type","node"]},"sessionOptions":{"type":"object"}}};
+export const validateListenOptions = validate39;
+const schema68 = {"type":"object","additionalProperties":false,"properties":{"onBegin":{"description":"A function."},"onEnd":{"description":"A function."}}};
 
 function validate39(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+for(const key0 in data){
+if(!((key0 === "onBegin") || (key0 === "onEnd"))){
+validate39.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema68,data}];
+return false;
+break;
+}
+}
+}
+else {
+validate39.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema68.type,parentSchema:schema68,data}];
+return false;
+}
+}
+validate39.errors = vErrors;
+return errors === 0;
+}
+
+export const validateInferenceOptions = validate40;
+const schema69 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"nameBy":{"enum":["type","node"]},"sessionOptions":{"type":"object"}}};
+
+function validate40(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2792,7 +2827,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(((key0 === "name") || (key0 === "nameBy")) || (key0 === "sessionOptions"))){
-validate39.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema68,data}];
+validate40.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema69,data}];
 return false;
 break;
 }
@@ -2805,12 +2840,12 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(typeof data0 === "string"){
 if(!pattern1.test(data0)){
-validate39.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
+validate40.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
 return false;
 }
 }
 else {
-validate39.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
+validate40.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
 return false;
 }
 }
@@ -2824,7 +2859,7 @@ if(data.nameBy !== undefined){
 let data1 = data.nameBy;
 const _errs5 = errors;
 if(!((data1 === "type") || (data1 === "node"))){
-validate39.errors = [{instancePath:instancePath+"/nameBy",schemaPath:"#/properties/nameBy/enum",keyword:"enum",params:{allowedValues: schema68.properties.nameBy.enum},message:"must be equal to one of the allowed values",schema:schema68.properties.nameBy.enum,parentSchema:schema68.properties.nameBy,data:data1}];
+validate40.errors = [{instancePath:instancePath+"/nameBy",schemaPath:"#/properties/nameBy/enum",keyword:"enum",params:{allowedValues: schema69.properties.nameBy.enum},message:"must be equal to one of the allowed values",schema:schema69.properties.nameBy.enum,parentSchema:schema69.properties.nameBy,data:data1}];
 return false;
 }
 var valid0 = _errs5 === errors;
@@ -2837,7 +2872,7 @@ if(data.sessionOptions !== undefined){
 let data2 = data.sessionOptions;
 const _errs6 = errors;
 if(!(data2 && typeof data2 == "object" && !Array.isArray(data2))){
-validate39.errors = [{instancePath:instancePath+"/sessionOptions",schemaPath:"#/properties/sessionOptions/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema68.properties.sessionOptions.type,parentSchema:schema68.properties.sessionOptions,data:data2}];
+validate40.errors = [{instancePath:instancePath+"/sessionOptions",schemaPath:"#/properties/sessionOptions/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema69.properties.sessionOptions.type,parentSchema:schema69.properties.sessionOptions,data:data2}];
 return false;
 }
 var valid0 = _errs6 === errors;
@@ -2850,18 +2885,18 @@ var valid0 = true;
 }
 }
 else {
-validate39.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema68.type,parentSchema:schema68,data}];
+validate40.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema69.type,parentSchema:schema69,data}];
 return false;
 }
 }
-validate39.errors = vErrors;
+validate40.errors = vErrors;
 return errors === 0;
 }
 
-export const validateStreamSinkOptions = validate40;
-const schema70 = {"type":"object","additionalProperties":false,"properties":{"end":{"type":"boolean"}}};
+export const validateStreamSinkOptions = validate41;
+const schema71 = {"type":"object","additionalProperties":false,"properties":{"end":{"type":"boolean"}}};
 
-function validate40(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate41(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2869,7 +2904,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "end")){
-validate40.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema70,data}];
+validate41.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema71,data}];
 return false;
 break;
 }
@@ -2878,18 +2913,18 @@ if(_errs1 === errors){
 if(data.end !== undefined){
 let data0 = data.end;
 if(typeof data0 !== "boolean"){
-validate40.errors = [{instancePath:instancePath+"/end",schemaPath:"#/properties/end/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema70.properties.end.type,parentSchema:schema70.properties.end,data:data0}];
+validate41.errors = [{instancePath:instancePath+"/end",schemaPath:"#/properties/end/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema71.properties.end.type,parentSchema:schema71.properties.end,data:data0}];
 return false;
 }
 }
 }
 }
 else {
-validate40.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema70.type,parentSchema:schema70,data}];
+validate41.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema71.type,parentSchema:schema71,data}];
 return false;
 }
 }
-validate40.errors = vErrors;
+validate41.errors = vErrors;
 return errors === 0;
 }
 
