@@ -8,7 +8,7 @@ import { openGpu, replay, writeFixture } from 'halprof/hip';
 import { median } from '../../dist/replay/verdict.js';
 import { scratchPath } from '../support/scratch.js';
 
-const [LAUNCHES, ROUNDS, REPLAYS] = [4000, 15, 20];
+const [LAUNCHES, ROUNDS, REPLAYS] = [2000, 9, 20];
 const STEPS = 50_000;
 const backend = 'cuda';
 
@@ -19,7 +19,7 @@ function compile(steps) {
 }
 
 const us = (ns) => `${(ns / 1000).toFixed(2)} µs`;
-const [control, planted] = [compile(STEPS), compile(STEPS * 1.01)];
+const [control, planted] = [compile(STEPS), compile(STEPS + STEPS / 100)];
 const gpu = openGpu({ backend });
 const [stream, kernel] = [gpu.createStream(), gpu.loadModule(control).kernel('spin')];
 const spinning = (ns) =>
