@@ -1,6 +1,6 @@
 import { kernelOf, type Kernel, type Symbols } from '../capture/symbols.js';
 import { Timing, type Spans } from '../capture/spans.js';
-import { Histogram, type DurationStatistics } from '../format/histogram.js';
+import { HistogramSet, type DurationStatistics, type Histogram } from '../format/histogram.js';
 
 /** One kernel, timed one way. The statistics are of the `count - untimed` that have a duration. */
 export interface KernelSummary extends Kernel, DurationStatistics {
@@ -25,23 +25,19 @@ interface Row {
 /** Durations by kernel and timing source. */
 export class KernelTable {
   private readonly rows: (Row | undefined)[] = [];
-  /** Those of `rows`, one step nearer, for test/bench/summary.js. */
-  private readonly durations: (Histogram | undefined)[] = [];
+  private readonly durations = new HistogramSet();
 
   addAll(spans: Spans): void {
-    const { durations } = this;
-    const { count, kernel, timing, durationNs } = spans;
-    for (let i = 0; i < count; i++) {
-      const known = kernel[i] < durations.length ? durations[kernel[i]] : undefined;
-      if (known !== undefined && timing[i] <= +Timing.DurationOnly) known.add(durationNs[i]);
-      else this.add(spans, i);
+    const { count, kernel, durationNs } = spans;
+    for (let i = 0; (i = this.durations.addWithin(kernel, durationNs, i, count)) < count; i++) {
+      this.add(spans, i);
     }
   }
 
   add(spans: Spans, i: number): void {
     const row = this.rows[spans.kernel[i]] ?? this.newRow(spans.kernel[i]);
     const timing: Timing = spans.timing[i];
-    if (timing <= Timing.DurationOnly) row.durations.add(spans.durationNs[i]);
+    if (timing <= Timing.DurationOnly) this.durations.add(spans.kernel[i], spans.durationNs[i]);
     else if (timing === Timing.NoRate) row.untimed++;
     else row.invalid++;
   }
@@ -69,8 +65,8 @@ export class KernelTable {
   }
 
   private newRow(kernel: number): Row {
-    while (this.rows.length < kernel) this.durations[this.rows.push(undefined) - 1] = undefined;
-    const durations = (this.durations[kernel] = new Histogram());
+    while (this.rows.length < kernel) this.rows.push(undefined);
+    const durations = this.durations.get(kernel);
     return (this.rows[kernel] = { durations, invalid: 0, untimed: 0 });
   }
 }

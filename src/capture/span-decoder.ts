@@ -126,7 +126,7 @@ export class SpanDecoder {
     if (timing === Timing.Mapped && endNs[i] < submitNs[i] && endsBeforeSubmit(spans, i, queue)) {
       timing = Timing.Stale;
     }
-    spans.timing[i] = timing;
+    spans.setTiming(i, timing);
     this.dispatchTimings[timing]++;
     if (timing <= Timing.DurationOnly && index === DISPATCH) this.shortcuts.learn(queue);
   }
@@ -140,7 +140,7 @@ export class SpanDecoder {
       spans.queue[i] = queue.index;
       spans.kernel[i] = kernelId(this.operationSymbol(words[at + OperationWord.type]), DISPATCH);
       spans.submitNs[i] = NaN;
-      spans.timing[i] = timeTicks(spans, i, words, at + OperationWord.startTick, queue.device);
+      spans.setTiming(i, timeTicks(spans, i, words, at + OperationWord.startTick, queue.device));
     }
   }
 
@@ -160,8 +160,8 @@ export class SpanDecoder {
       spans.endNs[i] = nsSince(words, at + HostWord.endNs, process.session.origin);
       spans.durationNs[i] = difference(words, at + HostWord.startNs, at + HostWord.endNs);
       const reversed = spans.durationNs[i] < 0 || spans.endNs[i] < spans.startNs[i];
-      if (isZero(words, at + HostWord.endNs)) spans.timing[i] = Timing.Zero;
-      else spans.timing[i] = reversed ? Timing.Reversed : Timing.Mapped;
+      if (isZero(words, at + HostWord.endNs)) spans.setTiming(i, Timing.Zero);
+      else spans.setTiming(i, reversed ? Timing.Reversed : Timing.Mapped);
     }
   }
 
@@ -182,8 +182,8 @@ export class SpanDecoder {
       spans.submitNs[i] = NaN;
       spans.startNs[i] = nsSince(words, at + SampleWord.enqueueNs, process.session.origin);
       spans.endNs[i] = spans.startNs[i] + (spans.durationNs[i] = ns);
-      if (words[at + SampleWord.flaw] !== LAUNCH_FLAW.none) spans.timing[i] = Timing.OtherFlaw;
-      else spans.timing[i] = ns > 0 ? Timing.Mapped : ns < 0 ? Timing.Reversed : Timing.Zero;
+      if (words[at + SampleWord.flaw] !== LAUNCH_FLAW.none) spans.setTiming(i, Timing.OtherFlaw);
+      else spans.setTiming(i, ns > 0 ? Timing.Mapped : ns < 0 ? Timing.Reversed : Timing.Zero);
     }
   }
 

@@ -45,10 +45,10 @@ export class Spans {
   /** Into `Scopes.queues`. */
   queue = new Int32Array(0);
   timing = new Uint8Array(0);
-  /** From the start of the capture. These three hold only up to `Timing.DurationOnly`. */
+  /** From the start of the capture. These two hold only up to `Timing.DurationOnly`. */
   startNs = new Float64Array(0);
   endNs = new Float64Array(0);
-  /** At the device's overall rate, which is steadier than the rate between two samples. */
+  /** At the device's overall rate, which is steadier than between two samples. NaN if unknown. */
   durationNs = new Float64Array(0);
   /** NaN if the record does not say. */
   submitNs = new Float64Array(0);
@@ -86,6 +86,12 @@ export class Spans {
       this[column] = new Float64Array(length);
     }
     this.timing = new Uint8Array(length);
+  }
+
+  /** Call after storing the event's times. */
+  setTiming(i: number, timing: Timing): void {
+    this.timing[i] = timing;
+    if (timing > Timing.DurationOnly) this.durationNs[i] = NaN;
   }
 
   /** Drops the events for which `keep` is false. */

@@ -28,14 +28,18 @@ function lowestIn(bucket: number): number {
 
 const middleOf = (bucket: number): number => (lowestIn(bucket) + lowestIn(bucket + 1) - 1) / 2;
 
-// The first cells of a histogram. Squares are taken about a pivot, the first value, which keeps
-// their sum from cancelling.
-const COUNT = 0;
-const SUM = 1;
-const MIN = 2;
-const MAX = 3;
-const PIVOT = 4;
-const SQUARES = 5;
+/**
+ * The first cells of a histogram; as fields, each would be a heap object. Squares are taken about a
+ * pivot, the first value, which keeps their sum from cancelling.
+ */
+const enum Cell {
+  Count,
+  Sum,
+  Min,
+  Max,
+  Pivot,
+  Squares,
+}
 const FIGURES = 6;
 
 /** Statistics of durations in nanoseconds. Each is null if there were none. */
@@ -52,40 +56,41 @@ export interface DurationStatistics {
 
 /**
  * The distribution of finite values from zero up. Only percentiles are approximate. Memory follows
- * the ratio of largest to smallest, 512 bytes a doubling. test/bench/summary.js protects both adds.
+ * the ratio of largest to smallest, 512 bytes a doubling. test/bench/summary.js protects `addAll`.
  */
 export class Histogram {
-  /** The figures and then the buckets. As fields, each double would be a heap object of its own. */
-  private cells = Float64Array.of(0, 0, Infinity, -Infinity, 0, 0);
+  /** The figures and then the buckets. This and `offset` are for `HistogramSet` alone. */
+  cells: Float64Array = Float64Array.of(0, 0, Infinity, -Infinity, 0, 0);
   /** Added to a bucket's number, gives its cell. */
-  private offset = 0;
+  offset = 0;
 
   get count(): number {
-    return this.cells[COUNT];
+    return this.cells[Cell.Count];
   }
 
   get sum(): number {
-    return this.cells[SUM];
+    return this.cells[Cell.Sum];
   }
 
   get min(): number {
-    return this.cells[MIN];
+    return this.cells[Cell.Min];
   }
 
   get max(): number {
-    return this.cells[MAX];
+    return this.cells[Cell.Max];
   }
 
   add(value: number): void {
     const bucket = bucketOf(value);
     // Any bucket between the extremes has a cell.
-    if (!(value >= this.cells[MIN] && value <= this.cells[MAX])) this.widen(bucket, value);
+    if (!(value >= this.cells[Cell.Min] && value <= this.cells[Cell.Max]))
+      this.widen(bucket, value);
     const { cells } = this;
-    const deviation = value - cells[PIVOT];
+    const deviation = value - cells[Cell.Pivot];
     cells[bucket + this.offset]++;
-    cells[COUNT]++;
-    cells[SUM] += value;
-    cells[SQUARES] += deviation * deviation;
+    cells[Cell.Count]++;
+    cells[Cell.Sum] += value;
+    cells[Cell.Squares] += deviation * deviation;
   }
 
   /** Adds the first `count` values. */
@@ -117,7 +122,7 @@ export class Histogram {
   statistics(scale = 1): DurationStatistics {
     const { cells, count, sum } = this;
     const whole = (value: number): number | null => (count ? Math.round(value * scale) : null);
-    const spread = cells[SQUARES] - count * (sum / count - cells[PIVOT]) ** 2;
+    const spread = cells[Cell.Squares] - count * (sum / count - cells[Cell.Pivot]) ** 2;
     return {
       totalNs: Math.round(sum * scale),
       minNs: whole(this.min),
@@ -132,11 +137,11 @@ export class Histogram {
   /** Stops at a new extreme or a large value, and returns where. A loop with no call is faster. */
   private addWithin(values: Float64Array, from: number, to: number): number {
     const { cells, offset } = this;
-    const min = cells[MIN];
-    const max = Math.min(cells[MAX], LARGE - 1);
-    const pivot = cells[PIVOT];
-    let sum = cells[SUM];
-    let squares = cells[SQUARES];
+    const min = cells[Cell.Min];
+    const max = Math.min(cells[Cell.Max], LARGE - 1);
+    const pivot = cells[Cell.Pivot];
+    let sum = cells[Cell.Sum];
+    let squares = cells[Cell.Squares];
     let i = from;
     for (; i < to; i++) {
       const value = values[i];
@@ -145,20 +150,20 @@ export class Histogram {
       sum += value;
       squares += (value - pivot) * (value - pivot);
     }
-    cells[COUNT] += i - from;
-    cells[SUM] = sum;
-    cells[SQUARES] = squares;
+    cells[Cell.Count] += i - from;
+    cells[Cell.Sum] = sum;
+    cells[Cell.Squares] = squares;
     return i;
   }
 
   private widen(bucket: number, value: number): void {
     const old = this.cells;
-    if (old[COUNT] === 0) {
-      old[PIVOT] = value;
+    if (old[Cell.Count] === 0) {
+      old[Cell.Pivot] = value;
       this.offset = FIGURES - bucket;
     }
-    old[MIN] = Math.min(old[MIN], value);
-    old[MAX] = Math.max(old[MAX], value);
+    old[Cell.Min] = Math.min(old[Cell.Min], value);
+    old[Cell.Max] = Math.max(old[Cell.Max], value);
     const cell = bucket + this.offset;
     if (cell >= FIGURES && cell < old.length) return;
     const slack = STEPS / 4;
@@ -167,5 +172,79 @@ export class Histogram {
     this.cells.set(old.subarray(0, FIGURES));
     this.cells.set(old.subarray(FIGURES), FIGURES + shift);
     this.offset += shift;
+  }
+}
+
+/**
+ * Histograms by number, whose cells lie in one array: going through each one's object costs more
+ * than the arithmetic does. test/bench/summary.js protects `addWithin`.
+ */
+export class HistogramSet {
+  private readonly members = new Map<number, Histogram>();
+  /** Starts with the figures of an empty histogram, which stands for any that is missing. */
+  private pool = new Histogram().cells;
+  private used = FIGURES;
+  /** Two for each: where its cells start in `pool`, and where its bucket 0 would be. */
+  private places = new Int32Array(0);
+
+  /** To read. Add only through the set. */
+  get(id: number): Histogram {
+    let member = this.members.get(id);
+    if (!member) this.members.set(id, (member = new Histogram()));
+    return member;
+  }
+
+  add(id: number, value: number): void {
+    const member = this.get(id);
+    const { cells } = member;
+    member.add(value);
+    if (member.cells === cells) return;
+    if (this.used + member.cells.length <= this.pool.length) this.place(id, member);
+    else this.repack();
+  }
+
+  /**
+   * Adds `values[i]` to the histogram `ids[i]`, for `i` from `from`. Stops at `to`, at NaN, or at
+   * a value that needs `add`, and returns where.
+   */
+  addWithin(ids: Int32Array, values: Float64Array, from: number, to: number): number {
+    const { pool, places } = this;
+    for (let i = from; i < to; i++) {
+      const place = 2 * ids[i];
+      if (place >= places.length) return i;
+      const at = places[place];
+      const value = values[i];
+      if (!(value >= pool[at + Cell.Min] && value <= pool[at + Cell.Max] && value < LARGE))
+        return i;
+      const deviation = value - pool[at + Cell.Pivot];
+      pool[smallBucket(value) + places[place + 1]]++;
+      pool[at + Cell.Count]++;
+      pool[at + Cell.Sum] += value;
+      pool[at + Cell.Squares] += deviation * deviation;
+    }
+    return to;
+  }
+
+  private place(id: number, member: Histogram): void {
+    if (2 * id >= this.places.length) {
+      const old = this.places;
+      (this.places = new Int32Array(4 * id + 2)).set(old);
+    }
+    const at = this.used;
+    this.used += member.cells.length;
+    this.pool.set(member.cells, at);
+    member.cells = this.pool.subarray(at, this.used);
+    this.places[2 * id] = at;
+    this.places[2 * id + 1] = at + member.offset;
+  }
+
+  /** Leaves behind the cells that members have outgrown. */
+  private repack(): void {
+    let length = FIGURES;
+    for (const { cells } of this.members.values()) length += cells.length;
+    const empty = this.pool.subarray(0, FIGURES);
+    (this.pool = new Float64Array(Math.ceil(1.5 * length))).set(empty);
+    this.used = FIGURES;
+    for (const [id, member] of this.members) this.place(id, member);
   }
 }

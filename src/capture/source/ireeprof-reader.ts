@@ -117,13 +117,13 @@ class IreeprofReader {
     if (window.available < head && !(await window.fill(head))) {
       return yield this.endsInside(offset, "a record's header");
     }
-    const ireeHeader = new Uint8Array(window.slice(0, head));
-    const header = decodeHeader(ireeHeader);
-    const fields = this.fieldsOf(header, ireeHeader);
+    const header = decodeHeader(window.slice(0, head));
+    const fields = this.fieldsOf(header);
     const isChunk = header.recordType === RecordType.Chunk;
     const layout = isChunk ? layoutOfContentType(header.contentType) : undefined;
     const type = layout?.type ?? SESSION_TYPES.get(header.recordType);
     const wanted = !this.types || (type !== undefined && this.types.has(type));
+    if (wanted) fields.ireeHeader = new Uint8Array(window.slice(0, head));
     window.advance(head);
     if (!wanted || length > MAX_CHUNK_BYTES) {
       if (!(await window.skip(length))) yield this.endsInside(offset, 'a record');
@@ -141,7 +141,7 @@ class IreeprofReader {
     yield { ...fields, type: 'unknown', typeId: 0, payload: { ...NO_RECORDS, bytes: copy } };
   }
 
-  private fieldsOf(header: IreeHeader, ireeHeader: Uint8Array): ChunkFields {
+  private fieldsOf(header: IreeHeader): ChunkFields {
     const isChunk = header.recordType === RecordType.Chunk;
     const dropped = isChunk ? Math.min(Number(header.droppedRecords), Number.MAX_SAFE_INTEGER) : 0;
     const { sessionKey, sequence } = this.sessions.number(header);
@@ -155,7 +155,7 @@ class IreeprofReader {
       processId: 0,
       droppedRecords: dropped,
       truncated: dropped > 0 || (isChunk && (header.chunkFlags & CHUNK_FLAG_TRUNCATED) !== 0n),
-      ireeHeader,
+      ireeHeader: undefined,
     };
   }
 
