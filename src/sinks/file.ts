@@ -22,6 +22,9 @@ export interface FileSinkOptions {
   maxFiles?: number;
 }
 
+/** Room for the last chunk of a file: the marker of a part, or the end of a session. */
+const CLOSING_BYTES = 256;
+
 class FileSink implements Sink {
   readonly #path: string;
   readonly #options: FileSinkOptions;
@@ -30,7 +33,10 @@ class FileSink implements Sink {
   #part = 0;
   #started = false;
   #preamble: Preamble | undefined;
-  #holdsEvents = false;
+  /** The file holds more than a new one would restate: events, or an earlier session. */
+  #holdsData = false;
+  /** Of the file, when the last session ended. */
+  #endedSize = 0;
 
   constructor(file: string, options: FileSinkOptions) {
     this.#path = path.resolve(file);
@@ -42,7 +48,12 @@ class FileSink implements Sink {
       throw new HalprofError('FAILED_PRECONDITION', `another session is writing ${this.#path}`);
     }
     if (!this.#started) this.#removeOldParts();
-    this.#file = this.#open(this.#part, this.#started, info.header);
+    if (this.#isFull(this.#endedSize, info.header)) {
+      this.#removeOldest(this.#part + 1);
+      this.#file = this.#openNext(info.header);
+    } else {
+      this.#file = this.#open(this.#part, this.#started, info.header);
+    }
     this.#started = true;
     this.#preamble = this.#options.rotateBytes ? new Preamble(info, 'rotation') : undefined;
   }
@@ -65,13 +76,15 @@ class FileSink implements Sink {
     try {
       file?.appendSync(info.bytes);
     } finally {
+      this.#holdsData = true;
+      this.#endedSize = file?.size ?? 0;
       file?.close();
     }
   }
 
   #wrote(chunk: SinkChunk): void {
     this.#preamble?.note(chunk);
-    this.#holdsEvents ||= !chunk.metadata;
+    this.#holdsData ||= !chunk.metadata;
   }
 
   #pathOf(part: number): string {
@@ -103,22 +116,35 @@ class FileSink implements Sink {
     }
   }
 
+  #isFull(size: number, bytes: Uint8Array): boolean {
+    const { rotateBytes = Infinity } = this.#options;
+    return this.#holdsData && size + bytes.length + CLOSING_BYTES > rotateBytes;
+  }
+
+  #openNext(firstBytes: Uint8Array): OutputFile {
+    const file = this.#open(this.#part + 1, false, firstBytes);
+    this.#holdsData = false;
+    this.#part++;
+    return file;
+  }
+
+  #removeOldest(newest: number): void {
+    const { maxFiles = Infinity } = this.#options;
+    if (newest >= maxFiles) fs.rmSync(this.#pathOf(newest - maxFiles), { force: true });
+  }
+
   /** The file that `bytes` go to. Rotating is synchronous, so exit never finds it half done. */
   #fileFor(bytes: Uint8Array): OutputFile {
     const [file, preamble] = [this.#file, this.#preamble];
     if (!file) throw new HalprofError('FAILED_PRECONDITION', `no session is writing ${this.#path}`);
-    const { rotateBytes = Infinity, maxFiles = Infinity } = this.#options;
-    if (!preamble || !this.#holdsEvents) return file;
-    if (file.size + bytes.length + preamble.marker.length <= rotateBytes) return file;
-    this.#file = this.#open(this.#part + 1, false, preamble.bytes());
-    this.#holdsEvents = false;
-    this.#part++;
+    if (!preamble || !this.#isFull(file.size, bytes)) return file;
+    this.#file = this.#openNext(preamble.bytes());
     try {
       file.appendSync(preamble.marker);
     } finally {
       file.close();
     }
-    if (this.#part >= maxFiles) fs.rmSync(this.#pathOf(this.#part - maxFiles), { force: true });
+    this.#removeOldest(this.#part);
     return this.#file;
   }
 }

@@ -117,6 +117,20 @@ test('maxFiles keeps the newest, and overwrite clears an older run', async (t) =
   assert.deepEqual(parts(), [file]);
 });
 
+test('rotation keeps to its size over many short sessions, empty ones too', async (t) => {
+  const { file, parts } = folderOfParts();
+  const [device, sink] = [await deviceFor(t), fileSink(file, { rotateBytes: 4096 })];
+  const recorder = device.createRecorder();
+  for (let id = 0; id < 30; id++) {
+    const session = await device.beginProfiling({ families, sink });
+    if (id < 12) recorder.dispatch({ submissionId: id, startTick: 1, endTick: 2 });
+    await session.end();
+  }
+  for (const part of parts()) assert.ok(fs.statSync(part).size <= 4096, part);
+  assert.deepEqual(await submissions(parts()), upTo(12));
+  assert.deepEqual(codesOf(await summaryOf(parts())), ['NO_DEVICE_CLOCK']);
+});
+
 test('a stream gets a valid capture, and is ended unless asked otherwise', async (t) => {
   const [file, gzip] = [scratchPath('run.gz'), createGzip()];
   await Promise.all([pipeline(gzip, fs.createWriteStream(file)), run(t, streamSink(gzip))]);
