@@ -30,8 +30,9 @@ export class EventShape<Event> {
   }
 
   /**
-   * Refuses unknown fields, and stores the rare ones into the slot at `at`. Returns how many events
-   * it has walked. Like the writers, it is one function so that it is too large to be inlined.
+   * Refuses unknown fields, and stores the rare ones into the slot at `at`, unless that is -1.
+   * Returns how many events it has walked. Like the writers, it is one function so that it is too
+   * large to be inlined.
    */
   walk(ring: RingWriter, at: number, event: Event): number {
     if (typeof event !== 'object' || event === null) {
@@ -43,7 +44,7 @@ export class EventShape<Event> {
         const refusal = unknownChoice('field', name, [...this.#fields.keys()]);
         throw invalid(`${ring.method}: ${refusal} (given ${shown(value)})`);
       }
-      if (field === null || value === undefined) continue;
+      if (field === null || value === undefined || at < 0) continue;
       ring.dirty = true;
       const word = at + field.offset / 4;
       if (field.names) putEnum(ring, word, name, field.names, value);

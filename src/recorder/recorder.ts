@@ -68,7 +68,8 @@ export class Recorder {
   shouldProfileDispatch(target: events.DispatchTarget | events.ExecutableFunction = {}): boolean {
     const epoch = this.gate[ChunkId.DispatchEvents] || this.gate[ChunkId.HostExecutionEvents];
     if (epoch === 0 || this.gate[GateSlot.Filtering] === 0) return epoch !== 0;
-    if ('executableId' in target) return this.selects(epoch, target, undefined, undefined);
+    if (typeof target !== 'object' || target === null || 'executableId' in target)
+      return this.selects(epoch, target, undefined, undefined);
     return this.selects(epoch, target.function, target.commandBuffer, target.commandIndex);
   }
 
@@ -154,8 +155,12 @@ export class Recorder {
         event.commandBuffer,
         event.commandIndex,
       )
-    )
+    ) {
+      // A misspelt `function` would otherwise pass for one that the filter rejects.
+      if (searched.hostExecution === undefined)
+        walk('hostExecution', shapes.HOST_EXECUTION, ring, -1, event);
       return 0;
+    }
     const at = ring.claim();
     if (at < 0) return 0;
     if (
@@ -200,8 +205,10 @@ export class Recorder {
         event.commandBuffer,
         event.commandIndex,
       )
-    )
+    ) {
+      if (searched.dispatch === undefined) walk('dispatch', shapes.DISPATCH, ring, -1, event);
       return 0;
+    }
     const at = ring.claim();
     if (at < 0) return 0;
     if (

@@ -147,3 +147,16 @@ test('fields, and a refused event leaves no trace', async (t) => {
     [[1n, 0]],
   );
 });
+
+test('a misspelt field is named under a filter too', async (t) => {
+  const device = await deviceFor(t);
+  const recorder = device.createRecorder();
+  const [fucntion] = device.registerExecutable({ functions: ['matmul'] }).functions;
+  const options = { families: ['host-execution', 'dispatch-events'], filter: { function: 'mat*' } };
+  await captureOf(device, options, async () => {
+    const hint = /did you mean function\?/;
+    await assertRefused(() => recorder.hostExecution({ fucntion, startNs: 1 }), hint);
+    await assertRefused(() => recorder.dispatch({ fucntion, startTick: 1, endTick: 2 }), hint);
+    await assertRefused(() => recorder.shouldProfileDispatch('matmul'), /but is 'matmul'/);
+  });
+});
