@@ -26,9 +26,10 @@ export interface RecorderOptions {
 
 /** What `device.share()` gives. It can be posted to a worker, and is otherwise opaque. */
 export interface DeviceHandle {
-  readonly token: number;
-  readonly gate: Gate;
-  readonly queuesPerDevice: number;
+  readonly kind: 'halprof-device';
+  /** @internal */ readonly token: number;
+  /** @internal */ readonly gate: Gate;
+  /** @internal */ readonly queuesPerDevice: number;
 }
 
 /** The part of a device that any thread can use: it registers metadata and makes recorders. */
@@ -111,7 +112,12 @@ export class Producer {
   share(): DeviceHandle {
     this.checkOpen('share');
     const { backend, gate } = this.channel;
-    return { token: backend.token(), gate, queuesPerDevice: this.#queuesPerDevice };
+    return {
+      kind: 'halprof-device',
+      token: backend.token(),
+      gate,
+      queuesPerDevice: this.#queuesPerDevice,
+    };
   }
 
   /** Hands over what this thread has recorded. A thread that ends without closing loses nothing. */
