@@ -1,8 +1,9 @@
 import { encodeChunk, type ChunkFields } from './chunk-encoder.js';
-import { STATUS_NAMES, type Status } from './errors.js';
+import { readEnvelope, type Envelope } from './chunk-envelope.js';
+import { HalprofError, STATUS_NAMES, type Status } from './errors.js';
 import { FILE_HEADER_BYTES } from './file-header.js';
 import { viewOf } from './layout.js';
-import { encodeRecords } from './record-codec.js';
+import { encodeRecords, type Payload } from './record-codec.js';
 
 /** The chunk that ends a session, now. */
 export function encodeSessionEnd(
@@ -19,10 +20,27 @@ export function encodeSessionEnd(
   return encodeChunk(fields, encodeRecords('session-end', [record]));
 }
 
-/** How many sequence numbers the `header` of a sink's begin has used. */
-export function chunksInHeader(header: Uint8Array): number {
-  let count = 0;
-  for (let at = FILE_HEADER_BYTES; at < header.length; count++)
-    at += 4 + viewOf(header).getUint32(at, true);
-  return count;
+/** For a chunk that a session has just made, which is neither damaged nor compressed. */
+function envelopeOf(chunk: Uint8Array): Envelope {
+  const envelope = readEnvelope(chunk, chunk.length);
+  if (envelope) return envelope;
+  throw new HalprofError(
+    'INVALID_ARGUMENT',
+    'the bytes are not those that a session gave its sink',
+  );
+}
+
+/** The records in the `bytes` of a sink's chunk, without a copy. */
+export function payloadOf(chunk: Uint8Array): Payload {
+  const { count, stride, payloadOffset, payloadLength } = envelopeOf(chunk);
+  return { count, stride, bytes: chunk.subarray(payloadOffset, payloadOffset + payloadLength) };
+}
+
+/** The fields of the chunk that would follow the `header` of a sink's begin. */
+export function fieldsAfter(header: Uint8Array): Omit<ChunkFields, 'type'> {
+  let last = header.subarray(0, 0);
+  for (let at = FILE_HEADER_BYTES; at < header.length; at += last.length)
+    last = header.subarray(at, at + 4 + viewOf(header).getUint32(at, true));
+  const { sessionId, sessionKey, sequence } = envelopeOf(last);
+  return { sessionId: Number(sessionId), sessionKey, sequence: sequence + 1 };
 }

@@ -1,12 +1,9 @@
 // What passes from a session to a sink.
 import type { Status } from './errors.js';
 import type { ChunkType, Records } from './generated/records.js';
-import type { Payload } from './record-codec.js';
 
 export interface BeginInfo {
   sessionId: number;
-  /** Random. It tells apart the sessions of different devices and programs. */
-  sessionKey: bigint;
   /** The first bytes of a capture. */
   header: Uint8Array;
 }
@@ -27,8 +24,6 @@ export interface ChunkOf<Type extends ChunkType> {
   readonly bytes: Uint8Array;
   /** Decodes the records. */
   records(): Records[Type][];
-  /** @internal */
-  readonly payload: Payload;
 }
 
 export type SinkChunk = { [Type in ChunkType]: ChunkOf<Type> }[ChunkType];

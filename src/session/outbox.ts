@@ -4,8 +4,8 @@ import type { Status } from '../format/errors.js';
 import { encodeFileHeader } from '../format/file-header.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType, Records } from '../format/generated/records.js';
-import { decodeRecords, type Payload } from '../format/record-codec.js';
-import { encodeSessionEnd } from '../format/session-chunks.js';
+import { decodeRecords } from '../format/record-codec.js';
+import { encodeSessionEnd, payloadOf } from '../format/session-chunks.js';
 import type { BeginInfo, ChunkOf, EndInfo, SinkChunk } from '../format/sink.js';
 import { draftOf, type Draft } from './draft.js';
 import type { Ledger } from './ledger.js';
@@ -22,7 +22,6 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
   readonly droppedRecords: number;
   readonly metadata: boolean;
   readonly bytes: Uint8Array;
-  readonly #payload: Payload;
 
   constructor(
     draft: Draft & { type: Type },
@@ -41,18 +40,10 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
       { ...this, sessionKey },
       draft.payload,
     );
-    // The payload ends the chunk, but for padding. Pointing there lets the draft's copy go.
-    const { length } = draft.payload.bytes;
-    const start = this.bytes.length - Math.ceil(length / 8) * 8;
-    this.#payload = { ...draft.payload, bytes: this.bytes.subarray(start, start + length) };
-  }
-
-  get payload(): Payload {
-    return this.#payload;
   }
 
   records(): Records[Type][] {
-    return decodeRecords(this.type, this.#payload);
+    return decodeRecords(this.type, payloadOf(this.bytes));
   }
 }
 
@@ -74,7 +65,7 @@ export class Outbox {
   /** `drafts` are the session's begin and whatever else belongs in its header. */
   begin(drafts: Iterable<Draft>): BeginInfo {
     const header = Buffer.concat([encodeFileHeader(), ...this.#encodeAll(drafts)]);
-    return { sessionId: this.sessionId, sessionKey: this.#key, header };
+    return { sessionId: this.sessionId, header };
   }
 
   /** They are asked for only as they are written. */

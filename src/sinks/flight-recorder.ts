@@ -35,6 +35,11 @@ class BoundedSink implements FlightRecorder {
   }
 
   begin(info: BeginInfo): void {
+    if (this.#flight && !this.#flight.end)
+      throw new HalprofError(
+        'FAILED_PRECONDITION',
+        'another session is using this flight recorder',
+      );
     const preamble = new Preamble(info, 'flight-recorder');
     this.#flight = { header: info.header, preamble, chunks: new Set(), bytes: 0, forgotten: false };
   }

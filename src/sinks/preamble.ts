@@ -1,5 +1,6 @@
 import { encodeChunk } from '../format/chunk-encoder.js';
 import { encodeRecords } from '../format/record-codec.js';
+import { fieldsAfter } from '../format/session-chunks.js';
 import type { BeginInfo, SinkChunk } from '../format/sink.js';
 
 /** Enough for a rate, and a start for the next file's own samples. */
@@ -14,12 +15,9 @@ export class Preamble {
   /** The newest few, by type and process. */
   readonly #latest = new Map<string, SinkChunk[]>();
 
-  constructor(
-    { header, sessionId, sessionKey }: BeginInfo,
-    reason: 'rotation' | 'flight-recorder',
-  ) {
+  constructor({ header }: BeginInfo, reason: 'rotation' | 'flight-recorder') {
     this.#header = header;
-    const fields = { type: 'session-part', sessionId, sessionKey, sequence: 0 } as const;
+    const fields = { ...fieldsAfter(header), type: 'session-part', sequence: 0 } as const;
     this.marker = encodeChunk(fields, encodeRecords('session-part', [{ reason }]));
   }
 

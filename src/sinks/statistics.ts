@@ -1,4 +1,5 @@
 import { demangle, stripDescriptorSuffix } from '../format/demangle.js';
+import { HalprofError } from '../format/errors.js';
 import type { ChunkType, ClockCorrelation } from '../format/generated/records.js';
 import {
   DispatchEventWord as Dispatch,
@@ -6,6 +7,8 @@ import {
 } from '../format/generated/words.js';
 import { Histogram, type DurationStatistics } from '../format/histogram.js';
 import { ABSENT } from '../format/layout.js';
+import { decodeRecords } from '../format/record-codec.js';
+import { payloadOf } from '../format/session-chunks.js';
 import type { Sink, SinkChunk } from '../format/sink.js';
 
 export interface LiveKernel extends DurationStatistics {
@@ -60,14 +63,19 @@ class LiveSink implements StatisticsSink {
   #rows = new Map<string, Row>();
   #records: LiveStatistics['records'] = {};
   #dropped = 0;
+  #serving = false;
   /** These two are of the current session. */
   readonly #symbols = new Map<string, string>();
   readonly #firstSamples = new Map<number | null, ClockCorrelation>();
   readonly #nsPerTick = new Map<number | null, number>();
 
   begin(): void {
-    this.#symbols.clear();
-    this.#firstSamples.clear();
+    if (this.#serving)
+      throw new HalprofError(
+        'FAILED_PRECONDITION',
+        'another session is using this statistics sink',
+      );
+    this.#serving = true;
   }
 
   write(chunk: SinkChunk): void {
@@ -76,14 +84,17 @@ class LiveSink implements StatisticsSink {
     if (chunk.type === 'dispatch-events') this.#addTimes(chunk, 'dispatch');
     else if (chunk.type === 'host-execution-events') this.#addTimes(chunk, 'host');
     else if (chunk.type === 'clock-correlations')
-      chunk.records().forEach((sample) => this.#fit(sample));
+      decodeRecords(chunk.type, payloadOf(chunk.bytes)).forEach((sample) => this.#fit(sample));
     else if (chunk.type === 'devices') {
-      for (const { device, tickFrequencyHz } of chunk.records()) {
+      for (const { device, tickFrequencyHz } of decodeRecords(chunk.type, payloadOf(chunk.bytes))) {
         if (tickFrequencyHz && !this.#nsPerTick.has(device))
           this.#nsPerTick.set(device, 1e9 / Number(tickFrequencyHz));
       }
     } else if (chunk.type === 'executable-functions') {
-      for (const { executableId, functionOrdinal, name } of chunk.records()) {
+      for (const { executableId, functionOrdinal, name } of decodeRecords(
+        chunk.type,
+        payloadOf(chunk.bytes),
+      )) {
         this.#symbols.set(
           `${chunk.processId} ${executableId} ${functionOrdinal}`,
           stripDescriptorSuffix(name),
@@ -93,7 +104,9 @@ class LiveSink implements StatisticsSink {
   }
 
   end(): void {
-    this.begin();
+    this.#serving = false;
+    this.#symbols.clear();
+    this.#firstSamples.clear();
   }
 
   snapshot(): LiveStatistics {
@@ -133,10 +146,8 @@ class LiveSink implements StatisticsSink {
     return row;
   }
 
-  #addTimes(
-    { payload: { bytes, count, stride }, processId }: SinkChunk,
-    source: Row['source'],
-  ): void {
+  #addTimes({ bytes: chunk, processId }: SinkChunk, source: Row['source']): void {
+    const { bytes, count, stride } = payloadOf(chunk);
     const words = new Uint32Array(bytes.buffer, bytes.byteOffset, (count * stride) / 4);
     const { start, end, executable, device } = TIMED[source];
     const rows = new Map<string, Row>();
@@ -153,8 +164,9 @@ class LiveSink implements StatisticsSink {
         (words[at + end + 1] - words[at + start + 1]) * TWO_32 +
         (words[at + end] - words[at + start]);
       const flawed = source === 'dispatch' && words[at + Dispatch.source] >>> 16 !== 0;
-      if (flawed || duration < 0 || (words[at + start] | words[at + start + 1]) === 0)
-        row.invalid++;
+      // As in a summary: a host execution may start at 0, and a dispatch may not.
+      const stamp = at + (source === 'host' ? end : start);
+      if (flawed || duration < 0 || (words[stamp] | words[stamp + 1]) === 0) row.invalid++;
       else row.durations.add(duration);
     }
   }

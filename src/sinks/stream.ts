@@ -8,6 +8,13 @@ export interface StreamSinkOptions {
   end?: boolean;
 }
 
+const firstFailures = new WeakMap<Writable, Error>();
+
+/** One listener for all, since a stream may be given to a new sink for each session. */
+function noteFailure(this: Writable, error: Error): void {
+  if (!firstFailures.has(this)) firstFailures.set(this, error);
+}
+
 export function streamSink(stream: Writable, options: StreamSinkOptions = {}): Sink {
   if (typeof stream?.write !== 'function' || typeof stream.on !== 'function') {
     throw wrongValue('streamSink: its first argument', 'a writable stream', stream);
@@ -16,11 +23,10 @@ export function streamSink(stream: Writable, options: StreamSinkOptions = {}): S
   const standard = stream === process.stdout || stream === process.stderr;
   const { end = !standard } = options;
   // A stream's error must reach the session, and must not be an uncaught exception in the program.
-  let failure: Error | undefined;
-  stream.on('error', (error) => (failure ??= error));
+  if (stream.listenerCount('error', noteFailure) === 0) stream.on('error', noteFailure);
   const settled = (start: (done: (error?: Error | null) => void) => unknown): Promise<void> =>
     new Promise((resolve, reject) =>
-      start((error) => (error ? reject(failure ?? error) : resolve())),
+      start((error) => (error ? reject(firstFailures.get(stream) ?? error) : resolve())),
     );
   const write = (bytes: Uint8Array): Promise<void> => settled((done) => stream.write(bytes, done));
   return {

@@ -1,5 +1,5 @@
 import { wrapError } from '../format/errors.js';
-import { chunksInHeader, encodeSessionEnd } from '../format/session-chunks.js';
+import { encodeSessionEnd, fieldsAfter } from '../format/session-chunks.js';
 import type { Sink, SinkChunk } from '../format/sink.js';
 import { checkSink } from '../options/sink.js';
 import { invalid } from '../options/values.js';
@@ -31,11 +31,7 @@ export function teeSink(...sinks: Sink[]): Sink {
         // The session ends only a sink that began, so those that did are ours to end.
         const error = wrapError('begin', cause);
         const [{ sessionId }, status] = [info, error.code];
-        const bytes = encodeSessionEnd(
-          { ...info, sequence: chunksInHeader(info.header) },
-          status,
-          0,
-        );
+        const bytes = encodeSessionEnd(fieldsAfter(info.header), status, 0);
         await Promise.allSettled(
           begun.map(async (sink) => await sink.end({ sessionId, status, bytes })),
         );
