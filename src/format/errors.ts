@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { SessionResult } from './problems.js';
 
 /** IREE's status names. The index of each is its number in a capture. */
@@ -59,7 +60,10 @@ const STATUS_OF_ERRNO = new Map<unknown, Status>([
 export function wrapError(operation: string, cause: unknown): HalprofError {
   const { code, message } = Object(cause) as { code?: unknown; message?: unknown };
   const named = STATUS_NAMES.find((name) => name === code && name !== 'OK');
-  const text = typeof message === 'string' ? message : String(cause);
+  // `String` throws for an object with no prototype.
+  const plain = (): string =>
+    Object(cause) === cause ? inspect(cause, { depth: 0 }) : String(cause);
+  const text = typeof message === 'string' ? message : plain();
   return new HalprofError(
     named ?? STATUS_OF_ERRNO.get(code) ?? 'UNKNOWN',
     `${operation}: ${text}`,

@@ -5,6 +5,9 @@ import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../format/sink.js';
 const LATE_MS = 100;
 const GRACE_MS = 1000;
 
+/** Sinks that are still in a call that timed out, perhaps in an earlier session. */
+const stalled = new WeakSet<Sink>();
+
 /** Calls a user's sink with a time limit, and turns whatever it throws into a `HalprofError`. */
 export class GuardedSink {
   /** A call that is still running could overlap any later one, so there are none. */
@@ -19,7 +22,11 @@ export class GuardedSink {
     return this.#timeout !== undefined;
   }
 
-  begin(info: BeginInfo): Promise<void> {
+  async begin(info: BeginInfo): Promise<void> {
+    if (stalled.has(this.sink)) {
+      const message = 'beginProfiling: the sink is still in a call that exceeded sinkTimeoutMs';
+      throw new HalprofError('FAILED_PRECONDITION', message);
+    }
     return this.#call("the sink's begin", () => this.sink.begin(info));
   }
 
@@ -41,13 +48,14 @@ export class GuardedSink {
           if (mayExtend && performance.now() > due + LATE_MS)
             return wait(Math.min(ms, GRACE_MS), false);
           this.#timeout = `${what} took longer than sinkTimeoutMs, ${this.timeoutMs} ms`;
+          stalled.add(this.sink);
           reject(new HalprofError('DEADLINE_EXCEEDED', this.#timeout));
         }, ms).unref();
       };
       if (this.timeoutMs > 0) wait(this.timeoutMs, true);
-      new Promise((called) => called(call())).then(resolve, (error) =>
-        reject(wrapError(what, error)),
-      );
+      new Promise((called) => called(call()))
+        .finally(() => this.timedOut && stalled.delete(this.sink))
+        .then(resolve, (error) => reject(wrapError(what, error)));
     }).finally(() => clearTimeout(timer));
   }
 }

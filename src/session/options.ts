@@ -33,7 +33,7 @@ export interface ProfilingOptions {
   /** Your own notes, stored in the capture. */
   attributes?: Readonly<Record<string, string | number | boolean>>;
   /** Hears of timed flushes that fail. By default the first is a process warning. */
-  onError?: (error: HalprofError) => void;
+  onError?: (error: HalprofError) => unknown;
 }
 
 /** Checked and copied options, with their defaults. */
@@ -49,7 +49,7 @@ export interface Settings {
   ringCapacity: number;
   sinkTimeoutMs: number;
   attributes: string;
-  onError: ((error: HalprofError) => void) | undefined;
+  onError: ProfilingOptions['onError'];
 }
 
 const LIGHTWEIGHT: Family[] = ['executable-metadata', 'device-queue-events', 'dispatch-events'];

@@ -59,7 +59,7 @@ export class ActiveSession implements Session {
 
   readonly #setup: SessionSetup;
   readonly #ledger = new Ledger();
-  readonly #turns = new Turns();
+  readonly #turns: Turns;
   readonly #sink: GuardedSink;
   readonly #intake: Intake;
   readonly #outbox: Outbox;
@@ -72,6 +72,7 @@ export class ActiveSession implements Session {
   constructor(setup: SessionSetup) {
     this.id = setup.id;
     this.#setup = setup;
+    this.#turns = new Turns(setup.settings.sinkTimeoutMs > 0);
     this.#sink = new GuardedSink(setup.settings.sink, setup.settings.sinkTimeoutMs);
     this.#intake = new Intake(setup, this.#ledger);
     this.#outbox = new Outbox(setup.id, this.#ledger);
@@ -149,10 +150,12 @@ export class ActiveSession implements Session {
       return;
     this.#turns
       .takeInBackground(() => this.#flush(0))
+      // Were the timer already due, each flush would start the next and the process never exit.
+      .finally(() => this.#state === 'recording' && this.#timer?.refresh())
       .catch((cause: unknown) => {
         const error = wrapError('a timed flush', cause);
         if (!onError) throw error;
-        onError(error);
+        return onError(error);
       })
       .catch((error: Error) => {
         if (!this.#warned) process.emitWarning(error);
