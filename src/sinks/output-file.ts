@@ -19,6 +19,7 @@ export class OutputFile {
   /** Pipes and devices cannot seek. */
   readonly #regular: boolean;
   #size: number;
+  #appending = false;
 
   constructor(path: string, mode: OpenMode) {
     this.path = path;
@@ -44,6 +45,7 @@ export class OutputFile {
   }
 
   async append(bytes: Uint8Array): Promise<void> {
+    this.#appending = true;
     try {
       for (let done = 0; done < bytes.length;) {
         done += (await write(this.#fd, bytes, done, bytes.length - done, this.#position(done)))
@@ -51,6 +53,8 @@ export class OutputFile {
       }
     } catch (error) {
       throw this.#undo(error);
+    } finally {
+      this.#appending = false;
     }
     this.#size += bytes.length;
   }
@@ -67,6 +71,8 @@ export class OutputFile {
   }
 
   close(): void {
+    // Only at exit. The write still runs, and would go to the next file to get this descriptor.
+    if (this.#appending) return;
     try {
       fs.closeSync(this.#fd);
     } catch (error) {

@@ -64,3 +64,44 @@ test('a sink that never answers does not keep the process alive', async () => {
   );
   assert.deepEqual([status, stdout], [0, 'stuck\n']);
 });
+
+test('a write that is still queued at exit never lands in a later rotated file', async () => {
+  // Descriptors alternate between the parts, so one of two counts reuses that of the first.
+  for (const parts of [2, 3]) {
+    const folder = scratchPath('parts');
+    fs.mkdirSync(folder);
+    const script = `
+      import { pbkdf2 } from 'node:crypto';
+      import { fileSink, openDevice } from 'halprof';
+      const device = await openDevice({ driver: 'host' });
+      const recorder = device.createRecorder();
+      const file = fileSink(${JSON.stringify(`${folder}/run.halprof`)}, { rotateBytes: 4096 });
+      const sink = {
+        begin: (info) => file.begin(info),
+        end: (info) => file.end(info),
+        writeAtExit: (chunk) => file.writeAtExit(chunk),
+        write(chunk) {
+          if (chunk.metadata) return file.write(chunk);
+          pbkdf2('', '', 1e6, 32, 'sha256', () => {});
+          file.write(chunk);
+          for (let i = 0; i < 100; i++) {
+            recorder.queueEvent({ type: 'copy' });
+            recorder.memoryEvent({ type: 'buffer-free' });
+            if (${parts} > 2) recorder.hostExecution({ startNs: 1 });
+          }
+          process.exit();
+        },
+      };
+      const families = ['queue-events', 'memory-events', 'host-execution'];
+      const session = await device.beginProfiling({ families, sink });
+      recorder.queueEvent({ type: 'copy' });
+      await session.flush();`;
+    const env = { ...process.env, UV_THREADPOOL_SIZE: '1' };
+    const { status, stderr } = await startScript(script, { env, timeout: 60_000 }).ended;
+    assert.equal(status, 0, stderr);
+    const files = fs.readdirSync(folder).map((name) => `${folder}/${name}`);
+    assert.equal(files.length, parts + 1);
+    assert.deepEqual(codesOf(await summaryOf(files)), ['SESSION_PARTIAL']);
+    assert.equal((await recordsOf(files, 'memory-events')).length, 100);
+  }
+});
