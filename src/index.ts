@@ -20,7 +20,21 @@ export type {
   RecorderOptions,
 } from './recorder/producer.js';
 export type { Recorder } from './recorder/recorder.js';
-export type * from './recorder/events.js';
+export type {
+  ClockSampleFields,
+  DeviceQueueEventFields,
+  DispatchFields,
+  DispatchTarget,
+  ExecutableFunction,
+  HostExecutionFields,
+  MemoryEventFields,
+  MemoryEventType,
+  OperationType,
+  QueueEventFields,
+  RangeOptions,
+  RelationshipFields,
+  Triple,
+} from './recorder/events.js';
 export type { CaptureFilter } from './recorder/filter.js';
 export type { Family } from './recorder/gate.js';
 export type { CommandBufferOptions, Executable, ExecutableOptions } from './recorder/metadata.js';

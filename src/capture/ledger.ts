@@ -71,7 +71,7 @@ class SessionLedger {
       const advice =
         this.part === 'flight-recorder'
           ? 'a flight recorder keeps only the latest events'
-          : 'give all of its files together';
+          : `give all of its files together${end ? '' : '; if these are all, it never ended'}`;
       yield { code: 'SESSION_PARTIAL', message: `only part of ${name} is here: ${advice}` };
     } else if (missingChunks > 0 || vanished > 0) {
       const losses = [

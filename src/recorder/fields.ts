@@ -5,9 +5,6 @@ import { EXPECTED_UINT64, UINT64_MAX, invalid, wrongValue } from '../options/val
 import type { ExecutableFunction } from './events.js';
 import type { RingWriter } from './ring-writer.js';
 
-// Importing 'node:process' would open the standard streams, which makes shared pipes non-blocking.
-const { hrtime } = process;
-
 const TWO_32 = 2 ** 32;
 const INT64_MAX = UINT64_MAX >> 1n;
 
