@@ -12,7 +12,7 @@ import { comparePairs, isValid, median } from './verdict.js';
 import type { Comparison, Pair, Sample, Verdict } from './verdict.js';
 
 export const DEFAULTS = {
-  pairs: 100,
+  pairs: 300,
   launches: 1,
   warmup: 3,
   marginPercent: 0.5,
