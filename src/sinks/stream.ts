@@ -20,7 +20,8 @@ export function streamSink(stream: Writable, options: StreamSinkOptions = {}): S
     throw wrongValue('streamSink: its first argument', 'a writable stream', stream);
   }
   checkOptions('streamSink', 'StreamSinkOptions', options);
-  const standard = stream === process.stdout || stream === process.stderr;
+  // Not by comparing with process.stdout: touching that makes a shared pipe non-blocking.
+  const standard = [1, 2].includes((stream as { fd?: number }).fd ?? -1);
   const { end = !standard } = options;
   // A stream's error must reach the session, and must not be an uncaught exception in the program.
   if (stream.listenerCount('error', noteFailure) === 0) stream.on('error', noteFailure);
