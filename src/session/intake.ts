@@ -131,7 +131,7 @@ export class Intake {
     // Read first: the chunk is built in the payload's own memory.
     const launches = report?.hsaLoaded
       ? []
-      : [...launchAccounts(type, processId, payload, { dropped, filtered })];
+      : [...launchAccounts(type, processId, payload, { dropped, filtered }, this.#ledger)];
     if (payload.count > 0 || dropped > 0)
       yield { type, processId, payload, dropped, inPlace: true };
     if (type === 'dispatch-events') yield* filteredCount(processId, filtered);

@@ -2,6 +2,12 @@
 import type { ChunkType, DispatchCounts } from '../format/generated/records.js';
 import { decodeRecords, type Payload } from '../format/record-codec.js';
 import { draftOf, type Draft } from './draft.js';
+import type { Ledger } from './ledger.js';
+
+const SAMPLES_UNFINISHED = {
+  code: 'SAMPLES_UNFINISHED',
+  message: 'sampled launches were still running when the session or their process ended',
+};
 
 /**
  * The `dispatch-counts` that go with a chunk of `type`. It is only for a process whose queues are
@@ -12,6 +18,7 @@ export function* launchAccounts(
   processId: number,
   payload: Payload,
   lost: { dropped: number; filtered: number },
+  ledger: Ledger,
 ): Generator<Draft> {
   const counts: DispatchCounts = { filtered: 0n, skipped: 0n, sampled: 0n, droppedSamples: 0n };
   if (type === 'launch-samples') {
@@ -21,12 +28,15 @@ export function* launchAccounts(
   } else if (type === 'launch-counts') {
     for (const launches of decodeRecords(type, payload)) {
       const { unsampled, defaultStream, capturing, poolFull, failed, unfinished } = launches;
-      counts.skipped += unsampled + defaultStream + capturing + poolFull + failed + unfinished;
+      counts.skipped += unsampled + defaultStream + capturing + poolFull + failed;
+      counts.droppedSamples += unfinished;
+      if (unfinished > 0n) ledger.report(SAMPLES_UNFINISHED);
       counts.filtered += launches.filtered;
     }
   } else return;
   // A producer is not trusted to keep its sums within 64 bits.
   counts.skipped = BigInt.asUintN(64, counts.skipped);
+  counts.droppedSamples = BigInt.asUintN(64, counts.droppedSamples);
   counts.filtered = BigInt.asUintN(64, counts.filtered);
   if (Object.values(counts).some(Boolean)) yield draftOf('dispatch-counts', processId, [counts]);
 }

@@ -227,8 +227,12 @@ test(
       samples.map(({ phase, device }) => [phase, device]),
       Array.from({ length: 30 }, (_, i) => [`step ${i}`, 0]),
     );
-    const { launchTiming, dispatches } = await summaryOf(files[1]);
+    const { launchTiming, dispatches, problems } = await summaryOf(files[1]);
     assert.deepEqual(nonZero(launchTiming.skipped), { poolFull: 12, unfinished: 8 });
-    assert.deepEqual(nonZero(dispatches), { submitted: 20, skipped: 20 });
+    assert.deepEqual(nonZero(dispatches), { submitted: 20, skipped: 12, dropped: 8 });
+    assert.deepEqual(
+      problems.map(({ code }) => code),
+      ['SAMPLES_UNFINISHED'],
+    );
   },
 );
