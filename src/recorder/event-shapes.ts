@@ -19,7 +19,6 @@ const RECORD_NAMES: Record<string, string | undefined> = {
 export class EventShape<Event> {
   /** Null for a common field. */
   readonly #fields = new Map<string, FieldLayout | null>();
-  #walks = 0;
 
   constructor(type: ChunkType, fields: Record<keyof Event, 'common' | 'rare'>) {
     const layout = CHUNK_TYPES[type].layout.fields;
@@ -31,10 +30,9 @@ export class EventShape<Event> {
 
   /**
    * Refuses unknown fields, and stores the rare ones into the slot at `at`, unless that is -1.
-   * Returns how many events it has walked. Like the writers, it is one function so that it is too
-   * large to be inlined.
+   * Like the writers, it is one function so that it is too large to be inlined.
    */
-  walk(ring: RingWriter, at: number, event: Event): number {
+  walk(ring: RingWriter, at: number, event: Event): void {
     if (typeof event !== 'object' || event === null) {
       throw wrongValue(`${ring.method}: its argument`, 'an object', event);
     }
@@ -53,7 +51,6 @@ export class EventShape<Event> {
       else if (field.kind === 'i64') putTime(ring, word, name, value);
       else put32(ring, word, name, value);
     }
-    return ++this.#walks;
   }
 }
 

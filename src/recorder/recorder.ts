@@ -15,25 +15,36 @@ import type { RingWriter } from './ring-writer.js';
  */
 const ALLOCATION_ID_BASE = 0x0a11 * 2 ** 40;
 
-/** How many events of each busy kind a thread searches for misspelt fields. */
+/** How many events of each busy kind a thread searches for misspelt fields, after opening a device. */
 const EVENTS_TO_SEARCH = 10_000;
+
+type Kinds = Partial<Record<'queueEvent' | 'memoryEvent' | 'hostExecution' | 'dispatch', true>>;
 
 /**
  * The kinds that have had that many. Walking an event forces V8 to allocate it, for as long as the
  * walk is in the compiled code at all. A property that is added once, to a constant that is not
  * exported, is a constant to the compiler. So the walk then drops out, and with it the allocation.
+ * The properties are on its prototype, because replacing that is the only way to take them back.
  */
-const searched: Partial<Record<'queueEvent' | 'memoryEvent' | 'hostExecution' | 'dispatch', true>> =
-  {};
+const searched: Kinds = {};
+const channelsSeen = new WeakSet<Channel>();
+
+function searchAfresh(channel: Channel): void {
+  if (channelsSeen.has(channel)) return;
+  channelsSeen.add(channel);
+  Object.setPrototypeOf(searched, {});
+}
 
 function walk<Event>(
-  kind: keyof typeof searched,
+  kind: keyof Kinds,
   shape: shapes.EventShape<Event>,
   ring: RingWriter,
   at: number,
   event: Event,
 ): void {
-  if (shape.walk(ring, at, event) === EVENTS_TO_SEARCH) searched[kind] = true;
+  shape.walk(ring, at, event);
+  if (searched[kind] || ++ring.walks % EVENTS_TO_SEARCH !== 0) return;
+  (Object.getPrototypeOf(searched) as Kinds)[kind] = true;
 }
 
 /**
@@ -52,6 +63,7 @@ export class Recorder {
 
   /** @internal */
   constructor(channel: Channel, device: number | null, queue: number | null) {
+    searchAfresh(channel);
     this.gate = channel.gate;
     this.channel = channel;
     this.place = { device: (device ?? -1) | 0, queue: (queue ?? -1) | 0 };

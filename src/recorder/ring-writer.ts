@@ -16,6 +16,8 @@ export class RingWriter {
   wide: BigUint64Array = new BigUint64Array(NO_MEMORY);
   /** A field that most events leave alone has been written, so slots must be cleared for reuse. */
   dirty = false;
+  /** How many of its events have been searched for misspelt fields. */
+  walks = 0;
   readonly threadId: number;
 
   private header: Int32Array = new Int32Array(NO_MEMORY);

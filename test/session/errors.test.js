@@ -160,3 +160,17 @@ test('a misspelt field is named under a filter too', async (t) => {
     await assertRefused(() => recorder.shouldProfileDispatch('matmul'), /but is 'matmul'/);
   });
 });
+
+test('misspelt fields are looked for again on each new device', async (t) => {
+  for (let round = 0; round < 2; round++) {
+    const device = await deviceFor(t);
+    const recorder = device.createRecorder();
+    await captureOf(device, { families: ['queue-events'] }, async () => {
+      await assertRefused(
+        () => recorder.queueEvent({ type: 'copy', submisionId: 1 }),
+        /did you mean submissionId/,
+      );
+      for (let i = 0; i < 30_000; i++) recorder.queueEvent({ type: 'copy', submissionId: i });
+    });
+  }
+});
