@@ -116,6 +116,7 @@ ShadowQueue::ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, b
       kernels_(kernels),
       watches_(watches),
       write_index_(Real<QueueLoadWriteIndex>()(queue)),
+      owners_(2 * size_t{queue->size}),
       queue_(queue),
       published_(write_index_),
       flights_(watches, MaxFlights(*queue)) {}
@@ -141,8 +142,9 @@ void ShadowQueue::NoteOwner(uint64_t first, uint64_t count) {
   const Scope scope = thread.scope();
   // A slot with no note is taken for the thread's that rings the doorbell. The packet's header
   // releases these stores.
-  for (uint64_t index = first; index != first + std::min<uint64_t>(count, kOwners); ++index) {
-    Owner& owner = owners_[index % kOwners];
+  for (uint64_t index = first; index != first + std::min<uint64_t>(count, owners_.size());
+       ++index) {
+    Owner& owner = owners_[index & (owners_.size() - 1)];
     StoreRelaxed(owner.index, index);
     StoreRelaxed(owner.thread_id, thread.thread_id());
     StoreRelaxed(owner.scope.range_id, scope.range_id);
@@ -246,7 +248,7 @@ void ShadowQueue::Describe(DispatchEvent& record, uint64_t index,
   record.queue = number_;
   record.submission_id = submission.id;
   record.submit_time_ns = submission.time_ns;
-  const Owner& owner = owners_[index % kOwners];
+  const Owner& owner = owners_[index & (owners_.size() - 1)];
   const auto thread_id = static_cast<uint32_t>(LoadRelaxed(owner.thread_id));
   if (LoadRelaxed(owner.index) == index && thread_id != 0) {
     record.thread_id = thread_id;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <vector>
 
 #include "hsa/flight_list.h"
 #include "hsa/kernels.h"
@@ -49,7 +50,6 @@ class ShadowQueue {
     Scope scope;
   };
   struct Submission;
-  static constexpr size_t kOwners = 512;
 
   void NoteOwner(uint64_t first, uint64_t count);
   Packet& PacketAt(uint64_t index) const;
@@ -73,7 +73,8 @@ class ShadowQueue {
   SignalWatches& watches_;
 
   alignas(64) uint64_t write_index_;
-  Owner owners_[kOwners] = {};
+  // Two laps: a thread can stall on its slot while others fill the queue and reserve beyond it.
+  std::vector<Owner> owners_;
 
   std::mutex mutex_;
   QueueHeader* queue_;

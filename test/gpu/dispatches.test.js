@@ -120,6 +120,13 @@ for (const version of ROCM_VERSIONS) {
       });
     }
 
+    test("packets that wait behind a stalled thread's slot are still their own thread's", async () => {
+      const { file } = recordOn(virtualGpu(), program('hsa_stalled_slot'));
+      const [first, ...behind] = await recordsOf(file, 'dispatch-events');
+      assert.equal(first.threadId, first.pid);
+      assert.equal(behind.filter(({ threadId, pid }) => threadId !== pid).length, 1000);
+    });
+
     for (const [life, ...shape] of [
       ['a second', 'dispatches=1000', 'duration_ns=330000'],
       ['50 ms', 'dispatches=100', 'duration_ns=20000'],
