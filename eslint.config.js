@@ -28,8 +28,9 @@ export default defineConfig(
       'no-restricted-syntax': [
         'error',
         {
-          selector: 'ImportDeclaration[source.value=/^(node:)?process$/]',
-          message: 'It opens the standard streams, which makes shared pipes non-blocking.',
+          selector: 'ImportDeclaration[source.value=/^(node:)?(process|util)$/]',
+          message:
+            'Importing it opens the standard streams, which makes shared pipes non-blocking: use process.getBuiltinModule.',
         },
       ],
     },

@@ -1,8 +1,9 @@
 // What a command is, and how its arguments are read. To add one, write a module that exports
 // `command` and give it a line in commands.ts.
-import { parseArgs } from 'node:util';
 import { HalprofError } from '../format/errors.js';
 import { unknownChoice } from '../format/near-miss.js';
+
+const { parseArgs } = process.getBuiltinModule('node:util');
 
 export interface Flag {
   /** How help names its value, such as `FILE`. A flag without one is a switch. */

@@ -1,8 +1,9 @@
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { inspect } from 'node:util';
 import { HalprofError, wrapError } from '../format/errors.js';
+
+const { inspect } = process.getBuiltinModule('node:util');
 
 /** A path, or a stream, which is left open. */
 export type Output = string | NodeJS.WritableStream;

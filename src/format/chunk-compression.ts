@@ -1,5 +1,4 @@
 // Turns an encoded chunk into one with the `Columns` codec, and that one's payload back.
-import { promisify } from 'node:util';
 import { constants, deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { MAX_COLUMNS, packColumns, packedLimit, unpackColumns } from './chunk-columns.js';
 import { MAX_CHUNK_BYTES, encodeChunk } from './chunk-encoder.js';
@@ -8,6 +7,8 @@ import { choosePredictors } from './chunk-predictors.js';
 import { HalprofError } from './errors.js';
 import { Codec } from './generated/halprof/codec.js';
 import { CHUNK_TYPES } from './generated/layouts.js';
+
+const { promisify } = process.getBuiltinModule('node:util');
 
 /** Readers refuse a payload that would grow more, so that a small file cannot keep them busy. */
 const MAX_EXPANSION = 1024;

@@ -1,5 +1,6 @@
-import { inspect } from 'node:util';
 import type { SessionResult } from './problems.js';
+
+const { inspect } = process.getBuiltinModule('node:util');
 
 /** IREE's status names. The index of each is its number in a capture. */
 export const STATUS_NAMES = [

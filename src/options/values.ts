@@ -1,5 +1,6 @@
-import { inspect } from 'node:util';
 import { HalprofError } from '../format/errors.js';
+
+const { inspect } = process.getBuiltinModule('node:util');
 
 /** A 64-bit field: a bigint, or a safe integer. */
 export type Uint64 = bigint | number;

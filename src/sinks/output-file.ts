@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import { promisify } from 'node:util';
 import { HalprofError, wrapError } from '../format/errors.js';
+
+const { promisify } = process.getBuiltinModule('node:util');
 
 const write = promisify(fs.write);
 

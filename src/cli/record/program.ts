@@ -1,7 +1,8 @@
 import { constants } from 'node:os';
-import { getSystemErrorMap } from 'node:util';
 import { addon, type ProcessEnd } from '../../native/addon.js';
 import { fromRaw, nameOf, toRaw, type Inheritance, type RawText } from './inheritance.js';
+
+const { getSystemErrorMap } = process.getBuiltinModule('node:util');
 
 /** A command that could not be started, with the status that a shell gives for it. */
 export interface LaunchFailure {
