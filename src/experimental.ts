@@ -1,7 +1,7 @@
 // `halprof/experimental`: outside the compatibility promise.
-import { HalprofError } from './format/errors.js';
+import { HalprofError, invalid } from './format/errors.js';
 import { unknownChoice } from './format/near-miss.js';
-import { invalid, wrongValue } from './options/values.js';
+import { wrongValue } from './options/values.js';
 import type { Device } from './session/device.js';
 import { PROVIDED_FAMILIES, type ProvidedFamily, type Provider } from './session/providers.js';
 

@@ -3,7 +3,7 @@ import type { CaptureSource } from '../capture/chunk.js';
 import type { Process } from '../capture/scopes.js';
 import { INVALID_REASONS, kernelSpans, Timing, type Spans } from '../capture/spans.js';
 import { Timeline, type Step } from '../capture/timeline.js';
-import { HalprofError } from '../format/errors.js';
+import { invalid } from '../format/errors.js';
 import { PERCENTILE_ERROR, type Histogram } from '../format/histogram.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { Activity, type DeviceSummary } from './activity.js';
@@ -146,8 +146,7 @@ class Analyzer {
 export async function analyze(source: CaptureSource, options: SummaryOptions): Promise<Analysis> {
   const { by } = options;
   if (by !== undefined && by !== 'process' && by !== 'device') {
-    const message = `by must be process or device, not ${String(by)}`;
-    throw new HalprofError('INVALID_ARGUMENT', message);
+    throw invalid(`by must be process or device, not ${String(by)}`);
   }
   const timeline = await Timeline.open(source, options);
   const analyzer = new Analyzer(timeline, by);

@@ -3,7 +3,7 @@ import type { Diff, DiffOptions } from '../analysis/diff/diff.js';
 import type { Summary, SummaryOptions } from '../analysis/summary.js';
 import { FORMATS, type ExportFormat, type ExportOptions } from '../export/formats.js';
 import { checkOutput, writePieces, type Output } from '../export/output.js';
-import { HalprofError } from '../format/errors.js';
+import { invalid } from '../format/errors.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType, Records } from '../format/generated/records.js';
 import { unknownChoice } from '../format/near-miss.js';
@@ -49,15 +49,12 @@ export interface Verdict {
 function checkKeys(options: object, ...more: string[]): void {
   const known = [...SELECTION_KEYS, 'onProgress', ...more];
   const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown) throw new HalprofError('INVALID_ARGUMENT', unknownChoice('option', unknown, known));
+  if (unknown) throw invalid(unknownChoice('option', unknown, known));
 }
 
 function checkChoice(what: string, given: string, table: object): void {
   if (Object.hasOwn(table, given)) return;
-  throw new HalprofError(
-    'INVALID_ARGUMENT',
-    unknownChoice(what, String(given), Object.keys(table)),
-  );
+  throw invalid(unknownChoice(what, String(given), Object.keys(table)));
 }
 
 /** One or more files, as they were when opened. Each method reads them anew, in bounded memory. */
@@ -79,8 +76,7 @@ export class Capture {
   /** What `halprof diff --json` prints, with this capture as the one from before. */
   async diff(after: Capture, options: DiffOptions = {}): Promise<Diff> {
     if (!(after instanceof Capture)) {
-      const message = `diff takes a capture from openCapture, not ${String(after)}`;
-      throw new HalprofError('INVALID_ARGUMENT', message);
+      throw invalid(`diff takes a capture from openCapture, not ${String(after)}`);
     }
     checkKeys(options, 'failAbove');
     const { diffSources } = load<typeof diffModule>('../analysis/diff/diff.js');
@@ -132,12 +128,11 @@ export class Capture {
     checkChoice('format', format, FORMATS);
     checkKeys(options, 'compress');
     if (options.compress && format !== 'halprof') {
-      throw new HalprofError('INVALID_ARGUMENT', `only halprof can be compressed, not ${format}`);
+      throw invalid(`only halprof can be compressed, not ${format}`);
     }
     const selected = SELECTION_KEYS.find((key) => options[key] !== undefined);
     if (selected && !FORMATS[format].selects) {
-      const message = `${format} converts a capture whole, so it cannot select by ${selected}`;
-      throw new HalprofError('INVALID_ARGUMENT', message);
+      throw invalid(`${format} converts a capture whole, so it cannot select by ${selected}`);
     }
     await checkOutput(output, this.source.files);
     const exporter = FORMATS[format].load();

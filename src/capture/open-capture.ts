@@ -1,5 +1,5 @@
 // The reading half's door. It loads nothing until it is used, so that importing halprof stays cheap.
-import { HalprofError } from '../format/errors.js';
+import { invalid } from '../format/errors.js';
 import type { Capture } from './capture.js';
 import type * as captureModule from './capture.js';
 import type * as openSourceModule from './source/open-source.js';
@@ -15,8 +15,7 @@ export async function openCapture(paths: string | readonly string[]): Promise<Ca
   const list: unknown[] = [paths].flat();
   if (list.length === 0 || !list.every((path) => typeof path === 'string')) {
     const { inspect } = process.getBuiltinModule('node:util');
-    const message = `openCapture takes a path or a list of paths, not ${inspect(paths)}`;
-    throw new HalprofError('INVALID_ARGUMENT', message);
+    throw invalid(`openCapture takes a path or a list of paths, not ${inspect(paths)}`);
   }
   const { Capture } = load<typeof captureModule>('./capture.js');
   const { openSource } = load<typeof openSourceModule>('./source/open-source.js');

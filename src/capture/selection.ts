@@ -1,4 +1,4 @@
-import { HalprofError } from '../format/errors.js';
+import { invalid } from '../format/errors.js';
 import { compileGlob } from '../format/glob.js';
 import type { Process } from './scopes.js';
 import type { Symbols } from './symbols.js';
@@ -38,8 +38,7 @@ export class Selector {
     private readonly symbols: Symbols,
   ) {
     const refuse = (key: keyof Selection, expected: string): never => {
-      const message = `${key} must be ${expected}, not ${String(selection[key])}`;
-      throw new HalprofError('INVALID_ARGUMENT', message);
+      throw invalid(`${key} must be ${expected}, not ${String(selection[key])}`);
     };
     for (const key of NUMBERS) {
       if (selection[key] !== undefined && !Number.isFinite(selection[key])) refuse(key, 'a number');
@@ -47,7 +46,7 @@ export class Selector {
     const { name, device, fromNs = -Infinity, toNs = Infinity } = selection;
     if (name !== undefined && typeof name !== 'string') refuse('name', 'a string');
     if (toNs <= fromNs) {
-      throw new HalprofError('INVALID_ARGUMENT', 'the time window must end after it starts');
+      throw invalid('the time window must end after it starts');
     }
     [this.fromNs, this.toNs] = [fromNs, toNs];
     this.glob = name === undefined ? undefined : compileGlob(name);

@@ -1,6 +1,6 @@
 // What a command is, and how its arguments are read. To add one, write a module that exports
 // `command` and give it a line in commands.ts.
-import { HalprofError } from '../format/errors.js';
+import { invalid } from '../format/errors.js';
 import { unknownChoice } from '../format/near-miss.js';
 
 const { parseArgs } = process.getBuiltinModule('node:util');
@@ -38,9 +38,6 @@ export interface Command<F extends Flags = Flags> {
 
 export const defineCommand = <const F extends Flags>(command: Command<F>): Command<F> => command;
 
-export const usageError = (message: string): HalprofError =>
-  new HalprofError('INVALID_ARGUMENT', message);
-
 export const HELP_FLAG = { help: { short: 'h', help: 'Show this help' } };
 
 const takesValue = (flag: Flag): boolean => Boolean(flag.value ?? flag.choices);
@@ -67,15 +64,15 @@ export function parseCommandLine(
     const { name, rawName, value, inlineValue } = token;
     if (!Object.hasOwn(known, name)) {
       const names = Object.keys(known).map((flag) => `--${flag}`);
-      throw usageError(unknownChoice('option', rawName, names));
+      throw invalid(unknownChoice('option', rawName, names));
     }
     const flag = known[name];
-    if (!takesValue(flag) && value !== undefined) throw usageError(`${rawName} takes no value`);
+    if (!takesValue(flag) && value !== undefined) throw invalid(`${rawName} takes no value`);
     if (takesValue(flag) && (value === undefined || (!inlineValue && value.startsWith('--')))) {
-      throw usageError(`${rawName} needs a value: ${flag.value ?? flag.choices?.join(', ')}`);
+      throw invalid(`${rawName} needs a value: ${flag.value ?? flag.choices?.join(', ')}`);
     }
     if (flag.choices && !flag.choices.includes(value ?? '')) {
-      throw usageError(unknownChoice(`--${name}`, value ?? '', flag.choices));
+      throw invalid(unknownChoice(`--${name}`, value ?? '', flag.choices));
     }
     flags[name] = value ?? true;
   }

@@ -1,8 +1,8 @@
 import net from 'node:net';
-import { HalprofError, STATUS_NAMES, wrapError } from '../format/errors.js';
+import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../format/errors.js';
 import { unknownChoice } from '../format/near-miss.js';
 import { REQUESTS, type Request } from '../session/requests.js';
-import { defineCommand, usageError } from './command.js';
+import { defineCommand } from './command.js';
 import { complain, print } from './streams.js';
 import { durationNs } from './values.js';
 
@@ -48,7 +48,7 @@ async function ask(socket: string, request: Request, timeoutMs: number): Promise
   const words = [MAGIC, PROTOCOL_VERSION, REQUEST_KIND, REQUESTS.indexOf(request) + 1];
   words.forEach((word, index) => message.writeUInt32LE(word, 4 * index));
   const answer = await exchange(socket, message, timeoutMs);
-  if (answer.readUInt32LE(0) !== MAGIC) throw usageError(`${socket} is not a halprof recorder`);
+  if (answer.readUInt32LE(0) !== MAGIC) throw invalid(`${socket} is not a halprof recorder`);
   const [text] = answer.toString('utf8', TEXT_OFFSET, MESSAGE_BYTES).split('\0');
   const status = STATUS_NAMES.at(answer.readUInt32LE(TYPE_OFFSET)) ?? 'UNKNOWN';
   if (status !== 'OK') throw new HalprofError(status, text);
@@ -63,14 +63,12 @@ export const command = defineCommand({
   flags: { timeout: { value: 'TIME', help: 'How long to wait for the answer; 60s by default' } },
   async run(flags, operands) {
     const [socket, action] = operands;
-    if (operands.length !== 2) throw usageError('control needs a PATH, and start, stop or dump');
+    if (operands.length !== 2) throw invalid('control needs a PATH, and start, stop or dump');
     if (!Object.hasOwn(ACTIONS, action))
-      throw usageError(unknownChoice('action', action, Object.keys(ACTIONS)));
+      throw invalid(unknownChoice('action', action, Object.keys(ACTIONS)));
     // Node would cut a longer one short, and take an empty one for a network address.
     if (!socket || Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES)
-      throw usageError(
-        `a socket's path has 1 to ${MAX_SOCKET_PATH_BYTES} bytes, unlike '${socket}'`,
-      );
+      throw invalid(`a socket's path has 1 to ${MAX_SOCKET_PATH_BYTES} bytes, unlike '${socket}'`);
     const timeoutMs = Math.min(
       (durationNs('timeout', flags.timeout) ?? 60e9) / 1e6,
       MAX_TIMEOUT_MS,

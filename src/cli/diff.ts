@@ -1,5 +1,6 @@
+import { invalid } from '../format/errors.js';
 import { diffText } from '../report/diff-text.js';
-import { defineCommand, usageError } from './command.js';
+import { defineCommand } from './command.js';
 import { SELECTION_FLAGS, selectionOf, withCapture } from './reading.js';
 import { outputWidth, print, printJson, withProgress } from './streams.js';
 import { percentage, wholeNumber } from './values.js';
@@ -20,9 +21,9 @@ export const command = defineCommand({
   },
   async run(flags, files) {
     if (files.length !== 2) {
-      throw usageError(`diff compares two captures, BEFORE and AFTER, not ${files.length}`);
+      throw invalid(`diff compares two captures, BEFORE and AFTER, not ${files.length}`);
     }
-    if (files.every((file) => file === '-')) throw usageError('standard input can be read once');
+    if (files.every((file) => file === '-')) throw invalid('standard input can be read once');
     const top = wholeNumber('top', flags.top) ?? DEFAULT_ROWS;
     const failAbove = percentage('fail-above', flags['fail-above']);
     const options = { ...selectionOf(flags), failAbove };

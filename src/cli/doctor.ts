@@ -3,12 +3,13 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openCapture } from '../capture/open-capture.js';
+import { invalid } from '../format/errors.js';
 import { addon } from '../native/addon.js';
 import { printable } from '../report/printable.js';
 import type { Device } from '../session/device.js';
 import type { ActiveSession } from '../session/session.js';
 import { fileSink } from '../sinks/file.js';
-import { defineCommand, usageError } from './command.js';
+import { defineCommand } from './command.js';
 import { examineClocks } from './doctor/clock.js';
 import { ok, problemFrom, type Finding } from './doctor/finding.js';
 import { examineGpus } from './doctor/gpus.js';
@@ -71,7 +72,7 @@ export const command = defineCommand({
   details: 'It exits with 1 if it finds a problem, which prevents recording. A warning does not.',
   flags: { json: { help: 'Print the findings as JSON' } },
   async run(flags, operands) {
-    if (operands.length > 0) throw usageError(`doctor takes no operand, such as '${operands[0]}'`);
+    if (operands.length > 0) throw invalid(`doctor takes no operand, such as '${operands[0]}'`);
     const findings = [...(await examineMachine()), ...examineSettings(process.env)];
     await (flags.json ? printJson({ findings }) : print(findings.map(textOf).join('')));
     return Number(findings.some(({ level }) => level === 'problem'));

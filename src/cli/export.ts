@@ -1,5 +1,6 @@
 import { FORMATS, type ExportFormat } from '../export/formats.js';
-import { defineCommand, usageError } from './command.js';
+import { invalid } from '../format/errors.js';
+import { defineCommand } from './command.js';
 import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
 import { withProgress } from './streams.js';
 
@@ -16,11 +17,11 @@ export const command = defineCommand({
   },
   async run(flags, files) {
     const { format, output: path } = flags;
-    if (!format) throw usageError(`export needs --format: ${NAMES.join(', ')}`);
-    if (!path) throw usageError('export needs -o FILE, or -o - for standard output');
+    if (!format) throw invalid(`export needs --format: ${NAMES.join(', ')}`);
+    if (!path) throw invalid('export needs -o FILE, or -o - for standard output');
     const shown = path === '-' && process.stdout.isTTY;
     if (shown && !FORMATS[format].text) {
-      throw usageError(`${format} is binary: write it to a file or a pipe, not to a terminal`);
+      throw invalid(`${format} is binary: write it to a file or a pipe, not to a terminal`);
     }
     const options = { ...selectionOf(flags), compress: flags.compress };
     return withCapture(files, (capture) =>

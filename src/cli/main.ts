@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
-import { HalprofError } from '../format/errors.js';
+import { HalprofError, invalid } from '../format/errors.js';
 import { unknownChoice } from '../format/near-miss.js';
-import { HELP_FLAG, parseCommandLine, usageError, type Command, type Flags } from './command.js';
+import { HELP_FLAG, parseCommandLine, type Command, type Flags } from './command.js';
 import { COMMANDS } from './commands.js';
 import { complain, print } from './streams.js';
 
@@ -35,7 +35,7 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
     return print(`${version}\n`).then(() => 0);
   }
   if (!Object.hasOwn(COMMANDS, name)) {
-    throw usageError(
+    throw invalid(
       name.startsWith('-')
         ? unknownChoice('option', name, ['--help', '--version'])
         : unknownChoice('command', name, Object.keys(COMMANDS)),

@@ -4,8 +4,9 @@ import type { Capture, Verdict } from '../capture/capture.js';
 import { openCapture } from '../capture/open-capture.js';
 import type { Selection } from '../capture/selection.js';
 import type { Output } from '../export/output.js';
+import { invalid } from '../format/errors.js';
 import { printableLines } from '../report/printable.js';
-import { usageError, type FlagValues } from './command.js';
+import { type FlagValues } from './command.js';
 import { complain, print } from './streams.js';
 import { durationNs, wholeNumber } from './values.js';
 
@@ -37,7 +38,7 @@ export async function withCapture<T>(
   files: string[],
   use: (capture: Capture) => Promise<T>,
 ): Promise<T> {
-  if (files.length === 0) throw usageError('name a capture file, or - for standard input');
+  if (files.length === 0) throw invalid('name a capture file, or - for standard input');
   const capture = await openCapture(files);
   try {
     return await use(capture);

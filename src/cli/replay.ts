@@ -1,9 +1,10 @@
+import { invalid } from '../format/errors.js';
 import { BACKENDS } from '../hip/native.js';
 import type { Triple } from '../hip/shape.js';
 import { ELEMENT_TYPES } from '../replay/outputs.js';
 import { DEFAULTS, replay } from '../replay/replay.js';
 import { resultText } from '../replay/result-text.js';
-import { defineCommand, usageError } from './command.js';
+import { defineCommand } from './command.js';
 import { complain, print, printJson } from './streams.js';
 import { percentage, wholeNumber } from './values.js';
 
@@ -12,7 +13,7 @@ const NEED_A_CANDIDATE = ['candidate-grid', 'candidate-block'] as const;
 function triple(flag: string, text: string | undefined): Triple | undefined {
   if (text === undefined) return undefined;
   if (!/^\d{1,10}([,x] ?\d{1,10}){0,2}$/.test(text)) {
-    throw usageError(`--${flag} must be X,Y,Z, such as 256,1,1, not '${text}'`);
+    throw invalid(`--${flag} must be X,Y,Z, such as 256,1,1, not '${text}'`);
   }
   const [x, y = 1, z = 1] = text.split(/[,x]/).map(Number);
   return [x, y, z];
@@ -21,7 +22,7 @@ function triple(flag: string, text: string | undefined): Triple | undefined {
 function tolerance(text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
   if (/^(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i.test(text)) return Number(text);
-  throw usageError(`--tolerance must be a number such as 1e-5, not '${text}'`);
+  throw invalid(`--tolerance must be a number such as 1e-5, not '${text}'`);
 }
 
 export const command = defineCommand({
@@ -52,11 +53,11 @@ export const command = defineCommand({
   },
   async run(flags, operands) {
     if (operands.length !== 1)
-      throw usageError(`replay takes one FIXTURE_DIR, not ${operands.length}`);
-    if (!flags.module) throw usageError('replay needs --module FILE, the code object to run');
+      throw invalid(`replay takes one FIXTURE_DIR, not ${operands.length}`);
+    if (!flags.module) throw invalid('replay needs --module FILE, the code object to run');
     const stray = flags.candidate ? undefined : NEED_A_CANDIDATE.find((name) => flags[name]);
-    if (stray) throw usageError(`--${stray} needs --candidate`);
-    if (flags.element && !flags.tolerance) throw usageError('--element needs --tolerance');
+    if (stray) throw invalid(`--${stray} needs --candidate`);
+    if (flags.element && !flags.tolerance) throw invalid('--element needs --tolerance');
     const result = replay(operands[0], {
       module: flags.module,
       candidate: flags.candidate,

@@ -1,4 +1,5 @@
-import { defineCommand, usageError } from './command.js';
+import { invalid } from '../format/errors.js';
+import { defineCommand } from './command.js';
 import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
 import { withProgress } from './streams.js';
 
@@ -11,7 +12,7 @@ export const command = defineCommand({
     ...SELECTION_FLAGS,
   },
   async run(flags, files) {
-    if (!flags.output) throw usageError('report needs -o FILE, or -o - for standard output');
+    if (!flags.output) throw invalid('report needs -o FILE, or -o - for standard output');
     const [path, options] = [flags.output, { ...selectionOf(flags), by: flags.by }];
     return withCapture(files, (capture) =>
       writeOutput(path, (output) =>

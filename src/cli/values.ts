@@ -1,5 +1,5 @@
+import { invalid } from '../format/errors.js';
 // Reads the values of flags. Each returns undefined for a flag that was not given.
-import { usageError } from './command.js';
 
 const NS_PER_UNIT: Record<string, number> = {
   ns: 1,
@@ -19,7 +19,7 @@ function parse(
 ): RegExpExecArray | undefined {
   if (text === undefined) return undefined;
   const match = pattern.exec(text);
-  if (!match) throw usageError(`--${flag} must be ${expected}, not '${text}'`);
+  if (!match) throw invalid(`--${flag} must be ${expected}, not '${text}'`);
   return match;
 }
 

@@ -1,7 +1,7 @@
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { HalprofError, wrapError } from '../format/errors.js';
+import { HalprofError, invalid, wrapError } from '../format/errors.js';
 
 const { inspect } = process.getBuiltinModule('node:util');
 
@@ -14,8 +14,7 @@ type Pieces = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>
 export async function checkOutput(output: Output, inputs: readonly string[]): Promise<void> {
   if (typeof output !== 'string') {
     if (typeof (output as Partial<Writable> | undefined)?.write === 'function') return;
-    const message = `the output must be a path or a writable stream, not ${inspect(output)}`;
-    throw new HalprofError('INVALID_ARGUMENT', message);
+    throw invalid(`the output must be a path or a writable stream, not ${inspect(output)}`);
   }
   const identify = (path: string): Promise<string | undefined> =>
     stat(path, { bigint: true }).then(
@@ -24,7 +23,7 @@ export async function checkOutput(output: Output, inputs: readonly string[]): Pr
     );
   const target = await identify(output);
   if (target && (await Promise.all(inputs.map(identify))).includes(target)) {
-    throw new HalprofError('INVALID_ARGUMENT', `cannot write ${output}: it is also an input`);
+    throw invalid(`cannot write ${output}: it is also an input`);
   }
 }
 

@@ -4,7 +4,7 @@ import { MAX_COLUMNS, packColumns, packedLimit, unpackColumns } from './chunk-co
 import { MAX_CHUNK_BYTES, encodeChunk } from './chunk-encoder.js';
 import { readEnvelope, type Envelope } from './chunk-envelope.js';
 import { choosePredictors } from './chunk-predictors.js';
-import { HalprofError } from './errors.js';
+import { HalprofError, invalid } from './errors.js';
 import { Codec } from './generated/halprof/codec.js';
 import { CHUNK_TYPES } from './generated/layouts.js';
 
@@ -29,7 +29,7 @@ const hasColumns = ({ count, stride }: Envelope, length: number): boolean =>
 /** What to deflate, or nothing if the chunk is best left as it is. */
 function transform(chunk: Uint8Array): { envelope: Envelope; packed: Uint8Array } | undefined {
   const envelope = readEnvelope(chunk, chunk.length);
-  if (!envelope) throw new HalprofError('INVALID_ARGUMENT', 'cannot compress: not a whole chunk');
+  if (!envelope) throw invalid('cannot compress: not a whole chunk');
   const { type, codec, count, stride, payloadOffset, payloadLength } = envelope;
   const worthwhile = codec === Codec.None && payloadLength >= MIN_PAYLOAD_BYTES;
   if (!worthwhile || !hasColumns(envelope, payloadLength)) return undefined;

@@ -42,6 +42,10 @@ export class HalprofError extends Error {
   }
 }
 
+/** The error for bad usage or bad input. */
+export const invalid = (message: string): HalprofError =>
+  new HalprofError('INVALID_ARGUMENT', message);
+
 const STATUS_OF_ERRNO = new Map<unknown, Status>([
   ['EACCES', 'PERMISSION_DENIED'],
   ['EDQUOT', 'RESOURCE_EXHAUSTED'],

@@ -1,6 +1,6 @@
 import { encodeChunk, type ChunkFields } from './chunk-encoder.js';
 import { readEnvelope, type Envelope } from './chunk-envelope.js';
-import { HalprofError, STATUS_NAMES, type Status } from './errors.js';
+import { invalid, STATUS_NAMES, type Status } from './errors.js';
 import { FILE_HEADER_BYTES } from './file-header.js';
 import { viewOf } from './layout.js';
 import { encodeRecords, type Payload } from './record-codec.js';
@@ -24,10 +24,7 @@ export function encodeSessionEnd(
 function envelopeOf(chunk: Uint8Array): Envelope {
   const envelope = readEnvelope(chunk, chunk.length);
   if (envelope) return envelope;
-  throw new HalprofError(
-    'INVALID_ARGUMENT',
-    'the bytes are not those that a session gave its sink',
-  );
+  throw invalid('the bytes are not those that a session gave its sink');
 }
 
 /** The records in the `bytes` of a sink's chunk, without a copy. */

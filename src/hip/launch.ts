@@ -1,6 +1,6 @@
-import { wrapError, type HalprofError } from '../format/errors.js';
+import { invalid, wrapError, type HalprofError } from '../format/errors.js';
 import { checkOptions } from '../options/check.js';
-import { invalid, wrongValue } from '../options/values.js';
+import { wrongValue } from '../options/values.js';
 import { checkBytes, type Context } from './context.js';
 import { Kernel } from './module.js';
 import { MAX_ARGUMENT_BYTES, shapeFault, threadsOf, type Triple } from './shape.js';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { HalprofError, wrapError } from '../format/errors.js';
-import { invalid, wrongValue } from '../options/values.js';
+import { HalprofError, invalid, wrapError } from '../format/errors.js';
+import { wrongValue } from '../options/values.js';
 import { checkBytes, Resource, type Context } from './context.js';
 
 /** A kernel of a loaded module. */

@@ -1,7 +1,8 @@
 // Checks option objects against schemas/options.json, and words what is wrong.
+import { invalid } from '../format/errors.js';
 import { unknownChoice } from '../format/near-miss.js';
 import * as validators from './generated/validators.js';
-import { invalid, shown, wrongValue } from './values.js';
+import { shown, wrongValue } from './values.js';
 
 type SchemaName = keyof typeof validators extends `validate${infer Name}` ? Name : never;
 

@@ -1,4 +1,4 @@
-import { HalprofError } from '../format/errors.js';
+import { invalid, type HalprofError } from '../format/errors.js';
 
 const { inspect } = process.getBuiltinModule('node:util');
 
@@ -11,9 +11,6 @@ export const EXPECTED_UINT64 = 'a bigint or a safe integer from 0 to 2^64 - 1';
 /** A value as an error message quotes it. */
 export const shown = (value: unknown): string =>
   inspect(value, { depth: 0, maxStringLength: 80, maxArrayLength: 6, breakLength: Infinity });
-
-export const invalid = (message: string): HalprofError =>
-  new HalprofError('INVALID_ARGUMENT', message);
 
 /** `name` is the operation and the field, such as `queueEvent: type`. */
 export const wrongValue = (name: string, expected: string, value: unknown): HalprofError =>

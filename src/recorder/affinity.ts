@@ -1,4 +1,5 @@
-import { invalid, toUint64, type Uint64 } from '../options/values.js';
+import { invalid } from '../format/errors.js';
+import { toUint64, type Uint64 } from '../options/values.js';
 
 export interface QueueAddress {
   device: number;

@@ -1,10 +1,11 @@
 // Each kind of event has common fields, which event-writers.ts stores with straight-line code, and
 // the rest, which are stored here by walking the object.
+import { invalid } from '../format/errors.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType } from '../format/generated/records.js';
 import type { FieldLayout } from '../format/layout.js';
 import { unknownChoice } from '../format/near-miss.js';
-import { invalid, shown, wrongValue } from '../options/values.js';
+import { shown, wrongValue } from '../options/values.js';
 import type * as events from './events.js';
 import { put32, put64, putEnum, putTime, putTriple } from './fields.js';
 import type { RingWriter } from './ring-writer.js';

@@ -1,7 +1,8 @@
 // Checks one field of an event and stores it in a ring slot. The common case of each is small
 // enough for V8 to inline, and the rest is a call.
+import { invalid } from '../format/errors.js';
 import { unknownChoice } from '../format/near-miss.js';
-import { EXPECTED_UINT64, UINT64_MAX, invalid, wrongValue } from '../options/values.js';
+import { EXPECTED_UINT64, UINT64_MAX, wrongValue } from '../options/values.js';
 import type { ExecutableFunction } from './events.js';
 import type { RingWriter } from './ring-writer.js';
 

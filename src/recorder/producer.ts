@@ -1,8 +1,8 @@
-import { HalprofError } from '../format/errors.js';
+import { HalprofError, invalid } from '../format/errors.js';
 import { encodeLogEntry } from '../format/log-entries.js';
 import { addon } from '../native/addon.js';
 import { checkOptions } from '../options/check.js';
-import { UINT64_MAX, invalid, toUint64, wrongValue, type Uint64 } from '../options/values.js';
+import { UINT64_MAX, toUint64, wrongValue, type Uint64 } from '../options/values.js';
 import { resolveAffinity, type QueueAddress } from './affinity.js';
 import { Channel } from './channel.js';
 import { GateSlot, type Gate } from './gate.js';

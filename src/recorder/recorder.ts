@@ -1,6 +1,7 @@
+import { invalid } from '../format/errors.js';
 import { ChunkId } from '../format/generated/words.js';
 import { unknownChoice } from '../format/near-miss.js';
-import { invalid, type Uint64 } from '../options/values.js';
+import { type Uint64 } from '../options/values.js';
 import type { Channel } from './channel.js';
 import * as shapes from './event-shapes.js';
 import * as write from './event-writers.js';

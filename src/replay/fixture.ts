@@ -1,9 +1,8 @@
 // Reads a fixture's files, and writes allocations in the same form.
 import fs from 'node:fs';
 import path from 'node:path';
-import { wrapError } from '../format/errors.js';
+import { invalid, wrapError } from '../format/errors.js';
 import { MAX_ARGUMENT_BYTES } from '../hip/shape.js';
-import { invalid } from '../options/values.js';
 import { decodeText, lineError, parseManifest, type Manifest } from './manifest.js';
 
 /** An allocation's bytes, in pieces of `PIECE_BYTES`, since it may be more than a Buffer holds. */

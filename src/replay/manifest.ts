@@ -1,7 +1,6 @@
 // The text of a fixture's manifest.txt. docs/replay.md gives its lines.
-import type { HalprofError } from '../format/errors.js';
+import { invalid, type HalprofError } from '../format/errors.js';
 import { shapeFault, UINT32_MAX, type Triple } from '../hip/shape.js';
-import { invalid } from '../options/values.js';
 
 export const POINTER_BYTES = 8;
 

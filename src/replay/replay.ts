@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { invalid } from '../format/errors.js';
 import { openGpu, type Gpu, type GpuOptions } from '../hip/gpu.js';
 import type { Triple } from '../hip/shape.js';
 import { checkOptions } from '../options/check.js';
-import { checkPath, invalid } from '../options/values.js';
+import { checkPath } from '../options/values.js';
 import { allocFile, makeFolder, readFixture, writePieces } from './fixture.js';
 import type { Contents, Fixture } from './fixture.js';
 import { differenceOf, type Difference, type ElementType, type Tolerance } from './outputs.js';

@@ -1,8 +1,8 @@
-import type { HalprofError } from '../format/errors.js';
+import { invalid, type HalprofError } from '../format/errors.js';
 import type { Sink } from '../format/sink.js';
 import { checkOptions } from '../options/check.js';
 import { checkSink } from '../options/sink.js';
-import { checkCallback, invalid } from '../options/values.js';
+import { checkCallback } from '../options/values.js';
 import { Filter, type CaptureFilter } from '../recorder/filter.js';
 import type { Family } from '../recorder/gate.js';
 

@@ -1,4 +1,4 @@
-import { HalprofError, wrapError } from '../format/errors.js';
+import { HalprofError, invalid, wrapError } from '../format/errors.js';
 import type {
   CounterRecord,
   CounterSample,
@@ -6,7 +6,6 @@ import type {
   ExecutableTrace,
 } from '../format/generated/records.js';
 import { decodeRecords } from '../format/record-codec.js';
-import { invalid } from '../options/values.js';
 import type { CaptureFilter } from '../recorder/filter.js';
 import { OWN_PROCESS, draftOf, type Draft } from './draft.js';
 import type { Failures } from './failures.js';

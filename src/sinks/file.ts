@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { compressChunk, compressChunkSync } from '../format/chunk-compression.js';
-import { HalprofError } from '../format/errors.js';
+import { HalprofError, invalid } from '../format/errors.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../format/sink.js';
 import { checkOptions } from '../options/check.js';
-import { checkPath, invalid } from '../options/values.js';
+import { checkPath } from '../options/values.js';
 import { OutputFile } from './output-file.js';
 import { Preamble } from './preamble.js';
 

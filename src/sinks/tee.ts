@@ -1,8 +1,7 @@
-import { wrapError } from '../format/errors.js';
+import { invalid, wrapError } from '../format/errors.js';
 import { encodeSessionEnd, fieldsAfter } from '../format/session-chunks.js';
 import type { Sink, SinkChunk } from '../format/sink.js';
 import { checkSink } from '../options/sink.js';
-import { invalid } from '../options/values.js';
 
 /** Calls `call` on every sink at once, and waits for all. Throws the first failure. */
 async function each(sinks: readonly Sink[], call: (sink: Sink) => unknown): Promise<void> {

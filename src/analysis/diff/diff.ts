@@ -2,7 +2,7 @@
 import type { CaptureSource } from '../../capture/chunk.js';
 import { SOURCES, type Kernel, type Source } from '../../capture/symbols.js';
 import type { TimelineOptions } from '../../capture/timeline.js';
-import { HalprofError } from '../../format/errors.js';
+import { invalid } from '../../format/errors.js';
 import type { Problem } from '../../format/problems.js';
 import { measure, type Measured } from './durations.js';
 import { changeOf, mediansOf, totalOf, type Change, type Estimate } from './estimates.js';
@@ -150,8 +150,7 @@ export async function diffSources(
   { failAbove, onProgress, ...selection }: DiffOptions,
 ): Promise<Diff> {
   if (failAbove !== undefined && !(Number.isFinite(failAbove) && failAbove >= 0)) {
-    const message = `failAbove must be a percentage from 0 up, not ${String(failAbove)}`;
-    throw new HalprofError('INVALID_ARGUMENT', message);
+    throw invalid(`failAbove must be a percentage from 0 up, not ${String(failAbove)}`);
   }
   const half = (source: CaptureSource, done: number): Promise<Measured> =>
     measure(source, { ...selection, onProgress: (fraction) => onProgress?.(done + fraction / 2) });

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { open, unlink, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { HalprofError, wrapError } from '../../format/errors.js';
+import { HalprofError, invalid, wrapError } from '../../format/errors.js';
 import type { CaptureFormat } from '../chunk.js';
 import { FileInput, GzipInput, type ByteInput } from './byte-input.js';
 import { DETECT_BYTES, detectFormat, isGzip } from './detect.js';
@@ -49,7 +49,7 @@ async function openSeekable(name: string, path: string): Promise<FileHandle> {
   if (stats.isFile()) return handle;
   try {
     if (!stats.isDirectory()) return await spool(name, handle.createReadStream());
-    throw new HalprofError('INVALID_ARGUMENT', `${name} is a directory, not a capture`);
+    throw invalid(`${name} is a directory, not a capture`);
   } finally {
     await handle.close();
   }

@@ -1,6 +1,6 @@
 // Tells what a file is from its first bytes.
 import { chunkLength } from '../../format/chunk-envelope.js';
-import { HalprofError } from '../../format/errors.js';
+import { HalprofError, invalid } from '../../format/errors.js';
 import {
   FILE_HEADER_BYTES,
   FILE_MAGIC,
@@ -35,7 +35,7 @@ export const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1]
 
 /** Throws a one-line error that names the cause, unless `head` starts a capture that we can read. */
 export function detectFormat(file: string, head: Buffer): CaptureFormat {
-  if (head.length === 0) throw new HalprofError('INVALID_ARGUMENT', `${file} is empty`);
+  if (head.length === 0) throw invalid(`${file} is empty`);
   const major = headerMajorVersion(head) ?? 0;
   if (major > FORMAT_MAJOR) throw newerVersion(file, 'halprof', major);
   // A header that is cut or damaged costs nothing but itself.
@@ -50,8 +50,5 @@ export function detectFormat(file: string, head: Buffer): CaptureFormat {
   const text = head.toString('latin1');
   const other = OTHER_FORMATS.find(([start]) => start.test(text));
   const what = other ? `it is ${other[1]}` : `it starts with ${head.toString('hex', 0, 8)}`;
-  throw new HalprofError(
-    'INVALID_ARGUMENT',
-    `${file} is not a .halprof or .ireeprof capture: ${what}`,
-  );
+  throw invalid(`${file} is not a .halprof or .ireeprof capture: ${what}`);
 }

@@ -1,6 +1,7 @@
+import { invalid } from '../../format/errors.js';
 import { unknownChoice } from '../../format/near-miss.js';
 import { FAMILIES, type Family } from '../../recorder/gate.js';
-import { usageError, type FlagValues } from '../command.js';
+import { type FlagValues } from '../command.js';
 import { durationNs, wholeNumber } from '../values.js';
 
 const DEFAULT_FAMILIES: Family[] = [
@@ -49,14 +50,14 @@ export interface RecordSettings {
 function familiesIn(list: string | undefined): Family[] {
   return (list?.split(',') ?? DEFAULT_FAMILIES).map((name) => {
     if (Object.hasOwn(FAMILIES, name)) return name as Family;
-    throw usageError(unknownChoice('family', name, Object.keys(FAMILIES)));
+    throw invalid(unknownChoice('family', name, Object.keys(FAMILIES)));
   });
 }
 
 function timeMs(flag: string, text: string | undefined): number | undefined {
   const ns = durationNs(flag, text);
   if (ns === undefined) return undefined;
-  if (ns / 1e6 > MAX_TIME_MS) throw usageError(`--${flag} can be 24 days at most, not '${text}'`);
+  if (ns / 1e6 > MAX_TIME_MS) throw invalid(`--${flag} can be 24 days at most, not '${text}'`);
   return ns / 1e6;
 }
 
@@ -77,7 +78,7 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
       '--flight-recorder does not compress: use `halprof export --format halprof` on its dumps',
     ],
   ];
-  for (const [applies, message] of refusals) if (applies) throw usageError(message);
+  for (const [applies, message] of refusals) if (applies) throw invalid(message);
   return {
     output,
     families: familiesIn(flags.families),
