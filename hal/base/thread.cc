@@ -4,8 +4,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-
 namespace halprof {
 
 Status Thread::Start(const char* name, std::function<void()> body) {
@@ -30,13 +28,5 @@ void Thread::Join() {
 }
 
 uint32_t CurrentThreadId() { return static_cast<uint32_t>(syscall(SYS_gettid)); }
-
-std::unique_lock<std::mutex> Acquire(std::mutex& mutex, Patience patience) {
-  if (patience == Patience::kForever) return std::unique_lock(mutex);
-  std::unique_lock lock(mutex, std::defer_lock);
-  const int64_t deadline_ns = NowNs() + 200 * kMillisecondNs;
-  while (!lock.try_lock() && NowNs() < deadline_ns) SleepNs(kMillisecondNs / 10);
-  return lock;
-}
 
 }  // namespace halprof

@@ -6,6 +6,7 @@
 #include <functional>
 #include <mutex>
 
+#include "base/clock.h"
 #include "base/status.h"
 
 namespace halprof {
@@ -36,6 +37,13 @@ uint32_t CurrentThreadId();
 enum class Patience { kForever, kAtExit };
 
 // The result owns the mutex unless patience ran out.
-std::unique_lock<std::mutex> Acquire(std::mutex& mutex, Patience patience);
+template <typename Mutex>
+std::unique_lock<Mutex> Acquire(Mutex& mutex, Patience patience) {
+  if (patience == Patience::kForever) return std::unique_lock(mutex);
+  std::unique_lock lock(mutex, std::defer_lock);
+  const int64_t deadline_ns = NowNs() + 200 * kMillisecondNs;
+  while (!lock.try_lock() && NowNs() < deadline_ns) SleepNs(kMillisecondNs / 10);
+  return lock;
+}
 
 }  // namespace halprof

@@ -13,32 +13,50 @@ constexpr size_t kMaxFlights = 1 << 18;
 
 }  // namespace
 
-bool Flights::Note(const DispatchEvent& dispatch) {
-  const auto [flight, added] = flights_.try_emplace(dispatch.event_id, Flight{dispatch, false});
-  if (!added && !std::exchange(flight->second.abandoned, true)) ++abandoned_;
-  if (flights_.size() <= kMaxFlights) return true;
-  flights_.erase(flight);
-  return false;
-}
+bool Flights::Full() const { return flights_.size() + operations_.size() >= kMaxFlights; }
 
-void Flights::Finish(uint64_t event_id) {
-  const auto flight = flights_.find(event_id);
-  if (flight == flights_.end()) return;
-  abandoned_ -= flight->second.abandoned;
-  flights_.erase(flight);
+bool Flights::Note(const DispatchEvent& dispatch) {
+  if (Full()) return false;
+  const auto [flight, added] = flights_.try_emplace(dispatch.event_id, Flight{dispatch, false});
+  flight->second.dispatch.flaw = TimingFlaw::kUnfinished;
+  return added;
 }
 
 bool Flights::Note(const QueueDeviceEvent& operation) {
-  if (flights_.size() + operations_.size() >= kMaxFlights) return false;
-  operations_[operation.event_id] = operation;
+  return !Full() && operations_.try_emplace(operation.event_id, operation).second;
+}
+
+bool Flights::End(DispatchEvent& dispatch) {
+  const auto found = flights_.find(dispatch.event_id);
+  if (found == flights_.end() || found->second.abandoned) return false;
+  Flight& flight = found->second;
+  if (dispatch.flaw == TimingFlaw::kUnfinished) {
+    flight.abandoned = true;
+    ++abandoned_;
+    return false;
+  }
+  flight.dispatch.start_tick = dispatch.start_tick;
+  flight.dispatch.end_tick = dispatch.end_tick;
+  flight.dispatch.flaw = dispatch.flaw;
+  dispatch = flight.dispatch;
+  flights_.erase(found);
+  return true;
+}
+
+bool Flights::End(QueueDeviceEvent& operation) {
+  const auto found = operations_.find(operation.event_id);
+  if (found == operations_.end()) return false;
+  found->second.start_tick = operation.start_tick;
+  found->second.end_tick = operation.end_tick;
+  operation = found->second;
+  operations_.erase(found);
   return true;
 }
 
 std::vector<QueueDeviceEvent> Flights::TakeOperations() {
   std::vector<QueueDeviceEvent> operations;
-  for (const auto& [id, operation] : std::exchange(operations_, {})) {
-    operations.emplace_back(operation).flags = 0;
-  }
+  for (const auto& [id, operation] : std::exchange(operations_, {}))
+    operations.push_back(operation);
   return operations;
 }
 

@@ -9,20 +9,20 @@
 namespace halprof {
 
 // One process's dispatches that were submitted and have not finished. They are kept here, outside
-// the process, so that they can be named after it dies.
-//
-// A dispatch passes through its ring twice. First it has the flaw kUnfinished. Then it comes with
-// its ticks, or unfinished again if it never will finish: its queue or its signal was destroyed.
-// Barriers and copies, here called operations, do likewise (see kOperationNote).
+// the process, so that they can be named after it dies. So are barriers and copies, here called
+// operations. Each comes as a note and then an ending (protocol/ring.h), less their tags.
 class Flights {
  public:
-  // Notes an unfinished dispatch. False if there are too many, and it was not kept.
+  // False if it was not kept: there are too many, or its id is in use.
   bool Note(const DispatchEvent& dispatch);
-  void Finish(uint64_t event_id);
-
   bool Note(const QueueDeviceEvent& operation);
-  void FinishOperation(uint64_t event_id) { operations_.erase(event_id); }
-  // Those that have not finished, which are then forgotten.
+
+  // Turns an ending into the whole record. False if there is none to write: its note was not kept,
+  // or the dispatch never will finish, because its queue or its signal was destroyed.
+  bool End(DispatchEvent& dispatch);
+  bool End(QueueDeviceEvent& operation);
+
+  // The operations that have not finished, which are then forgotten.
   std::vector<QueueDeviceEvent> TakeOperations();
 
   // Whether any may still finish.
@@ -36,6 +36,8 @@ class Flights {
     DispatchEvent dispatch;
     bool abandoned;
   };
+
+  bool Full() const;
 
   std::unordered_map<uint64_t, Flight> flights_;
   size_t abandoned_ = 0;

@@ -45,9 +45,9 @@ Status RingReader::Drain(uint32_t source, bool last, Backlog& backlog, Flights* 
   if (ShapeOf(type_).span_count > 0) {
     if (Status status = DrainWithText(end, source, backlog); !status.ok()) return status;
   } else if (flights && type_ == ChunkType::kDispatchEvents) {
-    DrainDispatches(end, source, backlog, *flights);
+    DrainFlights<DispatchEvent>(end, source, backlog, *flights);
   } else if (flights && type_ == ChunkType::kQueueDeviceEvents) {
-    DrainOperations(end, source, backlog, *flights);
+    DrainFlights<QueueDeviceEvent>(end, source, backlog, *flights);
   } else {
     DrainPlain(end, source, backlog);
   }
@@ -73,30 +73,17 @@ void RingReader::DrainPlain(uint32_t end, uint32_t source, Backlog& backlog) {
   }
 }
 
-void RingReader::DrainDispatches(uint32_t end, uint32_t source, Backlog& backlog,
-                                 Flights& flights) {
+template <typename Record>
+void RingReader::DrainFlights(uint32_t end, uint32_t source, Backlog& backlog, Flights& flights) {
   for (; position_ != end; ++position_) {
-    DispatchEvent dispatch;
-    std::memcpy(&dispatch, Slot(position_), sizeof dispatch);
-    if (dispatch.flaw != TimingFlaw::kUnfinished) {
-      flights.Finish(dispatch.event_id);
-      backlog.Append(type_, source, &dispatch, 1);
-    } else if (!flights.Note(dispatch)) {
-      backlog.Count(type_, source, 1);
-    }
-  }
-}
-
-void RingReader::DrainOperations(uint32_t end, uint32_t source, Backlog& backlog,
-                                 Flights& flights) {
-  for (; position_ != end; ++position_) {
-    QueueDeviceEvent operation;
-    std::memcpy(&operation, Slot(position_), sizeof operation);
-    if (operation.flags != kOperationNote || operation.end_tick != 0) {
-      flights.FinishOperation(operation.event_id);
-      backlog.Append(type_, source, &operation, 1);
-    } else if (!flights.Note(operation)) {
-      backlog.Count(type_, source, 1);
+    Record record;
+    std::memcpy(&record, Slot(position_), sizeof record);
+    const uint64_t tag = record.event_id & kSlotTagMask;
+    if (tag == kNoteTag || tag == kEndingTag) record.event_id -= tag;
+    if (tag == kNoteTag) {
+      if (!flights.Note(record)) backlog.Count(type_, source, 1);
+    } else if (tag != kEndingTag || flights.End(record)) {
+      backlog.Append(type_, source, &record, 1);
     }
   }
 }

@@ -36,8 +36,8 @@ class RingReader {
   void CopyOut(uint32_t position, size_t bytes, void* out) const;
 
   void DrainPlain(uint32_t end, uint32_t source, Backlog& backlog);
-  void DrainDispatches(uint32_t end, uint32_t source, Backlog& backlog, Flights& flights);
-  void DrainOperations(uint32_t end, uint32_t source, Backlog& backlog, Flights& flights);
+  template <typename Record>
+  void DrainFlights(uint32_t end, uint32_t source, Backlog& backlog, Flights& flights);
   Status DrainWithText(uint32_t end, uint32_t source, Backlog& backlog);
 
   const ChunkType type_;

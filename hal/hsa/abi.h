@@ -26,11 +26,18 @@ struct QueueHeader {
 
 constexpr uint32_t kCooperativeQueue = 2;
 
-// amd_queue_t continues the header with the real write index, among other things.
-constexpr size_t kWriteIndexOffset = 56;
+// amd_queue_t, as far as its indices. The device reads and writes these very words.
+struct QueueMemory {
+  QueueHeader header;
+  uint32_t unused0[4];
+  uint64_t write_index;
+  uint32_t unused1[16];
+  uint64_t read_index;
+};
 
-inline const uint64_t& WriteIndexOf(const QueueHeader& queue) {
-  return reinterpret_cast<const uint64_t*>(&queue)[kWriteIndexOffset / 8];
+// Every handle has this much behind it, though not always the queue's own (hsa/real_queue.h).
+inline QueueMemory& MemoryOf(const QueueHeader* queue) {
+  return *reinterpret_cast<QueueMemory*>(const_cast<QueueHeader*>(queue));
 }
 
 // hsa_amd_queue_create_desc_t, which is newer than the releases that the tests run.
@@ -58,7 +65,9 @@ struct SignalMemory {
   uint32_t reserved;
   uint64_t start_tick;
   uint64_t end_tick;
+  const QueueHeader* queue;  // Of a doorbell.
 };
+constexpr int64_t kDoorbellSignal = -1;
 
 inline SignalMemory& MemoryOf(Handle signal) { return *reinterpret_cast<SignalMemory*>(signal); }
 

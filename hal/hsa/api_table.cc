@@ -1,5 +1,7 @@
 #include "hsa/api_table.h"
 
+#include <dlfcn.h>
+
 #include <string>
 
 namespace halprof::hsa {
@@ -14,6 +16,7 @@ constexpr size_t kCoreTableBytes = 1016;
 constexpr size_t kInsertedAt = 144, kInsertedBytes = 16, kFirstSizeWithInsertion = 456;
 
 TableVersion* g_tables[2];
+bool g_index_functions_are_runtimes;
 
 // Where this runtime keeps the entry, or null.
 void** Locate(Table table, size_t offset) {
@@ -24,6 +27,14 @@ void** Locate(Table table, size_t offset) {
   }
   if (offset + sizeof(void*) > version->size) return nullptr;
   return reinterpret_cast<void**>(reinterpret_cast<char*>(version) + offset);
+}
+
+// The tables are in the runtime's own data.
+template <typename Entry>
+bool IsRuntimes() {
+  Dl_info table, code;
+  return dladdr(g_tables[0], &table) && dladdr(reinterpret_cast<void*>(Real<Entry>()), &code) &&
+         table.dli_fbase == code.dli_fbase;
 }
 
 Status Unknown(const std::string& what) { return {StatusCode::kIncompatible, what}; }
@@ -62,8 +73,13 @@ Status AdoptTables(const RootTable* root) {
   if (!Real<SetProfilerEnabled>() || !Real<SignalCreate>()) {
     return Unknown("it lacks hsa_amd_profiling_set_profiler_enabled or hsa_amd_signal_create");
   }
+  g_index_functions_are_runtimes =
+      IsRuntimes<QueueLoadReadIndex>() && IsRuntimes<QueueLoadWriteIndex>() &&
+      IsRuntimes<QueueStoreWriteIndexRelease>() && IsRuntimes<SignalStoreRelease>();
   return {};
 }
+
+bool IndexFunctionsAreRuntimes() { return g_index_functions_are_runtimes; }
 
 void ReplaceEntry(Table table, size_t offset, void* hook) {
   void** entry = Locate(table, offset);

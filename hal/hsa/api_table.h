@@ -28,6 +28,9 @@ typename Entry::Function* Real() {
       g_real[static_cast<size_t>(Entry::table)][Entry::offset / 8]);
 }
 
+// False if a tool that was loaded before us keeps queue indices or doorbells of its own.
+bool IndexFunctionsAreRuntimes();
+
 template <typename Entry>
 void Replace(typename Entry::Function* hook) {
   ReplaceEntry(Entry::table, Entry::offset, reinterpret_cast<void*>(hook));

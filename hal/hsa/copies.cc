@@ -57,14 +57,15 @@ void Copies::End(const Copy& copy, bool accepted) {
   }
   if (!flight) return;
   ThreadContext& thread = ThreadContext::In(flight->epoch());
-  flight->operation = QueueEventType::kCopy;
-  flight->bytes = copy.bytes;
-  flight->record.event_id = thread.NewId();
-  flight->record.device = copy.device;
-  flight->record.submission_id = submission_id;
-  flight->record.thread_id = thread.thread_id();
   std::lock_guard lock(mutex_);
-  flights_.Enlist(*flight);
+  flights_.Enlist<QueueDeviceEvent>(*flight, thread.NewId(), [&](QueueDeviceEvent& note) {
+    note.type = QueueEventType::kCopy;
+    note.payload_length = copy.bytes;
+    note.device = copy.device;
+    note.submission_id = submission_id;
+    note.thread_id = thread.thread_id();
+    note.operation_count = 1;
+  });
 }
 
 void Copies::RecordUntimed(uint32_t count) {

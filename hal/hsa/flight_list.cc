@@ -8,96 +8,32 @@ namespace {
 
 constexpr int kUnstartedToCheck = 16;
 
-QueueDeviceEvent AsOperation(const FlightList::Flight& flight) {
-  const DispatchEvent& timed = flight.record;
-  QueueDeviceEvent event;
-  event.event_id = timed.event_id;
-  event.type = flight.operation;
-  event.payload_length = flight.bytes;
-  event.device = timed.device;
-  event.queue = timed.queue;
-  event.submission_id = timed.submission_id;
-  event.thread_id = timed.thread_id;
-  event.operation_count = 1;
-  if (timed.flaw == TimingFlaw::kNone) {
-    event.start_tick = timed.start_tick;
-    event.end_tick = timed.end_tick;
-  }
-  return event;
-}
-
 }  // namespace
 
 FlightList::FlightList(SignalWatches& watches, size_t max_flights)
     : watches_(watches), max_flights_(max_flights) {}
 
-bool FlightList::FindSpare() {
+bool FlightList::Restock(bool needs_signal) {
   // The submitter lands a flight that it needs, so nothing depends on the polling thread.
-  if (oldest_ && TryLand(&oldest_, Patience::kForever)) return true;
-  if (storage_.size() < max_flights_) {
-    spare_ = &storage_.emplace_back();
-  } else {
-    HarvestAll(Patience::kForever);
-  }
-  return spare_ != nullptr;
-}
-
-FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, Handle own_signal) {
-  if (!spare_ && !FindSpare()) {
-    CountDropped(type);
-    return nullptr;
-  }
-  Flight* flight = spare_;
-  if (!own_signal && !flight->pooled_signal) {
-    const KeepErrno keep_errno;
-    if (Real<SignalCreate>()(1, 0, nullptr, kGpuOnlySignal, &flight->pooled_signal) != kSuccess) {
-      flight->pooled_signal = 0;
-      CountDropped(type);
-      return nullptr;
+  if (!spare_ && !(oldest_ && TryLand(&oldest_, Patience::kForever))) {
+    if (storage_.size() < max_flights_) {
+      spare_ = &storage_.emplace_back();
+    } else {
+      HarvestAll(Patience::kForever);
     }
   }
-  Lane& lane = LaneOf(type);
-  if (lane.ring.epoch() != epoch) lane.reserved = 0;
-  if (!lane.ring.Claim(type, epoch, lane.reserved + 2)) return nullptr;
-  lane.reserved += 2;
-  spare_ = flight->next;
-  flight->type = type;
-  flight->session = epoch;
-  return flight;
-}
-
-void FlightList::Launch(Flight& flight, Packet& packet, uint64_t index) {
-  flight.index = index;
-  flight.watching = packet.completion_signal != 0;
-  if (flight.watching) {
-    watches_.Begin(packet.completion_signal, &flight.watch);
-  } else {
-    packet.completion_signal = flight.pooled_signal;
-  }
-  Enlist(flight);
+  if (!spare_) return false;
+  if (!needs_signal || spare_->pooled_signal) return true;
+  const KeepErrno keep_errno;
+  Handle signal;
+  if (Real<SignalCreate>()(1, 0, nullptr, kGpuOnlySignal, &signal) != kSuccess) return false;
+  spare_->pooled_signal = signal;
+  return true;
 }
 
 void FlightList::WatchCopy(Flight& flight, Handle signal) {
   flight.watching = true;
   watches_.Begin(signal, &flight.watch, SignalWatches::Source::kCopy);
-}
-
-void FlightList::Enlist(Flight& flight) {
-  flight.next = nullptr;
-  *end_ = &flight;
-  end_ = &flight.next;
-  Lane& lane = LaneOf(flight.type);
-  if (lane.ring.epoch() != flight.session) return;
-  flight.record.flaw = TimingFlaw::kUnfinished;
-  flight.record.start_tick = flight.record.end_tick = 0;
-  if (flight.type == ChunkType::kDispatchEvents) {
-    *lane.ring.Next<DispatchEvent>() = flight.record;
-  } else {
-    QueueDeviceEvent& note = *lane.ring.Next<QueueDeviceEvent>() = AsOperation(flight);
-    note.flags = kOperationNote;
-  }
-  --lane.reserved;
-  lane.ring.PublishRegardless();
 }
 
 void FlightList::Retract(Flight& flight) {
@@ -133,13 +69,18 @@ void FlightList::Land(Flight** link, const Outcome& outcome) {
 
   Lane& lane = LaneOf(flight.type);
   if (lane.ring.epoch() != flight.session) return;  // Its session is over.
-  flight.record.start_tick = outcome.start_tick;
-  flight.record.end_tick = outcome.end_tick;
-  flight.record.flaw = outcome.flaw;
+  const auto end = [&](auto& ending, bool has_ticks) {
+    ending.event_id = kEndingTag | flight.event_id;
+    ending.start_tick = has_ticks ? outcome.start_tick : 0;
+    ending.end_tick = has_ticks ? outcome.end_tick : 0;
+  };
   if (flight.type == ChunkType::kDispatchEvents) {
-    *lane.ring.Next<DispatchEvent>() = flight.record;
+    DispatchEvent& ending = *lane.ring.Next<DispatchEvent>();
+    end(ending, true);
+    ending.flaw = outcome.flaw;
   } else {
-    *lane.ring.Next<QueueDeviceEvent>() = AsOperation(flight);
+    // An operation's record has no place to say that its ticks are flawed.
+    end(*lane.ring.Next<QueueDeviceEvent>(), outcome.flaw == TimingFlaw::kNone);
   }
   --lane.reserved;
   lane.ring.PublishRegardless();

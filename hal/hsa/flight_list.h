@@ -2,7 +2,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <new>
+#include <utility>
 
+#include "base/prefetch.h"
 #include "hsa/signal_watches.h"
 #include "producer/ring_writer.h"
 
@@ -11,40 +14,38 @@ namespace halprof::hsa {
 // One queue's timed packets, or a process's copies, from their submission until their ticks are in
 // a ring.
 //
-// A packet is timed only if the ring has room for its completion and for that of every earlier
-// one, so finishing never fails. It is also noted in the ring at once, so that the collector can
-// name it if it never finishes. The owner's lock guards everything here.
+// A packet is timed only if the ring has room for its note and its ending (protocol/ring.h), and
+// for the ending of every earlier one, so finishing never fails. The owner's lock guards everything
+// here. The submitter's part is inline, and writes one cache line of ours (test/bench/hsa.js).
 class FlightList {
  public:
   FlightList(SignalWatches& watches, size_t max_flights);
 
-  struct Flight {
-    // A barrier or a copy uses only the fields that a QueueDeviceEvent also has, and these two.
-    DispatchEvent record;
-    QueueEventType operation = QueueEventType::kBarrier;
-    uint64_t bytes = 0;
-
+  class alignas(64) Flight {
+   public:
     uint32_t epoch() const { return session; }
 
    private:
     friend class FlightList;
     ChunkType type = {};
+    bool watching = false;  // The packet has the program's signal, not the pooled one.
     uint32_t session = 0;
+    uint64_t event_id = 0;
     uint64_t index = 0;
     Handle pooled_signal = 0;  // Made on first need, and kept at 1 with no ticks.
-    bool watching = false;     // The packet has the program's signal, not the pooled one.
-    Watch watch;
     Flight* next = nullptr;
+    Watch watch;
   };
 
-  // Takes a flight for the caller to describe and Launch. Null if there is no room or no signal,
-  // which is counted as a drop, and then the packet must go unchanged.
+  // Takes a flight. Null if there is no room or no signal, which is counted as a drop, and then
+  // the packet must go unchanged. Attach or WatchCopy must follow, and then Enlist or Retract.
   Flight* Prepare(ChunkType type, uint32_t epoch, Handle own_signal);
   // Gives the packet a pooled signal if it has none, or else watches its own.
-  void Launch(Flight& flight, Packet& packet, uint64_t index);
-  // A copy is launched in two steps, around the runtime's call: WatchCopy, then Enlist or Retract.
+  void Attach(Flight& flight, Packet& packet, uint64_t index);
   void WatchCopy(Flight& flight, Handle signal);
-  void Enlist(Flight& flight);
+  // Notes the flight in the ring. `describe(Record&)` fills in all but the id and the ticks.
+  template <typename Record, typename Describe>
+  void Enlist(Flight& flight, uint64_t event_id, Describe describe);
   void Retract(Flight& flight);
   void CountFiltered(uint32_t epoch) {
     if (dispatches_.ring.epoch() != epoch) dispatches_.reserved = 0;
@@ -68,13 +69,14 @@ class FlightList {
  private:
   struct Lane {
     RingWriter ring;
-    uint32_t reserved = 0;  // Slots kept for notes and completions.
+    uint32_t reserved = 0;  // Slots kept for notes and endings.
   };
 
   Lane& LaneOf(ChunkType type) {
     return type == ChunkType::kDispatchEvents ? dispatches_ : operations_;
   }
-  bool FindSpare();
+  // Makes sure of a spare flight, with a pooled signal if one is needed.
+  bool Restock(bool needs_signal);
   // Lands the flight at `*link` if it has finished.
   bool TryLand(Flight** link, Patience patience);
   void Land(Flight** link, const Outcome& outcome);
@@ -87,5 +89,47 @@ class FlightList {
   Flight* oldest_ = nullptr;
   Flight** end_ = &oldest_;
 };
+
+inline FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, Handle own_signal) {
+  if (!(spare_ && (own_signal || spare_->pooled_signal)) && !Restock(!own_signal)) {
+    CountDropped(type);
+    return nullptr;
+  }
+  Lane& lane = LaneOf(type);
+  if (lane.ring.epoch() != epoch) lane.reserved = 0;
+  if (!lane.ring.Claim(type, epoch, lane.reserved + 2)) return nullptr;
+  lane.reserved += 2;
+  Flight* flight = std::exchange(spare_, spare_->next);
+  PrefetchToWrite(spare_);  // The polling thread had it last.
+  flight->type = type;
+  flight->session = epoch;
+  return flight;
+}
+
+inline void FlightList::Attach(Flight& flight, Packet& packet, uint64_t index) {
+  flight.index = index;
+  flight.watching = packet.completion_signal != 0;
+  if (flight.watching) {
+    watches_.Begin(packet.completion_signal, &flight.watch);
+  } else {
+    packet.completion_signal = flight.pooled_signal;
+  }
+}
+
+template <typename Record, typename Describe>
+void FlightList::Enlist(Flight& flight, uint64_t event_id, Describe describe) {
+  flight.event_id = event_id;
+  flight.next = nullptr;
+  *end_ = &flight;
+  end_ = &flight.next;
+  Lane& lane = LaneOf(flight.type);
+  if (lane.ring.epoch() != flight.session) return;
+  Record& note = *new (lane.ring.Next<Record>()) Record;
+  note.event_id = kNoteTag | event_id;
+  describe(note);
+  --lane.reserved;
+  lane.ring.PublishRegardless();
+  lane.ring.Prefetch<Record>(2);
+}
 
 }  // namespace halprof::hsa

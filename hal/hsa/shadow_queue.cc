@@ -115,36 +115,29 @@ ShadowQueue::ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, b
       ring_on_device_(ring_on_device),
       kernels_(kernels),
       watches_(watches),
-      write_index_(Real<QueueLoadWriteIndex>()(queue)),
-      owners_(2 * size_t{queue->size}),
+      write_index_(RealQueue(queue).write_index()),
+      owner_mask_(2 * uint64_t{queue->size} - 1),
+      owners_(owner_mask_ + 1),
       queue_(queue),
       published_(write_index_),
       flights_(watches, MaxFlights(*queue)) {}
 
-uint64_t ShadowQueue::AddWriteIndex(uint64_t count) {
-  const uint64_t first = __atomic_fetch_add(&write_index_, count, __ATOMIC_ACQ_REL);
-  NoteOwner(first, count);
-  return first;
-}
-
 uint64_t ShadowQueue::CasWriteIndex(uint64_t expected, uint64_t value) {
   if (__atomic_compare_exchange_n(&write_index_, &expected, value, false, __ATOMIC_ACQ_REL,
                                   __ATOMIC_ACQUIRE)) {
-    NoteOwner(expected, value - expected);
+    const uint32_t epoch = GateEpoch(ChunkType::kDispatchEvents);
+    if (epoch) NoteOwner(epoch, expected, value - expected);
   }
   return expected;
 }
 
-void ShadowQueue::NoteOwner(uint64_t first, uint64_t count) {
-  const uint32_t epoch = GateEpoch(ChunkType::kDispatchEvents);
-  if (epoch == 0) return;
+void ShadowQueue::NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
   const ThreadContext& thread = ThreadContext::In(epoch);
   const Scope scope = thread.scope();
   // A slot with no note is taken for the thread's that rings the doorbell. The packet's header
   // releases these stores.
-  for (uint64_t index = first; index != first + std::min<uint64_t>(count, owners_.size());
-       ++index) {
-    Owner& owner = owners_[index & (owners_.size() - 1)];
+  for (uint64_t index = first; index != first + std::min(count, owner_mask_ + 1); ++index) {
+    Owner& owner = owners_[index & owner_mask_];
     StoreRelaxed(owner.index, index);
     StoreRelaxed(owner.thread_id, thread.thread_id());
     StoreRelaxed(owner.scope.range_id, scope.range_id);
@@ -152,21 +145,18 @@ void ShadowQueue::NoteOwner(uint64_t first, uint64_t count) {
   }
 }
 
-Packet& ShadowQueue::PacketAt(uint64_t index) const {
-  return static_cast<Packet*>(queue_->base_address)[index & (queue_->size - 1)];
-}
-
-void ShadowQueue::RingDoorbell(int64_t value) {
+// One function, so that the submission stays in registers (test/bench/hsa.js).
+__attribute__((flatten)) void ShadowQueue::RingDoorbell(int64_t value) {
   std::lock_guard lock(mutex_);
   rings_directly_ = overtaken_ = false;
   NoticeBypass();
   if (hip::t_dispatch_tap && static_cast<uint64_t>(value) >= published_ &&
-      TypeOf(PacketAt(value)) == kDispatchPacket) {
-    hip::TapDispatch(PacketAt(value), number_);
+      TypeOf(queue_.PacketAt(value)) == kDispatchPacket) {
+    hip::TapDispatch(queue_.PacketAt(value), number_);
   }
   // Hardware goes by the doorbell's value, so a program can do without the write index.
   const bool rang = Publish(std::max(LoadWriteIndex(), static_cast<uint64_t>(value) + 1));
-  if (!rang && bypassed_) Real<SignalStoreRelease>()(queue_->doorbell_signal, value);
+  if (!rang && bypassed_) queue_.Ring(value);
 }
 
 void ShadowQueue::CatchUp() {
@@ -179,11 +169,11 @@ void ShadowQueue::Skip(uint64_t index) {
   if (index <= published_) return;
   AddRelaxed(g_control.unseen_packets, index - published_);
   published_ = index;
-  Real<QueueStoreWriteIndexRelease>()(queue_, index);
+  queue_.StoreWriteIndex(index);
 }
 
 void ShadowQueue::NoticeBypass() {
-  const uint64_t real = Real<QueueLoadWriteIndex>()(queue_);
+  const uint64_t real = queue_.write_index();
   if (real <= published_) return;
   bypassed_ = true;
   AddRelaxed(g_control.unseen_packets, real - published_);
@@ -195,25 +185,25 @@ void ShadowQueue::NoticeBypass() {
 }
 
 bool ShadowQueue::Publish(uint64_t limit) {
-  const uint64_t read_index = Real<QueueLoadReadIndex>()(queue_);
+  const uint64_t read_index = queue_.read_index();
   if (read_index > published_) Skip(read_index);
   // Slots a lap past the read index still hold valid packets of the previous lap.
-  limit = std::min(limit, read_index + queue_->size);
+  limit = std::min(limit, read_index + queue_.size());
   if (ring_on_device_) FenceDeviceMemory();
   const auto ready = [&] {
-    return published_ < limit && TypeOf(PacketAt(published_)) != kInvalidPacket;
+    return published_ < limit && TypeOf(queue_.PacketAt(published_)) != kInvalidPacket;
   };
   if (!ready()) return false;
   Submission submission;
   do {
-    Edit(PacketAt(published_), published_, submission);
+    Edit(queue_.PacketAt(published_), published_, submission);
     ++published_;
   } while (ready());
   if (submission.queue_event_epoch) RecordSubmission(submission);
   if (ring_on_device_) FenceDeviceMemory();
   // Never the program's value: it can be ahead of what is published, and that hangs the queue.
-  Real<QueueStoreWriteIndexRelease>()(queue_, published_);
-  Real<SignalStoreRelease>()(queue_->doorbell_signal, static_cast<int64_t>(published_ - 1));
+  queue_.StoreWriteIndex(published_);
+  queue_.Ring(static_cast<int64_t>(published_ - 1));
   return true;
 }
 
@@ -241,25 +231,14 @@ void ShadowQueue::Edit(Packet& packet, uint64_t index, Submission& submission) {
   if (!timed && signal) watches_.Begin(signal, nullptr);
 }
 
-void ShadowQueue::Describe(DispatchEvent& record, uint64_t index,
-                           const Submission& submission) const {
-  record.event_id = submission.thread->NewId();
-  record.device = device_;
-  record.queue = number_;
-  record.submission_id = submission.id;
-  record.submit_time_ns = submission.time_ns;
-  const Owner& owner = owners_[index & (owners_.size() - 1)];
-  const auto thread_id = static_cast<uint32_t>(LoadRelaxed(owner.thread_id));
-  if (LoadRelaxed(owner.index) == index && thread_id != 0) {
-    record.thread_id = thread_id;
-    record.range_id = LoadRelaxed(owner.scope.range_id);
-    record.correlation_id = LoadRelaxed(owner.scope.correlation_id);
-  } else {
-    const Scope scope = submission.thread->scope();
-    record.thread_id = submission.thread->thread_id();
-    record.range_id = scope.range_id;
-    record.correlation_id = scope.correlation_id;
+ShadowQueue::Owner ShadowQueue::OwnerOf(uint64_t index, const ThreadContext& ringer) const {
+  const Owner& owner = owners_[index & owner_mask_];
+  const uint64_t thread_id = LoadRelaxed(owner.thread_id);
+  if (LoadRelaxed(owner.index) != index || thread_id == 0) {
+    return {index, ringer.thread_id(), ringer.scope()};
   }
+  const Scope scope = {LoadRelaxed(owner.scope.range_id), LoadRelaxed(owner.scope.correlation_id)};
+  return {index, thread_id, scope};
 }
 
 bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
@@ -272,16 +251,25 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
   FlightList::Flight* flight = flights_.Prepare(
       ChunkType::kDispatchEvents, submission.dispatch_epoch, packet.completion_signal);
   if (!flight) return false;
-  DispatchEvent& record = flight->record;
-  Describe(record, index, submission);
-  record.executable_id = function.executable_id;
-  record.function_ordinal = function.ordinal;
-  record.position = submission.dispatches;
-  if (record.correlation_id == 0) record.correlation_id = kOwnCorrelationBase + record.event_id;
-  clustered ? DescribeClusters(packet, record) : DescribeGrid(packet, record);
-  record.group_segment_bytes = packet.group_segment_size;
-  record.private_segment_bytes = packet.private_segment_size;
-  flights_.Launch(*flight, packet, index);
+  flights_.Attach(*flight, packet, index);
+  const uint64_t id = submission.thread->NewId();
+  const Owner owner = OwnerOf(index, *submission.thread);
+  flights_.Enlist<DispatchEvent>(*flight, id, [&](DispatchEvent& note) {
+    note.executable_id = function.executable_id;
+    note.function_ordinal = function.ordinal;
+    note.device = device_;
+    note.queue = number_;
+    note.submit_time_ns = submission.time_ns;
+    note.submission_id = submission.id;
+    note.range_id = owner.scope.range_id;
+    note.correlation_id =
+        owner.scope.correlation_id ? owner.scope.correlation_id : kOwnCorrelationBase + id;
+    note.thread_id = static_cast<uint32_t>(owner.thread_id);
+    note.position = submission.dispatches;
+    clustered ? DescribeClusters(packet, note) : DescribeGrid(packet, note);
+    note.group_segment_bytes = packet.group_segment_size;
+    note.private_segment_bytes = packet.private_segment_size;
+  });
   return true;
 }
 
@@ -289,8 +277,17 @@ bool ShadowQueue::TimeBarrier(Packet& packet, uint64_t index, const Submission& 
   FlightList::Flight* flight = flights_.Prepare(ChunkType::kQueueDeviceEvents,
                                                 submission.barrier_epoch, packet.completion_signal);
   if (!flight) return false;
-  Describe(flight->record, index, submission);
-  flights_.Launch(*flight, packet, index);
+  flights_.Attach(*flight, packet, index);
+  const Owner owner = OwnerOf(index, *submission.thread);
+  const uint64_t id = submission.thread->NewId();
+  flights_.Enlist<QueueDeviceEvent>(*flight, id, [&](QueueDeviceEvent& note) {
+    note.type = QueueEventType::kBarrier;
+    note.device = device_;
+    note.queue = number_;
+    note.submission_id = submission.id;
+    note.thread_id = static_cast<uint32_t>(owner.thread_id);
+    note.operation_count = 1;
+  });
   return true;
 }
 
@@ -313,15 +310,15 @@ void ShadowQueue::RecordSubmission(const Submission& submission) const {
 
 bool ShadowQueue::Poll() {
   std::lock_guard lock(mutex_);
-  const uint64_t read_index = Real<QueueLoadReadIndex>()(queue_);
+  const uint64_t read_index = queue_.read_index();
   NoticeBypass();
   if (read_index > published_) overtaken_ = bypassed_ = true;
   if (overtaken_) Skip(std::max(read_index, LoadWriteIndex()));
   // A program that writes the doorbell itself would wait for ever. One that is merely between its
   // packet and its doorbell is given a round to get there.
   const bool waiting = !overtaken_ && published_ < LoadWriteIndex() &&
-                       published_ < read_index + queue_->size &&
-                       TypeOf(PacketAt(published_)) != kInvalidPacket;
+                       published_ < read_index + queue_.size() &&
+                       TypeOf(queue_.PacketAt(published_)) != kInvalidPacket;
   if (waiting && (rings_directly_ || waiting_at_ == published_)) {
     rings_directly_ = Publish(LoadWriteIndex());
   }
@@ -332,14 +329,14 @@ bool ShadowQueue::Poll() {
 
 void ShadowQueue::HarvestAll(Patience patience) {
   if (const auto lock = Acquire(mutex_, patience)) {
-    Skip(Real<QueueLoadReadIndex>()(queue_));
+    Skip(queue_.read_index());
     flights_.HarvestAll(patience);
   }
 }
 
 void ShadowQueue::UseHandle(QueueHeader* queue) {
   std::lock_guard lock(mutex_);
-  queue_ = queue;
+  queue_ = RealQueue(queue);
 }
 
 void ShadowQueue::AfterDestroy(bool stopped) {
@@ -352,12 +349,11 @@ void ShadowQueue::AfterDestroy(bool stopped) {
 
 void ShadowQueue::BeforeShutDown() {
   std::unique_lock lock(mutex_);
-  Skip(Real<QueueLoadReadIndex>()(queue_));
+  Skip(queue_.read_index());
   flights_.HarvestAll(Patience::kForever);
   // The runtime leaves queues running while it frees the signals, and a packet that ended then
   // would fault on a signal that it has only because of us.
-  const bool stopped =
-      !flights_.HasSignalsInFlight() || Real<QueueInactivate>()(queue_) == kSuccess;
+  const bool stopped = !flights_.HasSignalsInFlight() || queue_.Stop();
   lock.unlock();
   // It would also count our signals among the program's leaks, on standard error.
   AfterDestroy(stopped);

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <mutex>
 #include <vector>
 
+#include "base/light_mutex.h"
 #include "hsa/flight_list.h"
 #include "hsa/kernels.h"
+#include "hsa/real_queue.h"
 #include "producer/thread_context.h"
 
 namespace halprof::hsa {
@@ -23,11 +24,16 @@ class ShadowQueue {
   // The program's side. Any thread.
   // First: if something moved the real write index, the slots that it passed are not ours to give.
   void KeepUpWith(const QueueHeader& handle) {
-    if (LoadRelaxed(WriteIndexOf(handle)) > LoadRelaxed(write_index_)) CatchUp();
+    if (LoadRelaxed(MemoryOf(&handle).write_index) > LoadRelaxed(write_index_)) CatchUp();
   }
   uint64_t LoadWriteIndex() const { return LoadAcquire(write_index_); }
   void StoreWriteIndex(uint64_t value) { StoreRelease(write_index_, value); }
-  uint64_t AddWriteIndex(uint64_t count);
+  uint64_t AddWriteIndex(uint64_t count) {
+    const uint64_t first = __atomic_fetch_add(&write_index_, count, __ATOMIC_ACQ_REL);
+    if (const uint32_t epoch = GateEpoch(ChunkType::kDispatchEvents))
+      NoteOwner(epoch, first, count);
+    return first;
+  }
   uint64_t CasWriteIndex(uint64_t expected, uint64_t value);
   void RingDoorbell(int64_t value);
 
@@ -51,8 +57,8 @@ class ShadowQueue {
   };
   struct Submission;
 
-  void NoteOwner(uint64_t first, uint64_t count);
-  Packet& PacketAt(uint64_t index) const;
+  void NoteOwner(uint32_t epoch, uint64_t first, uint64_t count);
+  Owner OwnerOf(uint64_t index, const ThreadContext& ringer) const;
   void CatchUp();
   // The rest need the lock.
   void NoticeBypass();
@@ -63,7 +69,6 @@ class ShadowQueue {
   void Edit(Packet& packet, uint64_t index, Submission& submission);
   bool TimeDispatch(Packet& packet, bool clustered, uint64_t index, Submission& submission);
   bool TimeBarrier(Packet& packet, uint64_t index, const Submission& submission);
-  void Describe(DispatchEvent& record, uint64_t index, const Submission& submission) const;
   void RecordSubmission(const Submission& submission) const;
 
   const uint32_t device_;
@@ -74,10 +79,11 @@ class ShadowQueue {
 
   alignas(64) uint64_t write_index_;
   // Two laps: a thread can stall on its slot while others fill the queue and reserve beyond it.
+  const uint64_t owner_mask_;
   std::vector<Owner> owners_;
 
-  std::mutex mutex_;
-  QueueHeader* queue_;
+  LightMutex mutex_;
+  RealQueue queue_;
   uint64_t published_;
   uint64_t waiting_at_ = UINT64_MAX;  // A valid packet that the last Poll found unpublished.
   bool rings_directly_ = false;       // The program stores to the doorbell without the API.

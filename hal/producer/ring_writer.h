@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "base/prefetch.h"
 #include "base/shared_memory.h"
 #include "producer/control_block.h"
 #include "protocol/ring.h"
@@ -30,6 +31,12 @@ class RingWriter {
   template <typename Record>
   Record* Next() {
     return reinterpret_cast<Record*>(slots_) + (position_++ & mask_);
+  }
+  // Starts to fetch the slot that is `ahead` of the next, which the collector's core had last.
+  template <typename Record>
+  void Prefetch(uint32_t ahead) const {
+    const uint8_t* slot = slots_ + size_t{(position_ + ahead) & mask_} * sizeof(Record);
+    for (size_t at = 0; at < sizeof(Record); at += 64) PrefetchToWrite(slot + at);
   }
   // Fills claimed slots with a record's text.
   void AppendText(std::string_view text);

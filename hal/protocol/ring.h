@@ -27,9 +27,14 @@ constexpr uint32_t kMinRingSlots = 16;
 // The most text that one record carries through a ring.
 constexpr uint32_t kMaxRingTextBytes = 1u << 16;
 
-// The `flags` of a QueueDeviceEvent with no ticks that only notes a submission. The event comes
-// again when it has ended, and if it does not, the collector records it with no ticks.
-constexpr uint32_t kOperationNote = 1u << 31;
+// What the HSA tool times takes two slots, which the collector joins into one record. The top byte
+// of `event_id` tells them from each other and from a whole record.
+//
+//   note     at submission: the record, with no ticks
+//   ending   only `event_id`, the ticks and a dispatch's `flaw`. The rest of the slot is stale.
+constexpr uint64_t kSlotTagMask = uint64_t{0xFF} << 56;
+constexpr uint64_t kNoteTag = uint64_t{0xF1} << 56;
+constexpr uint64_t kEndingTag = uint64_t{0xF2} << 56;
 
 constexpr size_t RingBytes(ChunkType type, uint32_t capacity) {
   return sizeof(RingHeader) + size_t{capacity} * ShapeOf(type).size;

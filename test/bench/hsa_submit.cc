@@ -3,6 +3,7 @@
 //   mode=submit   CPU time to submit, while a barrier holds the device back
 //   mode=wait     wall time to launch a 30 µs kernel and wait for it
 //   mode=idle     submits once, prints, and sleeps until its input ends
+//   batches=N     of 1,000 submits each; a profiler needs a few hundred
 #include <time.h>
 
 #include <algorithm>
@@ -52,7 +53,7 @@ int main(int argc, char** argv) {
   const bool wait = mode == "wait";
   const Packet packet = Dispatch(gpu.Find("timed_wait"), Kernargs({wait ? 30'000u : 100u}),
                                  wait ? NewSignal() : hsa_signal_t{});
-  std::vector<double> ns(wait ? 4001 : mode == "idle" ? 1 : 21);
+  std::vector<double> ns(wait ? 4001 : mode == "idle" ? 1 : args.Number("batches", 21));
   for (double& value : ns) value = wait ? LaunchAndWaitNs(queue, packet) : SubmitNs(queue, packet);
   std::sort(ns.begin(), ns.end());
   printf("{\"ns\":%f}\n", ns[ns.size() / 2]);

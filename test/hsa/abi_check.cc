@@ -99,12 +99,16 @@ FIELD(QueueHeader, base_address, hsa_queue_t, base_address);
 FIELD(QueueHeader, doorbell_signal, hsa_queue_t, doorbell_signal);
 FIELD(QueueHeader, size, hsa_queue_t, size);
 FIELD(QueueHeader, id, hsa_queue_t, id);
-VALUE(kWriteIndexOffset, offsetof(amd_queue_t, write_dispatch_id));
+FIELD(QueueMemory, write_index, amd_queue_t, write_dispatch_id);
+FIELD(QueueMemory, read_index, amd_queue_t, read_dispatch_id);
 VALUE(kCooperativeQueue, HSA_QUEUE_TYPE_COOPERATIVE);
 
 FIELD(SignalMemory, value, amd_signal_t, value);
 FIELD(SignalMemory, start_tick, amd_signal_t, start_ts);
 FIELD(SignalMemory, end_tick, amd_signal_t, end_ts);
+FIELD(SignalMemory, kind, amd_signal_t, kind);
+FIELD(SignalMemory, queue, amd_signal_t, queue_ptr);
+VALUE(kDoorbellSignal, AMD_SIGNAL_KIND_DOORBELL);
 VALUE(kSignalBytes, sizeof(amd_signal_t));
 VALUE(kGpuOnlySignal, HSA_AMD_SIGNAL_AMD_GPU_ONLY);
 FIELD(Extent, z, hsa_dim3_t, z);

@@ -199,12 +199,7 @@ const std::map<std::string, void (*)()> kFaults = {
        });
      }},
     {"unfinished",
-     [] {
-       Flood(32, [](DispatchEvent& record, uint64_t n) {
-         record.event_id = n;
-         record.flaw = TimingFlaw::kUnfinished;
-       });
-     }},
+     [] { Flood(32, [](DispatchEvent& record, uint64_t n) { record.event_id = kNoteTag | n; }); }},
 };
 
 }  // namespace

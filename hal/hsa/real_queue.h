@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/atomic.h"
+#include "hsa/api_table.h"
+
+namespace halprof::hsa {
+
+// An AQL queue as the layer below us has it. For a hardware queue the runtime's functions only load
+// and store the words that the device uses, so we do that ourselves and save three calls for each
+// doorbell (test/bench/hsa.js). We call them where another tool stands between, and for a handle
+// that holds only a copy of those words, as that of a counted queue does.
+class RealQueue {
+ public:
+  explicit RealQueue(QueueHeader* handle)
+      : handle_(handle),
+        packets_(static_cast<Packet*>(handle->base_address)),
+        doorbell_(handle->doorbell_signal),
+        size_(handle->size),
+        direct_(IsDirect(handle)) {}
+
+  uint32_t size() const { return size_; }
+  Packet& PacketAt(uint64_t index) const { return packets_[index & (size_ - 1)]; }
+
+  uint64_t read_index() const {
+    return direct_ ? LoadAcquire(MemoryOf(handle_).read_index)
+                   : Real<QueueLoadReadIndex>()(handle_);
+  }
+  uint64_t write_index() const {
+    return direct_ ? LoadAcquire(MemoryOf(handle_).write_index)
+                   : Real<QueueLoadWriteIndex>()(handle_);
+  }
+  // Releases the packets before `index` to the device.
+  void StoreWriteIndex(uint64_t index) const {
+    direct_ ? StoreRelease(MemoryOf(handle_).write_index, index)
+            : Real<QueueStoreWriteIndexRelease>()(handle_, index);
+  }
+  void Ring(int64_t value) const { Real<SignalStoreRelease>()(doorbell_, value); }
+  bool Stop() const { return Real<QueueInactivate>()(handle_) == kSuccess; }
+
+ private:
+  static bool IsDirect(const QueueHeader* handle) {
+    if (!IndexFunctionsAreRuntimes()) return false;
+    const SignalMemory& doorbell = MemoryOf(handle->doorbell_signal);
+    return doorbell.kind == kDoorbellSignal && doorbell.queue == handle;
+  }
+
+  QueueHeader* handle_;
+  Packet* packets_;
+  Handle doorbell_;
+  uint32_t size_;
+  bool direct_;
+};
+
+}  // namespace halprof::hsa
