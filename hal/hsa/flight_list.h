@@ -56,6 +56,10 @@ class FlightList {
   // gives up after a few of those.
   void Harvest(uint64_t read_index, Patience patience);
   void HarvestAll(Patience patience) { Harvest(UINT64_MAX, patience); }
+  void NudgeEarly() {
+    dispatches_.ring.NudgeEarly();
+    operations_.ring.NudgeEarly();
+  }
   // Says that whatever is left will never finish.
   void Abandon();
   // Leaves the pooled signals of packets in flight to the device, for good.
@@ -63,8 +67,6 @@ class FlightList {
   bool HasSignalsInFlight() const;
   // Once the device can no longer touch them.
   void DestroySignals();
-
-  bool empty() const { return oldest_ == nullptr; }
 
  private:
   struct Lane {

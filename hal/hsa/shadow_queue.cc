@@ -323,7 +323,8 @@ bool ShadowQueue::Poll() {
     rings_directly_ = Publish(LoadWriteIndex());
   }
   waiting_at_ = waiting ? published_ : UINT64_MAX;
-  if (!flights_.empty()) flights_.Harvest(read_index, Patience::kForever);
+  flights_.Harvest(read_index, Patience::kForever);
+  flights_.NudgeEarly();
   return rings_directly_;
 }
 

@@ -100,12 +100,8 @@ bool RingWriter::Refill(ChunkType type, uint32_t epoch, uint32_t slots) {
       return false;
     }
   }
-  // Pairs with the collector's store after it has copied the slots.
-  uint32_t used = std::min(position_ - LoadAcquire(header_->read_position), mask_ + 1);
-  if (!fixed && used > mask_ / 4 && position_ - nudged_at_ > mask_ / 8) {
-    nudged_at_ = position_;
-    Connection::Get().Send(Message(MessageKind::kNudge));
-  }
+  NudgeAbove(mask_ / 2);
+  uint32_t used = Used();
   if (mask_ + 1 - used < slots) {
     const uint32_t least = std::max(2 * (mask_ + 1), slots);
     uint32_t most = 4 * (mask_ + 1);
@@ -119,6 +115,22 @@ bool RingWriter::Refill(ChunkType type, uint32_t epoch, uint32_t slots) {
   }
   limit_ = position_ + std::min(mask_ + 1 - used, slots + kWindow);
   return true;
+}
+
+uint32_t RingWriter::Used() const {
+  // Pairs with the collector's store after it has copied the slots.
+  return std::min(position_ - LoadAcquire(header_->read_position), mask_ + 1);
+}
+
+void RingWriter::NudgeAbove(uint32_t slots) {
+  if (LoadRelaxed(g_control.ring_capacity) || Used() <= slots) return;
+  if (position_ - nudged_at_ <= mask_ / 8) return;
+  nudged_at_ = position_;
+  Connection::Get().Send(Message(MessageKind::kNudge));
+}
+
+void RingWriter::NudgeEarly() {
+  if (header_ && generation_ == Connection::generation()) NudgeAbove(mask_ / 4);
 }
 
 void RingWriter::AppendText(std::string_view text) {

@@ -49,6 +49,10 @@ class RingWriter {
   // As Publish, for a writer that goes on completing its records after the gate has closed.
   void PublishRegardless() { StoreRelease(header_->write_position, position_); }
 
+  // For a thread of ours: nudges the collector at a quarter full, which spares the program's thread
+  // the system call that it would make at half (test/bench/hsa.js).
+  void NudgeEarly();
+
   void CountFiltered(ChunkType type, uint32_t epoch);
 
   // The session of the open ring, or 0.
@@ -60,6 +64,8 @@ class RingWriter {
   // Replaces the ring with one of `least` to `most` slots.
   bool Open(ChunkType type, uint32_t epoch, uint32_t least, uint32_t most);
   bool Seal();
+  uint32_t Used() const;
+  void NudgeAbove(uint32_t slots);
 
   uint32_t epoch_ = 0;
   uint32_t position_ = 0;
