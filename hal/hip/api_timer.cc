@@ -1,9 +1,9 @@
 // halprof.h: the launch timer. This file finds each thread's lane, and collects at flush and exit.
 #include <pthread.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 
 #include "base/clock.h"
@@ -12,7 +12,19 @@
 #include "producer/connection.h"
 #include "producer/last_error.h"
 #include "producer/registry.h"
+#include "producer/sized.h"
 #include "producer/thread_context.h"
+
+namespace halprof {
+
+template <>
+inline constexpr uint32_t kFirstSize<halprof_launch_timer_options_t> = 24;
+template <>
+inline constexpr uint32_t kFirstSize<halprof_launch_t> = 72;
+template <>
+inline constexpr uint32_t kFirstSize<halprof_launch_counts_t> = 88;
+
+}  // namespace halprof
 
 using namespace halprof;
 using namespace halprof::hip;
@@ -30,14 +42,14 @@ struct halprof_launch_timer {
 namespace {
 
 constexpr uint32_t kMaxSampleEvery = 1 << 30;
-// How long a session that is ending waits for samples in flight. It allows a harvest 200 ms or
-// more.
+// How long an ending session waits for samples in flight. The collector allows 200 ms or more.
 constexpr int64_t kLastWaitNs = 100 * kMillisecondNs;
 
 struct Registry {
   std::mutex mutex;
   std::vector<halprof_launch_timer*> timers;
-  pid_t pid = getpid();
+  // A forked child never touches these: their events and rings are its parent's.
+  Lanes inherited;
   pthread_key_t key;
   // Held while collecting on the program's behalf, so that exit cannot overtake it.
   std::mutex harvest_mutex;
@@ -52,15 +64,32 @@ __thread TimerLane* t_open;
 __thread uint64_t t_open_timer;
 
 void ReleaseLanes(void*);
+void AfterForkInChild();
 
 // Never destroyed: launches can come from static destructors.
 Registry& TheRegistry() {
   static Registry& registry = []() -> Registry& {
     auto* made = new Registry;
     pthread_key_create(&made->key, ReleaseLanes);
+    pthread_atfork([] { TheRegistry().mutex.lock(); }, [] { TheRegistry().mutex.unlock(); },
+                   AfterForkInChild);
     return *made;
   }();
   return registry;
+}
+
+// A server may make its timer and then fork the workers that start the runtime.
+void AfterForkInChild() {
+  Registry& registry = TheRegistry();
+  for (halprof_launch_timer* timer : registry.timers) {
+    for (auto& lane : std::exchange(timer->lanes, {})) registry.inherited.push_back(lane);
+    timer->idle.clear();
+  }
+  if (t_lanes) t_lanes->clear();
+  t_open = nullptr;
+  // Its holder, if any, was a thread that the child lacks.
+  new (&registry.harvest_mutex) std::mutex;
+  registry.mutex.unlock();
 }
 
 halprof_launch_timer* FindTimer(const Registry& registry, uint64_t id) {
@@ -74,7 +103,6 @@ void ReleaseLanes(void*) {
   const std::unique_ptr<HeldLanes> held(std::exchange(t_lanes, nullptr));
   t_open = nullptr;
   Registry& registry = TheRegistry();
-  if (registry.pid != getpid()) return;
   std::lock_guard lock(registry.mutex);
   for (const auto& [id, lane] : *held) {
     if (halprof_launch_timer* timer = FindTimer(registry, id)) timer->idle.push_back(lane);
@@ -101,8 +129,6 @@ bool CollectAll(const Lanes& lanes, Patience patience) {
 
 void Harvest(Patience patience) {
   Registry& registry = TheRegistry();
-  // A forked child cannot use its parent's events.
-  if (registry.pid != getpid()) return;
   const auto lock = Acquire(registry.harvest_mutex, patience);
   if (!lock || registry.exited) return;
   registry.exited = patience == Patience::kAtExit;
@@ -127,6 +153,8 @@ TimerLane& LaneOf(halprof_launch_timer& timer) {
       if (id == timer.id) return *lane;
     }
   }
+  // Here, and not when the timer is made, because a forked child has a connection of its own.
+  Connection::Get().AddHarvester(Harvest);
   Registry& registry = TheRegistry();
   if (!t_lanes) pthread_setspecific(registry.key, t_lanes = new HeldLanes);
   std::lock_guard lock(registry.mutex);
@@ -160,22 +188,22 @@ Status SettingsOf(const halprof_launch_timer_options_t& options, TimerSettings* 
 
 }  // namespace
 
-halprof_status_t halprof_launch_timer_create(const halprof_launch_timer_options_t* options,
+halprof_status_t halprof_launch_timer_create(const halprof_launch_timer_options_t* given,
                                              halprof_launch_timer_t** result) {
   if (result) *result = nullptr;
-  if (!result || !options || options->size < sizeof *options) return ReportBadStruct(__func__);
+  Sized options(given);
+  if (!result || !options.Accept()) return ReportBadStruct(__func__);
   TimerSettings settings;
   if (const Status status = SettingsOf(*options, &settings); !status.ok()) return Report(status);
   Registry& registry = TheRegistry();
-  if (settings.api) Connection::Get().AddHarvester(Harvest);
   std::lock_guard lock(registry.mutex);
   registry.timers.push_back(*result = new halprof_launch_timer{NewObjectId(), settings, {}, {}});
   return HALPROF_OK;
 }
 
 void halprof_launch_timer_destroy(halprof_launch_timer_t* timer) {
+  if (!timer) return;
   Registry& registry = TheRegistry();
-  if (!timer || registry.pid != getpid()) return;
   const std::unique_ptr<halprof_launch_timer> owned(timer);
   std::lock_guard harvest_lock(registry.harvest_mutex);
   {
@@ -190,11 +218,12 @@ void halprof_launch_timer_destroy(halprof_launch_timer_t* timer) {
   }
 }
 
-int halprof_launch_begin(halprof_launch_timer_t* timer, const halprof_launch_t* launch) {
+int halprof_launch_begin(halprof_launch_timer_t* timer, const halprof_launch_t* given) {
   if (!timer || !timer->settings.api) return 0;
   const uint32_t epoch = ActiveEpoch(ChunkType::kLaunchSamples);
   if (epoch == 0 || epoch == kUnsettledEpoch) return 0;
-  if (!launch || launch->size < sizeof *launch) {
+  Sized launch(given);
+  if (!launch.Accept()) {
     ReportBadStruct(__func__);
     CountDropped(ChunkType::kLaunchSamples);
     return 0;
@@ -214,18 +243,16 @@ void halprof_launch_end(halprof_launch_timer_t* timer, int launched) {
   std::exchange(t_open, nullptr)->End(launched != 0);
 }
 
-void halprof_launch_timer_collect(halprof_launch_timer_t* timer) {
-  if (timer) CollectAll(LanesOf(timer, Patience::kForever), Patience::kForever);
-}
-
-halprof_status_t halprof_launch_timer_counts(halprof_launch_timer_t* timer,
-                                             halprof_launch_counts_t* counts) {
-  if (!counts || counts->size < sizeof *counts) return ReportBadStruct(__func__);
+halprof_status_t halprof_launch_timer_collect(halprof_launch_timer_t* timer,
+                                              halprof_launch_counts_t* counts) {
+  if (counts && !Sized(counts).Accept()) return ReportBadStruct(__func__);
+  const KeepErrno keep_errno;
+  const Lanes lanes = timer ? LanesOf(timer, Patience::kForever) : Lanes{};
+  CollectAll(lanes, Patience::kForever);
+  if (!counts) return HALPROF_OK;
   halprof_launch_counts_t sum = {};
   sum.size = counts->size;
-  if (timer) {
-    for (const auto& lane : LanesOf(timer, Patience::kForever)) lane->AddCountsTo(sum);
-  }
-  *counts = sum;
+  for (const auto& lane : lanes) lane->AddCountsTo(sum);
+  std::memcpy(counts, &sum, std::min<size_t>(sum.size, sizeof sum));
   return HALPROF_OK;
 }

@@ -18,8 +18,7 @@ struct TimerSettings {
   bool allow_default_stream = false;
 };
 
-// One thread's share of a launch timer. Only that thread calls Begin and End; any may call the
-// rest.
+// One thread's share of a launch timer. Only that thread calls Begin and End. Any calls the rest.
 class TimerLane {
  public:
   explicit TimerLane(const TimerSettings& settings);

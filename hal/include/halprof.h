@@ -332,7 +332,8 @@ HALPROF_API uint64_t halprof_mark(const char* name);
  *   halprof_launch_end(timer, error == hipSuccess);
  *
  * Both calls come from the launching thread, with the stream's device current, and do not nest.
- * They call HIP, so take the launch's error before the end. A NULL timer is one that is off. */
+ * They call HIP, so take the launch's error before the end. A NULL timer is one that is off. A
+ * forked child may use its parent's timers, whose counts start again at 0 there. */
 
 typedef struct halprof_launch_timer halprof_launch_timer_t;
 
@@ -382,13 +383,10 @@ typedef struct halprof_launch_t {
 HALPROF_API int halprof_launch_begin(halprof_launch_timer_t* timer, const halprof_launch_t* launch);
 HALPROF_API void halprof_launch_end(halprof_launch_timer_t* timer, int launched);
 
-/* Hands over every thread's completed samples, and waits for none. Call it after synchronising. It
- * also happens before a later sample, when the session flushes or ends, and at exit. */
-HALPROF_API void halprof_launch_timer_collect(halprof_launch_timer_t* timer);
-
 /* Every launch that was made during a session is in one of these, `invalid` aside. */
 typedef struct halprof_launch_counts_t {
   uint32_t size;
+  uint32_t reserved;
   uint64_t sampled;
   uint64_t invalid; /* Of `sampled`: the time was not positive, or not finite. */
   uint64_t pending;
@@ -401,8 +399,11 @@ typedef struct halprof_launch_counts_t {
   uint64_t filtered;
 } halprof_launch_counts_t;
 
-HALPROF_API halprof_status_t halprof_launch_timer_counts(halprof_launch_timer_t* timer,
-                                                         halprof_launch_counts_t* counts);
+/* Hands over every thread's completed samples, and waits for none. Call it after synchronising. It
+ * also happens before a later sample, when the session flushes or ends, and at exit. `counts`,
+ * which may be NULL, gets the timer's counts so far. */
+HALPROF_API halprof_status_t halprof_launch_timer_collect(halprof_launch_timer_t* timer,
+                                                          halprof_launch_counts_t* counts);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,6 @@
 // Layouts are those of `struct gpu_metrics_v*` in Linux's kgd_pp_interface.h. Units are those of
-// the
-// *_ppt.c files that fill them. The header is a u16 size, a u8 format and a u8 content revision.
+// the *_ppt.c files that fill them. The header is a u16 size, a u8 format and a u8 content
+// revision.
 #include "metrics/gpu_metrics_table.h"
 
 #include <optional>

@@ -102,9 +102,11 @@ for (const version of ROCM_VERSIONS) {
       }
     });
 
-    test('collects at exit', async (t) => {
-      const { summary } = await timed(t, version, ['scenario=exit', 'every=1']);
-      assert.deepEqual(nonZero(summary.dispatches), { submitted: 1, recorded: 1 });
+    test('collects at exit, also in a child that was forked with the timer', async (t) => {
+      for (const scenario of ['scenario=exit', 'scenario=fork']) {
+        const { summary } = await timed(t, version, [scenario, 'every=1']);
+        assert.deepEqual(nonZero(summary.dispatches), { submitted: 1, recorded: 1 }, scenario);
+      }
     });
   });
 }

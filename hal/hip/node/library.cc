@@ -29,7 +29,6 @@ Status LoadLibrary(const std::string& path) {
   bind(g_library.timer_create, "halprof_launch_timer_create");
   bind(g_library.timer_destroy, "halprof_launch_timer_destroy");
   bind(g_library.timer_collect, "halprof_launch_timer_collect");
-  bind(g_library.timer_counts, "halprof_launch_timer_counts");
   bind(g_library.launch_begin, "halprof_launch_begin");
   bind(g_library.launch_end, "halprof_launch_end");
   bind(g_library.set_tap, "halprof_internal_set_tap");

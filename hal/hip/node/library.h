@@ -16,7 +16,6 @@ struct Library {
   decltype(halprof_launch_timer_create)* timer_create;
   decltype(halprof_launch_timer_destroy)* timer_destroy;
   decltype(halprof_launch_timer_collect)* timer_collect;
-  decltype(halprof_launch_timer_counts)* timer_counts;
   decltype(halprof_launch_begin)* launch_begin;
   decltype(halprof_launch_end)* launch_end;
   decltype(halprof_internal_set_tap)* set_tap;

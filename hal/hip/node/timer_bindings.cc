@@ -57,8 +57,7 @@ napi_value Launch(const GpuCall& call) {
 napi_value Collect(const GpuCall& call) {
   halprof_launch_counts_t counts = {};
   counts.size = sizeof counts;
-  TheLibrary().timer_collect(TimerOf(call));
-  TheLibrary().timer_counts(TimerOf(call), &counts);
+  TheLibrary().timer_collect(TimerOf(call), &counts);
   const auto number = [&](uint64_t count) { return call.Number(static_cast<double>(count)); };
   return call.Object({{"sampled", number(counts.sampled)},
                       {"invalid", number(counts.invalid)},
