@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import net from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../format/errors.js';
 import { unknownChoice } from '../format/near-miss.js';
 import { REQUESTS, type Request } from '../session/requests.js';
@@ -18,15 +20,30 @@ const [TYPE_OFFSET, TEXT_OFFSET] = [12, 28];
 const MAX_SOCKET_PATH_BYTES = 107;
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
-function connectionError(socket: string, error: NodeJS.ErrnoException): HalprofError {
-  if (error.code !== 'ENOENT' && error.code !== 'ECONNREFUSED')
-    return wrapError(`asking the recorder at ${socket}`, error);
+// A script may start the recorder in the background on the line before.
+const STARTING_MS = 3000;
+const RETRY_MS = 25;
+
+async function connect(socket: string, timeoutMs: number): Promise<net.Socket> {
+  const deadline = performance.now() + Math.min(timeoutMs || Infinity, STARTING_MS);
+  do {
+    const connection = net.connect({ path: socket, timeout: timeoutMs });
+    try {
+      await once(connection, 'connect');
+      return connection;
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code !== 'ENOENT' && code !== 'ECONNREFUSED')
+        throw wrapError(`asking the recorder at ${socket}`, error);
+    }
+    await sleep(RETRY_MS);
+  } while (performance.now() < deadline);
   const remedy = `start one with \`halprof record --listen ${socket}\``;
-  return new HalprofError('UNAVAILABLE', `no recorder is listening at ${socket}: ${remedy}`);
+  throw new HalprofError('UNAVAILABLE', `no recorder is listening at ${socket}: ${remedy}`);
 }
 
-function exchange(socket: string, message: Buffer, timeoutMs: number): Promise<Buffer> {
-  const connection = net.connect({ path: socket, timeout: timeoutMs });
+async function exchange(socket: string, message: Buffer, timeoutMs: number): Promise<Buffer> {
+  const connection = await connect(socket, timeoutMs);
   connection.write(message);
   return new Promise<Buffer>((resolve, reject) => {
     let received = Buffer.alloc(0);
@@ -37,7 +54,7 @@ function exchange(socket: string, message: Buffer, timeoutMs: number): Promise<B
         received = Buffer.concat([received, bytes]);
         if (received.length >= MESSAGE_BYTES) resolve(received);
       })
-      .on('error', (error) => reject(connectionError(socket, error)))
+      .on('error', (error) => reject(wrapError(`asking the recorder at ${socket}`, error)))
       .on('timeout', () => fail('did not answer in time; it may still do as asked'))
       .on('close', () => fail('went away before it answered'));
   }).finally(() => connection.destroy());
