@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { test } from 'node:test';
 import { openCapture } from 'halprof';
 import { encodeRecords } from '../../dist/format/record-codec.js';
 import { CHUNK_TYPES } from '../../dist/format/generated/layouts.js';
-import { root, run } from '../../scripts/tools.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { seededRandom } from '../support/random.js';
@@ -147,14 +145,3 @@ test(
     }
   },
 );
-
-test("the manual's example runs", () => {
-  const manual = fs.readFileSync(path.join(root, 'docs/analysis.md'), 'utf8');
-  const file = gpuSession()
-    .dispatch([['sgemm', 1, 8]])
-    .end()
-    .write();
-  const input = /```js\n(.*?)```/s.exec(manual)[1].replace("'run.halprof'", JSON.stringify(file));
-  const output = run(process.execPath, ['--input-type=module'], { cwd: root, input });
-  assert.equal(output, 'true 7\n100 7n\n');
-});

@@ -1,0 +1,258 @@
+// Runs each fenced example of the manual. A fragment gets the names that it assumes, and no more.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { condaPrefix, root } from '../../scripts/tools.js';
+import { example, HALPROF_FLAGS, hsaAddon } from '../embed/programs.js';
+import { chainModel } from '../onnxruntime/models.js';
+import { skip, worker } from '../record/programs.js';
+import { gpuSession } from '../support/gpu-session.js';
+import { hipMachine } from '../support/hip.js';
+import { codesOf, csvRowsOf, summaryOf, withCapture } from '../support/reading.js';
+import { requirement } from '../support/requirements.js';
+import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
+import { EXAMPLES, Project } from './manual.js';
+
+const covered = new Set([
+  'README.md sh 1', // These are the tests, and test/onnxruntime and test/embed run the two demos.
+  'README.md js 1', // test/package
+]);
+
+function runs(key, options, check) {
+  covered.add(key);
+  test(key, options, (t) => check(t, EXAMPLES.get(key)));
+}
+
+const countsOf = ({ kernels }) => kernels.map(({ name, count }) => [name, count]);
+
+function gemmCapture({ rank = 0, ns = 7 } = {}) {
+  const gpu = gpuSession({ hostName: `node${rank}` });
+  gpu.session.add('processes', [{ pid: 100, rank }]);
+  for (let start = 1; start < 3000; start += 100) gpu.dispatch([['sgemm', start, start + ns]]);
+  return gpu.end().write();
+}
+
+function withCaptures(project, names) {
+  for (const name of names) project.link(`${name}.halprof`, gemmCapture());
+  return project;
+}
+
+function assertReportAndTrace(project) {
+  for (const name of ['report.html', 'run.pftrace'])
+    assert.match(fs.readFileSync(project.path(name), 'latin1'), /sgemm|timed_/);
+}
+
+/** On the virtual GPU, `python serve.py` is an HSA program that ends as `end` says. */
+function server(t, end) {
+  const script = `#!/bin/sh\nexec '${worker.join("' '")}' end=${end}\n`;
+  return new Project(t, virtualGpu().env).write('bin/python', script);
+}
+
+/** Runs lines that start a recorder in the background, and then stops it. */
+function controlled(t, script) {
+  const project = server(t, 'never');
+  const local = script.replaceAll('/run/user/1000/halprof', project.path('socket'));
+  return project.shell(`${local}\nkill $!; wait $! || true`);
+}
+
+/** Builds C or C++ statements into a HIP program, and records it. Resolves with the capture. */
+async function recordedStatements(t, statements) {
+  const project = new Project(t, hipMachine('6.3.3').env).write(
+    'example.cc',
+    `#include <halprof.h>
+     #include "hip_program.h"
+     int main(int, char** argv) {
+       hipStream_t stream;
+       HIP_CHECK(hipStreamCreate(&stream));
+       (void)argv;
+       ${statements}
+       HIP_CHECK(hipStreamSynchronize(stream));
+     }`,
+  );
+  // Unlike C, C++ warns of the fields that a designated initialiser leaves out.
+  const flags = ['-std=c++20', '-Wno-missing-field-initializers', '-Wno-unused-result'];
+  const program = rocm('6.3.3').program(project.path('example.cc'), {
+    flags: [...flags, ...HALPROF_FLAGS],
+  });
+  await project.run('halprof', 'record', '--strict', '-o', 'run.halprof', program, codeObject());
+  return project.path('run.halprof');
+}
+
+runs('README.md sh 2', { skip }, async (t, script) => {
+  const project = withCaptures(server(t, 'shutdown'), ['before', 'after']);
+  // test/package runs the installation.
+  await project.shell(script.replace(/^npm install .*/, '').replaceAll('npx ', ''));
+  assertReportAndTrace(project);
+});
+
+runs('analysis.md sh 1', {}, async (t, script) => {
+  const project = withCaptures(new Project(t), ['run', 'before', 'after']);
+  assert.match(await project.shell(script), /sgemm/);
+  assertReportAndTrace(project);
+});
+
+const duckdb = requirement(() => condaPrefix('duckdb', ['duckdb-cli=1.5']));
+runs('analysis.md sh 2', { skip: duckdb.skip }, async (t, script) => {
+  const project = new Project(t)
+    .link('bin/duckdb', `${duckdb.value}/bin/duckdb`)
+    .link('slow-ranks.sql', example('slow-ranks.sql'));
+  for (const [rank, ns] of [10, 10, 20].entries())
+    project.link(`rank${rank}.halprof`, gemmCapture({ rank, ns }));
+  assert.deepEqual((await project.shell(script)).match(/node\d/g), ['node2']);
+});
+
+runs('analysis.md js 1', {}, async (t, source) => {
+  const output = await withCaptures(new Project(t), ['run']).node(source);
+  assert.equal(output, `true 7\n${'100 7n\n'.repeat(30)}`);
+});
+
+runs('exports.md sh 1', {}, async (t, script) => {
+  const project = withCaptures(new Project(t), ['run', 'rank0', 'rank1']);
+  await withCapture(gemmCapture(), (capture) =>
+    capture.export('ireeprof', project.path('run.ireeprof')),
+  );
+  const rows = (await project.shell(script)).trim().split('\n').map(JSON.parse);
+  assert.equal(rows.filter((row) => row.record_type === 'dispatch_event').length, 30);
+  assert.deepEqual(countsOf(await summaryOf(project.path('job.halprof'))), [['sgemm', 60]]);
+});
+
+runs('recording.md sh 1', { skip }, async (t, script) => {
+  const project = server(t, 'shutdown');
+  project.env.LD_LIBRARY_PATH = rocm('6.3.3').libDir;
+  await project.shell(script);
+  const { complete, dispatches } = await summaryOf(project.path('run.halprof'));
+  assert.deepEqual([complete, dispatches.recorded], [true, 10]);
+});
+
+runs('recording.md sh 2', { skip }, async (t, script) => {
+  const [started, stopped] = (await controlled(t, script)).match(/^.*\.halprof$/gm);
+  assert.equal(started, stopped);
+  assert.ok(!codesOf(await summaryOf(stopped)).includes('SESSION_NOT_ENDED'));
+});
+
+runs('recording.md sh 3', { skip }, async (t, script) => {
+  const [dump] = (await controlled(t, script)).match(/^.*\.halprof$/m);
+  assert.ok(codesOf(await summaryOf(dump)).includes('SESSION_PARTIAL'));
+});
+
+runs('embedding.md js 1', {}, async (t, source) => {
+  const [inMain, inWorker] = source.split('\n\n');
+  const project = new Project(t).write(
+    'worker.mjs',
+    `import { workerData } from 'node:worker_threads';
+     import { openSharedDevice } from 'halprof';
+     ${inWorker}
+     recorder.hostExecution({ startNs: process.hrtime.bigint() });`,
+  );
+  await project.node(`
+    import { once } from 'node:events';
+    import { Worker } from 'node:worker_threads';
+    import { fileSink, openDevice } from 'halprof';
+    const [device, file] = [await openDevice({ driver: 'host' }), './worker.mjs'];
+    const families = ['host-execution'];
+    const session = await device.beginProfiling({ families, sink: fileSink('run.halprof') });
+    const worker = ${inMain}
+    await once(worker, 'exit');
+    await session.end();`);
+  const rows = await csvRowsOf(project.path('run.halprof'));
+  assert.deepEqual(
+    rows.map(({ queue }) => queue),
+    ['1'],
+  );
+});
+
+runs('embedding.md js 2', { skip }, async (t, source) => {
+  const release = rocm('6.3.3');
+  const project = new Project(t, virtualGpu({ preload: release.preload }).env).write(
+    'node_modules/some-rocm-addon/index.js',
+    `module.exports = require(${JSON.stringify(hsaAddon(release))});`,
+  );
+  const output = await project.node(`
+    import { setTimeout } from 'node:timers/promises';
+    import { memorySink, openDevice } from 'halprof';
+    ${source}
+    const families = ['dispatch-events'];
+    const session = await device.beginProfiling({ families, sink: memorySink() });
+    runtime.default.start(${JSON.stringify(codeObject())});
+    while (runtime.default.submitted() < 10) await setTimeout(5);
+    runtime.default.stop();
+    console.log((await session.end()).dispatches.recorded);`);
+  assert.ok(Number(output) >= 10, output);
+});
+
+runs('embedding.md c 1', { skip }, async (t, statements) => {
+  const file = await recordedStatements(
+    t,
+    `const char* names[] = {"matmul"};
+     halprof_function_t matmul;
+     halprof_register_executable("model", names, 1, &matmul);
+     const uint64_t request_id = 7, bytes = 256;
+     const int64_t start_ns = halprof_now_ns();
+     char* buffer = AllocateDevice<char>(bytes);
+     ${statements}`,
+  );
+  const rows = await csvRowsOf(file);
+  assert.deepEqual(rows.map(({ source, range }) => `${source} ${range}`).sort(), [
+    'dispatch request',
+    'host request',
+  ]);
+});
+
+runs('launch-timing.md js 1', { skip }, async (t, source) => {
+  const project = new Project(t, hipMachine('6.3.3').env).link('kernels.hsaco', codeObject());
+  const output = await project.node(`${source} console.log(source, intervals[0].label);`);
+  assert.equal(output, 'dispatch add\n');
+  const { complete, kernels } = await summaryOf(project.path('run.halprof'));
+  const sampled = kernels.find((kernel) => kernel.source === 'events');
+  assert.deepEqual([complete, sampled.name, sampled.launches], [true, 'increment_words', 1000]);
+});
+
+runs('launch-timing.md c 1', { skip }, async (t, statements) => {
+  const file = await recordedStatements(
+    t,
+    `hipModule_t module;
+     HIP_CHECK(hipModuleLoad(&module, argv[1]));
+     hipFunction_t function = FindFunction(module, "timed_wait");
+     uint64_t duration_ns = 1000;
+     void* parameters[] = {&duration_ns};
+     ${statements}`,
+  );
+  const { kernels, launchTiming } = await summaryOf(file);
+  const sampled = kernels.filter(({ name }) => name === 'gemm').length;
+  assert.equal(sampled + launchTiming.skipped.unsampled, 1);
+});
+
+// The first writes the fixture that the second replays.
+covered.add('replay.md sh 1');
+runs('replay.md js 1', { skip }, async (t, source) => {
+  const project = new Project(t, hipMachine('6.3.3').env)
+    .link('old.hsaco', codeObject())
+    .link('new.hsaco', codeObject());
+  assert.match(await project.node(`${source} console.log(verdict);`), /^[a-z]+\n$/);
+  await project.shell(EXAMPLES.get('replay.md sh 1'));
+  const [output] = fs.readdirSync(project.path('out'));
+  const words = new Uint32Array(
+    Uint8Array.from(fs.readFileSync(project.path(`out/${output}`))).buffer,
+  );
+  assert.deepEqual(words, new Uint32Array(256).fill(1));
+});
+
+runs('onnxruntime.md js 1', {}, async (t, source) => {
+  const project = new Project(t)
+    .link('node_modules/onnxruntime-node', `${root}/node_modules/onnxruntime-node`)
+    .write('model.onnx', chainModel());
+  await project.node(`const feeds = { x: new ort.Tensor('float32', [0.5], []) };\n${source}`);
+  assert.deepEqual(countsOf(await summaryOf(project.path('run.halprof'))).sort(), [
+    ['Cos', 1],
+    ['Sin', 1],
+  ]);
+});
+
+runs('virtual-gpu.md js 1', { skip }, async (t, source) => {
+  const project = new Project(t).link('support', `${root}/test/support`);
+  assert.match(await project.node(source, 'mine/example.mjs'), /gpu: 1/);
+});
+
+test('no example is left out', () => {
+  assert.deepEqual([...covered].sort(), [...EXAMPLES.keys()].sort());
+});
