@@ -31,6 +31,8 @@ export class Channel {
   constructor(
     readonly backend: Backend,
     readonly gate: Gate,
+    /** The owner is the thread that opened the device. Only it opens and closes the gate. */
+    readonly role: 'owner' | 'guest',
   ) {
     const ring = (method: string, type: ChunkId, slotWords: number): RingWriter => {
       const writer = new RingWriter(this, method, type, slotWords);

@@ -2,6 +2,7 @@
 // take their fields one by one, so that the caller's object need not exist. They are written out
 // in full on purpose: past 460 bytes of bytecode V8 keeps them out of the Recorder's methods, which
 // then stay small enough to be inlined into their callers. test/bench/events-js.js watches both.
+// The clock comes first, because V8 must load the ring's arrays again after that call.
 import {
   ENDPOINT_TYPE,
   MEMORY_EVENT_TYPE,
@@ -67,9 +68,9 @@ export function writeQueueEvent(
   payloadLength: unknown = 0,
   hostTimeNs: unknown,
 ): number {
-  const { words } = ring;
   if (hostTimeNs === undefined) ring.wide[(at + Queue.hostTimeNs) >> 1] = hrtime.bigint();
   else putTime(ring, at + Queue.hostTimeNs, 'hostTimeNs', hostTimeNs);
+  const { words } = ring;
   putEnum(ring, at + Queue.type, 'type', QUEUE_EVENT_TYPE, type);
   words[at + Queue.device] = place.device;
   words[at + Queue.queue] = place.queue;
@@ -111,9 +112,9 @@ export function writeMemoryEvent(
   result: unknown,
   hostTimeNs: unknown,
 ): number {
-  const { words } = ring;
   if (hostTimeNs === undefined) ring.wide[(at + Memory.hostTimeNs) >> 1] = hrtime.bigint();
   else putTime(ring, at + Memory.hostTimeNs, 'hostTimeNs', hostTimeNs);
+  const { words } = ring;
   putEnum(ring, at + Memory.type, 'type', MEMORY_EVENT_TYPE, type);
   words[at + Memory.device] = place.device;
   words[at + Memory.queue] = place.queue;
@@ -155,9 +156,9 @@ export function writeHostExecution(
   startNs: unknown,
   endNs: unknown,
 ): number {
-  const { words } = ring;
   if (endNs === undefined) ring.wide[(at + Host.endNs) >> 1] = hrtime.bigint();
   else putTime(ring, at + Host.endNs, 'endNs', endNs);
+  const { words } = ring;
   putTime(ring, at + Host.startNs, 'startNs', startNs);
   if (type === undefined) words[at + Host.type] = QUEUE_EVENT_TYPE.dispatch;
   else putEnum(ring, at + Host.type, 'type', QUEUE_EVENT_TYPE, type);

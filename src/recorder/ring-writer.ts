@@ -5,6 +5,9 @@ import type { Gate } from './gate.js';
 const NO_MEMORY = new SharedArrayBuffer(0);
 const TWO_32 = 2 ** 32;
 
+/** On x86-64, other cores see a thread's stores in the order in which it made them. */
+const STORES_ARE_ORDERED = process.arch === 'x64';
+
 /**
  * A JavaScript thread's end of a ring. hal/protocol/ring.h has the protocol.
  *
@@ -22,6 +25,13 @@ export class RingWriter {
 
   private header: Int32Array = new Int32Array(NO_MEMORY);
   private readonly gate: Gate;
+  /**
+   * The atomic store that publishes a record is a fifth of its cost (test/bench/events-js.js), and
+   * orders two things. The slot before the position: the processor may promise that, and V8 keeps
+   * typed-array stores in program order. The position before a second look at the gate: the thread
+   * that closes the gate needs no second look.
+   */
+  private readonly publishesPlainly: boolean;
   private epoch = 0;
   private position = 0;
   /** Slots before it are free, and have ids. */
@@ -39,6 +49,7 @@ export class RingWriter {
   ) {
     this.gate = channel.gate;
     this.threadId = channel.threadId;
+    this.publishesPlainly = STORES_ARE_ORDERED && channel.role === 'owner';
   }
 
   /** The index in `words` of a free slot, or -1 if there is none or no session. */
@@ -78,6 +89,10 @@ export class RingWriter {
   /** False if the session ended first, and the record is not in it. */
   commit(slots: number): boolean {
     this.position = (this.position + slots) | 0;
+    if (this.publishesPlainly) {
+      this.header[Header.writePosition] = this.position;
+      return true;
+    }
     Atomics.store(this.header, Header.writePosition, this.position);
     return this.gate[this.type] === this.epoch || this.seal();
   }

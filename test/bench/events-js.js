@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { hrtime } from 'node:process';
 import v8 from 'node:v8';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
-import { openDevice } from 'halprof';
+import { openDevice, openSharedDevice } from 'halprof';
 import { endWhole, figure, interleaved, lowDecile, nullSink, report } from './report.js';
 
 const BATCH = 20_000;
@@ -103,6 +103,17 @@ const bytes = await interleaved(
   15,
   Object.fromEntries(kinds.map((kind) => [kind, allocated(loops[kind], flush)])),
 );
+// Afterwards, so that V8 has compiled the others without this path, as in a thread of their own.
+const guest = (await openSharedDevice(device.share())).createRecorder();
+function guestLoop(count) {
+  for (let i = 0; i < count; i++)
+    guest.queueEvent({ type: 'dispatch', submissionId: i, payloadLength: 4096 });
+}
+const shared = await interleaved(
+  ROUNDS,
+  { floor: timed(loops.floor, BATCH), event: timed(guestLoop, BATCH, flush) },
+  lowDecile,
+);
 await endWhole(session);
 const off = await interleaved(
   ROUNDS,
@@ -127,6 +138,13 @@ for (const kind of kinds) {
   );
   report(`${kind}${mode}, allocated`, Math.round(bytes[kind]), ' bytes', goal({ atMost: 0 }));
 }
+report(
+  `queueEvent on a shared device${mode}, over a bare ring store`,
+  shared.event / shared.floor,
+  '×',
+  goal({ atMost: 1.5 }),
+  `${figure(shared.event)} ns against ${figure(shared.floor)}`,
+);
 report(
   `An OpenTelemetry span${mode}, over queueEvent`,
   ns.span / ns.queueEvent,

@@ -104,6 +104,7 @@ test('fields, and a refused event leaves no trace', async (t) => {
         () => queue({ type: 'dispach' }),
         /queueEvent: unknown type 'dispach': did you mean dispatch\?/,
       ],
+      [() => queue({ type: 'none' }), /unknown type 'none'/],
       [() => queue({ type: 'toString' }), /unknown type 'toString'/],
       [() => queue({ type: undefined }), /type must be one of barrier, .*, but is undefined/],
       [
