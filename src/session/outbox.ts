@@ -48,13 +48,14 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
 }
 
 /**
- * Numbers and encodes a session's chunks, one at a time. A chunk stays at the head until the sink
- * has taken it, so a failed write loses nothing and its retry is the same chunk.
+ * Numbers and encodes a session's chunks as they are needed. A chunk stays at the head until the
+ * sink has taken it, so a failed write loses nothing and its retry is the same chunk.
  */
 export class Outbox {
   readonly #key = randomBytes(8).readBigUInt64LE();
   readonly #queue: Iterator<Draft>[] = [];
-  #head: { draft: Draft; chunk: SinkChunk } | undefined;
+  /** The head, and perhaps the one after it. */
+  readonly #ready: { draft: Draft; chunk: SinkChunk }[] = [];
   #sequence = 0;
 
   constructor(
@@ -74,16 +75,20 @@ export class Outbox {
   }
 
   peek(): SinkChunk | undefined {
-    const draft = this.#head ? undefined : this.#nextDraft();
-    if (draft) this.#head = { draft, chunk: this.#encode(draft) };
-    return this.#head?.chunk;
+    if (this.#ready.length === 0) this.#prepare();
+    return this.#ready.at(0)?.chunk;
+  }
+
+  /** Copies and checksums the next chunk while the sink writes the head (test/bench/drain.js). */
+  prepareNext(): void {
+    if (this.#ready.length === 1) this.#prepare();
   }
 
   /** The sink has taken the head. */
   advance(): void {
-    if (!this.#head) return;
-    this.ledger.enter(this.#head.draft);
-    this.#head = undefined;
+    const head = this.#ready.shift();
+    if (!head) return;
+    this.ledger.enter(head.draft);
     this.#sequence++;
   }
 
@@ -100,9 +105,9 @@ export class Outbox {
           (CHUNK_TYPES[draft.type].metadata || draft.type === 'threads' ? 0 : draft.payload.count),
       );
     // The head keeps its number, so if the sink stored it after all, readers take that and not this.
-    const head = this.#head?.draft;
+    const [head, next] = this.#ready.splice(0).map(({ draft }) => draft);
+    if (next) this.#queue.unshift([next].values());
     if (head) accounts.push(ACCOUNTS.includes(head.type) ? head : countLost(head));
-    this.#head = undefined;
     for (let draft = this.#nextDraft(); draft; draft = this.#nextDraft()) {
       const key = `${draft.type} ${draft.processId}`;
       if (ACCOUNTS.includes(draft.type)) accounts.push(draft);
@@ -136,13 +141,19 @@ export class Outbox {
     return undefined;
   }
 
-  #encode(draft: Draft): SinkChunk {
-    return new OutgoingChunk(draft, this.sessionId, this.#key, this.#sequence) as SinkChunk;
+  #prepare(): void {
+    const draft = this.#nextDraft();
+    if (!draft) return;
+    this.#ready.push({ draft, chunk: this.#encode(draft, this.#sequence + this.#ready.length) });
+  }
+
+  #encode(draft: Draft, sequence: number): SinkChunk {
+    return new OutgoingChunk(draft, this.sessionId, this.#key, sequence) as SinkChunk;
   }
 
   #encodeAll(drafts: Iterable<Draft>): Uint8Array[] {
     return Array.from(drafts, (draft) => {
-      const { bytes } = this.#encode(draft);
+      const { bytes } = this.#encode(draft, this.#sequence);
       this.ledger.enter(draft);
       this.#sequence++;
       return bytes;

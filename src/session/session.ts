@@ -234,8 +234,14 @@ export class ActiveSession implements Session {
 
   async #write(): Promise<void> {
     this.#failing = true;
-    for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance())
-      await this.#sink.write(chunk);
+    for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance()) {
+      const written = this.#sink.write(chunk);
+      try {
+        this.#outbox.prepareNext();
+      } finally {
+        await written;
+      }
+    }
     this.#failing = false;
   }
 
