@@ -27,6 +27,7 @@
       'dependencies': ['halprof_common'],
       'defines': ['NAPI_VERSION=8'],
       'sources': [
+        'hal/base/crc32.cc',
         'hal/collector/backlog.cc',
         'hal/collector/collector.cc',
         'hal/collector/flights.cc',

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/clock.h"
+#include "base/crc32.h"
 #include "hip/node/bindings.h"
 #include "node/call.h"
 #include "node/handle.h"
@@ -300,6 +301,12 @@ napi_value WallClock(napi_env env, napi_callback_info) {
   return result;
 }
 
+napi_value Crc32(napi_env env, napi_callback_info info) {
+  const Call call(env, info);
+  const auto [bytes, length] = call.BytesAt(0);
+  return call.Number(FastCrc32(call.Uint32At(1), bytes, length));
+}
+
 napi_value SetErrorFactory(napi_env env, napi_callback_info info) {
   const Call call(env, info);
   call.SetErrorFactory(call[0]);
@@ -317,6 +324,7 @@ NAPI_MODULE_INIT() {
   napi_define_class(env, "Backend", NAPI_AUTO_LENGTH, Construct, nullptr, std::size(kMethods),
                     kMethods, &backend);
   return values.Object({{"Backend", backend},
+                        {"crc32", HasFastCrc32() ? values.Function(Crc32) : nullptr},
                         {"hip", hip::Bindings(values)},
                         {"launch", LaunchFunctions(values)},
                         {"setErrorFactory", values.Function(SetErrorFactory)},

@@ -34,9 +34,11 @@ export interface ChunkFields {
   ireeHeader?: Uint8Array;
 }
 
+type Crc32 = (bytes: Uint8Array, crc: number) => number;
+
 /** The CRC-32 of a whole chunk, less the four bytes that hold it. */
-export const chunkCrc = (chunk: Uint8Array): number =>
-  crc32(chunk.subarray(CHUNK_PREFIX_BYTES), crc32(chunk.subarray(0, CHUNK_CRC_OFFSET)));
+export const chunkCrc = (chunk: Uint8Array, bulkCrc: Crc32 = crc32): number =>
+  bulkCrc(chunk.subarray(CHUNK_PREFIX_BYTES), crc32(chunk.subarray(0, CHUNK_CRC_OFFSET)));
 
 /** A chunk with an empty payload. It is built back to front, so it ends with that vector's length. */
 function envelope(fields: ChunkFields, payload: Payload): Uint8Array {
@@ -69,13 +71,13 @@ function envelope(fields: ChunkFields, payload: Payload): Uint8Array {
 }
 
 /** Completes a chunk whose payload of `length` bytes is already in place. */
-function seal(chunk: Uint8Array, head: Uint8Array, length: number): Uint8Array {
+function seal(chunk: Uint8Array, head: Uint8Array, length: number, bulkCrc?: Crc32): Uint8Array {
   chunk.set(head);
   chunk.fill(0, head.length + length);
   const view = viewOf(chunk);
   view.setUint32(0, chunk.length - 4, true);
   view.setUint32(head.length - 4, length, true);
-  view.setUint32(CHUNK_CRC_OFFSET, chunkCrc(chunk), true);
+  view.setUint32(CHUNK_CRC_OFFSET, chunkCrc(chunk, bulkCrc), true);
   return chunk;
 }
 
@@ -83,11 +85,15 @@ function seal(chunk: Uint8Array, head: Uint8Array, length: number): Uint8Array {
  * Builds a chunk around a payload without copying it. The payload's buffer must have
  * `CHUNK_HEADROOM_BYTES` free before it, and room after it up to a multiple of 8.
  */
-export function encodeChunkInPlace(fields: ChunkFields, payload: Payload): Uint8Array {
+export function encodeChunkInPlace(
+  fields: ChunkFields,
+  payload: Payload,
+  bulkCrc?: Crc32,
+): Uint8Array {
   const { buffer, byteOffset, length } = payload.bytes;
   const head = envelope(fields, payload);
   const chunk = new Uint8Array(buffer, byteOffset - head.length, head.length + align8(length));
-  return seal(chunk, head, length);
+  return seal(chunk, head, length, bulkCrc);
 }
 
 export function encodeChunk(fields: ChunkFields, payload: Payload): Uint8Array {

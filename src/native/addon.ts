@@ -128,6 +128,8 @@ interface Addon {
   Backend: new (onWakeOrToken: (() => void) | number) => Backend;
   setErrorFactory(factory: (status: number, message: string) => Error): void;
   wallClockNs(): bigint;
+  /** As `zlib.crc32`. Absent unless the processor can make it faster than that. */
+  crc32?: (bytes: Uint8Array, crc: number) => number;
   /** src/hip/native.ts declares it. */
   hip: unknown;
   /** The kernel's id for the thread that loaded this. */

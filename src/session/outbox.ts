@@ -7,6 +7,7 @@ import type { ChunkType, Records } from '../format/generated/records.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { encodeSessionEnd, payloadOf } from '../format/session-chunks.js';
 import type { BeginInfo, ChunkOf, EndInfo, SinkChunk } from '../format/sink.js';
+import { addon } from '../native/addon.js';
 import { draftOf, type Draft } from './draft.js';
 import type { Ledger } from './ledger.js';
 
@@ -36,10 +37,10 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
     this.recordCount = draft.payload.count;
     this.droppedRecords = draft.dropped;
     this.metadata = CHUNK_TYPES[draft.type].metadata;
-    this.bytes = (draft.inPlace ? encodeChunkInPlace : encodeChunk)(
-      { ...this, sessionKey },
-      draft.payload,
-    );
+    const fields = { ...this, sessionKey };
+    this.bytes = draft.inPlace
+      ? encodeChunkInPlace(fields, draft.payload, addon().crc32)
+      : encodeChunk(fields, draft.payload);
   }
 
   records(): Records[Type][] {
