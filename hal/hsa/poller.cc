@@ -6,9 +6,12 @@
 namespace halprof::hsa {
 namespace {
 
-constexpr int64_t kPeriodNs = 10 * kMillisecondNs;
-// While a program's packets start only when they are polled.
-constexpr int64_t kUrgentPeriodNs = kMillisecondNs / 4;
+// Waking is nearly all that an idle session costs (test/bench/hsa.js). The longest period must
+// leave room in the 50 ms after which a killed program's dispatches are promised to be kept.
+int64_t PeriodNs(Pace pace) {
+  if (pace == Pace::kUrgent) return kMillisecondNs / 4;
+  return (pace == Pace::kBusy ? 10 : 25) * kMillisecondNs;
+}
 
 }  // namespace
 
@@ -26,8 +29,8 @@ void Poller::Pause() {
 }
 
 void Poller::Run() {
-  for (bool urgent = false;; urgent = round_()) {
-    SleepNs(urgent ? kUrgentPeriodNs : kPeriodNs);
+  for (Pace pace = Pace::kBusy;; pace = round_()) {
+    SleepNs(PeriodNs(pace));
     std::unique_lock lock(mutex_);
     resumed_.wait(lock, [this] { return polling_; });
   }

@@ -8,12 +8,18 @@
 
 namespace halprof::hsa {
 
+// How soon the next round is needed.
+enum class Pace {
+  kIdle,    // No packet has come since the last round.
+  kBusy,    // Some have.
+  kUrgent,  // The program's packets start only when they are polled.
+};
+
 // The thread that looks for finished work. Nothing in the program waits for it, unless the program
 // writes doorbells without the API. Without it, submitters, flushes and exit still harvest it all.
 class Poller {
  public:
-  // `round` returns true if the program needs it to come again soon.
-  explicit Poller(std::function<bool()> round) : round_(std::move(round)) {}
+  explicit Poller(std::function<Pace()> round) : round_(std::move(round)) {}
 
   // Starts the thread if need be. One load if it is polling already.
   void Resume();
@@ -23,7 +29,7 @@ class Poller {
  private:
   void Run();
 
-  const std::function<bool()> round_;
+  const std::function<Pace()> round_;
   std::mutex mutex_;
   std::condition_variable resumed_;
   bool polling_ = false;

@@ -48,11 +48,11 @@ Result Queues::Remove(QueueHeader* queue, Result (*release)(QueueHeader*)) {
   return result;
 }
 
-bool Queues::Poll() {
+Pace Queues::Poll() {
   std::lock_guard lock(mutex_);
-  bool urgent = false;
-  for (auto& [doorbell, tracked] : queues_) urgent |= tracked.shadow->Poll();
-  return urgent;
+  Pace pace = Pace::kIdle;
+  for (auto& [doorbell, tracked] : queues_) pace = std::max(pace, tracked.shadow->Poll());
+  return pace;
 }
 
 void Queues::HarvestAll(Patience patience) {

@@ -30,8 +30,7 @@ class Queues {
   // Gives up one handle through `release`, a function of the runtime's.
   Result Remove(QueueHeader* queue, Result (*release)(QueueHeader*));
 
-  // True if the program needs it to come again soon.
-  bool Poll();
+  Pace Poll();
   void HarvestAll(Patience patience);
   // The runtime is shutting down. After this nothing of it is called or read.
   void Abandon();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <string>
+#include <utility>
 
 #include "base/clock.h"
 #include "hip/dispatch_tap.h"
@@ -308,7 +309,7 @@ void ShadowQueue::RecordSubmission(const Submission& submission) const {
   });
 }
 
-bool ShadowQueue::Poll() {
+Pace ShadowQueue::Poll() {
   std::lock_guard lock(mutex_);
   const uint64_t read_index = queue_.read_index();
   NoticeBypass();
@@ -325,7 +326,8 @@ bool ShadowQueue::Poll() {
   waiting_at_ = waiting ? published_ : UINT64_MAX;
   flights_.Harvest(read_index, Patience::kForever);
   flights_.NudgeEarly();
-  return rings_directly_;
+  if (rings_directly_) return Pace::kUrgent;
+  return std::exchange(polled_at_, published_) != published_ || waiting ? Pace::kBusy : Pace::kIdle;
 }
 
 void ShadowQueue::HarvestAll(Patience patience) {

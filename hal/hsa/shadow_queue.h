@@ -6,6 +6,7 @@
 #include "base/light_mutex.h"
 #include "hsa/flight_list.h"
 #include "hsa/kernels.h"
+#include "hsa/poller.h"
 #include "hsa/real_queue.h"
 #include "producer/thread_context.h"
 
@@ -37,8 +38,8 @@ class ShadowQueue {
   uint64_t CasWriteIndex(uint64_t expected, uint64_t value);
   void RingDoorbell(int64_t value);
 
-  // The polling thread's round. True if the program needs it to come again soon.
-  bool Poll();
+  // The polling thread's round.
+  Pace Poll();
   void HarvestAll(Patience patience);
 
   // The handle in use may be about to go, and this one of the same queue stays.
@@ -85,6 +86,7 @@ class ShadowQueue {
   LightMutex mutex_;
   RealQueue queue_;
   uint64_t published_;
+  uint64_t polled_at_ = 0;            // What `published_` was at the last Poll.
   uint64_t waiting_at_ = UINT64_MAX;  // A valid packet that the last Poll found unpublished.
   bool rings_directly_ = false;       // The program stores to the doorbell without the API.
   bool bypassed_ = false;             // The program moves the real write index itself.
