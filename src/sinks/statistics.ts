@@ -4,6 +4,7 @@ import type { ChunkType, ClockCorrelation } from '../format/generated/records.js
 import {
   DispatchEventWord as Dispatch,
   HostExecutionEventWord as Host,
+  LaunchSampleWord as Sample,
 } from '../format/generated/words.js';
 import { Histogram, type DurationStatistics } from '../format/histogram.js';
 import { ABSENT } from '../format/layout.js';
@@ -14,7 +15,7 @@ import type { Sink, SinkChunk } from '../format/sink.js';
 export interface LiveKernel extends DurationStatistics {
   name: string;
   symbol: string;
-  source: 'dispatch' | 'host';
+  source: 'dispatch' | 'events' | 'host';
   device: number | null;
   /** Leaves out `invalid`. */
   count: number;
@@ -43,19 +44,40 @@ interface Row extends Pick<LiveKernel, 'symbol' | 'source' | 'device' | 'invalid
 
 const TWO_32 = 2 ** 32;
 
-/** Where the two kinds of timed record keep their words. Each has its ordinal after its executable. */
-const TIMED = {
+const isZero = (words: Uint32Array, at: number): boolean => (words[at] | words[at + 1]) === 0;
+const between = (words: Uint32Array, start: number, end: number): number =>
+  (words[end + 1] - words[start + 1]) * TWO_32 + (words[end] - words[start]);
+
+interface TimedLayout {
+  /** The function's ordinal follows it. */
+  executable: number;
+  device: number;
+  /** Of the record at `at`. Negative if a summary would call it invalid. */
+  duration(words: Uint32Array, at: number): number;
+}
+
+const TIMED: Record<Row['source'], TimedLayout> = {
   dispatch: {
-    start: Dispatch.startTick,
-    end: Dispatch.endTick,
     executable: Dispatch.executableId,
     device: Dispatch.device,
+    duration: (words, at) =>
+      words[at + Dispatch.source] >>> 16 !== 0 || isZero(words, at + Dispatch.startTick)
+        ? -1
+        : between(words, at + Dispatch.startTick, at + Dispatch.endTick),
+  },
+  events: {
+    executable: Sample.executableId,
+    device: Sample.device,
+    duration(words, at) {
+      const ns = (words[at + Sample.durationNs + 1] | 0) * TWO_32 + words[at + Sample.durationNs];
+      return words[at + Sample.flaw] !== 0 || ns === 0 ? -1 : ns;
+    },
   },
   host: {
-    start: Host.startNs,
-    end: Host.endNs,
     executable: Host.executableId,
     device: Host.device,
+    duration: (words, at) =>
+      isZero(words, at + Host.endNs) ? -1 : between(words, at + Host.startNs, at + Host.endNs),
   },
 };
 
@@ -82,6 +104,7 @@ class LiveSink implements StatisticsSink {
     this.#records[chunk.type] = (this.#records[chunk.type] ?? 0) + chunk.recordCount;
     this.#dropped += chunk.droppedRecords;
     if (chunk.type === 'dispatch-events') this.#addTimes(chunk, 'dispatch');
+    else if (chunk.type === 'launch-samples') this.#addTimes(chunk, 'events');
     else if (chunk.type === 'host-execution-events') this.#addTimes(chunk, 'host');
     else if (chunk.type === 'clock-correlations')
       decodeRecords(chunk.type, payloadOf(chunk.bytes)).forEach((sample) => this.#fit(sample));
@@ -149,7 +172,8 @@ class LiveSink implements StatisticsSink {
   #addTimes({ bytes: chunk, processId }: SinkChunk, source: Row['source']): void {
     const { bytes, count, stride } = payloadOf(chunk);
     const words = new Uint32Array(bytes.buffer, bytes.byteOffset, (count * stride) / 4);
-    const { start, end, executable, device } = TIMED[source];
+    const layout = TIMED[source];
+    const { executable, device } = layout;
     const rows = new Map<string, Row>();
     for (let at = 0; at < words.length; at += stride / 4) {
       const executableId = words[at + executable] + words[at + executable + 1] * TWO_32;
@@ -157,22 +181,21 @@ class LiveSink implements StatisticsSink {
       const place = words[at + device];
       let row = rows.get(`${place} ${id}`);
       if (!row) {
-        row = this.#rowFor(this.#symbols.get(id) ?? '', source, place === ABSENT ? null : place);
+        row = this.#rowFor(
+          this.#symbols.get(id) ?? '(unnamed)',
+          source,
+          place === ABSENT ? null : place,
+        );
         rows.set(`${place} ${id}`, row);
       }
-      const duration =
-        (words[at + end + 1] - words[at + start + 1]) * TWO_32 +
-        (words[at + end] - words[at + start]);
-      const flawed = source === 'dispatch' && words[at + Dispatch.source] >>> 16 !== 0;
-      // As in a summary: a host execution may start at 0, and a dispatch may not.
-      const stamp = at + (source === 'host' ? end : start);
-      if (flawed || duration < 0 || (words[stamp] | words[stamp + 1]) === 0) row.invalid++;
+      const duration = layout.duration(words, at);
+      if (duration < 0) row.invalid++;
       else row.durations.add(duration);
     }
   }
 
   #describe({ durations, invalid, ...row }: Row): LiveKernel {
-    const scale = row.source === 'host' ? 1 : this.#nsPerTick.get(row.device);
+    const scale = row.source === 'dispatch' ? this.#nsPerTick.get(row.device) : 1;
     const timed = scale ? durations : new Histogram();
     const counts = { count: timed.count, invalid: invalid + durations.count - timed.count };
     return { name: demangle(row.symbol), ...row, ...counts, ...timed.statistics(scale) };

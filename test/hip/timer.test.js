@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { fileSink, statisticsSink, teeSink } from 'halprof';
 import { HALPROF_FLAGS } from '../embed/programs.js';
 import { hipMachine, onGpu } from '../support/hip.js';
 import { importTrace, perfettoImporter } from '../support/perfetto.js';
-import { exported } from '../support/read-items.js';
+import { exported, summaryOfBytes } from '../support/read-items.js';
 import { halprof, parseCsv, summaryOf } from '../support/reading.js';
 import { captureOf, deviceFor, record, recordsOf, start } from '../support/recording.js';
 import { requirement } from '../support/requirements.js';
@@ -27,8 +28,10 @@ async function timed(t, version, args, { machine = hipMachine(version), filter }
   const device = await deviceFor(t);
   const env = { ...machine.env, HALPROF_ENDPOINT: device.childEnv().HALPROF_ENDPOINT };
   let counts;
-  const options = { families: ['dispatch-events'], ...(filter && { filter }) };
-  const { file, result } = await captureOf(device, options, async () => {
+  const [file, live] = [scratchPath(), statisticsSink()];
+  const sink = teeSink(fileSink(file), live);
+  const options = { families: ['dispatch-events'], sink, ...(filter && { filter }) };
+  const { result } = await captureOf(device, options, async () => {
     const ended = await start(programs[version], [codeObject(), ...args], { env }).ended;
     assert.equal(ended.status, 0, ended.stderr);
     counts = ended.stdout && nonZero(JSON.parse(ended.stdout));
@@ -43,7 +46,7 @@ async function timed(t, version, args, { machine = hipMachine(version), filter }
     delete counts.invalid;
   }
   assert.deepEqual([summary.problems, summary.dispatches], [[], result.dispatches]);
-  return { file, counts, summary, machine, samples: await recordsOf(file, 'launch-samples') };
+  return { file, live, counts, summary, machine, samples: await recordsOf(file, 'launch-samples') };
 }
 
 for (const version of ROCM_VERSIONS) {
@@ -89,6 +92,15 @@ for (const version of ROCM_VERSIONS) {
         assert.ok(ran.some(within));
       }
       assert.equal(new Set(samples.map(({ device }) => device)).size, 2);
+    });
+
+    test('live statistics have the samples, and an .ireeprof says that it lacks them', async (t) => {
+      const { file, live, summary, samples } = await timed(t, version, ['every=1', 'launches=20']);
+      const figures = ({ kernels }) =>
+        kernels.map(({ name, source, count, totalNs }) => [name, source, count, totalNs]);
+      assert.deepEqual(figures(live.snapshot()), figures(summary));
+      const { complete, droppedRecords } = await summaryOfBytes(await exported(file, 'ireeprof'));
+      assert.deepEqual([complete, droppedRecords, samples.length], [false, 20, 20]);
     });
 
     test("leaves another thread's graph capture valid, and adds no node to it", async (t) => {

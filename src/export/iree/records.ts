@@ -64,10 +64,13 @@ function headerOf(chunk: Chunk | UnknownChunk): IreeHeader | undefined {
     const header = decodeHeader(chunk.ireeHeader);
     return shared ? { ...header, contentType } : header;
   }
-  const header = newHeader(chunk.sessionId, contentType, chunk.droppedRecords, chunk.truncated);
+  // They are kernel times, and IREE has nothing that could hold them.
+  const leftOut = chunk.type === 'launch-samples' ? chunk.payload.count : 0;
+  const lossy = chunk.truncated || leftOut > 0;
+  const header = newHeader(chunk.sessionId, contentType, chunk.droppedRecords + leftOut, lossy);
   const session = { ...header, contentType: `${CONTENT_TYPE_PREFIX}session` };
   if (chunk.type === 'session-begin') return { ...session, recordType: RecordType.SessionBegin };
-  if (chunk.type !== 'session-end') return shared || chunk.truncated ? header : undefined;
+  if (chunk.type !== 'session-end') return shared || lossy ? header : undefined;
   const [{ statusCode }] = decodeRecords(chunk.type, chunk.payload);
   return { ...session, recordType: RecordType.SessionEnd, statusCode };
 }
