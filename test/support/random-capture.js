@@ -12,7 +12,7 @@ const TEXTS = [
 ];
 
 /** Makes records of any type, with every field set. Values favour the edges of their range. */
-export function recordMaker(random) {
+function recordMaker(random) {
   const below = (limit) => Math.floor(random() * limit);
   const pick = (items) => items[below(items.length)];
   const list = (most, make) => Array.from({ length: below(most + 1) }, make);

@@ -7,7 +7,7 @@ export const IREE_MINOR = 6;
 export const IREE_FILE_HEADER_BYTES = 24;
 export const IREE_RECORD_HEADER_BYTES = 104;
 /** We refuse a longer file header, and a longer record header with its content type and name. */
-export const MAX_IREE_HEADER_BYTES = 32 << 10;
+const MAX_IREE_HEADER_BYTES = 32 << 10;
 export const CHUNK_FLAG_TRUNCATED = 1n;
 
 export const enum RecordType {
