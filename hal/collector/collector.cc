@@ -14,8 +14,11 @@
 namespace halprof {
 namespace {
 
-// Writers nudge the collector when a ring fills faster than this empties it.
-constexpr int kPassPeriodMs = 20;
+// Writers nudge the collector when a ring fills faster than this empties it. Waking is nearly all
+// that an idle session costs (test/bench/hsa.js).
+constexpr int kPassPeriodMs = 100;
+// For rings of a fixed size, whose writers never nudge, and for a session that is waiting to end.
+constexpr int kShortPassPeriodMs = 20;
 
 // A JavaScript thread's ring: 0.7 ms of its fastest events, which is ample for a nudge to work.
 constexpr uint32_t kSdkRingSlots = 1 << 14;
@@ -71,11 +74,16 @@ Status Collector::Listen(const std::string& path) {
   return status;
 }
 
+int Collector::PassPeriodMs() const {
+  if (!session_ || sealed_) return -1;
+  return admitting_ && session_->ring_capacity == 0 ? kPassPeriodMs : kShortPassPeriodMs;
+}
+
 void Collector::Run() {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     pollfd ready = {epoll_.get(), POLLIN, 0};
-    const int timeout_ms = session_ && !sealed_ ? kPassPeriodMs : -1;
+    const int timeout_ms = PassPeriodMs();
     lock.unlock();
     poll(&ready, 1, timeout_ms);
     lock.lock();

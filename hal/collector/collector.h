@@ -90,6 +90,8 @@ class Collector {
 
  private:
   void Run();
+  // -1 for never.
+  int PassPeriodMs() const;
   // The rest need the lock.
   void Pass(bool last);
   void Accept(const Listener& listener);

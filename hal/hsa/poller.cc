@@ -1,17 +1,20 @@
 #include "hsa/poller.h"
 
+#include <algorithm>
+
 #include "base/atomic.h"
 #include "base/clock.h"
 
 namespace halprof::hsa {
 namespace {
 
-// Waking is nearly all that an idle session costs (test/bench/hsa.js). The longest period must
-// leave room in the 50 ms after which a killed program's dispatches are promised to be kept.
-int64_t PeriodNs(Pace pace) {
-  if (pace == Pace::kUrgent) return kMillisecondNs / 4;
-  return (pace == Pace::kBusy ? 10 : 25) * kMillisecondNs;
-}
+constexpr int64_t kUrgentPeriodNs = kMillisecondNs / 4;
+constexpr int64_t kPeriodNs = 10 * kMillisecondNs;
+// Waking is nearly all that an idle session costs (test/bench/hsa.js). This must leave room in the
+// 50 ms after which a killed program's dispatches are promised to be kept.
+constexpr int64_t kIdlePeriodNs = 25 * kMillisecondNs;
+// A program that only pauses between bursts would otherwise have to harvest for itself.
+constexpr int kRoundsUntilIdle = 20;
 
 }  // namespace
 
@@ -29,8 +32,11 @@ void Poller::Pause() {
 }
 
 void Poller::Run() {
+  int quiet_rounds = 0;
   for (Pace pace = Pace::kBusy;; pace = round_()) {
-    SleepNs(PeriodNs(pace));
+    quiet_rounds = pace == Pace::kQuiet ? std::min(quiet_rounds + 1, kRoundsUntilIdle) : 0;
+    const int64_t period_ns = quiet_rounds == kRoundsUntilIdle ? kIdlePeriodNs : kPeriodNs;
+    SleepNs(pace == Pace::kUrgent ? kUrgentPeriodNs : period_ns);
     std::unique_lock lock(mutex_);
     resumed_.wait(lock, [this] { return polling_; });
   }

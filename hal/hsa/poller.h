@@ -10,7 +10,7 @@ namespace halprof::hsa {
 
 // How soon the next round is needed.
 enum class Pace {
-  kIdle,    // No packet has come since the last round.
+  kQuiet,   // No packet has come since the last round.
   kBusy,    // Some have.
   kUrgent,  // The program's packets start only when they are polled.
 };

@@ -50,7 +50,7 @@ Result Queues::Remove(QueueHeader* queue, Result (*release)(QueueHeader*)) {
 
 Pace Queues::Poll() {
   std::lock_guard lock(mutex_);
-  Pace pace = Pace::kIdle;
+  Pace pace = Pace::kQuiet;
   for (auto& [doorbell, tracked] : queues_) pace = std::max(pace, tracked.shadow->Poll());
   return pace;
 }

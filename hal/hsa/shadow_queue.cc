@@ -327,7 +327,8 @@ Pace ShadowQueue::Poll() {
   flights_.Harvest(read_index, Patience::kForever);
   flights_.NudgeEarly();
   if (rings_directly_) return Pace::kUrgent;
-  return std::exchange(polled_at_, published_) != published_ || waiting ? Pace::kBusy : Pace::kIdle;
+  return std::exchange(polled_at_, published_) != published_ || waiting ? Pace::kBusy
+                                                                        : Pace::kQuiet;
 }
 
 void ShadowQueue::HarvestAll(Patience patience) {
