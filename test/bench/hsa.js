@@ -63,11 +63,15 @@ async function idleShare() {
   });
   const { child, printed, ended } = launch('idle', device.childEnv());
   await printed(/ns/);
-  await sleep(3000);
   const total = () => cpuNs(process.pid, /./) + cpuNs(child.pid, /^halprof/);
-  const before = total();
-  await sleep(10_000);
-  const share = (total() - before) / 10e9;
+  // The median leaves out V8's collection of what the earlier cases left behind.
+  const { share } = await interleaved(7, {
+    async share() {
+      const before = total();
+      await sleep(2000);
+      return (total() - before) / 2e9;
+    },
+  });
   child.stdin.end();
   await ended;
   await endWhole(session);
