@@ -293,20 +293,21 @@ bool ShadowQueue::TimeBarrier(Packet& packet, uint64_t index, const Submission& 
 }
 
 void ShadowQueue::RecordSubmission(const Submission& submission) const {
-  submission.thread->Emit<QueueEvent>(ChunkType::kQueueEvents, [&](QueueEvent& event, uint64_t id) {
-    event.event_id = id;
-    event.host_time_ns = submission.time_ns;
-    event.type = submission.barriers == submission.packets          ? QueueEventType::kBarrier
-                 : submission.packets == 1 && submission.dispatches ? QueueEventType::kDispatch
-                                                                    : QueueEventType::kExecute;
-    event.device = device_;
-    event.queue = number_;
-    event.submission_id = submission.id;
-    event.thread_id = submission.thread->thread_id();
-    event.signal_count = submission.signals;
-    event.barrier_count = submission.barriers;
-    event.operation_count = submission.packets;
-  });
+  submission.thread->EmitUnconfirmed<QueueEvent>(
+      ChunkType::kQueueEvents, [&](QueueEvent& event, uint64_t id) {
+        event.event_id = id;
+        event.host_time_ns = submission.time_ns;
+        event.type = submission.barriers == submission.packets          ? QueueEventType::kBarrier
+                     : submission.packets == 1 && submission.dispatches ? QueueEventType::kDispatch
+                                                                        : QueueEventType::kExecute;
+        event.device = device_;
+        event.queue = number_;
+        event.submission_id = submission.id;
+        event.thread_id = submission.thread->thread_id();
+        event.signal_count = submission.signals;
+        event.barrier_count = submission.barriers;
+        event.operation_count = submission.packets;
+      });
 }
 
 Pace ShadowQueue::Poll() {

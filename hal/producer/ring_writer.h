@@ -46,7 +46,7 @@ class RingWriter {
     StoreSeqCst(header_->write_position, position_);
     return GateEpoch(type) == epoch_ || Seal();
   }
-  // As Publish, for a writer that goes on completing its records after the gate has closed.
+  // As Publish, for a writer that need not know, or that completes records after the gate closes.
   void PublishRegardless() { StoreRelease(header_->write_position, position_); }
 
   // For a thread of ours: nudges the collector at a quarter full, which spares the program's thread

@@ -54,11 +54,13 @@ class ThreadContext {
   // Records one event. `fill(Record&, id)` gets it zeroed. Returns the id, or 0 if not recorded.
   template <typename Record, typename Fill>
   uint64_t Emit(ChunkType type, Fill fill) {
-    RingWriter& writer = ring(type);
-    if (!writer.Claim(type, epoch_)) return 0;
-    const uint64_t id = NewId();
-    fill(*new (writer.Next<Record>()) Record, id);
-    return writer.Publish(type) ? id : 0;
+    const uint64_t id = Write<Record>(type, fill);
+    return id && ring(type).Publish(type) ? id : 0;
+  }
+  // The same, for a caller that need not know. That saves a fence (test/bench/hsa.js).
+  template <typename Record, typename Fill>
+  void EmitUnconfirmed(ChunkType type, Fill fill) {
+    if (Write<Record>(type, fill)) ring(type).PublishRegardless();
   }
 
   // Records a record whose spans cover `text`, in order. False if it was not recorded.
@@ -80,6 +82,16 @@ class ThreadContext {
   static void Retire(void* context);
   void Enter(uint32_t epoch);
   void TakeIds();
+
+  template <typename Record, typename Fill>
+  __attribute__((always_inline)) uint64_t Write(ChunkType type, Fill fill) {
+    RingWriter& writer = ring(type);
+    if (!writer.Claim(type, epoch_)) return 0;
+    const uint64_t id = NewId();
+    fill(*new (writer.Next<Record>()) Record, id);
+    writer.Prefetch<Record>(4);
+    return id;
+  }
 
   template <typename Record>
   bool WriteWithText(RingWriter& writer, ChunkType type, const Record& record,
