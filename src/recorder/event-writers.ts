@@ -1,7 +1,7 @@
 // Stores an event's common fields into the claimed slot at `at`, and publishes it. The busy kinds
 // take their fields one by one, so that the caller's object need not exist. They are written out
 // in full on purpose: past 460 bytes of bytecode V8 keeps them out of the Recorder's methods, which
-// then stay small enough to be inlined into their callers. test/bench/events-js.js watches both.
+// then stay small enough to be inlined into their callers. test/session/allocation.test.js checks.
 // The clock comes first, because V8 must load the ring's arrays again after that call.
 import {
   ENDPOINT_TYPE,
@@ -23,7 +23,7 @@ import {
 import { wrongValue } from '../options/values.js';
 import { RANGE } from './event-shapes.js';
 import type * as events from './events.js';
-import { put64, putEnum, putFunction, putOptional, putTime } from './fields.js';
+import { isInt63, put64, putEnum, putFunction, putOptional, putTime } from './fields.js';
 import type { RingWriter } from './ring-writer.js';
 
 const { hrtime } = process;
@@ -198,8 +198,13 @@ export function writeDispatch(
   endTick: unknown,
 ): number {
   const { words } = ring;
-  put64(ring, at + Dispatch.startTick, 'startTick', startTick);
-  put64(ring, at + Dispatch.endTick, 'endTick', endTick);
+  if (isInt63(startTick) && isInt63(endTick)) {
+    ring.wide[(at + Dispatch.startTick) >> 1] = startTick;
+    ring.wide[(at + Dispatch.endTick) >> 1] = endTick;
+  } else {
+    put64(ring, at + Dispatch.startTick, 'startTick', startTick);
+    put64(ring, at + Dispatch.endTick, 'endTick', endTick);
+  }
   words[at + Dispatch.device] = place.device;
   words[at + Dispatch.queue] = place.queue;
   if (isSmall(submissionId) && isSmall(commandBuffer) && isSmall(range)) {

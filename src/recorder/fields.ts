@@ -13,7 +13,7 @@ const wrongField = (ring: RingWriter, name: string, expected: string, value: unk
   wrongValue(`${ring.method}: ${name}`, expected, value);
 
 /** V8 compares bigints without a call while both fit in 64 signed bits. */
-const isInt63 = (value: unknown): value is bigint =>
+export const isInt63 = (value: unknown): value is bigint =>
   typeof value === 'bigint' && value >= 0n && value <= INT64_MAX;
 
 function putLarge(ring: RingWriter, at: number, name: string, value: unknown): void {
