@@ -157,7 +157,8 @@ export function addon(): Addon {
     throw new HalprofError(
       'FAILED_PRECONDITION',
       "recording needs halprof's native addon, which is not built or does not load: install g++, " +
-        'make and python3, then run `npm rebuild halprof`; captures can still be read',
+        'make and python3, allow its install script, then run `npm rebuild halprof`; ' +
+        'captures can still be read',
       { cause },
     );
   }
