@@ -3,6 +3,8 @@
 // format-1.0.halprof has two sessions, recorded by the SDK and concatenated. The first is plain and
 // holds a recorder's events. The second is compressed and holds two runs of test/programs/demo.hip
 // on the virtual GPU. Only its host name, boot id, process titles and library folders were replaced.
+//
+// every-record-1.0.halprof has random records of every type. The .jsonl has what its writer was given.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -60,4 +62,19 @@ test('it is complete, and holds what the recorder was given', async () => {
 
 test('the C++ verifier accepts it', { skip: requirement(verifierProgram).skip }, async () => {
   assert.equal(verifyChunks(FILE), (await readItems(FILE)).chunks.length);
+});
+
+test('every field of every 1.0 record reads as it was written', async () => {
+  const base = `${root}/test/fixtures/every-record-1.0`;
+  const written = fs.readFileSync(`${base}.jsonl`, 'utf8').trim().split('\n').map(JSON.parse);
+  const { chunks, damage } = await readItems(`${base}.halprof`);
+  const plain = (_, value) =>
+    typeof value === 'bigint' ? String(value) : value instanceof Uint8Array ? [...value] : value;
+  // Later versions may add fields.
+  const read = chunks.slice(1, -1).map(({ type, records }, i) => {
+    const names = Object.keys(written[i].records[0]);
+    const known = (record) => Object.fromEntries(names.map((name) => [name, record[name]]));
+    return { type, records: records.map(known) };
+  });
+  assert.deepEqual([JSON.parse(JSON.stringify(read, plain)), damage], [written, []]);
 });
