@@ -16,7 +16,12 @@ const file = scratchPath();
 
 function burst() {
   for (let i = 0; i < BURST; i++)
-    recorder.memoryEvent({ type: 'buffer-allocate', allocationId: i, length: 4096, hostTimeNs: 1 });
+    recorder.memoryEvent({
+      type: 'buffer-allocate',
+      allocationId: i,
+      length: 4096,
+      hostTimeNs: 1n,
+    });
 }
 
 async function bandwidth(write) {

@@ -4,14 +4,16 @@ import { hrtime } from 'node:process';
 import v8 from 'node:v8';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { openDevice, openSharedDevice } from 'halprof';
-import { endWhole, figure, interleaved, lowDecile, nullSink, report } from './report.js';
+import { endWhole, figure, interleaved, median, nullSink, pairedRatio, report } from './report.js';
 
 const BATCH = 20_000;
 const ROUNDS = 150;
 const inlining = !process.execArgv.includes('--no-turbo-inlining');
+/** Records as a worker does. */
+const shared = process.argv.includes('--shared');
 
 const device = await openDevice({ driver: 'host' });
-const recorder = device.createRecorder();
+const recorder = (shared ? await openSharedDevice(device.share()) : device).createRecorder();
 const [kernel] = device.registerExecutable({ functions: ['kernel'] }).functions;
 
 // The floor: a ring of 104-byte slots that nobody reads, with no checks.
@@ -84,6 +86,7 @@ const allocated = (loop, settle) => async () => {
   return (v8.getHeapStatistics().used_heap_size - before) / BATCH;
 };
 
+const everyRound = (values) => values;
 const families = ['queue-events', 'memory-events', 'host-execution'];
 const session = await device.beginProfiling({ families, sink: nullSink, flushIntervalMs: 0 });
 const flush = () => session.flush();
@@ -96,23 +99,12 @@ const ns = await interleaved(
     hostExecution: timed(loops.hostExecution, BATCH, flush),
     span: timed(loops.span, BATCH / 20, () => spans.forceFlush()),
   },
-  lowDecile,
+  everyRound,
 );
 const kinds = ['queueEvent', 'memoryEvent', 'hostExecution'];
 const bytes = await interleaved(
   15,
   Object.fromEntries(kinds.map((kind) => [kind, allocated(loops[kind], flush)])),
-);
-// Afterwards, so that V8 has compiled the others without this path, as in a thread of their own.
-const guest = (await openSharedDevice(device.share())).createRecorder();
-function guestLoop(count) {
-  for (let i = 0; i < count; i++)
-    guest.queueEvent({ type: 'dispatch', submissionId: i, payloadLength: 4096 });
-}
-const shared = await interleaved(
-  ROUNDS,
-  { floor: timed(loops.floor, BATCH), event: timed(guestLoop, BATCH, flush) },
-  lowDecile,
 );
 await endWhole(session);
 const off = await interleaved(
@@ -121,43 +113,24 @@ const off = await interleaved(
     empty: timed(loops.empty, 10 * BATCH),
     event: timed(loops.queueEvent, 10 * BATCH),
   },
-  lowDecile,
+  everyRound,
 );
 await device.close();
 
-const mode = inlining ? '' : ' with --no-turbo-inlining';
+const mode = shared ? ' on a shared device' : inlining ? '' : ' with --no-turbo-inlining';
 const goal = (target) => (inlining ? target : {});
+function compare(what, over, under, target) {
+  const detail = `${figure(median(over))} ns against ${figure(median(under))}`;
+  report(what, pairedRatio(over, under), '×', goal(target), detail);
+}
 for (const kind of kinds) {
-  const detail = `${figure(ns[kind])} ns against ${figure(ns.floor)}`;
-  report(
-    `${kind}${mode}, over a bare ring store`,
-    ns[kind] / ns.floor,
-    '×',
-    goal({ atMost: 1.5 }),
-    detail,
-  );
+  compare(`${kind}${mode}, over a bare ring store`, ns[kind], ns.floor, { atMost: 1.5 });
   report(`${kind}${mode}, allocated`, Math.round(bytes[kind]), ' bytes', goal({ atMost: 0 }));
 }
-report(
-  `queueEvent on a shared device${mode}, over a bare ring store`,
-  shared.event / shared.floor,
-  '×',
-  goal({ atMost: 1.5 }),
-  `${figure(shared.event)} ns against ${figure(shared.floor)}`,
-);
-report(
-  `An OpenTelemetry span${mode}, over queueEvent`,
-  ns.span / ns.queueEvent,
-  '×',
-  goal({ atLeast: 40 }),
-  `${figure(ns.span)} ns`,
-);
-report(
-  `No session${mode}, over an empty loop`,
-  off.event / off.empty,
-  '×',
-  goal({ atMost: 3 }),
-  `${figure(off.event)} ns against ${figure(off.empty)}`,
-);
-if (inlining)
-  spawnSync(process.execPath, ['--no-turbo-inlining', import.meta.filename], { stdio: 'inherit' });
+compare(`An OpenTelemetry span${mode}, over queueEvent`, ns.span, ns.queueEvent, { atLeast: 40 });
+compare(`No session${mode}, over an empty loop`, off.event, off.empty, { atMost: 3 });
+if (inlining && !shared) {
+  const script = import.meta.filename;
+  spawnSync(process.execPath, [script, '--shared'], { stdio: 'inherit' });
+  spawnSync(process.execPath, ['--no-turbo-inlining', script], { stdio: 'inherit' });
+}

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** For short timings, which another process's turn on the core only ever makes longer. */
-export const lowDecile = (values) =>
-  values.toSorted((a, b) => a - b)[Math.floor(values.length / 10)];
+/** The median of the rounds' own ratios, which a slow spell of the machine moves least. */
+export const pairedRatio = (over, under) => median(over.map((value, i) => value / under[i]));
 
 /** Calls every case in each round, and returns what `pick` makes of each one's results. */
 export async function interleaved(rounds, cases, pick = median) {
