@@ -1,6 +1,6 @@
 import type { Scopes } from '../capture/scopes.js';
 import { operationName, Timing, type Spans } from '../capture/spans.js';
-import { magnitude } from '../capture/words.js';
+import { magnitude } from '../format/words.js';
 import { HostExecutionEventWord, QueueDeviceEventWord } from '../format/generated/words.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
 

@@ -1,7 +1,7 @@
 import type { Chunk } from '../capture/chunk.js';
 import type { Process } from '../capture/scopes.js';
 import type { Timeline } from '../capture/timeline.js';
-import { ticksSince, wordsOf } from '../capture/words.js';
+import { ticksSince, wordsOf } from '../format/words.js';
 import type { CounterRecord } from '../format/generated/records.js';
 import { CounterSampleWord as Word } from '../format/generated/words.js';
 import { decodeRecords } from '../format/record-codec.js';

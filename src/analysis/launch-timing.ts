@@ -2,7 +2,7 @@
 import type { Chunk } from '../capture/chunk.js';
 import type { Process } from '../capture/scopes.js';
 import type { Timeline } from '../capture/timeline.js';
-import { wordsOf } from '../capture/words.js';
+import { wordsOf } from '../format/words.js';
 import { LAUNCH_MODE } from '../format/generated/layouts.js';
 import { LaunchCountsWord, LaunchSampleWord } from '../format/generated/words.js';
 import { Histogram } from '../format/histogram.js';

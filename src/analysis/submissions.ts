@@ -1,7 +1,7 @@
 import type { Chunk } from '../capture/chunk.js';
 import type { Process } from '../capture/scopes.js';
 import type { Spans } from '../capture/spans.js';
-import { isZero, nsSince, wordsOf } from '../capture/words.js';
+import { isZero, nsSince, wordsOf } from '../format/words.js';
 import {
   DispatchEventWord as DispatchWord,
   HostExecutionEventWord as HostWord,

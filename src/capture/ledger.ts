@@ -7,7 +7,7 @@ import type { Chunk, Damage, UnknownChunk } from './chunk.js';
 import { optional, type Process, type Session } from './scopes.js';
 import type { SpanDecoder } from './span-decoder.js';
 import { Timing } from './spans.js';
-import { wordsOf } from './words.js';
+import { wordsOf } from '../format/words.js';
 
 /** A file of noise would otherwise give a problem for every few bytes. */
 const MAX_DAMAGE_LISTED = 20;

@@ -3,7 +3,7 @@ import { RangeEventWord as Word } from '../format/generated/words.js';
 import type { Chunk } from './chunk.js';
 import type { Process } from './scopes.js';
 import type { Selector } from './selection.js';
-import { isZero, keyAt, nsSince, wordsOf } from './words.js';
+import { isZero, keyAt, nsSince, wordsOf } from '../format/words.js';
 
 /** A dispatch may cite a range that has ended, so at least this many of those are remembered. */
 const REMEMBERED = 1 << 17;

@@ -6,7 +6,7 @@ import { DeviceClock } from './clock.js';
 import { IdTable } from './id-table.js';
 import { SessionFacts, type Survey } from './survey.js';
 import { SOURCES, Symbols, type Source } from './symbols.js';
-import { baseOf, type Base } from './words.js';
+import { baseOf, type Base } from '../format/words.js';
 
 /** Beyond this many, functions that no record names share one name. */
 const MAX_UNNAMED = 4096;

@@ -18,7 +18,7 @@ import {
 import type { Selector } from './selection.js';
 import { isKernel, OPERATION_NAMES, operationName, Spans, Timing } from './spans.js';
 import { kernelId } from './symbols.js';
-import { difference, isZero, nsSince, ticksSince } from './words.js';
+import { difference, isZero, nsSince, ticksSince } from '../format/words.js';
 
 /** Indices into `SOURCES`. */
 const [DISPATCH, EVENTS, HOST] = [0, 1, 2];

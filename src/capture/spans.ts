@@ -3,7 +3,7 @@ import { QUEUE_EVENT_TYPE } from '../format/generated/layouts.js';
 import { HostExecutionEventWord as HostWord } from '../format/generated/words.js';
 import type { Payload } from '../format/record-codec.js';
 import type { Chunk } from './chunk.js';
-import { isZero, wordsOf } from './words.js';
+import { isZero, wordsOf } from '../format/words.js';
 
 /** What is known of an event's time. Everything after `NoRate` is a reason for being invalid. */
 export const enum Timing {

@@ -11,7 +11,7 @@ import { ClockCorrelationWord as Word } from '../format/generated/words.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { CaptureFormat, CaptureSource, Chunk, UnknownChunk } from './chunk.js';
 import { ClockSamples } from './clock-samples.js';
-import { unsignedAt, wordsOf } from './words.js';
+import { unsignedAt, wordsOf } from '../format/words.js';
 
 const DEVICE_TICK_UNALIGNED = 16;
 

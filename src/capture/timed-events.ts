@@ -14,7 +14,7 @@ import type { Queue } from './scopes.js';
 import { INVALID_REASONS, operationName, Timing, type InvalidReason } from './spans.js';
 import { kernelOf, type Kernel } from './symbols.js';
 import type { Step, Timeline } from './timeline.js';
-import { unsignedAt } from './words.js';
+import { unsignedAt } from '../format/words.js';
 
 /** A dispatch, a host execution, or a queue operation that the device timed. */
 export interface TimedEvent extends Kernel {

@@ -11,6 +11,7 @@ import { ABSENT } from '../format/layout.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { payloadOf } from '../format/session-chunks.js';
 import type { Sink, SinkChunk } from '../format/sink.js';
+import { difference, isZero, magnitude } from '../format/words.js';
 
 export interface LiveKernel extends DurationStatistics {
   name: string;
@@ -44,10 +45,6 @@ interface Row extends Pick<LiveKernel, 'symbol' | 'source' | 'device' | 'invalid
 
 const TWO_32 = 2 ** 32;
 
-const isZero = (words: Uint32Array, at: number): boolean => (words[at] | words[at + 1]) === 0;
-const between = (words: Uint32Array, start: number, end: number): number =>
-  (words[end + 1] - words[start + 1]) * TWO_32 + (words[end] - words[start]);
-
 interface TimedLayout {
   /** The function's ordinal follows it. */
   executable: number;
@@ -63,7 +60,7 @@ const TIMED: Record<Row['source'], TimedLayout> = {
     duration: (words, at) =>
       words[at + Dispatch.source] >>> 16 !== 0 || isZero(words, at + Dispatch.startTick)
         ? -1
-        : between(words, at + Dispatch.startTick, at + Dispatch.endTick),
+        : difference(words, at + Dispatch.startTick, at + Dispatch.endTick),
   },
   events: {
     executable: Sample.executableId,
@@ -77,7 +74,7 @@ const TIMED: Record<Row['source'], TimedLayout> = {
     executable: Host.executableId,
     device: Host.device,
     duration: (words, at) =>
-      isZero(words, at + Host.endNs) ? -1 : between(words, at + Host.startNs, at + Host.endNs),
+      isZero(words, at + Host.endNs) ? -1 : difference(words, at + Host.startNs, at + Host.endNs),
   },
 };
 
@@ -176,7 +173,7 @@ class LiveSink implements StatisticsSink {
     const { executable, device } = layout;
     const rows = new Map<string, Row>();
     for (let at = 0; at < words.length; at += stride / 4) {
-      const executableId = words[at + executable] + words[at + executable + 1] * TWO_32;
+      const executableId = magnitude(words, at + executable);
       const id = `${processId} ${executableId} ${words[at + executable + 2]}`;
       const place = words[at + device];
       let row = rows.get(`${place} ${id}`);

@@ -4,7 +4,7 @@ import { optional, type Queue } from '../../capture/scopes.js';
 import { operationName } from '../../capture/spans.js';
 import { timedEvents, type TimedEvent } from '../../capture/timed-events.js';
 import type { Step, Timeline } from '../../capture/timeline.js';
-import { nsSince, unsignedAt, wordsOf } from '../../capture/words.js';
+import { nsSince, unsignedAt, wordsOf } from '../../format/words.js';
 import {
   DispatchEventWord as Dispatch,
   QueueDeviceEventWord as Operation,

@@ -1,5 +1,5 @@
 // 64-bit fields, read from the two 32-bit words at `at` without making a bigint.
-import type { Payload } from '../format/record-codec.js';
+import type { Payload } from './record-codec.js';
 
 const HIGH = 2 ** 32;
 
