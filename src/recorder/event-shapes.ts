@@ -44,7 +44,6 @@ export class EventShape<Event> {
         throw invalid(`${ring.method}: ${refusal} (given ${shown(value)})`);
       }
       if (field === null || value === undefined || at < 0) continue;
-      if (field.names && value === 'none') continue;
       ring.dirty = true;
       const word = at + field.offset / 4;
       if (field.names) putEnum(ring, word, name, field.names, value);

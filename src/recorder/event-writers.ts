@@ -23,7 +23,15 @@ import {
 import { wrongValue } from '../options/values.js';
 import { RANGE } from './event-shapes.js';
 import type * as events from './events.js';
-import { isInt63, put64, putEnum, putFunction, putOptional, putTime } from './fields.js';
+import {
+  isInt63,
+  put64,
+  putEnum,
+  putFunction,
+  putOptional,
+  putTime,
+  type EnumNames,
+} from './fields.js';
 import type { RingWriter } from './ring-writer.js';
 
 const { hrtime } = process;
@@ -33,6 +41,14 @@ export interface Place {
   readonly device: number;
   readonly queue: number;
 }
+
+/** An event must say what it is. */
+const withoutNone = (names: EnumNames): EnumNames =>
+  Object.fromEntries(Object.entries(names).filter(([name]) => name !== 'none'));
+const OPERATIONS = withoutNone(QUEUE_EVENT_TYPE);
+const MEMORY_EVENTS = withoutNone(MEMORY_EVENT_TYPE);
+const RELATIONSHIPS = withoutNone(RELATIONSHIP_TYPE);
+const ENDPOINTS = withoutNone(ENDPOINT_TYPE);
 
 /** IREE's flags. */
 const IN_COMMAND_BUFFER = 1;
@@ -71,7 +87,7 @@ export function writeQueueEvent(
   if (hostTimeNs === undefined) ring.wide[(at + Queue.hostTimeNs) >> 1] = hrtime.bigint();
   else putTime(ring, at + Queue.hostTimeNs, 'hostTimeNs', hostTimeNs);
   const { words } = ring;
-  putEnum(ring, at + Queue.type, 'type', QUEUE_EVENT_TYPE, type);
+  putEnum(ring, at + Queue.type, 'type', OPERATIONS, type);
   words[at + Queue.device] = place.device;
   words[at + Queue.queue] = place.queue;
   words[at + Queue.streamId] = place.queue;
@@ -115,7 +131,7 @@ export function writeMemoryEvent(
   if (hostTimeNs === undefined) ring.wide[(at + Memory.hostTimeNs) >> 1] = hrtime.bigint();
   else putTime(ring, at + Memory.hostTimeNs, 'hostTimeNs', hostTimeNs);
   const { words } = ring;
-  putEnum(ring, at + Memory.type, 'type', MEMORY_EVENT_TYPE, type);
+  putEnum(ring, at + Memory.type, 'type', MEMORY_EVENTS, type);
   words[at + Memory.device] = place.device;
   words[at + Memory.queue] = place.queue;
   if (isSmall(allocationId) && isSmall(poolId) && isSmall(backingId) && isSmall(length)) {
@@ -161,7 +177,7 @@ export function writeHostExecution(
   const { words } = ring;
   putTime(ring, at + Host.startNs, 'startNs', startNs);
   if (type === undefined) words[at + Host.type] = QUEUE_EVENT_TYPE.dispatch;
-  else putEnum(ring, at + Host.type, 'type', QUEUE_EVENT_TYPE, type);
+  else putEnum(ring, at + Host.type, 'type', OPERATIONS, type);
   words[at + Host.device] = place.device;
   words[at + Host.queue] = place.queue;
   words[at + Host.streamId] = place.queue;
@@ -232,7 +248,7 @@ export function writeDeviceQueueEvent(
   place: Place,
   event: events.DeviceQueueEventFields,
 ): number {
-  putEnum(ring, at + Span.type, 'type', QUEUE_EVENT_TYPE, event.type);
+  putEnum(ring, at + Span.type, 'type', OPERATIONS, event.type);
   put64(ring, at + Span.startTick, 'startTick', event.startTick);
   put64(ring, at + Span.endTick, 'endTick', event.endTick);
   putPlace(ring.words, at + Span.device, place);
@@ -265,9 +281,9 @@ export function writeRelationship(
   place: Place,
   edge: events.RelationshipFields,
 ): number {
-  putEnum(ring, at + Edge.type, 'type', RELATIONSHIP_TYPE, edge.type);
-  putEnum(ring, at + Edge.sourceType, 'sourceType', ENDPOINT_TYPE, edge.sourceType);
-  putEnum(ring, at + Edge.targetType, 'targetType', ENDPOINT_TYPE, edge.targetType);
+  putEnum(ring, at + Edge.type, 'type', RELATIONSHIPS, edge.type);
+  putEnum(ring, at + Edge.sourceType, 'sourceType', ENDPOINTS, edge.sourceType);
+  putEnum(ring, at + Edge.targetType, 'targetType', ENDPOINTS, edge.targetType);
   put64(ring, at + Edge.sourceId, 'sourceId', edge.sourceId);
   put64(ring, at + Edge.targetId, 'targetId', edge.targetId);
   putPlace(ring.words, at + Edge.device, place);

@@ -71,7 +71,6 @@ function wrongEnum(ring: RingWriter, name: string, names: EnumNames, value: unkn
   return wrongField(ring, name, `one of ${choices.join(', ')}`, value);
 }
 
-/** Refuses `none`, which is 0. */
 export function putEnum(
   ring: RingWriter,
   at: number,
@@ -80,7 +79,7 @@ export function putEnum(
   value: unknown,
 ): void {
   const number = typeof value === 'string' ? names[value] : undefined;
-  if (typeof number !== 'number' || number === 0) throw wrongEnum(ring, name, names, value);
+  if (typeof number !== 'number') throw wrongEnum(ring, name, names, value);
   ring.words[at] = number;
 }
 
