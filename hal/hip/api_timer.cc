@@ -15,17 +15,6 @@
 #include "producer/sized.h"
 #include "producer/thread_context.h"
 
-namespace halprof {
-
-template <>
-inline constexpr uint32_t kFirstSize<halprof_launch_timer_options_t> = 24;
-template <>
-inline constexpr uint32_t kFirstSize<halprof_launch_t> = 72;
-template <>
-inline constexpr uint32_t kFirstSize<halprof_launch_counts_t> = 88;
-
-}  // namespace halprof
-
 using namespace halprof;
 using namespace halprof::hip;
 

@@ -27,6 +27,12 @@ template <>
 inline constexpr uint32_t kFirstSize<halprof_host_execution_t> = 160;
 template <>
 inline constexpr uint32_t kFirstSize<halprof_relationship_t> = 56;
+template <>
+inline constexpr uint32_t kFirstSize<halprof_launch_timer_options_t> = 24;
+template <>
+inline constexpr uint32_t kFirstSize<halprof_launch_t> = 72;
+template <>
+inline constexpr uint32_t kFirstSize<halprof_launch_counts_t> = 88;
 
 // A caller's struct, as this version declares it. Fields that an older program lacks read as zero,
 // and those that a newer one adds are not read.
