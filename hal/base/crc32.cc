@@ -5,7 +5,6 @@
 
 #if defined(__x86_64__)
 #include <immintrin.h>
-#endif
 
 namespace halprof {
 namespace {
@@ -21,8 +20,6 @@ uint32_t BitByBit(uint32_t remainder, const uint8_t* bytes, size_t length) {
   }
   return remainder;
 }
-
-#if defined(__x86_64__)
 
 constexpr size_t kLanes = 4, kBlockBytes = kLanes * sizeof(__m128i);
 
@@ -51,28 +48,20 @@ __attribute__((target("pclmul"))) uint32_t ByBlocks(uint32_t remainder, const ui
   return BitByBit(0, reinterpret_cast<const uint8_t*>(lanes), kBlockBytes);
 }
 
-#endif
-
-}  // namespace
-
-#if defined(__x86_64__)
-
-bool HasFastCrc32() { return __builtin_cpu_supports("pclmul"); }
-
-uint32_t FastCrc32(uint32_t crc, const uint8_t* bytes, size_t length) {
+uint32_t Crc32(uint32_t crc, const uint8_t* bytes, size_t length) {
   const size_t blocks = length / kBlockBytes;
   const uint32_t remainder = blocks > 0 ? ByBlocks(~crc, bytes, blocks) : ~crc;
   return ~BitByBit(remainder, bytes + blocks * kBlockBytes, length % kBlockBytes);
 }
 
-#else
+}  // namespace
 
-bool HasFastCrc32() { return false; }
-
-uint32_t FastCrc32(uint32_t crc, const uint8_t* bytes, size_t length) {
-  return ~BitByBit(~crc, bytes, length);
-}
-
-#endif
+Crc32Function* FastCrc32() { return __builtin_cpu_supports("pclmul") ? Crc32 : nullptr; }
 
 }  // namespace halprof
+
+#else
+
+halprof::Crc32Function* halprof::FastCrc32() { return nullptr; }
+
+#endif

@@ -5,11 +5,11 @@
 
 namespace halprof {
 
-// Whether this processor can run `FastCrc32`.
-bool HasFastCrc32();
+// Continues `crc` over `length` bytes, as zlib's crc32 does.
+using Crc32Function = uint32_t(uint32_t crc, const uint8_t* bytes, size_t length);
 
-// Continues `crc` over `length` bytes, as zlib's crc32 does, several times as fast as the copy in
-// Node. test/bench/drain.js protects it.
-uint32_t FastCrc32(uint32_t crc, const uint8_t* bytes, size_t length);
+// One that is several times as fast as the copy in Node, or null if this processor has no means.
+// test/bench/drain.js protects it.
+Crc32Function* FastCrc32();
 
 }  // namespace halprof

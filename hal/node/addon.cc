@@ -304,7 +304,7 @@ napi_value WallClock(napi_env env, napi_callback_info) {
 napi_value Crc32(napi_env env, napi_callback_info info) {
   const Call call(env, info);
   const auto [bytes, length] = call.BytesAt(0);
-  return call.Number(FastCrc32(call.Uint32At(1), bytes, length));
+  return call.Number(FastCrc32()(call.Uint32At(1), bytes, length));
 }
 
 napi_value SetErrorFactory(napi_env env, napi_callback_info info) {
@@ -324,7 +324,7 @@ NAPI_MODULE_INIT() {
   napi_define_class(env, "Backend", NAPI_AUTO_LENGTH, Construct, nullptr, std::size(kMethods),
                     kMethods, &backend);
   return values.Object({{"Backend", backend},
-                        {"crc32", HasFastCrc32() ? values.Function(Crc32) : nullptr},
+                        {"crc32", FastCrc32() ? values.Function(Crc32) : nullptr},
                         {"hip", hip::Bindings(values)},
                         {"launch", LaunchFunctions(values)},
                         {"setErrorFactory", values.Function(SetErrorFactory)},
