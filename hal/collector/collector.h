@@ -90,9 +90,8 @@ class Collector {
 
  private:
   void Run();
-  // -1 for never.
-  int PassPeriodMs() const;
   // The rest need the lock.
+  int PassPeriodMs() const;  // -1 for never.
   void Pass(bool last);
   void Accept(const Listener& listener);
   void Serve(Peer& peer);
