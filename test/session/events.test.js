@@ -316,3 +316,28 @@ test('drops are written even when no record of their type is', async (t) => {
   assert.deepEqual([chunk.recordCount, chunk.droppedRecords], [0, 5]);
   assert.equal(recordsIn(sink, 'clock-correlations').length, 1, 'clock samples have reserved room');
 });
+
+test('ticks are kept whatever their type and size', async (t) => {
+  const device = await deviceFor(t);
+  const recorder = device.createRecorder();
+  const spans = [
+    [2n ** 40n, 2n ** 63n - 1n],
+    [2n ** 63n - 1n, 2n ** 63n],
+    [5, 2n ** 40n],
+  ];
+  const { file } = await captureOf(device, { families }, () => {
+    for (const [startTick, endTick] of spans) recorder.dispatch({ startTick, endTick });
+  });
+  assert.deepEqual(
+    (await recordsOf(file, 'dispatch-events')).map((event) => [event.startTick, event.endTick]),
+    spans.map((span) => span.map(BigInt)),
+  );
+});
+
+test("'none' is a dependency strategy, though it is no event type", async (t) => {
+  const device = await deviceFor(t);
+  const { file } = await captureOf(device, { families }, () => {
+    device.createRecorder().queueEvent({ type: 'copy', dependencyStrategy: 'none' });
+  });
+  assert.equal((await recordsOf(file, 'queue-events'))[0].dependencyStrategy, 'none');
+});
