@@ -48,11 +48,11 @@ function server(t, end) {
   return new Project(t, virtualGpu().env).write('bin/python', script);
 }
 
-/** Runs lines that start a recorder in the background, and then stops it. */
+/** Runs lines that start a recorder in the background, and stops it even if they fail. */
 function controlled(t, script) {
   const project = server(t, 'never');
   const local = script.replaceAll('/run/user/1000/halprof', project.path('socket'));
-  return project.shell(`${local}\nkill $!; wait $! || true`);
+  return project.shell(`trap 'kill $!; wait $! || true' EXIT\n${local}`);
 }
 
 /** Builds C or C++ statements into a HIP program, and records it. Resolves with the capture. */
