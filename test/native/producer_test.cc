@@ -50,9 +50,10 @@ class Writers {
   // Writers pause after a few bursts, so that they cannot bury a recorder that is being slowed.
   void Resume() { bursts_left_.store(16, std::memory_order_relaxed); }
 
+  // For one that began after this call: a writer can be slow to tell of an earlier session's.
   void AwaitEvents() {
-    const uint64_t before = count_;
-    WaitUntil([&] { return Resume(), count_ > before; });
+    const uint64_t wait = ++waits_;
+    WaitUntil([&] { return Resume(), answered_ == wait; });
   }
 
   std::vector<uint64_t> Stop() {
@@ -68,14 +69,15 @@ class Writers {
   void Burst(std::vector<uint64_t>& ids) {
     halprof_range_push("burst", 1);
     for (int i = 0; i < 20; ++i) {
+      const uint64_t wait = waits_.load(std::memory_order_relaxed);
       const uint64_t id = Emit();
-      if (id) ids.push_back(id), count_.fetch_add(1, std::memory_order_relaxed);
+      if (id) ids.push_back(id), answered_.store(wait, std::memory_order_relaxed);
     }
     halprof_range_pop();
   }
 
   std::atomic<bool> stopping_{false};
-  std::atomic<uint64_t> count_{0};
+  std::atomic<uint64_t> waits_{0}, answered_{0};
   std::atomic<int64_t> bursts_left_{0};
   std::vector<uint64_t> ids_[4];
   std::vector<std::thread> threads_;
@@ -169,6 +171,7 @@ TEST(RecordersComeAndGoUnderLoad) {
   for (int i = 0; i < 5; ++i) {
     Recorder recorder;
     recorder.Begin();
+    WaitUntil([&] { return recorder.collector.CountProducers() > 0; });
     writers.AwaitEvents();
     recorder.Flush();
     EXPECT(!recorder.taken.events.empty());
