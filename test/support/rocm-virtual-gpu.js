@@ -8,6 +8,15 @@ import { scratchPath } from './scratch.js';
 
 const SOURCES = path.join(root, 'test/vgpu');
 const FAULTS = ['no-kfd', 'no-permission', 'zero-counter'];
+// In the order of `Counter` in test/vgpu/config.h.
+const COUNTERS = [
+  'running',
+  'zero',
+  'asleep-zero',
+  'asleep-all-ones',
+  'asleep-high',
+  'asleep-frozen',
+];
 const WIDE_FIELD = /Tick$|Ns$|^(signal|source|destination)$/;
 
 function library() {
@@ -32,12 +41,13 @@ function readLog(file) {
 
 /**
  * Describes a machine with virtual GPUs. A process started with the result's `env` runs on it, as
- * do its descendants. `tickOffset` and `driftPpm` take one value, or an array with one for each GPU.
+ * do its descendants. `tickOffset`, `driftPpm` and `counter` take one value, or one for each GPU.
  */
 export function virtualGpu({
   gpus = 1,
   tickOffset = [1n, 2n, 3n, 4n].map((n) => n * 10n ** 12n),
   driftPpm = 0,
+  counter = 'running',
   boottimeOffsetSeconds = 5000,
   fault,
   log = true,
@@ -50,7 +60,9 @@ export function virtualGpu({
     ...gpuIdentity(index),
     tickOffset: BigInt(valueFor(index, tickOffset)),
     driftPpb: BigInt(Math.round(valueFor(index, driftPpm) * 1000)),
+    counter: COUNTERS.indexOf(valueFor(index, counter)),
   }));
+  if (devices.some((d) => d.counter < 0)) throw new RangeError(`${counter} is not of ${COUNTERS}`);
   const folder = scratchPath('vgpu');
   const logPath = path.join(folder, 'log.jsonl');
   writeTopology(folder, devices, { hasKfd: fault !== 'no-kfd' });
@@ -62,7 +74,9 @@ export function virtualGpu({
       ...process.env,
       LD_PRELOAD: [process.env.LD_PRELOAD, library(), ...preload].filter(Boolean).join(':'),
       VGPU_ROOT: folder,
-      VGPU_GPUS: devices.map((d) => `${d.gpuId}:${d.tickOffset}:${d.driftPpb}`).join(','),
+      VGPU_GPUS: devices
+        .map((d) => `${d.gpuId}:${d.tickOffset}:${d.driftPpb}:${d.counter}`)
+        .join(','),
       VGPU_BOOTTIME_OFFSET_S: String(boottimeOffsetSeconds),
       VGPU_FAULT: fault ?? '',
       VGPU_LOG: log ? logPath : '',

@@ -34,11 +34,12 @@ Config Read() {
     if (result.gpu_count == kMaxGpus) Die("VGPU_GPUS lists more than %d GPUs", kMaxGpus);
     Gpu& gpu = result.gpus[result.gpu_count];
     gpu.index = result.gpu_count++;
-    int length = 0;
-    if (sscanf(text, "%" SCNu32 ":%" SCNu64 ":%" SCNd64 "%n", &gpu.id, &gpu.tick_offset,
-               &gpu.drift_ppb, &length) != 3) {
-      Die("VGPU_GPUS is not id:tick_offset:drift_ppb at \"%s\"", text);
+    int counter = 0, length = 0;
+    if (sscanf(text, "%" SCNu32 ":%" SCNu64 ":%" SCNd64 ":%d%n", &gpu.id, &gpu.tick_offset,
+               &gpu.drift_ppb, &counter, &length) != 4) {
+      Die("VGPU_GPUS is not id:tick_offset:drift_ppb:counter at \"%s\"", text);
     }
+    gpu.counter = static_cast<Counter>(counter);
     text += length + (text[length] == ',');
   }
   return result;

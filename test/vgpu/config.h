@@ -7,11 +7,15 @@ namespace vgpu {
 constexpr int kMaxGpus = 4;
 constexpr int kFirstRenderMinor = 128;
 
+// What the clock ioctl answers for a GPU. A sleeping GPU wakes when any process binds it.
+enum class Counter { kRunning, kZero, kAsleepZero, kAsleepAllOnes, kAsleepHigh, kAsleepFrozen };
+
 struct Gpu {
   int index;
   uint32_t id;  // What ioctls and the topology call gpu_id.
   uint64_t tick_offset;
   int64_t drift_ppb;
+  Counter counter;
 };
 
 enum class Fault { kNone, kNoKfd, kNoPermission, kZeroCounter };
@@ -20,7 +24,7 @@ enum class Fault { kNone, kNoKfd, kNoPermission, kZeroCounter };
 struct Config {
   const char* root;      // VGPU_ROOT: the folder that stands in for sysfs. Null turns us off.
   const char* log_path;  // VGPU_LOG. Null for no log.
-  Gpu gpus[kMaxGpus];    // VGPU_GPUS: "id:tick_offset:drift_ppb" for each, joined by commas.
+  Gpu gpus[kMaxGpus];    // VGPU_GPUS: "id:tick_offset:drift_ppb:counter", joined by commas.
   int gpu_count;
   int64_t boottime_offset_s;  // VGPU_BOOTTIME_OFFSET_S
   Fault fault;                // VGPU_FAULT: no-kfd, no-permission or zero-counter.

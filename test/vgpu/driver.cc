@@ -52,7 +52,7 @@ bool IsInheritedKfd(int fd) {
 int GetClockCounters(kfd_ioctl_get_clock_counters_args& args) {
   const Gpu* gpu = config().FindGpu(args.gpu_id);
   const bool counts = gpu && config().fault != Fault::kZeroCounter;
-  args.gpu_clock_counter = counts ? TickAt(*gpu, NowNs()) : 0;
+  args.gpu_clock_counter = counts ? ReadCounter(*gpu) : 0;
   args.cpu_clock_counter = NowNs(CLOCK_MONOTONIC_RAW);
   args.system_clock_counter = NowNs(CLOCK_BOOTTIME);
   args.system_clock_freq = 1'000'000'000;
@@ -103,6 +103,8 @@ int Handle(Process& process, unsigned number, Arguments args) {
     case _IOC_NR(AMDKFD_IOC_GET_PROCESS_APERTURES_NEW):
       return GetApertures(args);
     case _IOC_NR(AMDKFD_IOC_ACQUIRE_VM):
+      if (auto* gpu = config().FindGpu(args.as<kfd_ioctl_acquire_vm_args>().gpu_id)) Wake(*gpu);
+      return 0;
     case _IOC_NR(AMDKFD_IOC_SET_MEMORY_POLICY):
     case _IOC_NR(AMDKFD_IOC_SET_SCRATCH_BACKING_VA):
     case _IOC_NR(AMDKFD_IOC_SET_TRAP_HANDLER):
