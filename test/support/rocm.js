@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { condaPrefix, root, run, ToolUnavailable } from '../../scripts/tools.js';
-import { debianRoot } from './debian.js';
+import { debianRoot, debianSuiteRoot } from './debian.js';
 import { built, compileHip, CXX, CXX_FLAGS, filesIn } from './rocm-build.js';
 
 export { virtualGpu } from './rocm-virtual-gpu.js';
@@ -29,6 +29,45 @@ function condaRocm() {
   return { includeDir: `${prefix}/include`, libDir, preload: [`${libDir}/libstdc++.so.6`] };
 }
 
+/**
+ * A release that only a newer Debian has. It needs that Debian's libc, so a program must start under
+ * the `loader` in its folder, and the system's programs must not have `libDir` in LD_LIBRARY_PATH.
+ */
+function newerDebianRocm(version, suite, hip) {
+  const { folder, versions } = debianSuiteRoot(`rocm-${version}`, {
+    suite,
+    packages: [hip, 'libroctx64-4'],
+    alone: ['libhsa-runtime-dev', 'libamdhip64-dev', 'libroctx-dev'],
+    expected: { 'libhsa-runtime64-1': version, [hip]: version },
+  });
+  const libDir = `${folder}/usr/lib/x86_64-linux-gnu`;
+  return {
+    exactVersion: versions['libhsa-runtime64-1'],
+    includeDir: `${folder}/usr/include`,
+    libDir,
+    loader: `${libDir}/ld-linux-x86-64.so.2`,
+    preload: [],
+  };
+}
+
+const INSTALLERS = {
+  '5.2.3': debianRocm,
+  '6.3.3': condaRocm,
+  6.4: () => newerDebianRocm('6.4', 'sid', 'libamdhip64-6'),
+  7.2: () => newerDebianRocm('7.2', 'experimental', 'libamdhip64-7'),
+};
+
+/** What the host compiler needs to link a program to the libraries of a release. */
+function linkFlagsOf({ libDir, loader }) {
+  return [
+    `-L${libDir}`,
+    // An RPATH, unlike a RUNPATH, also serves the libraries' own dependencies.
+    `-Wl,--disable-new-dtags,-rpath,${libDir},--as-needed`,
+    // The libraries use symbols that the system's libc, which the linker sees, does not have.
+    ...(loader ? [`-Wl,--dynamic-linker=${loader},--allow-shlib-undefined`] : []),
+  ];
+}
+
 /** The source of `name`, and the headers that it may include. */
 function sourcesOf(name) {
   const source = [name, `${name}.cc`, `${name}.hip`]
@@ -49,11 +88,12 @@ export function codeObject(name = 'kernels', gfxTarget = VIRTUAL_GFX_TARGET) {
   });
 }
 
-function buildProgram({ includeDir, libDir }, name, options = {}) {
+function buildProgram({ includeDir, linkFlags }, name, options = {}) {
   const { gfxTarget = VIRTUAL_GFX_TARGET, flags = [] } = options;
   const sources = sourcesOf(name);
   const [source] = sources;
-  const usesHip = /#include [<"]hip[/_]/.test(fs.readFileSync(source, 'utf8'));
+  const text = fs.readFileSync(source, 'utf8');
+  const usesHip = /#include [<"]hip[/_]/.test(text);
   const compile = [
     `-I${PROGRAMS}`,
     ...['-isystem', includeDir, '-DAMD_INTERNAL_BUILD'],
@@ -63,10 +103,9 @@ function buildProgram({ includeDir, libDir }, name, options = {}) {
       ? ['-isystem', debianRocm().includeDir]
       : []),
   ];
-  // An RPATH, unlike a RUNPATH, also serves the libraries' own dependencies.
   const link = [
-    `-L${libDir}`,
-    `-Wl,--disable-new-dtags,-rpath,${libDir},--as-needed`,
+    ...linkFlags,
+    ...(text.includes('#include <roctracer/roctx.h>') ? ['-lroctx64'] : []),
     ...(usesHip ? ['-lamdhip64'] : []),
     '-lhsa-runtime64',
     '-ldl',
@@ -80,21 +119,28 @@ function buildProgram({ includeDir, libDir }, name, options = {}) {
   });
 }
 
+function release(version, folders) {
+  const described = { version, exactVersion: version, ...folders, linkFlags: linkFlagsOf(folders) };
+  return { ...described, program: (name, options) => buildProgram(described, name, options) };
+}
+
 /**
- * Installs one of ROCM_VERSIONS. The result has:
- * - `includeDir` and `libDir`;
+ * Installs a release: '5.2.3', '6.3.3', '6.4' or '7.2'. The last two have AMD's ROCTx. The result has:
+ * - `exactVersion`, such as '7.2.4';
+ * - `includeDir`, `libDir` and `linkFlags`, to which a `-l` for each library is to be added;
+ * - `loader`, where programs need another than the system's. `linkFlags` name it;
  * - `preload`, the libraries that Node needs in LD_PRELOAD before it can load this release;
  * - `program(name, { gfxTarget, flags })`, which builds `test/programs/<name>.cc` or `.hip`, or the
- *   source at an absolute path, and returns the executable. `flags` go to the host compiler.
+ *   source at an absolute path, and returns the executable. `flags` go to the host compiler. A
+ *   source that includes HIP's header or <roctracer/roctx.h> is linked to that library.
  */
 export function rocm(version) {
-  const install = { '6.3.3': condaRocm, '5.2.3': debianRocm }[version];
-  if (!install) throw new Error(`ROCm ${version} is not one of ${ROCM_VERSIONS.join(', ')}`);
+  const install = INSTALLERS[version];
+  if (!install) throw new Error(`ROCm ${version} is not one of ${Object.keys(INSTALLERS)}`);
   if (process.platform !== 'linux' || process.arch !== 'x64') {
     throw new ToolUnavailable(`ROCm ${version} is only for Linux on x86-64`);
   }
-  const folders = install();
-  return { version, ...folders, program: (name, options) => buildProgram(folders, name, options) };
+  return release(version, install());
 }
 
 /** As `rocm`, for the release that is installed under `prefix`. Undefined if there is none. */
@@ -103,5 +149,5 @@ export function installedRocm(prefix) {
   if (!fs.existsSync(`${folders.includeDir}/hsa/hsa.h`)) return undefined;
   const versionFile = `${prefix}/.info/version`;
   const version = fs.existsSync(versionFile) ? fs.readFileSync(versionFile, 'utf8').trim() : prefix;
-  return { version, ...folders, program: (name, options) => buildProgram(folders, name, options) };
+  return release(version, folders);
 }
