@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <locale.h>
 
 #include <cctype>
 #include <cstdlib>
@@ -37,6 +38,16 @@ std::vector<std::string> Candidates(Backend backend) {
           std::string(root && *root ? root : "/opt/rocm") + "/lib/libamdhip64.so"};
 }
 
+// dlerror's text in English. glibc would translate it into the thread's locale.
+std::string UntranslatedDlError() {
+  const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  const locale_t own = uselocale(plain);
+  const std::string text = dlerror();
+  uselocale(own);
+  if (plain) freelocale(plain);
+  return text;
+}
+
 Status Unloadable(const std::string& name, std::string reason) {
   if (reason.find("CXXABI_") != std::string::npos || reason.find("GLIBCXX_") != std::string::npos) {
     reason +=
@@ -56,7 +67,7 @@ Status Open(Backend backend, void** library) {
   for (const std::string& name : Candidates(backend)) {
     if ((*library = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL))) return {};
     // One that is there and broken is not passed over for another release.
-    const std::string reason = dlerror();
+    const std::string reason = UntranslatedDlError();
     if (reason.rfind(name + ": cannot open", 0) != 0) return Unloadable(name, reason);
   }
   return {StatusCode::kNotFound,
