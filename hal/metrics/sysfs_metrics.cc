@@ -58,6 +58,10 @@ std::string ReadLine(const Descriptor& file) {
   return text;
 }
 
+std::string ReadLineAt(const std::string& path) {
+  return ReadLine(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)));
+}
+
 template <typename Integer>
 std::optional<uint64_t> ParseScaled(const std::string& text, uint32_t factor) {
   Integer value;
@@ -97,18 +101,20 @@ Status SysfsMetrics::Open(const std::string& pci_directory, std::unique_ptr<Sysf
   metrics->table_file_ = metrics->OpenFile(pci_directory + "/gpu_metrics");
   metrics->AddTextFile(pci_directory + "/gpu_busy_percent", kComputeActivity, 1000);
   metrics->AddTextFile(pci_directory + "/mem_busy_percent", kMemoryActivity, 1000);
-  metrics->AddTextFile(pci_directory + "/mem_info_vram_used", kLocalMemoryUsed);
-  metrics->AddTextFile(pci_directory + "/mem_info_vram_total", kLocalMemoryTotal);
-  for (const std::string& directory : HwmonDirectories(pci_directory + "/hwmon")) {
-    metrics->AddHwmonFiles(directory);
-  }
-  if (!metrics->any_file_open_) {
-    if (!metrics->first_open_error_.ok()) return metrics->first_open_error_;
-    return {StatusCode::kNotFound, "no amdgpu metric files in " + pci_directory};
-  }
   if (metrics->table_file_) {
     metrics->revision_ =
         DecodeGpuMetrics(ReadFromStart(*metrics->table_file_, kMaxTableBytes)).revision;
+  }
+  // Only APUs have table formats 2 and 3, or a northbridge voltage.
+  bool is_apu = metrics->revision_ >> 8 == 2 || metrics->revision_ >> 8 == 3;
+  for (const std::string& directory : HwmonDirectories(pci_directory + "/hwmon")) {
+    metrics->AddHwmonFiles(directory);
+    is_apu |= ReadLineAt(directory + "/in1_label") == "vddnb";
+  }
+  metrics->AddMemoryFiles(pci_directory, is_apu);
+  if (!metrics->any_file_open_) {
+    if (!metrics->first_open_error_.ok()) return metrics->first_open_error_;
+    return {StatusCode::kNotFound, "no amdgpu metric files in " + pci_directory};
   }
   *out = std::move(metrics);
   return {};
@@ -131,14 +137,32 @@ void SysfsMetrics::AddTextFile(const std::string& path, MetricId metric, uint32_
   if (auto file = OpenFile(path)) text_files_.push_back({metric, factor, std::move(*file)});
 }
 
+// On an APU whose VRAM carve-out is smaller than its GTT, which is the system memory that the GPU
+// may map, the driver serves a compute program's device allocations from GTT. Both count there.
+void SysfsMetrics::AddMemoryFiles(const std::string& pci_directory, bool is_apu) {
+  const std::string vram = pci_directory + "/mem_info_vram_";
+  const std::string gtt = pci_directory + "/mem_info_gtt_";
+  const auto vram_bytes = ParseScaled<uint64_t>(ReadLineAt(vram + "total"), 1);
+  const auto gtt_bytes = ParseScaled<uint64_t>(ReadLineAt(gtt + "total"), 1);
+  // An APU with no carve-out, such as MI300A, has the table and the sensors of a discrete GPU.
+  const bool has_vram = vram_bytes ? *vram_bytes > 0 : access((vram + "total").c_str(), F_OK) == 0;
+  const bool uses_gtt = gtt_bytes && (!has_vram || (is_apu && vram_bytes < gtt_bytes));
+  for (const auto& [name, metric] :
+       {std::pair{"used", kLocalMemoryUsed}, std::pair{"total", kLocalMemoryTotal}}) {
+    std::optional<Descriptor> file = OpenFile((uses_gtt ? gtt : vram) + name);
+    if (!file) continue;
+    text_files_.push_back({metric, 1, std::move(*file)});
+    if (uses_gtt && has_vram) text_files_.back().addend = OpenFile(vram + name);
+  }
+}
+
 void SysfsMetrics::AddHwmonFiles(const std::string& directory) {
   AddTextFile(directory + "/power1_average", kSocketPower);
   AddTextFile(directory + "/power1_input", kSocketPower);
   for (const char* kind : {"temp", "freq"}) {
     for (int number = 1; number <= kMaxSensorNumber; ++number) {
       const std::string sensor = directory + "/" + kind + std::to_string(number);
-      const Descriptor label_file(open((sensor + "_label").c_str(), O_RDONLY | O_CLOEXEC));
-      const std::string label = ReadLine(label_file);
+      const std::string label = ReadLineAt(sensor + "_label");
       for (const SensorLabel& known : kSensorLabels) {
         if (known.kind == kind && known.label == label)
           AddTextFile(sensor + "_input", known.metric);
@@ -163,6 +187,10 @@ SysfsSample SysfsMetrics::Sample() {
       const std::string text = ReadLine(file.descriptor);
       value = metric.value_kind == MetricValueKind::kI64 ? ParseScaled<int64_t>(text, file.factor)
                                                          : ParseScaled<uint64_t>(text, file.factor);
+      if (value && file.addend) {
+        const auto addend = ParseScaled<uint64_t>(ReadLine(*file.addend), file.factor);
+        if (!addend || __builtin_add_overflow(*value, *addend, &*value)) value.reset();
+      }
     }
     if (!value && !has_text_file) value = Find(table.doubtful_readings, metric.id);
     if (value) {

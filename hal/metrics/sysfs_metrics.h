@@ -33,6 +33,7 @@ class SysfsMetrics {
     MetricId metric;
     uint32_t factor;
     Descriptor descriptor;
+    std::optional<Descriptor> addend = {};  // A second file, whose number is added to the first's.
   };
 
   SysfsMetrics() = default;
@@ -41,6 +42,7 @@ class SysfsMetrics {
   // whose reads fail, so that samples own up to it.
   std::optional<Descriptor> OpenFile(const std::string& path);
   void AddTextFile(const std::string& path, MetricId metric, uint32_t factor = 1);
+  void AddMemoryFiles(const std::string& pci_directory, bool is_apu);
   void AddHwmonFiles(const std::string& directory);
 
   std::optional<Descriptor> table_file_;

@@ -319,3 +319,45 @@ test(
     });
   },
 );
+
+const GIB = 2 ** 30;
+const memoryFiles = (vramTotal) => ({
+  mem_info_vram_used: `${vramTotal / 4}\n`,
+  mem_info_vram_total: `${vramTotal}\n`,
+  mem_info_gtt_used: `${GIB}\n`,
+  mem_info_gtt_total: `${32 * GIB}\n`,
+});
+const memoryOf = ({ partial, values }) => [
+  partial,
+  values['memory.local.used'] / GIB,
+  values['memory.local.total'] / GIB,
+];
+const NORTHBRIDGE = { 'hwmon/hwmon3/in1_label': 'vddnb\n' };
+
+test('an APU with a small carve-out counts the system memory that it allocates from', async () => {
+  for (const sign of [
+    NORTHBRIDGE,
+    { gpu_metrics: table('2.1', {}) },
+    { gpu_metrics: table('3.0', {}) },
+  ]) {
+    await whileOpen({ ...memoryFiles(2 * GIB), ...sign }, async (sampleAfter) => {
+      assert.deepEqual(memoryOf(await sampleAfter({})), [false, 1.5, 34]);
+      const grown = await sampleAfter({ mem_info_gtt_used: `${20 * GIB}\n` });
+      assert.deepEqual(memoryOf(grown), [false, 20.5, 34]);
+      assert.deepEqual(memoryOf(await sampleAfter({ mem_info_gtt_used: '' })), [true, NaN, 34]);
+    });
+  }
+});
+
+test('an APU with no carve-out counts system memory alone', () => {
+  const { mem_info_gtt_used, mem_info_gtt_total } = memoryFiles(0);
+  for (const files of [memoryFiles(0), { mem_info_gtt_used, mem_info_gtt_total }]) {
+    assert.deepEqual(memoryOf(sample(files)), [false, 1, 32]);
+  }
+});
+
+test('a discrete GPU, and an APU with a large carve-out, count VRAM alone', () => {
+  const discrete = { ...memoryFiles(16 * GIB), gpu_metrics: table('1.3', {}) };
+  assert.deepEqual(memoryOf(sample(discrete)), [false, 4, 16]);
+  assert.deepEqual(memoryOf(sample({ ...memoryFiles(96 * GIB), ...NORTHBRIDGE })), [false, 24, 96]);
+});
