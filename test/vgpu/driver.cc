@@ -12,12 +12,21 @@
 
 #include "clock.h"
 #include "device.h"
+#include "dma_buf.h"
 #include "scheduler.h"
 
 namespace vgpu {
 namespace {
 
-constexpr unsigned kAvailableMemoryNumber = 0x23;  // Newer than some systems' headers.
+// Newer than some systems' headers.
+constexpr unsigned kAvailableMemoryNumber = 0x23, kExportDmaBufNumber = 0x24;
+constexpr unsigned kRuntimeEnableNumber = 0x25;
+
+struct ExportDmaBufArguments {
+  uint64_t handle;
+  uint32_t flags;
+  uint32_t fd;
+};
 
 struct Process {
   Device device;
@@ -78,6 +87,32 @@ int GetApertures(kfd_ioctl_get_process_apertures_new_args& args) {
   return 0;
 }
 
+int ExportBuffer(const Memory& memory, ExportDmaBufArguments& args) {
+  const BufferRef buffer = memory.BufferOfHandle(args.handle);
+  if (!buffer) return EINVAL;
+  const int fd = ExportDmaBuf(*buffer);
+  if (fd < 0) return errno;
+  args.fd = fd;
+  return 0;
+}
+
+int DescribeBuffer(const Memory& memory, kfd_ioctl_get_dmabuf_info_args& args) {
+  const BufferRef buffer = BufferOfDmaBuf(memory, args.dmabuf_fd);
+  if (!buffer) return EINVAL;
+  args.size = buffer->bytes;
+  args.metadata_size = 0;
+  args.gpu_id = buffer->gpu_id;
+  args.flags = buffer->flags;
+  return 0;
+}
+
+int ImportBuffer(Memory& memory, kfd_ioctl_import_dmabuf_args& args) {
+  const BufferRef buffer = BufferOfDmaBuf(memory, args.dmabuf_fd);
+  if (!buffer) return EINVAL;
+  args.handle = memory.Import(buffer, args.va_addr);
+  return 0;
+}
+
 // Becomes whichever argument struct its user asks for.
 struct Arguments {
   void* pointer;
@@ -96,7 +131,7 @@ int Handle(Process& process, unsigned number, Arguments args) {
   Device& device = process.device;
   switch (number) {
     case _IOC_NR(AMDKFD_IOC_GET_VERSION):
-      args.as<kfd_ioctl_get_version_args>() = {1, 14};
+      args.as<kfd_ioctl_get_version_args>() = {1, 15};  // The first with virtual memory.
       return 0;
     case _IOC_NR(AMDKFD_IOC_GET_CLOCK_COUNTERS):
       return GetClockCounters(args);
@@ -111,6 +146,7 @@ int Handle(Process& process, unsigned number, Arguments args) {
     case _IOC_NR(AMDKFD_IOC_SET_CU_MASK):
     case _IOC_NR(AMDKFD_IOC_UPDATE_QUEUE):
     case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
+    case kRuntimeEnableNumber:  // Would tell a debugger that the runtime has started or stopped.
       return 0;
     case _IOC_NR(AMDKFD_IOC_SET_XNACK_MODE): {
       auto& enabled = args.as<kfd_ioctl_set_xnack_mode_args>().xnack_enabled;
@@ -148,6 +184,12 @@ int Handle(Process& process, unsigned number, Arguments args) {
     case _IOC_NR(AMDKFD_IOC_FREE_MEMORY_OF_GPU):
       device.kernels.Forget();
       return device.memory.Free(args.as<kfd_ioctl_free_memory_of_gpu_args>().handle);
+    case kExportDmaBufNumber:
+      return ExportBuffer(device.memory, args);
+    case _IOC_NR(AMDKFD_IOC_GET_DMABUF_INFO):
+      return DescribeBuffer(device.memory, args);
+    case _IOC_NR(AMDKFD_IOC_IMPORT_DMABUF):
+      return ImportBuffer(device.memory, args);
     case kAvailableMemoryNumber: {
       struct Available {
         uint64_t bytes;
@@ -165,6 +207,8 @@ int Handle(Process& process, unsigned number, Arguments args) {
 }
 
 }  // namespace
+
+Device& ThisDevice() { return ThisProcess().device; }
 
 int OpenKfd(int flags) {
   if (config().fault == Fault::kNoKfd) return Fail(ENOENT);

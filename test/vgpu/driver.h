@@ -4,6 +4,11 @@
 
 namespace vgpu {
 
+struct Device;
+
+// This process's, for the calls that reach the driver through libdrm.
+Device& ThisDevice();
+
 // These return a descriptor, or -1 with errno set.
 int OpenKfd(int flags);
 int OpenRenderNode(int minor, int flags);

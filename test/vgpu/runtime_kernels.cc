@@ -72,6 +72,7 @@ void RunRuntimeKernel(const Launch& launch) {
   if (symbol == "__amd_rocclr_copyBufferAligned" && !hip6) return Hip5CopyAligned(launch);
   if (symbol == "__amd_rocclr_fillBufferAligned") return hip6 ? Hip6Fill(launch) : Hip5Fill(launch);
   if (symbol == "__amd_rocclr_initHeap") return;  // For malloc in kernels, which never run here.
+  if (symbol == "__amd_rocclr_gwsInit") return;   // For a cooperative kernel's barrier, likewise.
   Die("%s is not modelled, and skipping it would leave wrong data", symbol.c_str());
 }
 

@@ -67,7 +67,9 @@ const gpuNode = (gpu, node) => ({
     num_gws: 64, // Without these there are no cooperative queues.
     max_engine_clk_fcompute: 1700,
     fw_version: 78,
-    capability: 8192, // 64-bit doorbells; no SVM and no debugger.
+    // 64-bit doorbells, firmware that supports a debugger, and no SVM. Without that firmware,
+    // hsa_shut_down of ROCm 6.4 and 7.2 stops halfway, and a second hsa_init fails.
+    capability: 2 ** 13 + 2 ** 29,
     unique_id: gpu.uniqueId,
   },
   'mem_banks/0/properties': { heap_type: 2, size_in_bytes: 16 * 2 ** 30, width: 4096 },
