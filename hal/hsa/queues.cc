@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/clock.h"
 #include "hsa/api_table.h"
 
 namespace halprof::hsa {
@@ -62,11 +63,12 @@ void Queues::HarvestAll(Patience patience) {
 }
 
 void Queues::Abandon() {
+  const int64_t deadline_ns = NowNs() + 1000 * kMillisecondNs;
   std::lock_guard lock(mutex_);
   for (auto& [doorbell, tracked] : queues_) {
     by_doorbell_.Erase(doorbell);
     for (const QueueHeader* queue : tracked.handles) by_address_.Erase(Key(queue));
-    tracked.shadow->BeforeShutDown();
+    tracked.shadow->BeforeShutDown(deadline_ns);
   }
   queues_.clear();
 }

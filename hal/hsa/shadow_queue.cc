@@ -352,13 +352,18 @@ void ShadowQueue::AfterDestroy(bool stopped) {
   flights_.DestroySignals();
 }
 
-void ShadowQueue::BeforeShutDown() {
+void ShadowQueue::BeforeShutDown(int64_t deadline_ns) {
   std::unique_lock lock(mutex_);
   Skip(queue_.read_index());
   flights_.HarvestAll(Patience::kForever);
   // The runtime leaves queues running while it frees the signals, and a packet that ended then
   // would fault on a signal that it has only because of us.
   const bool stopped = !flights_.HasSignalsInFlight() || queue_.Stop();
+  // ROCm 7.2 counts itself closed before it unloads its tools, and so refuses to stop a queue.
+  while (!stopped && flights_.HasSignalsInFlight() && NowNs() < deadline_ns) {
+    SleepNs(kMillisecondNs);
+    flights_.HarvestAll(Patience::kForever);
+  }
   lock.unlock();
   // It would also count our signals among the program's leaks, on standard error.
   AfterDestroy(stopped);

@@ -46,8 +46,9 @@ class ShadowQueue {
   void UseHandle(QueueHeader* queue);
   // The queue's last handle is gone. Unless `stopped`, the device may still finish its packets.
   void AfterDestroy(bool stopped);
-  // The runtime is shutting down, and the program has not destroyed the queue.
-  void BeforeShutDown();
+  // The runtime is shutting down, and the program has not destroyed the queue. If the queue cannot
+  // be stopped, this waits for its timed packets until `deadline_ns`.
+  void BeforeShutDown(int64_t deadline_ns);
 
  private:
   // Who reserved a slot. One thread's doorbell can publish another's packets.
