@@ -74,7 +74,7 @@ interface Pass {
 }
 
 /** HIP numbers its releases as major × 10^7 + minor × 10^5 + patch. */
-const HIP_6 = 60_000_000;
+const [HIP_6, HIP_7] = [60_000_000, 70_000_000];
 
 class Replay {
   readonly #stage: Stage;
@@ -93,9 +93,9 @@ class Replay {
     const { tolerance: limit, element, launches } = this.#settings;
     this.#tolerance = limit === undefined ? undefined : { limit, element };
     this.#timing = options.timing ?? (gpu.backend === 'hip' ? 'dispatch' : 'events');
-    if (this.#timing === 'dispatch' && gpu.version < HIP_6) {
+    if (this.#timing === 'dispatch' && (gpu.version < HIP_6 || gpu.version >= HIP_7)) {
       this.#warnings.push(
-        'before HIP 6, dispatch timing starts at a packet ahead of the kernel: times are upper bounds',
+        'except in HIP 6, dispatch timing starts at a packet ahead of the kernel: times are upper bounds',
       );
     }
     this.#stage = new Stage(gpu, fixture, this.#timing, launches);
