@@ -163,7 +163,11 @@ for (const version of ROCM_VERSIONS) {
   const { value: release, skip } = requirement(() => codeObject() && rocm(version));
   const commands = {
     'C++': () => [release.program(example('hip-ranges.cc'), { flags: HALPROF_FLAGS })],
-    Python: () => ['python3', example('hip_ranges.py'), `${release.libDir}/libamdhip64.so`],
+    Python: () => {
+      // `python3` may be a script, which a loader cannot start.
+      const python = run('python3', ['-c', 'import sys; print(sys.executable)']).trim();
+      return release.command(python, example('hip_ranges.py'), `${release.libDir}/libamdhip64.so`);
+    },
   };
   for (const [language, command] of Object.entries(commands)) {
     test(`ranges from ${language} attach to dispatches on ROCm ${version}`, { skip }, async () => {

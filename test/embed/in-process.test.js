@@ -25,8 +25,9 @@ for (const version of ROCM_VERSIONS) {
     addon: hsaAddon(rocm(version)),
     kernels: codeObject(),
     preload: rocm(version).preload,
+    node: rocm(version).command(process.execPath),
   }));
-  const { addon, kernels, preload } = value ?? {};
+  const { addon, kernels, preload, node } = value ?? {};
   const options = { skip, timeout: 300_000 };
 
   /** Runs `body` with the addon as `runtime`, and returns the JSON that it prints. */
@@ -39,7 +40,7 @@ for (const version of ROCM_VERSIONS) {
        const kernels = ${JSON.stringify(kernels)};
        const families = ['dispatch-events'];
        ${body}`,
-      { env, signal: t.signal },
+      { node, env, signal: t.signal },
     ).ended;
     assert.equal(status, 0, stderr);
     return JSON.parse(stdout);
@@ -47,8 +48,8 @@ for (const version of ROCM_VERSIONS) {
 
   test(`ROCm ${version} in the same process is recorded while it runs`, options, async () => {
     const [gpu, file] = [virtualGpu({ preload }), scratchPath()];
-    const args = [example('intercept.js'), addon, kernels, file];
-    const { status, stdout, stderr } = await start(process.execPath, args, { env: gpu.env }).ended;
+    const [program, ...args] = [...node, example('intercept.js'), addon, kernels, file];
+    const { status, stdout, stderr } = await start(program, args, { env: gpu.env }).ended;
     assert.equal(status, 0, stderr);
     const counts = stdout.match(/\d+(?= dispatches)/g).map(Number);
     // Each of the four threads may have submitted one just before the session, and counted it after.
@@ -61,7 +62,7 @@ for (const version of ROCM_VERSIONS) {
 
   test(`under record, a program's own device gets ROCm ${version}'s work`, options, async () => {
     const [gpu, own] = [virtualGpu({ preload }), scratchPath()];
-    const command = [process.execPath, example('intercept.js'), addon, kernels, own];
+    const command = [...node, example('intercept.js'), addon, kernels, own];
     const outer = record(command, { env: gpu.env });
     assert.equal(outer.status, 0, outer.stderr);
     assert.ok((await checkedDispatches(own, gpu)).length >= 192);

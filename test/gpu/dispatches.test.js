@@ -7,7 +7,13 @@ import { csvRowsOf, summaryOf } from '../support/reading.js';
 import { record, recordsOf } from '../support/recording.js';
 import { requirement } from '../support/requirements.js';
 import { built, CXX, CXX_FLAGS } from '../support/rocm-build.js';
-import { codeObject, rocm, ROCM_VERSIONS, virtualGpu } from '../support/rocm.js';
+import {
+  BARRIER_TIMED_VERSIONS,
+  codeObject,
+  rocm,
+  ROCM_VERSIONS,
+  virtualGpu,
+} from '../support/rocm.js';
 import { verifyChunks } from '../support/verifier.js';
 
 const line = (...fields) => fields.join(' ');
@@ -165,12 +171,23 @@ for (const version of ROCM_VERSIONS) {
       assert.equal(stdout, spawnSync(demo, { env: virtualGpu().env, encoding: 'utf8' }).stdout);
     });
 
+    test('cooperative launches are recorded', async () => {
+      const gpu = virtualGpu();
+      const { file } = recordOn(gpu, [runtime.program('hip_cooperative')]);
+      const { truth } = await assertMatchesLog(file, gpu);
+      const launches = truth.filter(({ symbol }) => symbol === 'cooperating');
+      assert.deepEqual(
+        launches.map(({ grid }) => grid[0]),
+        [64, 128, 192],
+      );
+    });
+
     test("HIP's module launches are recorded, and its own timing is unchanged", async () => {
       const [gpu, command] = [virtualGpu({ gpus: 2 }), program('hip_module', 'gpus=2')];
       const { file, stdout } = recordOn(gpu, command);
       await assertMatchesLog(file, gpu);
-      // 5.2 times from a barrier of its own, so its figures vary with or without us.
-      if (version === '5.2.3') return;
+      // Times that start at a barrier vary with or without us.
+      if (BARRIER_TIMED_VERSIONS.includes(version)) return;
       const alone = spawnSync(command[0], command.slice(1), { env: virtualGpu({ gpus: 2 }).env });
       const [profiled, plain] = [stdout, alone.stdout].map((text) => JSON.parse(text).elapsedNs);
       assert.equal(profiled.length, 10);

@@ -25,15 +25,26 @@ export function onEachRocm(tests) {
 }
 
 /**
+ * Debian's builds of ROCr print how many signals were left at exit, and their own HIP leaves some.
+ * Returns what the program prints without halprof, for a run with it to match.
+ */
+async function warningsAlone(program, args, gpu) {
+  const env = { ...gpu.env, VGPU_LOG: '' };
+  return (await start(program, args, { env, timeout: 60_000 }).ended).stderr;
+}
+
+const SIGNALS_LEFT = /^Warning: Resource leak detected by SharedSignalPool, \d+ Signals leaked.\n$/;
+
+/**
  * Runs `program` to its end, which must be a clean one, and returns what there is to check.
  * - `late`: no session is begun, until `drive` calls `begin()`. Sessions share one file.
  * - `drive({ begin, end, flush, printed, proceed })` runs beside the program. `proceed()` answers
  *   its `Rendezvous`.
- * - `warnings` is what it may print to standard error.
+ * - `warnings` is what it must print to standard error. By default that is nothing, or the count of
+ *   leaked signals that it prints without halprof too.
  * - `env(variables)` may change the program's environment.
  */
 export async function profile(program, args, options = {}) {
-  const { warnings = '' } = options;
   const { gpu, late, drive, env = (same) => same, session: settings, timeoutMs } = options;
   const device = await openDevice({ driver: 'host' });
   const file = scratchPath();
@@ -57,6 +68,8 @@ export async function profile(program, args, options = {}) {
     const proceed = () => child.stdin.write('\n');
     await drive?.({ begin, end, flush: () => session.flush(), printed, proceed, child });
     const { status, signal, stdout, stderr } = await ended;
+    const mayWarn = SIGNALS_LEFT.test(stderr) && !drive;
+    const warnings = options.warnings ?? (mayWarn ? await warningsAlone(program, args, gpu) : '');
     if (!child.killed) assert.deepEqual([status, signal, stderr], [0, null, warnings]);
     const result = await end();
     const codes = result?.problems.map(({ code }) => code);

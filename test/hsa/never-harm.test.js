@@ -73,10 +73,15 @@ onEachRocm((release) => {
     assert.notEqual(first.queue, second.queue);
   });
 
-  test('hsa_shut_down with a dispatch in flight leaves it unfinished', async () => {
+  test('hsa_shut_down with a dispatch in flight stops it, or else waits for it', async () => {
     // ROCm 5.2 lists what a program has leaked, and none of that may be ours.
     const args = [codeObject(), 'scenario=restart-in-flight'];
     const alone = await start(release.program('hsa_queues'), args, { env: virtualGpu().env }).ended;
+    if (release.version === '7.2') {
+      // While it shuts down it will neither stop a queue nor take back the one signal that is ours.
+      const warnings = alone.stderr.replace(/\d+/, (count) => Number(count) + 1);
+      return void (await assertExact(await scenario('restart-in-flight', [], { warnings }), 2));
+    }
     const run = await scenario('restart-in-flight', [], { warnings: alone.stderr });
     assert.deepEqual(run.codes, ['DISPATCHES_UNFINISHED']);
     assert.deepEqual(tagsOf(await assertNoWrongTime(run)), [2]);

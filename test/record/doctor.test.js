@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { test } from 'node:test';
 import { halprof } from '../support/reading.js';
-import { rocm, ROCM_VERSIONS, virtualGpu } from '../support/rocm.js';
+import { rocm, SYSTEM_LOADER_VERSIONS, virtualGpu } from '../support/rocm.js';
 import { skip } from './programs.js';
 
 function doctor(env) {
@@ -12,7 +12,7 @@ function doctor(env) {
   return { status, about, problems: findings.filter(({ level }) => level === 'problem') };
 }
 
-for (const version of ROCM_VERSIONS) {
+for (const version of SYSTEM_LOADER_VERSIONS) {
   test(`a sound machine with ROCm ${version} has no problem`, { skip }, () => {
     const gpu = virtualGpu({ gpus: 2 });
     const { status, about } = doctor({ ...gpu.env, LD_LIBRARY_PATH: rocm(version).libDir });

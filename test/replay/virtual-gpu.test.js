@@ -1,13 +1,20 @@
 // `halprof replay` through AMD's HIP, held against the virtual GPU's log.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { fixtureOf, packed, wordsIn } from '../support/fixtures.js';
 import { hipMachine } from '../support/hip.js';
-import { halprof } from '../support/reading.js';
+import { halprof, HALPROF } from '../support/reading.js';
 import { requirement } from '../support/requirements.js';
-import { codeObject, rocm, ROCM_VERSIONS, virtualGpu } from '../support/rocm.js';
+import {
+  BARRIER_TIMED_VERSIONS,
+  codeObject,
+  rocm,
+  ROCM_VERSIONS,
+  virtualGpu,
+} from '../support/rocm.js';
 import { validReplay } from '../support/schemas.js';
 import { scratchPath } from '../support/scratch.js';
 
@@ -35,8 +42,9 @@ const runs = (...lengths) => lengths.flatMap(([length, value]) => Array(length).
 
 function replayOn(version, folder, flags, options) {
   const gpu = hipMachine(version, options);
-  const args = ['replay', folder, '--json', ...flags.map(String)];
-  const { status, stdout, stderr } = halprof(args, { env: gpu.env, timeout: 120_000 });
+  const [node, ...args] = [...gpu.node, HALPROF, 'replay', folder, '--json', ...flags.map(String)];
+  const settings = { env: gpu.env, timeout: 120_000, encoding: 'utf8' };
+  const { status, stdout, stderr } = spawnSync(node, args, settings);
   const ran = gpu.readLog('dispatch').filter(({ symbol }) => !symbol.startsWith('__amd'));
   return { status, stderr, ran, result: stdout && validReplay(JSON.parse(stdout)) };
 }
@@ -58,7 +66,7 @@ for (const version of ROCM_VERSIONS) {
       assert.deepEqual(added(out), runs([4, 0], [128, 2], [128, 1]));
       assert.equal(fs.readFileSync(`${out}/alloc-unused.bin`, 'utf8'), 'hello');
       assert.deepEqual([result.control.prepared, result.ratio, result.verdict], [true, null, null]);
-      assert.equal(/upper bounds/.test(stderr), version === '5.2.3');
+      assert.equal(/upper bounds/.test(stderr), BARRIER_TIMED_VERSIONS.includes(version));
     });
 
     test('alternates the order, and every pass of an in-place kernel has the same inputs', () => {

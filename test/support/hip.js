@@ -17,14 +17,15 @@ function faultyCopy(release) {
 }
 
 /**
- * A virtual GPU on which a process finds one release of HIP through LD_LIBRARY_PATH. With
- * `faultyEvents`, it starts with test/hip/faulty_events.cc as its HIP.
+ * A virtual GPU on which a process finds one release of HIP, and `node`, the words that start Node
+ * there. With `faultyEvents`, a process starts with test/hip/faulty_events.cc as its HIP.
  */
 export function hipMachine(version, { faultyEvents = false, ...options } = {}) {
   const release = rocm(version);
   const preload = [...release.preload, ...(faultyEvents ? [faultyCopy(release)] : [])];
   const gpu = virtualGpu({ preload, ...options });
-  return { ...gpu, env: { ...gpu.env, LD_LIBRARY_PATH: release.libDir } };
+  const env = release.loader ? gpu.env : { ...gpu.env, LD_LIBRARY_PATH: release.libDir };
+  return { ...gpu, env, node: release.command(process.execPath) };
 }
 
 /**
@@ -46,6 +47,7 @@ export async function onGpu(machine, body, values = {}) {
     const context = { assert, ...sdk, ...hip, module, waiting, ...${JSON.stringify(values)} };
     console.log(serialize(await (${body})(context)).toString('base64'));`;
   const { status, signal, stdout, stderr } = await startScript(source, {
+    node: machine.node,
     env: machine.env,
     timeout: 120_000,
   }).ended;

@@ -55,8 +55,10 @@ export function start(program, args, options = {}) {
 }
 
 /** Runs an ES module, given as text, in a Node process of its own that can import 'halprof'. */
-export const startScript = (source, { nodeFlags = [], ...options } = {}) =>
-  start(process.execPath, [...nodeFlags, '--input-type=module', '-e', source], {
-    cwd: root,
-    ...options,
-  });
+export function startScript(
+  source,
+  { node = [process.execPath], nodeFlags = [], ...options } = {},
+) {
+  const [program, ...args] = [...node, ...nodeFlags, '--input-type=module', '-e', source];
+  return start(program, args, { cwd: root, ...options });
+}

@@ -8,7 +8,11 @@ import { built, compileHip, CXX, CXX_FLAGS, filesIn } from './rocm-build.js';
 
 export { virtualGpu } from './rocm-virtual-gpu.js';
 
-export const ROCM_VERSIONS = ['6.3.3', '5.2.3'];
+export const ROCM_VERSIONS = ['6.3.3', '5.2.3', '6.4', '7.2'];
+/** The releases that any program of this system can load. The others need their own `loader`. */
+export const SYSTEM_LOADER_VERSIONS = ['6.3.3', '5.2.3'];
+/** The releases whose HIP times a launch from a barrier ahead of it, which gives an upper bound. */
+export const BARRIER_TIMED_VERSIONS = ['5.2.3', '7.2'];
 
 const PROGRAMS = path.join(root, 'test/programs');
 const VIRTUAL_GFX_TARGET = 'gfx90a';
@@ -121,22 +125,29 @@ function buildProgram({ includeDir, linkFlags }, name, options = {}) {
 
 function release(version, folders) {
   const described = { version, exactVersion: version, ...folders, linkFlags: linkFlagsOf(folders) };
-  return { ...described, program: (name, options) => buildProgram(described, name, options) };
+  const { loader, libDir } = folders;
+  return {
+    ...described,
+    program: (name, options) => buildProgram(described, name, options),
+    command: (...words) => (loader ? [loader, '--library-path', libDir, ...words] : words),
+  };
 }
 
 /**
- * Installs a release: '5.2.3', '6.3.3', '6.4' or '7.2'. The last two have AMD's ROCTx. The result has:
+ * Installs one of ROCM_VERSIONS. '6.4' and '7.2' have AMD's ROCTx. The result has:
  * - `exactVersion`, such as '7.2.4';
  * - `includeDir`, `libDir` and `linkFlags`, to which a `-l` for each library is to be added;
  * - `loader`, where programs need another than the system's. `linkFlags` name it;
  * - `preload`, the libraries that Node needs in LD_PRELOAD before it can load this release;
+ * - `command(executable, ...args)`, the words that start a program of the system's, such as Node,
+ *   so that it can load this release;
  * - `program(name, { gfxTarget, flags })`, which builds `test/programs/<name>.cc` or `.hip`, or the
  *   source at an absolute path, and returns the executable. `flags` go to the host compiler. A
  *   source that includes HIP's header or <roctracer/roctx.h> is linked to that library.
  */
 export function rocm(version) {
   const install = INSTALLERS[version];
-  if (!install) throw new Error(`ROCm ${version} is not one of ${Object.keys(INSTALLERS)}`);
+  if (!install) throw new Error(`ROCm ${version} is not one of ${ROCM_VERSIONS.join(', ')}`);
   if (process.platform !== 'linux' || process.arch !== 'x64') {
     throw new ToolUnavailable(`ROCm ${version} is only for Linux on x86-64`);
   }

@@ -6,7 +6,13 @@ import os from 'node:os';
 import { describe, test } from 'node:test';
 import { run } from '../../scripts/tools.js';
 import { requirement } from '../support/requirements.js';
-import { codeObject, rocm, ROCM_VERSIONS, virtualGpu } from '../support/rocm.js';
+import {
+  BARRIER_TIMED_VERSIONS,
+  codeObject,
+  rocm,
+  ROCM_VERSIONS,
+  virtualGpu,
+} from '../support/rocm.js';
 
 const { EACCES, EBADF, ENOENT } = os.constants.errno;
 const BOOTTIME_OFFSET_NS = 5000n * 10n ** 9n;
@@ -65,8 +71,8 @@ for (const version of ROCM_VERSIONS) {
       assert.equal(log.length, dispatches);
       assert.deepEqual(log.slice(-5).map(durationNs), Array(5).fill(250_000));
       assert.ok(median(elapsedNs) > 249_000, `${elapsedNs}`);
-      // 5.2.3 measures from a barrier before the kernel, so its figure is only an upper bound.
-      if (version !== '5.2.3') assert.ok(median(elapsedNs) < 251_000, `${elapsedNs}`);
+      if (BARRIER_TIMED_VERSIONS.includes(version)) return;
+      assert.ok(median(elapsedNs) < 251_000, `${elapsedNs}`);
     });
 
     for (const sdma of ['1', '0']) {
