@@ -88,6 +88,7 @@
         'hal/hsa/signal_hooks.cc',
         'hal/hsa/signal_watches.cc',
         'hal/hsa/tool.cc',
+        'hal/hsa/virtual_memory.cc',
         'hal/preload/hooks.cc',
         'hal/producer/api_events.cc',
         'hal/producer/api_ranges.cc',

@@ -143,6 +143,10 @@ enum AgentInfo : int {
 };
 constexpr uint32_t kGpuDevice = 1;
 
+// An attribute of an agent and a pool, and the value that it has only for the pool's owner.
+constexpr int kPoolAccess = 0;
+constexpr uint32_t kAllowedByDefault = 1;
+
 enum SymbolInfo : int {
   kSymbolType = 0,
   kSymbolNameLength = 1,
@@ -230,12 +234,22 @@ using AsyncCopy = AmdExt<136, Result(void*, Handle, const void*, Handle, size_t,
                                      const Handle*, Handle)>;
 using AsyncCopyOnEngine = AmdExt<144, Result(void*, Handle, const void*, Handle, size_t, uint32_t,
                                              const Handle*, Handle, uint32_t, bool)>;
+using AgentPoolGetInfo = AmdExt<160, Result(Handle agent, Handle pool, int, void*)>;
 using SignalCreate = AmdExt<280, Result(int64_t, uint32_t, const Handle*, uint64_t, Handle*)>;
 using QueueInterceptCreate = AmdExt<312, QueueCreator>;
 using AsyncCopyRect =
     AmdExt<336, Result(const void*, const void*, const void*, const void*, const Extent*, Handle,
                        int, uint32_t, const Handle*, Handle)>;
 using SvmPrefetch = AmdExt<400, Result(void*, size_t, Handle, uint32_t, const Handle*, Handle)>;
+
+// The virtual-memory API, from ROCm 6.0.
+using VmemCreate = AmdExt<472, Result(Handle pool, size_t, uint32_t, uint64_t, Handle*)>;
+using VmemRelease = AmdExt<480, Result(Handle)>;
+using VmemMap = AmdExt<488, Result(void*, size_t bytes, size_t offset, Handle, uint64_t)>;
+using VmemUnmap = AmdExt<496, Result(void*, size_t)>;
+using VmemImport = AmdExt<528, Result(int, Handle*)>;
+using VmemRetain = AmdExt<536, Result(Handle*, void*)>;
+using VmemGetProperties = AmdExt<544, Result(Handle, Handle* pool, uint32_t* type)>;
 
 // Newer than the releases that the tests run. The last came with step 0x10 of the table.
 using CountedQueueAcquire =

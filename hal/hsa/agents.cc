@@ -44,6 +44,21 @@ std::map<Handle, Handle> FindPoolOwners() {
   return owners;
 }
 
+// For a pool that no agent lists, such as the one that imported memory is given. 0 if there is
+// none.
+Handle FindHiddenPoolOwner(Handle pool) {
+  const auto describe = Real<AgentPoolGetInfo>();
+  if (!describe) return 0;
+  std::vector<Handle> agents;
+  Real<IterateAgents>()(Append, &agents);
+  for (const Handle agent : agents) {
+    uint32_t access = 0;
+    describe(agent, pool, kPoolAccess, &access);
+    if (access == kAllowedByDefault) return agent;
+  }
+  return 0;
+}
+
 }  // namespace
 
 uint32_t Agents::DeviceOf(Handle agent) {
@@ -57,10 +72,9 @@ uint32_t Agents::DeviceOfPool(Handle pool) {
   std::unique_lock lock(mutex_);
   if (pool_owners_.empty()) pool_owners_ = FindPoolOwners();
   const auto entry = pool_owners_.find(pool);
-  if (entry == pool_owners_.end()) return kAbsent;
-  const Handle agent = entry->second;
+  const Handle agent = entry == pool_owners_.end() ? FindHiddenPoolOwner(pool) : entry->second;
   lock.unlock();
-  return DeviceOf(agent);
+  return agent ? DeviceOf(agent) : kAbsent;
 }
 
 uint32_t Agents::Announce(Handle agent) {

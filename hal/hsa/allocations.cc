@@ -13,8 +13,12 @@ constexpr uint64_t kDeviceLocal = 0x30, kHostLocal = 0x46;
 
 }  // namespace
 
-void Allocations::Emit(uint32_t epoch, MemoryEventType type, int64_t time_ns, const void* address,
-                       const Allocation& allocation) {
+uint64_t NewAllocationId(uint32_t epoch) {
+  return kAllocationIdBase + ThreadContext::In(epoch).NewId();
+}
+
+void EmitMemoryEvent(uint32_t epoch, MemoryEventType type, int64_t time_ns,
+                     const Allocation& allocation) {
   ThreadContext& thread = ThreadContext::In(epoch);
   thread.Emit<MemoryEvent>(kType, [&](MemoryEvent& event, uint64_t id) {
     event.event_id = id;
@@ -23,7 +27,7 @@ void Allocations::Emit(uint32_t epoch, MemoryEventType type, int64_t time_ns, co
     event.device = allocation.device;
     event.allocation_id = allocation.id;
     event.pool_id = allocation.pool;
-    event.backing_id = reinterpret_cast<uintptr_t>(address);
+    event.backing_id = allocation.backing;
     event.memory_type = allocation.device == kAbsent ? kHostLocal : kDeviceLocal;
     event.length = allocation.bytes;
     event.thread_id = thread.thread_id();
@@ -38,10 +42,11 @@ void Allocations::Record(Handle pool, const void* address, size_t bytes) {
   const uint32_t epoch = GateEpoch(kType);
   if (epoch == 0) return;
   if (std::exchange(epoch_, epoch) != epoch) live_ = {};
-  const uint64_t id = kAllocationIdBase + ThreadContext::In(epoch).NewId();
-  const Allocation allocation = live_[address] = {id, pool, bytes, device};
+  const uint64_t backing = reinterpret_cast<uintptr_t>(address);
+  const Allocation allocation{NewAllocationId(epoch), pool, backing, bytes, device};
+  live_[address] = allocation;
   lock.unlock();
-  Emit(epoch, MemoryEventType::kBufferAllocate, NowNs(), address, allocation);
+  EmitMemoryEvent(epoch, MemoryEventType::kBufferAllocate, NowNs(), allocation);
 }
 
 Result Allocations::Free(void* address, Result (*free)(void*)) {
@@ -54,7 +59,7 @@ Result Allocations::Free(void* address, Result (*free)(void*)) {
   lock.unlock();
   const Result result = free(address);
   if (entry && result == kSuccess) {
-    Emit(epoch, MemoryEventType::kBufferFree, time_ns, address, entry.mapped());
+    EmitMemoryEvent(epoch, MemoryEventType::kBufferFree, time_ns, entry.mapped());
   } else if (entry) {
     lock.lock();
     if (epoch == epoch_) live_.insert(std::move(entry));

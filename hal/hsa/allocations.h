@@ -8,6 +8,20 @@
 
 namespace halprof::hsa {
 
+// What the memory events of one allocation have in common.
+struct Allocation {
+  uint64_t id;
+  Handle pool;
+  uint64_t backing;  // Its address, or its handle if it is virtual memory.
+  size_t bytes;
+  uint32_t device;
+};
+
+// Both act in the session with this epoch, on the calling thread's behalf.
+uint64_t NewAllocationId(uint32_t epoch);
+void EmitMemoryEvent(uint32_t epoch, MemoryEventType type, int64_t time_ns,
+                     const Allocation& allocation);
+
 // What the program allocates from the runtime's pools. Addresses get reused, so an id joins an
 // allocation to its free. Memory that predates the session is left out, and so is its free.
 class Allocations {
@@ -22,16 +36,6 @@ class Allocations {
   void Clear();
 
  private:
-  struct Allocation {
-    uint64_t id;
-    Handle pool;
-    size_t bytes;
-    uint32_t device;
-  };
-
-  static void Emit(uint32_t epoch, MemoryEventType type, int64_t time_ns, const void* address,
-                   const Allocation& allocation);
-
   Agents& agents_;
   std::mutex mutex_;
   uint32_t epoch_ = 0;  // The session that `live_` belongs to.

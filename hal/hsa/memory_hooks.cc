@@ -24,6 +24,36 @@ Result Free(void* address) {
   return g_tool->allocations.Free(address, Real<Entry>());
 }
 
+Result CreateHandle(Handle pool, size_t bytes, uint32_t type, uint64_t flags, Handle* handle) {
+  const Result result = Real<VmemCreate>()(pool, bytes, type, flags, handle);
+  if (result == kSuccess) g_tool->virtual_memory.Created(*handle, pool, bytes);
+  return result;
+}
+
+Result ImportHandle(int dma_buf_fd, Handle* handle) {
+  const Result result = Real<VmemImport>()(dma_buf_fd, handle);
+  if (result == kSuccess) g_tool->virtual_memory.Imported(*handle, dma_buf_fd);
+  return result;
+}
+
+Result RetainHandle(Handle* handle, void* address) {
+  const Result result = Real<VmemRetain>()(handle, address);
+  if (result == kSuccess) g_tool->virtual_memory.Retained(*handle, address);
+  return result;
+}
+
+Result MapHandle(void* address, size_t bytes, size_t offset, Handle handle, uint64_t flags) {
+  const Result result = Real<VmemMap>()(address, bytes, offset, handle, flags);
+  if (result == kSuccess) g_tool->virtual_memory.Mapped(handle, address, bytes);
+  return result;
+}
+
+Result ReleaseHandle(Handle handle) { return g_tool->virtual_memory.Release(handle); }
+
+Result UnmapRange(void* address, size_t bytes) {
+  return g_tool->virtual_memory.Unmap(address, bytes);
+}
+
 }  // namespace
 
 void InstallMemoryHooks() {
@@ -31,6 +61,12 @@ void InstallMemoryHooks() {
   Replace<RegionAllocate>(AllocateFromRegion);
   Replace<PoolFree>(Free<PoolFree>);
   Replace<RegionFree>(Free<RegionFree>);
+  Replace<VmemCreate>(CreateHandle);
+  Replace<VmemImport>(ImportHandle);
+  Replace<VmemRetain>(RetainHandle);
+  Replace<VmemMap>(MapHandle);
+  Replace<VmemRelease>(ReleaseHandle);
+  Replace<VmemUnmap>(UnmapRange);
 }
 
 }  // namespace halprof::hsa

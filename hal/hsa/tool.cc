@@ -99,6 +99,7 @@ extern "C" HALPROF_API void OnUnload() {
   g_tool->queues.Abandon();
   g_tool->copies.Abandon();
   g_tool->allocations.Clear();
+  g_tool->virtual_memory.Clear();
   g_tool->watches.Clear();
   g_tool->kernels.Clear();
   g_tool->agents.ForgetHandles();

@@ -11,6 +11,7 @@
 #include "hsa/poller.h"
 #include "hsa/queues.h"
 #include "hsa/signal_watches.h"
+#include "hsa/virtual_memory.h"
 
 namespace halprof::hsa {
 
@@ -23,6 +24,7 @@ struct Tool {
   Queues queues{agents, kernels, watches};
   Copies copies{watches};
   Allocations allocations{agents};
+  VirtualMemory virtual_memory{agents};
   Poller poller{[this] {
     copies.HarvestAll(Patience::kForever);
     return queues.Poll();

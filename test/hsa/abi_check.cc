@@ -82,10 +82,22 @@ AMD(AsyncCopy, hsa_amd_memory_async_copy);
 #if HSA_AMD_INTERFACE_VERSION_MINOR >= 2
 AMD(AsyncCopyOnEngine, hsa_amd_memory_async_copy_on_engine);
 #endif
+AMD(AgentPoolGetInfo, hsa_amd_agent_memory_pool_get_info);
 AMD(SignalCreate, hsa_amd_signal_create);
 AMD(QueueInterceptCreate, hsa_amd_queue_intercept_create);
 AMD(AsyncCopyRect, hsa_amd_memory_async_copy_rect);
 AMD(SvmPrefetch, hsa_amd_svm_prefetch_async);
+#if HSA_AMD_INTERFACE_VERSION_MINOR >= 4
+AMD(VmemCreate, hsa_amd_vmem_handle_create);
+AMD(VmemRelease, hsa_amd_vmem_handle_release);
+AMD(VmemMap, hsa_amd_vmem_map);
+AMD(VmemUnmap, hsa_amd_vmem_unmap);
+AMD(VmemImport, hsa_amd_vmem_import_shareable_handle);
+AMD(VmemRetain, hsa_amd_vmem_retain_alloc_handle);
+AMD(VmemGetProperties, hsa_amd_vmem_get_alloc_properties_from_handle);
+VALUE(sizeof(Handle), sizeof(hsa_amd_vmem_alloc_handle_t));
+VALUE(sizeof(uint32_t), sizeof(hsa_amd_memory_type_t));
+#endif
 
 FIELD(TableVersion, major, ApiTableVersion, major_id);
 FIELD(TableVersion, size, ApiTableVersion, minor_id);
@@ -143,6 +155,8 @@ VALUE(kAgentProductName, HSA_AMD_AGENT_INFO_PRODUCT_NAME);
 VALUE(kAgentDomain, HSA_AMD_AGENT_INFO_DOMAIN);
 VALUE(kAgentUuid, HSA_AMD_AGENT_INFO_UUID);
 VALUE(kGpuDevice, HSA_DEVICE_TYPE_GPU);
+VALUE(kPoolAccess, HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS);
+VALUE(kAllowedByDefault, HSA_AMD_MEMORY_POOL_ACCESS_ALLOWED_BY_DEFAULT);
 VALUE(kSymbolType, HSA_EXECUTABLE_SYMBOL_INFO_TYPE);
 VALUE(kSymbolNameLength, HSA_EXECUTABLE_SYMBOL_INFO_NAME_LENGTH);
 VALUE(kSymbolName, HSA_EXECUTABLE_SYMBOL_INFO_NAME);

@@ -1,0 +1,140 @@
+#include "hsa/virtual_memory.h"
+
+#include <sys/stat.h>
+
+#include <utility>
+
+#include "base/clock.h"
+#include "hsa/api_table.h"
+#include "producer/thread_context.h"
+
+namespace halprof::hsa {
+namespace {
+
+bool Recording() { return GateEpoch(ChunkType::kMemoryEvents) != 0; }
+
+uintptr_t Number(const void* address) { return reinterpret_cast<uintptr_t>(address); }
+
+}  // namespace
+
+uint32_t VirtualMemory::CurrentEpoch() {
+  // Read under the lock, so that a slow thread cannot bring an old session back.
+  const uint32_t epoch = GateEpoch(ChunkType::kMemoryEvents);
+  if (epoch != 0 && std::exchange(epoch_, epoch) != epoch) {
+    references_.clear();
+    mappings_.clear();
+  }
+  return epoch;
+}
+
+void VirtualMemory::Begin(Handle handle, Handle pool, size_t bytes, MemoryEventType first_event,
+                          MemoryEventType last_event) {
+  const uint32_t device = agents_.DeviceOfPool(pool);
+  std::unique_lock lock(mutex_);
+  const uint32_t epoch = CurrentEpoch();
+  if (epoch == 0) return;
+  // Importing what is already here may give the same handle, with one more reference.
+  if (const auto known = references_.find(handle); known != references_.end()) {
+    ++references_.emplace(handle, known->second)->second->holds;
+    return;
+  }
+  const Allocation allocation{NewAllocationId(epoch), pool, handle, bytes, device};
+  references_.emplace(handle, std::make_shared<Block>(Block{allocation, last_event, 1}));
+  lock.unlock();
+  EmitMemoryEvent(epoch, first_event, NowNs(), allocation);
+}
+
+void VirtualMemory::Created(Handle handle, Handle pool, size_t bytes) {
+  if (!Recording()) return;
+  Begin(handle, pool, bytes, MemoryEventType::kBufferAllocate, MemoryEventType::kBufferFree);
+}
+
+void VirtualMemory::Imported(Handle handle, int dma_buf_fd) {
+  if (!Recording()) return;
+  // The runtime has no call that gives a handle's size, but the descriptor's file has that size.
+  struct stat status;
+  const size_t bytes = fstat(dma_buf_fd, &status) == 0 ? status.st_size : 0;
+  Handle pool = 0;
+  uint32_t type;
+  if (const auto describe = Real<VmemGetProperties>()) describe(handle, &pool, &type);
+  Begin(handle, pool, bytes, MemoryEventType::kBufferImport, MemoryEventType::kBufferUnimport);
+}
+
+void VirtualMemory::Mapped(Handle handle, const void* address, size_t bytes) {
+  if (!Recording()) return;
+  std::lock_guard lock(mutex_);
+  if (CurrentEpoch() == 0) return;
+  const auto reference = references_.find(handle);
+  if (reference == references_.end()) return;
+  mappings_[Number(address)] = {bytes, reference->second};
+  ++reference->second->holds;
+}
+
+void VirtualMemory::Retained(Handle handle, const void* address) {
+  if (!Recording()) return;
+  std::lock_guard lock(mutex_);
+  if (CurrentEpoch() == 0) return;
+  const auto after = mappings_.upper_bound(Number(address));
+  if (after == mappings_.begin()) return;
+  const auto& [start, mapping] = *std::prev(after);
+  if (Number(address) - start >= mapping.bytes) return;
+  references_.emplace(handle, mapping.block);
+  ++mapping.block->holds;
+}
+
+// Release and Unmap take the time and the holds first: once the runtime has been called, another
+// thread can be given the same handle or address. If it refuses, the holds are put back.
+
+Result VirtualMemory::Release(Handle handle) {
+  if (!Recording()) return Real<VmemRelease>()(handle);
+  const int64_t time_ns = NowNs();
+  std::unique_lock lock(mutex_);
+  const uint32_t epoch = CurrentEpoch();
+  auto taken = references_.extract(handle);
+  lock.unlock();
+  const Result result = Real<VmemRelease>()(handle);
+  if (taken && result == kSuccess) {
+    Drop(epoch, time_ns, *taken.mapped());
+  } else if (taken) {
+    lock.lock();
+    if (epoch == epoch_) references_.insert(std::move(taken));
+  }
+  return result;
+}
+
+Result VirtualMemory::Unmap(void* address, size_t bytes) {
+  if (!Recording()) return Real<VmemUnmap>()(address, bytes);
+  const int64_t time_ns = NowNs();
+  std::unique_lock lock(mutex_);
+  const uint32_t epoch = CurrentEpoch();
+  // From ROCm 7, one call may cover several mappings.
+  Mappings taken;
+  auto next = mappings_.lower_bound(Number(address));
+  while (next != mappings_.end() && next->first - Number(address) < bytes) {
+    taken.insert(mappings_.extract(next++));
+  }
+  lock.unlock();
+  const Result result = Real<VmemUnmap>()(address, bytes);
+  if (result == kSuccess) {
+    for (const auto& [start, mapping] : taken) Drop(epoch, time_ns, *mapping.block);
+  } else {
+    lock.lock();
+    if (epoch == epoch_) mappings_.merge(taken);
+  }
+  return result;
+}
+
+void VirtualMemory::Drop(uint32_t epoch, int64_t time_ns, Block& block) {
+  std::unique_lock lock(mutex_);
+  const bool last = --block.holds == 0;
+  lock.unlock();
+  if (last && epoch != 0) EmitMemoryEvent(epoch, block.last_event, time_ns, block.allocation);
+}
+
+void VirtualMemory::Clear() {
+  std::lock_guard lock(mutex_);
+  references_ = {};
+  mappings_ = {};
+}
+
+}  // namespace halprof::hsa

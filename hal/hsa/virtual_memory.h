@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "hsa/allocations.h"
+
+namespace halprof::hsa {
+
+// The memory behind `hsa_amd_vmem_*`, and so behind hipMemCreate and, in HIP 7, hipMallocAsync.
+//
+// A block of memory is known by a handle. It lives while the program has a reference to the handle
+// or a mapping of it, and the runtime frees it inside whichever call gives up the last of those. We
+// count the same holds. As in Allocations, a block that predates the session is left out.
+//
+// No lock of ours is held while the runtime is called.
+class VirtualMemory {
+ public:
+  explicit VirtualMemory(Agents& agents) : agents_(agents) {}
+
+  // Each of these follows a call of the runtime's that succeeded.
+  void Created(Handle handle, Handle pool, size_t bytes);
+  void Imported(Handle handle, int dma_buf_fd);
+  void Mapped(Handle handle, const void* address, size_t bytes);
+  void Retained(Handle handle, const void* address);
+
+  // These make the runtime's call themselves, and return its result.
+  Result Release(Handle handle);
+  Result Unmap(void* address, size_t bytes);
+
+  // The runtime is shutting down.
+  void Clear();
+
+ private:
+  struct Block {
+    Allocation allocation;
+    MemoryEventType last_event;  // A free, or the end of an import.
+    size_t holds;                // Its references and mappings.
+  };
+  using Hold = std::shared_ptr<Block>;
+
+  struct Mapping {
+    size_t bytes;
+    Hold block;
+  };
+  using Mappings = std::map<uintptr_t, Mapping>;  // By address.
+
+  // Returns the session's epoch, or 0 if it takes no memory events. Needs the lock.
+  uint32_t CurrentEpoch();
+  void Begin(Handle handle, Handle pool, size_t bytes, MemoryEventType first_event,
+             MemoryEventType last_event);
+  // Gives up one hold, and records the end of the block if it was the last. Takes the lock.
+  void Drop(uint32_t epoch, int64_t time_ns, Block& block);
+
+  Agents& agents_;
+  std::mutex mutex_;
+  uint32_t epoch_ = 0;  // The session that the blocks belong to.
+  std::unordered_multimap<Handle, Hold> references_;
+  Mappings mappings_;
+};
+
+}  // namespace halprof::hsa
