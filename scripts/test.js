@@ -1,4 +1,5 @@
 // Runs every test/**/*.test.js, or the files and folders given. Node 20's runner takes no globs.
+// test/llama needs a large download, and runs only when it is named.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -17,7 +18,9 @@ const testsIn = (place) =>
         .filter((file) => file.endsWith('.test.js'))
         .map((file) => path.join(place, file));
 
-const files = (places.length ? places : [path.join(root, 'test')]).flatMap(testsIn).sort();
+const llama = path.join(root, 'test/llama/');
+const usual = () => testsIn(path.join(root, 'test')).filter((file) => !file.startsWith(llama));
+const files = (places.length ? places.flatMap(testsIn) : usual()).sort();
 const { status } = spawnSync(
   process.execPath,
   ['--test', '--test-concurrency=2', '--test-reporter=spec', ...flags, ...files],
