@@ -240,6 +240,8 @@ using QueueInterceptCreate = AmdExt<312, QueueCreator>;
 using AsyncCopyRect =
     AmdExt<336, Result(const void*, const void*, const void*, const void*, const Extent*, Handle,
                        int, uint32_t, const Handle*, Handle)>;
+using InternalQueueListener = void (*)(const QueueHeader*, Handle agent, void* data);
+using ListenForInternalQueues = AmdExt<344, Result(InternalQueueListener, void* data)>;
 using SvmPrefetch = AmdExt<400, Result(void*, size_t, Handle, uint32_t, const Handle*, Handle)>;
 
 // The virtual-memory API, from ROCm 6.0.

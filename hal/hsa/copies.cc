@@ -1,7 +1,6 @@
 #include "hsa/copies.h"
 
 #include "base/clock.h"
-#include "hsa/api_table.h"
 #include "producer/thread_context.h"
 
 namespace halprof::hsa {
@@ -18,11 +17,6 @@ void Copies::Begin(Copy& copy) {
   copy.time_ns = NowNs();
   std::lock_guard lock(mutex_);
   const uint32_t epoch = GateEpoch(kCopies);
-  // Timestamps cost the engine two commands a copy, so they are off again between sessions.
-  if (session_profiles_ != (epoch != 0)) {
-    session_profiles_ = epoch != 0;
-    Real<AsyncCopyProfiling>()(session_profiles_ || program_profiles_);
-  }
   if (epoch && copy.device != kAbsent) copy.flight = flights_.Prepare(kCopies, epoch, copy.signal);
   if (copy.flight) {
     flights_.WatchCopy(*copy.flight, copy.signal);
@@ -82,12 +76,6 @@ void Copies::RecordUntimed(uint32_t count) {
   }
 }
 
-Result Copies::SetProfiling(bool enable) {
-  std::lock_guard lock(mutex_);
-  program_profiles_ = enable;
-  return Real<AsyncCopyProfiling>()(enable || session_profiles_);
-}
-
 void Copies::HarvestAll(Patience patience) {
   if (const auto lock = Acquire(mutex_, patience)) flights_.HarvestAll(patience);
 }
@@ -96,7 +84,6 @@ void Copies::Abandon() {
   std::lock_guard lock(mutex_);
   flights_.HarvestAll(Patience::kForever);
   flights_.Abandon();
-  program_profiles_ = session_profiles_ = false;
 }
 
 }  // namespace halprof::hsa

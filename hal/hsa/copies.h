@@ -28,9 +28,6 @@ class Copies {
   // Records copies of which nothing else is known.
   void RecordUntimed(uint32_t count);
 
-  // The program's own setting. While a session wants copies, profiling stays on regardless.
-  Result SetProfiling(bool enable);
-
   void HarvestAll(Patience patience);
   // The runtime is shutting down.
   void Abandon();
@@ -39,8 +36,6 @@ class Copies {
   SignalWatches& watches_;
   std::mutex mutex_;
   FlightList flights_;
-  bool program_profiles_ = false;
-  bool session_profiles_ = false;
 };
 
 }  // namespace halprof::hsa

@@ -62,14 +62,44 @@ Result Prefetch(void* address, size_t bytes, Handle agent, uint32_t wait_count, 
   });
 }
 
-Result SetProfiling(bool enable) { return g_tool->copies.SetProfiling(enable); }
+// The runtime keeps one listener for its internal queues. That is ours, so another tool's is here.
+struct Listener {
+  InternalQueueListener call = nullptr;
+  void* data = nullptr;
+} g_other_listener;
+
+void OnInternalQueue(const QueueHeader* queue, Handle agent, void*) {
+  Real<SetProfilerEnabled>()(const_cast<QueueHeader*>(queue), 1);
+  if (g_other_listener.call) g_other_listener.call(queue, agent, g_other_listener.data);
+}
+
+Result AddOtherListener(InternalQueueListener call, void* data) {
+  // The runtime refuses a second listener, and so has the right error for this one.
+  if (g_other_listener.call) return Real<ListenForInternalQueues>()(call, data);
+  g_other_listener = {call, data};
+  return kSuccess;
+}
+
+// Some copies run as kernels on the runtime's internal queues, and firmware reads a queue's
+// profiling bit only at its first dispatch. So profiling is on from the start, session or not, and
+// the program cannot turn it off. The runtime's switch reaches only the internal queues that exist,
+// and it makes them on first use, so we also set the bit of each as it is made.
+void KeepCopyProfilingOn() {
+  if (Real<AsyncCopyProfiling>()) Real<AsyncCopyProfiling>()(true);
+  Replace<AsyncCopyProfiling>([](bool) { return kSuccess; });
+  g_other_listener = {};
+  const auto listen = Real<ListenForInternalQueues>();
+  if (listen && listen(OnInternalQueue, nullptr) == kSuccess) {
+    Replace<ListenForInternalQueues>(AddOtherListener);
+  }
+}
 
 }  // namespace
 
 void InstallCopyHooks() {
   const char* reverse = getenv("HSA_REV_COPY_DIR");
   g_reverse_direction = reverse && std::strcmp(reverse, "1") == 0;
-  Replace<AsyncCopyProfiling>(SetProfiling);
+  KeepCopyProfilingOn();
   Replace<AsyncCopy>(Linear<AsyncCopy>);
   Replace<AsyncCopyOnEngine>(Linear<AsyncCopyOnEngine, uint32_t, bool>);
   Replace<AsyncCopyRect>(Rectangular);

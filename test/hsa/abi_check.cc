@@ -86,6 +86,7 @@ AMD(AgentPoolGetInfo, hsa_amd_agent_memory_pool_get_info);
 AMD(SignalCreate, hsa_amd_signal_create);
 AMD(QueueInterceptCreate, hsa_amd_queue_intercept_create);
 AMD(AsyncCopyRect, hsa_amd_memory_async_copy_rect);
+AMD(ListenForInternalQueues, hsa_amd_runtime_queue_create_register);
 AMD(SvmPrefetch, hsa_amd_svm_prefetch_async);
 #if HSA_AMD_INTERFACE_VERSION_MINOR >= 4
 AMD(VmemCreate, hsa_amd_vmem_handle_create);

@@ -3,6 +3,8 @@
 //
 // With OTHER_TOOL_LIVE set it calls through the runtime's table as that is at the time, as some
 // tools do, and so reaches the hooks of tools that were loaded after it.
+//
+// With OTHER_TOOL_LISTENS set it prints a line for each queue that the runtime makes for itself.
 #include <hsa/hsa_api_trace.h>
 
 #include <atomic>
@@ -38,7 +40,12 @@ extern "C" bool OnLoad(HsaApiTable* tables, uint64_t, uint64_t, const char* cons
   g_saved = *tables->amd_ext_;
   g_table = getenv("OTHER_TOOL_LIVE") ? tables->amd_ext_ : &g_saved;
   tables->core_->hsa_queue_create_fn = Create;
-  return true;
+  if (!getenv("OTHER_TOOL_LISTENS")) return true;
+  const auto hear = [](const hsa_queue_t*, hsa_agent_t, void* line) {
+    puts(static_cast<const char*>(line));
+  };
+  static char line[] = "other tool heard of a queue";
+  return g_table->hsa_amd_runtime_queue_create_register_fn(hear, line) == HSA_STATUS_SUCCESS;
 }
 
 extern "C" void OnUnload() { printf("other tool saw %ld\n", g_dispatches.load()); }
