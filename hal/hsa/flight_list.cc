@@ -6,7 +6,10 @@
 namespace halprof::hsa {
 namespace {
 
-constexpr int kUnstartedToCheck = 16;
+// How many unfinished packets from the read index on Harvest looks past. Firmware may move that
+// index only when a packet ends, so these may be running, with later ones finished. But those with
+// the barrier bit run one at a time, so a few of them show that the rest are waiting.
+constexpr int kUnfinishedToCheck = 1024, kUnfinishedBarrierBitsToCheck = 16;
 
 }  // namespace
 
@@ -87,10 +90,14 @@ void FlightList::Land(Flight** link, const Outcome& outcome) {
 }
 
 void FlightList::Harvest(uint64_t read_index, Patience patience) {
-  int unstarted = 0;
-  for (Flight** link = &oldest_; *link && unstarted < kUnstartedToCheck;) {
+  int unfinished = 0, barrier_bits = 0;
+  for (Flight** link = &oldest_; *link;) {
     if (TryLand(link, patience)) continue;
-    unstarted += (*link)->index >= read_index;
+    if ((*link)->index >= read_index) {
+      barrier_bits += (*link)->barrier_bit;
+      if (++unfinished == kUnfinishedToCheck) return;
+      if (barrier_bits == kUnfinishedBarrierBitsToCheck) return;
+    }
     link = &(*link)->next;
   }
 }

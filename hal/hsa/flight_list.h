@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/prefetch.h"
+#include "hsa/packets.h"
 #include "hsa/signal_watches.h"
 #include "producer/ring_writer.h"
 
@@ -29,6 +30,7 @@ class FlightList {
     friend class FlightList;
     ChunkType type = {};
     bool watching = false;  // The packet has the program's signal, not the pooled one.
+    bool barrier_bit = false;
     uint32_t session = 0;
     uint64_t event_id = 0;
     uint64_t index = 0;
@@ -52,8 +54,7 @@ class FlightList {
     dispatches_.ring.CountFiltered(ChunkType::kDispatchEvents, epoch);
   }
 
-  // Records what has finished. Packets from `read_index` on have most likely not started, so it
-  // gives up after a few of those.
+  // Records what has finished. It gives up once the rest have most likely not started.
   void Harvest(uint64_t read_index, Patience patience);
   void HarvestAll(Patience patience) { Harvest(UINT64_MAX, patience); }
   void NudgeEarly() {
@@ -110,6 +111,7 @@ inline FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, H
 
 inline void FlightList::Attach(Flight& flight, Packet& packet, uint64_t index) {
   flight.index = index;
+  flight.barrier_bit = HasBarrierBit(packet);
   flight.watching = packet.completion_signal != 0;
   if (flight.watching) {
     watches_.Begin(packet.completion_signal, &flight.watch);

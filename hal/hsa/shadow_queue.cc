@@ -1,42 +1,18 @@
 #include "hsa/shadow_queue.h"
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 #include <utility>
 
 #include "base/clock.h"
 #include "hip/dispatch_tap.h"
 #include "hsa/api_table.h"
+#include "hsa/packets.h"
 #include "hsa/problems.h"
 #include "producer/registry.h"
 
 namespace halprof::hsa {
 namespace {
-
-// Pairs with the program's store of the header, which it writes last.
-uint8_t TypeOf(const Packet& packet) { return static_cast<uint8_t>(LoadAcquire(packet.header)); }
-
-enum class Kind { kDispatch, kClusterDispatch, kBarrier, kOther, kMarker, kUnknown };
-
-Kind KindOf(const Packet& packet) {
-  const uint8_t type = TypeOf(packet);
-  if (type == kDispatchPacket) return Kind::kDispatch;
-  if (type == kBarrierAndPacket || type == kBarrierOrPacket) return Kind::kBarrier;
-  if (type == kAgentDispatchPacket) return Kind::kOther;
-  switch (type == kVendorPacket ? static_cast<uint8_t>(packet.setup) : 0) {
-    case kClusterDispatchFormat:
-      return Kind::kClusterDispatch;
-    case kBarrierValueFormat:
-      return Kind::kBarrier;
-    case kCommandBufferFormat:
-      return Kind::kOther;
-    case kInterceptMarkerFormat:
-      return Kind::kMarker;
-    default:
-      return Kind::kUnknown;
-  }
-}
 
 __attribute__((cold, noinline)) void ReportUnknown(const Packet& packet) {
   ReportOnce("PACKET_UNKNOWN", "packets of type " + std::to_string(TypeOf(packet)) + ", format " +
@@ -44,39 +20,13 @@ __attribute__((cold, noinline)) void ReportUnknown(const Packet& packet) {
                                    " were passed on unread, and they may have been dispatches");
 }
 
-void DescribeGrid(const Packet& packet, DispatchEvent& record) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const uint32_t grid = packet.grid_size[axis], size = packet.workgroup_size[axis];
-    record.grid_size[axis] = grid;
-    record.workgroup_size[axis] = size;
-    record.workgroup_count[axis] = size <= 1 || grid == 0 ? grid : (grid - 1) / size + 1;
-  }
+// We do not look inside one: it may be in memory that the host cannot read.
+__attribute__((cold, noinline)) void ReportCommandBuffer() {
+  ReportOnce("PACKET_UNKNOWN",
+             "PM4 command buffers were passed on unread, and any kernels in them are missing");
 }
 
-// A figure that does not fit its field is left 0, for unknown.
-void DescribeClusters(const Packet& packet, DispatchEvent& record) {
-  ClusterGrid clusters;
-  std::memcpy(&clusters, packet.grid_size, sizeof clusters);
-  const uint64_t counts[] = {clusters.count_x, clusters.count_y, clusters.count_z};
-  const auto narrow = [](uint64_t n) { return n > UINT32_MAX ? 0 : static_cast<uint32_t>(n); };
-  for (int axis = 0; axis < 3; ++axis) {
-    const uint64_t workgroups = counts[axis] * clusters.size[axis];
-    record.workgroup_size[axis] = packet.workgroup_size[axis];
-    record.workgroup_count[axis] = narrow(workgroups);
-    record.grid_size[axis] = narrow(workgroups * packet.workgroup_size[axis]);
-  }
-}
-
-// Device memory is mapped write-combining, where release and acquire order nothing.
-void FenceDeviceMemory() {
-#if defined(__x86_64__)
-  __builtin_ia32_mfence();
-#else
-  __sync_synchronize();
-#endif
-}
-
-// The read index passes a packet when it starts, so more can be in flight than the queue holds.
+// The read index may pass a packet when it starts, so more can be in flight than the queue holds.
 size_t MaxFlights(const QueueHeader& queue) { return 2 * size_t{queue.size} + 256; }
 
 // A dispatch outside any range that has a correlation id gets its event id plus this. The sum is a
@@ -226,6 +176,10 @@ void ShadowQueue::Edit(Packet& packet, uint64_t index, Submission& submission) {
   } else if (kind == Kind::kBarrier) {
     timed = submission.barrier_epoch && TimeBarrier(packet, index, submission);
     ++submission.barriers;
+  } else if (kind == Kind::kCommandBuffer) {
+    if (submission.dispatch_epoch && !std::exchange(reported_command_buffer_, true)) {
+      ReportCommandBuffer();
+    }
   } else if (kind == Kind::kUnknown) {
     ReportUnknown(packet);
   }

@@ -92,6 +92,7 @@ class ShadowQueue {
   bool rings_directly_ = false;       // The program stores to the doorbell without the API.
   bool bypassed_ = false;             // The program moves the real write index itself.
   bool overtaken_ = false;  // The device goes by those stores, so editing would race with it.
+  bool reported_command_buffer_ = false;
   FlightList flights_;
   KernelCache kernel_cache_;
 };
