@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { csvRowsOf, summaryOf } from '../support/reading.js';
 import { record, recordsOf } from '../support/recording.js';
+import { FIRMWARE_CHECKS } from './firmware-checks.js';
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const durationNs = (row) => Number(BigInt(row.end_ns) - BigInt(row.start_ns));
@@ -95,4 +96,6 @@ export const CHECKS = {
     );
     return '512 records';
   },
+
+  ...FIRMWARE_CHECKS,
 };

@@ -1,4 +1,5 @@
 // npm run test:hardware: runs checks.js on this machine's first AMD GPU, and prints a result to send us.
+// With arguments, it runs only the checks whose names contain one of them.
 import os from 'node:os';
 import { openDevice } from 'halprof';
 import { halprof } from '../support/reading.js';
@@ -24,8 +25,16 @@ console.log(
 console.log(
   `${process.env.VGPU_ROOT ? 'VIRTUAL ' : ''}${gfxTarget}, one of ${others.length + 1}; ROCm ${runtime.version}\n`,
 );
+const words = process.argv.slice(2);
+const chosen = Object.entries(CHECKS).filter(
+  ([name]) => words.length === 0 || words.some((word) => name.includes(word)),
+);
+if (chosen.length === 0) {
+  console.error(`No check's name contains ${words.join(' or ')}`);
+  process.exit(2);
+}
 let failed = 0;
-for (const [name, check] of Object.entries(CHECKS)) {
+for (const [name, check] of chosen) {
   try {
     console.log(`ok    ${name}: ${await check(command)}`);
   } catch (error) {
@@ -34,6 +43,6 @@ for (const [name, check] of Object.entries(CHECKS)) {
   }
 }
 console.log(
-  `\n${failed} of ${Object.keys(CHECKS).length} checks failed. Please send us all of the above, whatever it says.`,
+  `\n${failed} of ${chosen.length} checks failed. Please send us all of the above, whatever it says.`,
 );
 process.exitCode = Number(failed > 0);

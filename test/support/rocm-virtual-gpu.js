@@ -17,6 +17,11 @@ const COUNTERS = [
   'asleep-high',
   'asleep-frozen',
 ];
+const FIRMWARE = {
+  readIndex: ['launch', 'end'],
+  fetch: ['published', 'ahead'],
+  profilingLatch: ['dispatch', 'creation'],
+};
 const WIDE_FIELD = /Tick$|Ns$|^(signal|source|destination)$/;
 
 function library() {
@@ -50,11 +55,20 @@ export function virtualGpu({
   counter = 'running',
   boottimeOffsetSeconds = 5000,
   fault,
+  readIndex = 'launch',
+  fetch = 'published',
+  profilingLatch = 'dispatch',
+  largeBar = false,
   log = true,
   preload = [],
 } = {}) {
   if (![1, 2, 3, 4].includes(gpus)) throw new RangeError(`gpus must be 1 to 4, not ${gpus}`);
   if (fault && !FAULTS.includes(fault)) throw new RangeError(`${fault} is not one of ${FAULTS}`);
+  for (const [name, value] of Object.entries({ readIndex, fetch, profilingLatch })) {
+    if (!FIRMWARE[name].includes(value)) {
+      throw new RangeError(`${name} must be one of ${FIRMWARE[name]}, not ${value}`);
+    }
+  }
   const valueFor = (index, value) => (Array.isArray(value) ? value[index] : value);
   const devices = Array.from({ length: gpus }, (_, index) => ({
     ...gpuIdentity(index),
@@ -65,7 +79,7 @@ export function virtualGpu({
   if (devices.some((d) => d.counter < 0)) throw new RangeError(`${counter} is not of ${COUNTERS}`);
   const folder = scratchPath('vgpu');
   const logPath = path.join(folder, 'log.jsonl');
-  writeTopology(folder, devices, { hasKfd: fault !== 'no-kfd' });
+  writeTopology(folder, devices, { hasKfd: fault !== 'no-kfd', largeBar });
 
   return {
     devices,
@@ -79,6 +93,9 @@ export function virtualGpu({
         .join(','),
       VGPU_BOOTTIME_OFFSET_S: String(boottimeOffsetSeconds),
       VGPU_FAULT: fault ?? '',
+      VGPU_READ_INDEX: readIndex,
+      VGPU_FETCH: fetch,
+      VGPU_PROFILING_LATCH: profilingLatch,
       VGPU_LOG: log ? logPath : '',
     },
     /** The log so far, in order of completion: all of it, or the lines of one `type`. */

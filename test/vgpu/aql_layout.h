@@ -25,6 +25,12 @@ struct Packet {
       uint64_t reserved;
     } dispatch;
     uint64_t dependencies[5];
+    // The rest of the PM4 command that jumps to a buffer of commands.
+    struct {
+      uint32_t address_low;
+      uint32_t address_high;
+      uint32_t words : 20;
+    } jump;
     struct {
       uint64_t signal;
       int64_t value;

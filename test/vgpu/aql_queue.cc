@@ -11,19 +11,23 @@
 namespace vgpu {
 namespace {
 
-constexpr size_t kMaxRunningKernels = 16;
+constexpr size_t kMaxRunningKernels = 32;
 constexpr int kMaxActionsPerStep = 64;
+constexpr uint8_t kPm4DispatchDirect = 0x15;
 
 class AqlQueue final : public Queue {
  public:
   explicit AqlQueue(const Setup& setup)
       : Queue(setup),
         descriptor_(device_.memory.At<QueueDescriptor>(setup.args.read_pointer_address -
-                                                       offsetof(QueueDescriptor, read_index))) {}
+                                                       offsetof(QueueDescriptor, read_index))) {
+    if (config().profiling_at_creation) profiling_ = IsProfiling();
+  }
 
   bool Step() override {
     int actions = 0;
     while (actions < kMaxActionsPerStep && (EndKernel() || EndBarrier() || Fetch())) ++actions;
+    if (config().reads_ahead) ReadAhead();
     return actions;
   }
 
@@ -38,16 +42,42 @@ class AqlQueue final : public Queue {
     std::string symbol;
   };
 
+  Packet* NextSlot() const {
+    return reinterpret_cast<Packet*>(ring_) + next_ % (ring_bytes_ / sizeof(Packet));
+  }
+
+  bool IsProfiling() const {
+    return profiling_.value_or(Acquire(&descriptor_->properties) & kProfilingProperty);
+  }
+
+  // A busy queue copies its next packet as soon as the header is valid, whatever the write index.
+  void ReadAhead() {
+    if (read_ahead_ || (kernels_.empty() && !barrier_)) return;
+    if (static_cast<uint8_t>(Acquire(&NextSlot()->header)) != kInvalid) read_ahead_ = *NextSlot();
+  }
+
+  // The read index passes a packet when it starts, or else once it and all before it have ended.
+  void AdvanceReadIndex() {
+    uint64_t index = next_;
+    if (config().read_index_at_end) {
+      for (const Work& kernel : kernels_) index = std::min(index, kernel.index);
+      if (barrier_) index = std::min(index, barrier_->index);
+    }
+    Release(read_index_, index);
+  }
+
   bool Fetch() {
     if (barrier_ || kernels_.size() == kMaxRunningKernels || next_ >= FetchLimit()) return false;
-    Packet* slot = reinterpret_cast<Packet*>(ring_) + next_ % (ring_bytes_ / sizeof(Packet));
+    Packet* slot = NextSlot();
     Packet packet;
     packet.header = Acquire(&slot->header);
     if (packet.type() == kInvalid || (packet.barrier_bit() && !kernels_.empty())) return false;
-    Work work{*slot, next_, NowNs(), kNever, {}};
+    Work work{read_ahead_.value_or(*slot), next_++, NowNs(), kNever, {}};
+    read_ahead_.reset();
     Release<uint16_t>(&slot->header, kInvalid);
-    Release(read_index_, ++next_);
+    if (!config().read_index_at_end) AdvanceReadIndex();
     if (packet.type() == kDispatch) {
+      profiling_ = IsProfiling();
       StartKernel(std::move(work));
     } else {
       barrier_ = std::move(work);
@@ -73,6 +103,7 @@ class AqlQueue final : public Queue {
     if (kernels_.empty() || kernels_[0].end_ns > NowNs()) return false;
     Complete(kernels_[0].symbol.empty() ? "blit" : "dispatch", kernels_[0]);
     kernels_.erase(kernels_.begin());
+    AdvanceReadIndex();
     return true;
   }
 
@@ -83,6 +114,7 @@ class AqlQueue final : public Queue {
     barrier_->end_ns = NowNs();
     Complete(pm4 ? "pm4" : "barrier", *barrier_);
     barrier_.reset();
+    AdvanceReadIndex();
     return true;
   }
 
@@ -117,7 +149,7 @@ class AqlQueue final : public Queue {
     Record(type, work);
     if (!work.packet.completion_signal) return;
     Signal* signal = device_.memory.At<Signal>(work.packet.completion_signal);
-    if (Acquire(&descriptor_->properties) & kProfilingProperty) {
+    if (IsProfiling()) {
       Release(&signal->start_tick, TickAt(gpu_, work.start_ns));
       Release(&signal->end_tick, TickAt(gpu_, work.end_ns));
     }
@@ -126,6 +158,19 @@ class AqlQueue final : public Queue {
     const uint32_t event_id = signal->event_id;
     __atomic_fetch_sub(&signal->value, 1, __ATOMIC_SEQ_CST);
     if (interrupts) device_.events.Raise(event_id);
+  }
+
+  // How many kernels a buffer of PM4 commands launches. They take no time.
+  uint64_t CountDispatches(const Packet& packet) const {
+    const uint64_t address = packet.jump.address_low | uint64_t{packet.jump.address_high} << 32;
+    const uint32_t words = packet.jump.words;
+    const uint32_t* commands = device_.memory.At<uint32_t>(address, words);
+    uint64_t count = 0;
+    // A command's first word has its opcode, and its length less 2.
+    for (uint32_t at = 0; at < words; at += 2 + (commands[at] >> 16 & 0x3fff)) {
+      count += static_cast<uint8_t>(commands[at] >> 8) == kPm4DispatchDirect;
+    }
+    return count;
   }
 
   void Record(const char* type, const Work& work) {
@@ -139,6 +184,8 @@ class AqlQueue final : public Queue {
           .Triple("workgroup", packet.workgroup[0], packet.workgroup[1], dispatch.workgroup_z)
           .Number("privateSegmentBytes", dispatch.private_segment_bytes)
           .Number("groupSegmentBytes", dispatch.group_segment_bytes);
+    } else if (packet.type() == kVendor && packet.vendor_format == kPm4) {
+      line.Number("dispatches", CountDispatches(packet));
     }
     line.Wide("signal", packet.completion_signal).Time("start", work.start_ns);
     if (work.end_ns != kNever) line.Time("end", work.end_ns);
@@ -149,6 +196,8 @@ class AqlQueue final : public Queue {
   uint64_t next_ = 0;
   std::vector<Work> kernels_;  // Running, the first to end first.
   std::optional<Work> barrier_;
+  std::optional<Packet> read_ahead_;  // The packet at `next_`.
+  std::optional<bool> profiling_;     // Once it has been read for good.
 };
 
 }  // namespace

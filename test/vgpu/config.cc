@@ -15,6 +15,11 @@ const char* Variable(const char* name) {
   return value && *value ? strdup(value) : nullptr;
 }
 
+bool VariableIs(const char* name, const char* wanted) {
+  const char* value = getenv(name);
+  return value && !strcmp(value, wanted);
+}
+
 Fault ParseFault(const char* name) {
   if (!name || !*name) return Fault::kNone;
   if (!strcmp(name, "no-kfd")) return Fault::kNoKfd;
@@ -28,6 +33,9 @@ Config Read() {
   result.root = Variable("VGPU_ROOT");
   result.log_path = Variable("VGPU_LOG");
   result.fault = ParseFault(getenv("VGPU_FAULT"));
+  result.read_index_at_end = VariableIs("VGPU_READ_INDEX", "end");
+  result.reads_ahead = VariableIs("VGPU_FETCH", "ahead");
+  result.profiling_at_creation = VariableIs("VGPU_PROFILING_LATCH", "creation");
   if (const char* offset = getenv("VGPU_BOOTTIME_OFFSET_S"))
     result.boottime_offset_s = atoll(offset);
   for (const char* text = getenv("VGPU_GPUS"); text && *text;) {

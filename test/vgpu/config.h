@@ -28,6 +28,10 @@ struct Config {
   int gpu_count;
   int64_t boottime_offset_s;  // VGPU_BOOTTIME_OFFSET_S
   Fault fault;                // VGPU_FAULT: no-kfd, no-permission or zero-counter.
+  // What firmware may do either way. docs/virtual-gpu.md describes each.
+  bool read_index_at_end;      // VGPU_READ_INDEX=end
+  bool reads_ahead;            // VGPU_FETCH=ahead
+  bool profiling_at_creation;  // VGPU_PROFILING_LATCH=creation
 
   const Gpu* FindGpu(uint32_t id) const;
 };

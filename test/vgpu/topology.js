@@ -37,8 +37,8 @@ const cpuNode = () => ({
   'mem_banks/0/properties': { heap_type: 0, size_in_bytes: os.totalmem() },
 });
 
-// An MI210 with a small BAR, so that a stray host read of its memory faults.
-const gpuNode = (gpu, node) => ({
+// An MI210. Unless it has a large BAR, a stray host read of its memory faults.
+const gpuNode = (gpu, node, largeBar) => ({
   gpu_id: gpu.gpuId,
   name: 'aldebaran',
   properties: {
@@ -72,7 +72,11 @@ const gpuNode = (gpu, node) => ({
     capability: 2 ** 13 + 2 ** 29,
     unique_id: gpu.uniqueId,
   },
-  'mem_banks/0/properties': { heap_type: 2, size_in_bytes: 16 * 2 ** 30, width: 4096 },
+  'mem_banks/0/properties': {
+    heap_type: largeBar ? 1 : 2,
+    size_in_bytes: 16 * 2 ** 30,
+    width: 4096,
+  },
   'caches/0/properties': { processor_id_low: 0, level: 1, size: 16, type: 9 },
   'io_links/0/properties': { type: 2, node_from: node, node_to: 0, weight: 20, flags: 1 },
 });
@@ -89,12 +93,12 @@ function writeFiles(folder, files) {
 }
 
 /** Fills `root` for `gpus`, which come from `gpuIdentity`. */
-export function writeTopology(root, gpus, { hasKfd }) {
+export function writeTopology(root, gpus, { hasKfd, largeBar }) {
   writeFiles(path.join(root, TOPOLOGY), {
     generation_id: 1,
     system_properties: { platform_oem: 0, platform_id: 0, platform_rev: 0 },
   });
-  const nodes = [cpuNode(), ...gpus.map((gpu, index) => gpuNode(gpu, index + 1))];
+  const nodes = [cpuNode(), ...gpus.map((gpu, index) => gpuNode(gpu, index + 1, largeBar))];
   nodes.forEach((files, node) => writeFiles(path.join(root, TOPOLOGY, `nodes/${node}`), files));
   writeFiles(root, {
     'proc/modules': 'amdgpu 4096 0 - Live 0x0',
