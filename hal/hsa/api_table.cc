@@ -81,6 +81,11 @@ Status AdoptTables(const RootTable* root) {
 
 bool IndexFunctionsAreRuntimes() { return g_index_functions_are_runtimes; }
 
+void* CurrentEntry(Table table, size_t offset) {
+  void** entry = Locate(table, offset);
+  return entry ? __atomic_load_n(entry, __ATOMIC_RELAXED) : nullptr;
+}
+
 void ReplaceEntry(Table table, size_t offset, void* hook) {
   void** entry = Locate(table, offset);
   if (entry && *entry) *entry = hook;

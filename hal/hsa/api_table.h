@@ -20,6 +20,9 @@ Status AdoptTables(const RootTable* root);
 // Does nothing if this runtime has no such function.
 void ReplaceEntry(Table table, size_t offset, void* hook);
 
+// What the table holds now, which is not ours if a later tool has replaced it.
+void* CurrentEntry(Table table, size_t offset);
+
 // The runtime's function, or that of a tool which was loaded before us.
 template <typename Entry>
 typename Entry::Function* Real() {

@@ -54,7 +54,15 @@ bool FlightList::TryLand(Flight** link, Patience patience) {
     return true;
   }
   SignalMemory& memory = MemoryOf(flight.pooled_signal);
-  if (LoadAcquire(memory.value) > 0) return false;
+  if (LoadAcquire(memory.value) > 0) {
+    // A tool below us may have raised the value, to lower it again when it has read the ticks. The
+    // program can exit before then. The device writes the end tick after the start tick.
+    const uint64_t end_tick = LoadAcquire(memory.end_tick);
+    if (end_tick != 0 && !IndexFunctionsAreRuntimes() && !std::exchange(flight.recorded, true)) {
+      RecordEnding(flight, {LoadRelaxed(memory.start_tick), end_tick, TimingFlaw::kNone});
+    }
+    return false;
+  }
   Land(link, {LoadRelaxed(memory.start_tick), LoadRelaxed(memory.end_tick), TimingFlaw::kNone});
   // Rearmed here, where its line is in cache, and not by the submitter (test/bench/hsa.js). Nobody
   // waits on a pooled signal, so plain stores do. Publishing its next packet releases them.
@@ -69,7 +77,10 @@ void FlightList::Land(Flight** link, const Outcome& outcome) {
   *link = flight.next;
   if (end_ == &flight.next) end_ = link;
   flight.next = std::exchange(spare_, &flight);
+  if (!std::exchange(flight.recorded, false)) RecordEnding(flight, outcome);
+}
 
+void FlightList::RecordEnding(const Flight& flight, const Outcome& outcome) {
   Lane& lane = LaneOf(flight.type);
   if (lane.ring.epoch() != flight.session) return;  // Its session is over.
   const auto end = [&](auto& ending, bool has_ticks) {
@@ -107,6 +118,14 @@ void FlightList::Abandon() {
     if (oldest_->watching) watches_.Cancel(oldest_->watch);
     Land(&oldest_, {0, 0, TimingFlaw::kUnfinished});
   }
+}
+
+void FlightList::AbandonNewest(uint64_t index) {
+  Flight** link = &oldest_;
+  while (*link && (*link)->next) link = &(*link)->next;
+  if (!*link || (*link)->index != index || !(*link)->watching) return;
+  watches_.Cancel((*link)->watch);
+  Land(link, {0, 0, TimingFlaw::kUnfinished});
 }
 
 void FlightList::LeakSignalsInFlight() {

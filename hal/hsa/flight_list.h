@@ -36,6 +36,7 @@ class FlightList {
     uint64_t index = 0;
     Handle pooled_signal = 0;  // Made on first need, and kept at 1 with no ticks.
     Flight* next = nullptr;
+    bool recorded = false;  // Its ending is in the ring, and it waits only for its pooled signal.
     Watch watch;
   };
 
@@ -63,6 +64,8 @@ class FlightList {
   }
   // Says that whatever is left will never finish.
   void Abandon();
+  // The same for the newest flight alone, if it is the packet at `index` with a signal of its own.
+  void AbandonNewest(uint64_t index);
   // Leaves the pooled signals of packets in flight to the device, for good.
   void LeakSignalsInFlight();
   bool HasSignalsInFlight() const;
@@ -83,6 +86,7 @@ class FlightList {
   // Lands the flight at `*link` if it has finished.
   bool TryLand(Flight** link, Patience patience);
   void Land(Flight** link, const Outcome& outcome);
+  void RecordEnding(const Flight& flight, const Outcome& outcome);
 
   SignalWatches& watches_;
   const size_t max_flights_;

@@ -18,6 +18,8 @@ inline uint8_t TypeOf(const Packet& packet) {
 // Such a packet starts only when every earlier one of its queue has ended.
 inline bool HasBarrierBit(const Packet& packet) { return packet.header & 1 << 8; }
 
+inline bool ReleasesToSystem(const Packet& packet) { return (packet.header >> 11 & 3) == 2; }
+
 // Those before kMarker have a completion signal.
 enum class Kind {
   kDispatch,

@@ -1,6 +1,7 @@
 #include "hsa/poller.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "base/atomic.h"
 #include "base/clock.h"
@@ -23,7 +24,7 @@ void Poller::Resume() {
   std::lock_guard lock(mutex_);
   StoreRelaxed(polling_,
                thread_.started() || thread_.Start("halprof-poll", [this] { Run(); }).ok());
-  resumed_.notify_all();
+  changed_.notify_all();
 }
 
 void Poller::Pause() {
@@ -31,14 +32,29 @@ void Poller::Pause() {
   StoreRelaxed(polling_, false);
 }
 
+void Poller::Hurry() {
+  if (LoadRelaxed(hurried_)) return;
+  {
+    std::lock_guard lock(mutex_);
+    StoreRelaxed(hurried_, true);
+  }
+  changed_.notify_all();
+}
+
 void Poller::Run() {
   int quiet_rounds = 0;
   for (Pace pace = Pace::kBusy;; pace = round_()) {
     quiet_rounds = pace == Pace::kQuiet ? std::min(quiet_rounds + 1, kRoundsUntilIdle) : 0;
     const int64_t period_ns = quiet_rounds == kRoundsUntilIdle ? kIdlePeriodNs : kPeriodNs;
-    SleepNs(pace == Pace::kUrgent ? kUrgentPeriodNs : period_ns);
     std::unique_lock lock(mutex_);
-    resumed_.wait(lock, [this] { return polling_; });
+    if (pace == Pace::kUrgent ||
+        changed_.wait_for(lock, std::chrono::nanoseconds(period_ns), [this] { return hurried_; })) {
+      lock.unlock();
+      SleepNs(kUrgentPeriodNs);
+      lock.lock();
+    }
+    changed_.wait(lock, [this] { return polling_; });
+    StoreRelaxed(hurried_, false);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <mutex>
 
+#include "base/atomic.h"
 #include "base/thread.h"
 
 namespace halprof::hsa {
@@ -16,7 +17,8 @@ enum class Pace {
 };
 
 // The thread that looks for finished work. Nothing in the program waits for it, unless the program
-// writes doorbells without the API. Without it, submitters, flushes and exit still harvest it all.
+// writes doorbells without the API, or a RereadGuard holds a packet. Without it, submitters,
+// flushes and exit still harvest it all.
 class Poller {
  public:
   explicit Poller(std::function<Pace()> round) : round_(std::move(round)) {}
@@ -25,14 +27,18 @@ class Poller {
   void Resume();
   // There is nothing to poll. A round may still be under way.
   void Pause();
+  bool polling() const { return LoadRelaxed(polling_); }
+  // Brings the next round forward, as if the last had returned kUrgent.
+  void Hurry();
 
  private:
   void Run();
 
   const std::function<Pace()> round_;
   std::mutex mutex_;
-  std::condition_variable resumed_;
+  std::condition_variable changed_;
   bool polling_ = false;
+  bool hurried_ = false;  // Cleared before each round.
   Thread thread_;
 };
 

@@ -23,6 +23,7 @@ class Creation {
     const KeepErrno keep_errno;
     const char* forced = getenv("HSA_ALLOCATE_QUEUE_DEV_MEM");
     traits.ring_on_device |= forced && std::strcmp(forced, "1") == 0;
+    traits.reread = HipRereadsSlots();
     Announce();
     g_tool->queues.Add(agent, queue, traits);
     g_tool->poller.Resume();

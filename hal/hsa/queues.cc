@@ -16,8 +16,9 @@ void Queues::Add(Handle agent, QueueHeader* queue, Traits traits) {
   Tracked& tracked = queues_[queue->doorbell_signal];
   if (!tracked.shadow) {
     tracked.pooled = traits.pooled;
-    tracked.shadow = std::make_unique<ShadowQueue>(queue, device, agents_.NewQueue(device),
-                                                   traits.ring_on_device, kernels_, watches_);
+    tracked.shadow =
+        std::make_unique<ShadowQueue>(queue, device, agents_.NewQueue(device),
+                                      traits.ring_on_device, traits.reread, kernels_, watches_);
     by_doorbell_.Insert(queue->doorbell_signal, tracked.shadow.get());
   }
   tracked.handles.push_back(queue);

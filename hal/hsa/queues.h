@@ -24,6 +24,7 @@ class Queues {
   struct Traits {
     bool ring_on_device = false;
     bool pooled = false;  // The runtime hands it out many times, and it may outlive its handles.
+    bool reread = false;  // It needs a RereadGuard.
   };
   // The runtime has just made `queue`, or handed out a pooled one again.
   void Add(Handle agent, QueueHeader* queue, Traits traits);

@@ -1,3 +1,4 @@
+// What a ShadowQueue does at the doorbell. The rest is in shadow_queue_upkeep.cc.
 #include "hsa/shadow_queue.h"
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include "hsa/api_table.h"
 #include "hsa/packets.h"
 #include "hsa/problems.h"
+#include "hsa/tool.h"
 #include "producer/registry.h"
 
 namespace halprof::hsa {
@@ -24,6 +26,13 @@ __attribute__((cold, noinline)) void ReportUnknown(const Packet& packet) {
 __attribute__((cold, noinline)) void ReportCommandBuffer() {
   ReportOnce("PACKET_UNKNOWN",
              "PM4 command buffers were passed on unread, and any kernels in them are missing");
+}
+
+// Timing takes a signal, the packet's own or one of ours. With neither, this counts a drop.
+bool CanTime(const Packet& packet, ChunkType type, bool may_lend) {
+  if (may_lend || packet.completion_signal) return true;
+  CountDropped(type);
+  return false;
 }
 
 // The read index may pass a packet when it starts, so more can be in flight than the queue holds.
@@ -49,6 +58,7 @@ struct ShadowQueue::Submission {
   uint32_t dispatches = 0;
   uint32_t barriers = 0;
   uint32_t signals = 0;
+  bool may_lend = true;  // If not, a packet that has no signal is counted as dropped.
 
   Submission() {
     const uint32_t epoch = std::max({dispatch_epoch, barrier_epoch, queue_event_epoch});
@@ -60,12 +70,13 @@ struct ShadowQueue::Submission {
 };
 
 ShadowQueue::ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, bool ring_on_device,
-                         Kernels& kernels, SignalWatches& watches)
+                         bool reread, Kernels& kernels, SignalWatches& watches)
     : device_(device),
       number_(number),
       ring_on_device_(ring_on_device),
       kernels_(kernels),
       watches_(watches),
+      guard_(reread ? std::make_unique<RereadGuard>(queue->size) : nullptr),
       write_index_(RealQueue(queue).write_index()),
       owner_mask_(2 * uint64_t{queue->size} - 1),
       owners_(owner_mask_ + 1),
@@ -98,9 +109,17 @@ void ShadowQueue::NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
 
 // One function, so that the submission stays in registers (test/bench/hsa.js).
 __attribute__((flatten)) void ShadowQueue::RingDoorbell(int64_t value) {
-  std::lock_guard lock(mutex_);
+  if (!mutex_.try_lock()) WaitForLock();
+  std::lock_guard lock(mutex_, std::adopt_lock);
   rings_directly_ = overtaken_ = false;
-  NoticeBypass();
+  if (const uint64_t real = queue_.write_index(); real > published_) {
+    if (HasToolAbove()) {
+      AdoptReleased(real);
+    } else {
+      NoticeBypass();
+    }
+  }
+  if (guard_) guard_->NoteDoorbell();
   if (hip::t_dispatch_tap && static_cast<uint64_t>(value) >= published_ &&
       TypeOf(queue_.PacketAt(value)) == kDispatchPacket) {
     hip::TapDispatch(queue_.PacketAt(value), number_);
@@ -110,32 +129,47 @@ __attribute__((flatten)) void ShadowQueue::RingDoorbell(int64_t value) {
   if (!rang && bypassed_) queue_.Ring(value);
 }
 
-void ShadowQueue::CatchUp() {
-  std::lock_guard lock(mutex_);
-  NoticeBypass();
+__attribute__((cold, noinline)) void ShadowQueue::WaitForLock() {
+  __atomic_fetch_add(&waiting_ringers_, 1, __ATOMIC_SEQ_CST);
+  mutex_.lock();
+  __atomic_fetch_sub(&waiting_ringers_, 1, __ATOMIC_SEQ_CST);
 }
 
-void ShadowQueue::Skip(uint64_t index) {
-  NoticeBypass();
-  if (index <= published_) return;
-  AddRelaxed(g_control.unseen_packets, index - published_);
-  published_ = index;
-  queue_.StoreWriteIndex(index);
-}
-
-void ShadowQueue::NoticeBypass() {
-  const uint64_t real = queue_.write_index();
-  if (real <= published_) return;
-  bypassed_ = true;
-  AddRelaxed(g_control.unseen_packets, real - published_);
-  published_ = real;
-  for (uint64_t seen = LoadWriteIndex(); seen < real;) {
-    __atomic_compare_exchange_n(&write_index_, &seen, real, false, __ATOMIC_ACQ_REL,
-                                __ATOMIC_ACQUIRE);
+// rocprofiler-sdk shadows the write index as we do. When it lies above us, it gives each dispatch a
+// signal, stores the real index, and then rings through us. The device may take those packets at
+// any moment, so we read copies of them, and edit nothing.
+__attribute__((noinline)) void ShadowQueue::AdoptReleased(uint64_t limit) {
+  const auto is_taken = [&](uint64_t index) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);  // The reads that this vouches for come first.
+    return TypeOf(queue_.PacketAt(index)) == kInvalidPacket || queue_.read_index() > index;
+  };
+  Submission submission;
+  submission.may_lend = false;
+  for (uint64_t index = published_; index < limit; ++index) {
+    Packet copy = queue_.PacketAt(index);
+    if (index >= queue_.read_index() + queue_.size() || TypeOf(copy) == kInvalidPacket ||
+        is_taken(index)) {
+      AddRelaxed(g_control.unseen_packets, 1);
+      continue;
+    }
+    Edit(copy, index, submission);
+    // If it ended before we began to watch its signal, the next ticks there are another's.
+    if (is_taken(index)) flights_.AbandonNewest(index);
   }
+  if (submission.packets && submission.queue_event_epoch) RecordSubmission(submission);
+  FollowRealIndex(limit);
 }
 
 bool ShadowQueue::Publish(uint64_t limit) {
+  return guard_ ? PublishGuarded(limit) : PublishAs<false>(limit);
+}
+
+__attribute__((noinline, flatten)) bool ShadowQueue::PublishGuarded(uint64_t limit) {
+  return PublishAs<true>(limit);
+}
+
+template <bool kGuarded>
+bool ShadowQueue::PublishAs(uint64_t limit) {
   const uint64_t read_index = queue_.read_index();
   if (read_index > published_) Skip(read_index);
   // Slots a lap past the read index still hold valid packets of the previous lap.
@@ -147,15 +181,46 @@ bool ShadowQueue::Publish(uint64_t limit) {
   if (!ready()) return false;
   Submission submission;
   do {
-    Edit(queue_.PacketAt(published_), published_, submission);
+    Packet& packet = queue_.PacketAt(published_);
+    if (kGuarded && submission.thread &&
+        guard_->MayBeReread(packet, published_, LoadWriteIndex())) {
+      EditAndHold(packet, submission);
+    } else {
+      Edit(packet, published_, submission);
+    }
     ++published_;
   } while (ready());
   if (submission.queue_event_epoch) RecordSubmission(submission);
+  kGuarded && guard_->holding() ? HandOverUnheld(false) : HandOver(published_);
+  return true;
+}
+
+void ShadowQueue::HandOver(uint64_t end) {
   if (ring_on_device_) FenceDeviceMemory();
   // Never the program's value: it can be ahead of what is published, and that hangs the queue.
-  queue_.StoreWriteIndex(published_);
-  queue_.Ring(static_cast<int64_t>(published_ - 1));
-  return true;
+  queue_.StoreWriteIndex(end);
+  queue_.Ring(static_cast<int64_t>(end - 1));
+}
+
+void ShadowQueue::EditAndHold(const Packet& packet, Submission& submission) {
+  // Whoever else goes by the real write index would hand a held packet's slot out again.
+  submission.may_lend = g_tool->poller.polling() && !bypassed_ && !HasToolAbove();
+  Packet copy = packet;
+  Edit(copy, published_, submission);
+  submission.may_lend = true;
+  if (copy.completion_signal) guard_->Hold(published_, copy.completion_signal);
+}
+
+void ShadowQueue::HandOverUnheld(bool probe) {
+  // A thread that sleeps on our lock has not moved on. It stays there while we hold the lock.
+  while (guard_->holding() &&
+         (guard_->FirstIsFollowed(LoadWriteIndex()) ||
+          (probe && guard_->FirstThreadHasMovedOn() && LoadAcquire(waiting_ringers_) == 0))) {
+    guard_->ReleaseFirst(queue_);
+  }
+  const uint64_t end = guard_->holding() ? guard_->first_held() : published_;
+  if (end > queue_.write_index()) HandOver(end);
+  if (guard_->holding()) g_tool->poller.Hurry();
 }
 
 void ShadowQueue::Edit(Packet& packet, uint64_t index, Submission& submission) {
@@ -203,6 +268,7 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
     flights_.CountFiltered(submission.dispatch_epoch);
     return false;
   }
+  if (!CanTime(packet, ChunkType::kDispatchEvents, submission.may_lend)) return false;
   FlightList::Flight* flight = flights_.Prepare(
       ChunkType::kDispatchEvents, submission.dispatch_epoch, packet.completion_signal);
   if (!flight) return false;
@@ -229,6 +295,7 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
 }
 
 bool ShadowQueue::TimeBarrier(Packet& packet, uint64_t index, const Submission& submission) {
+  if (!CanTime(packet, ChunkType::kQueueDeviceEvents, submission.may_lend)) return false;
   FlightList::Flight* flight = flights_.Prepare(ChunkType::kQueueDeviceEvents,
                                                 submission.barrier_epoch, packet.completion_signal);
   if (!flight) return false;
@@ -262,65 +329,6 @@ void ShadowQueue::RecordSubmission(const Submission& submission) const {
         event.barrier_count = submission.barriers;
         event.operation_count = submission.packets;
       });
-}
-
-Pace ShadowQueue::Poll() {
-  std::lock_guard lock(mutex_);
-  const uint64_t read_index = queue_.read_index();
-  NoticeBypass();
-  if (read_index > published_) overtaken_ = bypassed_ = true;
-  if (overtaken_) Skip(std::max(read_index, LoadWriteIndex()));
-  // A program that writes the doorbell itself would wait for ever. One that is merely between its
-  // packet and its doorbell is given a round to get there.
-  const bool waiting = !overtaken_ && published_ < LoadWriteIndex() &&
-                       published_ < read_index + queue_.size() &&
-                       TypeOf(queue_.PacketAt(published_)) != kInvalidPacket;
-  if (waiting && (rings_directly_ || waiting_at_ == published_)) {
-    rings_directly_ = Publish(LoadWriteIndex());
-  }
-  waiting_at_ = waiting ? published_ : UINT64_MAX;
-  flights_.Harvest(read_index, Patience::kForever);
-  flights_.NudgeEarly();
-  if (rings_directly_) return Pace::kUrgent;
-  return std::exchange(polled_at_, published_) != published_ || waiting ? Pace::kBusy
-                                                                        : Pace::kQuiet;
-}
-
-void ShadowQueue::HarvestAll(Patience patience) {
-  if (const auto lock = Acquire(mutex_, patience)) {
-    Skip(queue_.read_index());
-    flights_.HarvestAll(patience);
-  }
-}
-
-void ShadowQueue::UseHandle(QueueHeader* queue) {
-  std::lock_guard lock(mutex_);
-  queue_ = RealQueue(queue);
-}
-
-void ShadowQueue::AfterDestroy(bool stopped) {
-  std::lock_guard lock(mutex_);
-  flights_.HarvestAll(Patience::kForever);
-  if (!stopped) flights_.LeakSignalsInFlight();
-  flights_.Abandon();
-  flights_.DestroySignals();
-}
-
-void ShadowQueue::BeforeShutDown(int64_t deadline_ns) {
-  std::unique_lock lock(mutex_);
-  Skip(queue_.read_index());
-  flights_.HarvestAll(Patience::kForever);
-  // The runtime leaves queues running while it frees the signals, and a packet that ended then
-  // would fault on a signal that it has only because of us.
-  const bool stopped = !flights_.HasSignalsInFlight() || queue_.Stop();
-  // ROCm 7.2 counts itself closed before it unloads its tools, and so refuses to stop a queue.
-  while (!stopped && flights_.HasSignalsInFlight() && NowNs() < deadline_ns) {
-    SleepNs(kMillisecondNs);
-    flights_.HarvestAll(Patience::kForever);
-  }
-  lock.unlock();
-  // It would also count our signals among the program's leaks, on standard error.
-  AfterDestroy(stopped);
 }
 
 }  // namespace halprof::hsa

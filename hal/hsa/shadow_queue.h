@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/light_mutex.h"
@@ -8,6 +9,7 @@
 #include "hsa/kernels.h"
 #include "hsa/poller.h"
 #include "hsa/real_queue.h"
+#include "hsa/reread_guard.h"
 #include "producer/thread_context.h"
 
 namespace halprof::hsa {
@@ -20,7 +22,7 @@ namespace halprof::hsa {
 class ShadowQueue {
  public:
   ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, bool ring_on_device,
-              Kernels& kernels, SignalWatches& watches);
+              bool reread, Kernels& kernels, SignalWatches& watches);
 
   // The program's side. Any thread.
   // First: if something moved the real write index, the slots that it passed are not ours to give.
@@ -33,6 +35,7 @@ class ShadowQueue {
     const uint64_t first = __atomic_fetch_add(&write_index_, count, __ATOMIC_ACQ_REL);
     if (const uint32_t epoch = GateEpoch(ChunkType::kDispatchEvents))
       NoteOwner(epoch, first, count);
+    if (guard_) guard_->NoteReservation(first, count);
     return first;
   }
   uint64_t CasWriteIndex(uint64_t expected, uint64_t value);
@@ -62,12 +65,26 @@ class ShadowQueue {
   void NoteOwner(uint32_t epoch, uint64_t first, uint64_t count);
   Owner OwnerOf(uint64_t index, const ThreadContext& ringer) const;
   void CatchUp();
+  void WaitForLock();
   // The rest need the lock.
+  // Whether a tool above has moved the real write index, and may yet ring for those packets.
+  bool AwaitsToolAbove() const;
+  // Records the packets before `limit`, which that tool has already released to the device.
+  void AdoptReleased(uint64_t limit);
   void NoticeBypass();
+  void FollowRealIndex(uint64_t real);
   // Gives up on the packets before `index`, which the device takes without us.
   void Skip(uint64_t index);
   // Publishes the valid packets before `limit`. False if there were none.
   bool Publish(uint64_t limit);
+  template <bool kGuarded>
+  bool PublishAs(uint64_t limit);
+  bool PublishGuarded(uint64_t limit);
+  // Gives the device the packets before `end`.
+  void HandOver(uint64_t end);
+  // Gives it the published packets that the guard need not hold. `probe` is for the polling thread.
+  void HandOverUnheld(bool probe);
+  void EditAndHold(const Packet& packet, Submission& submission);
   void Edit(Packet& packet, uint64_t index, Submission& submission);
   bool TimeDispatch(Packet& packet, bool clustered, uint64_t index, Submission& submission);
   bool TimeBarrier(Packet& packet, uint64_t index, const Submission& submission);
@@ -78,6 +95,7 @@ class ShadowQueue {
   const bool ring_on_device_;
   Kernels& kernels_;
   SignalWatches& watches_;
+  const std::unique_ptr<RereadGuard> guard_;  // Null unless HIP needs it.
 
   alignas(64) uint64_t write_index_;
   // Two laps: a thread can stall on its slot while others fill the queue and reserve beyond it.
@@ -86,7 +104,8 @@ class ShadowQueue {
 
   LightMutex mutex_;
   RealQueue queue_;
-  uint64_t published_;
+  uint32_t waiting_ringers_ = 0;      // Threads that may be asleep on the lock. Atomic.
+  uint64_t published_;                // The real write index, unless the guard holds that back.
   uint64_t polled_at_ = 0;            // What `published_` was at the last Poll.
   uint64_t waiting_at_ = UINT64_MAX;  // A valid packet that the last Poll found unpublished.
   bool rings_directly_ = false;       // The program stores to the doorbell without the API.

@@ -65,6 +65,11 @@ Result Destroy(Handle signal) {
 
 }  // namespace
 
+bool HasToolAbove() {
+  return CurrentEntry(SignalStoreRelease::table, SignalStoreRelease::offset) !=
+         reinterpret_cast<void*>(StoreHook<SignalStoreRelease>::Call);
+}
+
 void InstallSignalHooks() {
   ReplaceAll<SignalStore, StoreHook>();
   ReplaceAll<SignalSilentStore, StoreHook>();

@@ -40,6 +40,9 @@ __attribute__((visibility("hidden"))) extern Tool* g_tool;
 // Makes sure that this process is connected, and known to use HSA.
 void Announce();
 
+// Whether a tool that was loaded after us sees doorbells first. One can come at any time.
+bool HasToolAbove();
+
 void InstallQueueHooks();
 void InstallSignalHooks();
 void InstallCopyHooks();

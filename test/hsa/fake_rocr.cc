@@ -261,6 +261,16 @@ void Overtaking() {
   Print("doorbell", hardware.doorbell);
 }
 
+// Reserves two slots at once, and reads the last back after the doorbell, as a graph launch does.
+void Reread() {
+  Queue* queue = CreatePlain();
+  Packet* ring = static_cast<Packet*>(queue->base);
+  core->Call<u64>(184, queue, u64{2});
+  ring[0] = ring[1] = Clustered();
+  core->Call<void>(352, queue->doorbell, int64_t{1});
+  Print("found", ring[1].completion != nullptr);
+}
+
 void BatchCopy() { Print("status", ext->Call(640, nullptr, 3, 0, nullptr)); }
 
 }  // namespace
@@ -285,6 +295,6 @@ int main(int argc, char** argv) {
       {"plain", Plain},           {"descriptors", Descriptors},
       {"counted", Counted},       {"newer-descriptor", NewerDescriptor},
       {"overtaking", Overtaking}, {"foreign-packets", ForeignPackets},
-      {"batch-copy", BatchCopy}};
+      {"batch-copy", BatchCopy},  {"reread", Reread}};
   scenarios.at(argv[1])();
 }

@@ -1,0 +1,88 @@
+#include "hsa/reread_guard.h"
+
+#include <link.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "hsa/packets.h"
+
+namespace halprof::hsa {
+namespace {
+
+// A reservation can be many laps long, but those that wait behind one another are within a few.
+constexpr uint64_t kLaps = 4;
+
+int IsRereadingHip(dl_phdr_info* info, size_t, void*) {
+  if (!std::strstr(info->dlpi_name, "libamdhip64")) return false;
+  char resolved[PATH_MAX];
+  const char* path = realpath(info->dlpi_name, resolved) ? resolved : info->dlpi_name;
+  const char* slash = std::strrchr(path, '/');
+  int major, minor;
+  if (sscanf(slash ? slash + 1 : path, "libamdhip64.so.%d.%d", &major, &minor) == 2) {
+    return major > 7 || (major == 7 && minor > 2);
+  }
+  // A Python package drops the version. Its HIP comes with a ROCr, which gained this after 7.2.
+  return Real<CountedQueueAcquire>() != nullptr;
+}
+
+}  // namespace
+
+bool HipRereadsSlots() { return dl_iterate_phdr(IsRereadingHip, nullptr); }
+
+RereadGuard::RereadGuard(uint32_t queue_size)
+    : mask_(kLaps * queue_size - 1), reservations_(mask_ + 1) {}
+
+void RereadGuard::NoteReservation(uint64_t first, uint64_t count) {
+  if (count == 0) return;
+  const uint64_t last = first + count - 1;
+  Reservation& reservation = reservations_[last & mask_];
+  StoreRelaxed(reservation.thread, CurrentThreadClock());
+  StoreRelaxed(reservation.batch, count > 1);
+  StoreRelease(reservation.last, last);  // Pairs with EndingAt.
+}
+
+void RereadGuard::NoteDoorbell() {
+  if (holding() && held_.front().probe.thread() == CurrentThreadClock()) {
+    held_.front().probe.Restart();
+  }
+}
+
+const RereadGuard::Reservation* RereadGuard::EndingAt(uint64_t index) const {
+  const Reservation& reservation = reservations_[index & mask_];
+  return LoadAcquire(reservation.last) == index ? &reservation : nullptr;
+}
+
+bool RereadGuard::IsFollowed(uint64_t index, ThreadClock thread, uint64_t write_index) const {
+  const uint64_t end = std::min(write_index, index + mask_);
+  for (uint64_t later = index + 1; later < end; ++later) {
+    const Reservation* reservation = EndingAt(later);
+    if (reservation && LoadRelaxed(reservation->thread) == thread) return true;
+  }
+  return false;
+}
+
+bool RereadGuard::MayBeReread(const Packet& packet, uint64_t index, uint64_t write_index) const {
+  const Reservation* reservation = EndingAt(index);
+  if (!reservation || packet.completion_signal) return false;
+  // A batch of one looks like a plain launch, and those must not all be held. HIP omits its barrier
+  // only if the packet releases to the whole system, which few plain launches do.
+  if (!LoadRelaxed(reservation->batch) && !ReleasesToSystem(packet)) return false;
+  return !IsFollowed(index, LoadRelaxed(reservation->thread), write_index);
+}
+
+void RereadGuard::Hold(uint64_t index, Handle signal) {
+  held_.push_back({index, signal, ThreadProbe(LoadRelaxed(reservations_[index & mask_].thread))});
+}
+
+void RereadGuard::ReleaseFirst(const RealQueue& queue) {
+  const Held& held = held_.front();
+  // A device that goes by the program's own doorbell may have taken the packet already.
+  if (queue.read_index() <= held.index) queue.PacketAt(held.index).completion_signal = held.signal;
+  held_.pop_front();
+}
+
+}  // namespace halprof::hsa

@@ -1,0 +1,54 @@
+#include "hsa/thread_probe.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "base/clock.h"
+#include "base/descriptor.h"
+
+namespace halprof::hsa {
+namespace {
+
+// Far more than an interrupt and a switch of tasks, which are charged to the thread too.
+constexpr int64_t kEnoughCpuNs = kMillisecondNs / 10;
+// Without /proc, a thread that has not run for this long is taken to be asleep.
+constexpr int64_t kBlindWaitNs = 50 * kMillisecondNs;
+
+// The scheduler's letter for the thread's state, or 0 if it cannot be read.
+char StateOf(ThreadClock thread) {
+  const int thread_id = ~(thread >> 3);  // How Linux numbers CPU clocks.
+  char path[48], text[64] = {};
+  snprintf(path, sizeof path, "/proc/self/task/%d/stat", thread_id);
+  const Descriptor file(open(path, O_RDONLY | O_CLOEXEC));
+  if (!file || read(file.get(), text, sizeof text - 3) <= 0) return 0;
+  // The line starts "id (name) state", and the name may hold any character.
+  const char* name_end = std::strrchr(text, ')');
+  return name_end ? name_end[2] : 0;
+}
+
+}  // namespace
+
+ThreadClock CurrentThreadClock() {
+  ThreadClock clock = 0;
+  pthread_getcpuclockid(pthread_self(), &clock);
+  return clock;
+}
+
+bool ThreadProbe::HasMovedOn() {
+  timespec used;
+  if (clock_gettime(thread_, &used) != 0) return true;
+  const int64_t cpu_ns = used.tv_sec * 1'000'000'000 + used.tv_nsec;
+  if (first_cpu_ns_ < 0) {
+    first_cpu_ns_ = cpu_ns;
+    first_look_ns_ = NowNs();
+  }
+  if (cpu_ns - first_cpu_ns_ >= kEnoughCpuNs) return true;
+  // A main thread that has ended stays as a zombie. A page fault or a debugger gives other letters.
+  if (const char state = StateOf(thread_)) return state == 'S' || state == 'Z';
+  return NowNs() - first_look_ns_ >= kBlindWaitNs;
+}
+
+}  // namespace halprof::hsa
