@@ -81,9 +81,10 @@ Result AddOtherListener(InternalQueueListener call, void* data) {
 }
 
 // Some copies run as kernels on the runtime's internal queues, and firmware reads a queue's
-// profiling bit only at its first dispatch. So profiling is on from the start, session or not, and
-// the program cannot turn it off. The runtime's switch reaches only the internal queues that exist,
-// and it makes them on first use, so we also set the bit of each as it is made.
+// profiling bit only at its first packet. So profiling is on from the start, session or not, and
+// the program cannot turn it off. The runtime sets a queue's bit before its first copy, but a cache
+// flush comes earlier still if it loads code with the CPU, as newer ones do with a large BAR. So we
+// also set the bit of each queue as it is made.
 void KeepCopyProfilingOn() {
   if (Real<AsyncCopyProfiling>()) Real<AsyncCopyProfiling>()(true);
   Replace<AsyncCopyProfiling>([](bool) { return kSuccess; });

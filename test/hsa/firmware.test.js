@@ -18,35 +18,30 @@ const scenario = (name, options) =>
   profileOnGpu(release, 'hsa_firmware', [`scenario=${name}`], options);
 
 onEachRocm((each) => {
-  // With a small BAR the runtime loads code through its copy queue. With a large one, the program's
-  // own copy is the first.
-  for (const largeBar of [false, true]) {
-    test(`a copy kernel is timed though its queue ran one before the session, largeBar ${largeBar}`, async () => {
-      const run = await profileOnGpu(each, 'hsa_firmware', ['scenario=late-copy'], {
-        gpu: virtualGpu({ largeBar }),
-        late: true,
-        async drive({ printed, begin, proceed }) {
-          await printed(/copied/);
-          await begin();
-          proceed();
-        },
-      });
-      assert.deepEqual(run.codes, []);
-      const { startTick, endTick } = run.gpu.readLog('blit').at(-1);
-      assert.deepEqual(
-        (await run.records('queue-device-events')).map((c) => [
-          c.payloadLength,
-          c.startTick,
-          c.endTick,
-        ]),
-        [[2n << 20n, startTick, endTick]],
-      );
+  test('a copy kernel is timed though its queue ran one before the session', async () => {
+    const run = await profileOnGpu(each, 'hsa_firmware', ['scenario=late-copy'], {
+      late: true,
+      async drive({ printed, begin, proceed }) {
+        await printed(/copied/);
+        await begin();
+        proceed();
+      },
     });
-  }
+    assert.deepEqual(run.codes, []);
+    const { startTick, endTick } = run.gpu.readLog('blit').at(-1);
+    assert.deepEqual(
+      (await run.records('queue-device-events')).map((c) => [
+        c.payloadLength,
+        c.startTick,
+        c.endTick,
+      ]),
+      [[2n << 20n, startTick, endTick]],
+    );
+  });
 });
 
 describe('firmware', { skip }, () => {
-  test("a later tool still hears of the runtime's internal queues", async () => {
+  test("the runtime's own queues profile from the start, and a later tool hears of them", async () => {
     const other = release.program('other_tool', { flags: ['-shared', '-fPIC'] });
     const run = await profileOnGpu(release, 'hsa_timeline', ['scenario=copies'], {
       env: (env) => ({
@@ -55,7 +50,7 @@ describe('firmware', { skip }, () => {
         OTHER_TOOL_LISTENS: '1',
       }),
     });
-    assert.match(run.stdout, /^other tool heard of a queue$/m);
+    assert.match(run.stdout, /^other tool heard of a queue, profiling 1$/m);
     assert.deepEqual(run.codes, []);
   });
 

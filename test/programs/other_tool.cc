@@ -5,6 +5,7 @@
 // tools do, and so reaches the hooks of tools that were loaded after it.
 //
 // With OTHER_TOOL_LISTENS set it prints a line for each queue that the runtime makes for itself.
+#include <hsa/amd_hsa_queue.h>
 #include <hsa/hsa_api_trace.h>
 
 #include <atomic>
@@ -41,8 +42,10 @@ extern "C" bool OnLoad(HsaApiTable* tables, uint64_t, uint64_t, const char* cons
   g_table = getenv("OTHER_TOOL_LIVE") ? tables->amd_ext_ : &g_saved;
   tables->core_->hsa_queue_create_fn = Create;
   if (!getenv("OTHER_TOOL_LISTENS")) return true;
-  const auto hear = [](const hsa_queue_t*, hsa_agent_t, void* line) {
-    puts(static_cast<const char*>(line));
+  const auto hear = [](const hsa_queue_t* queue, hsa_agent_t, void* line) {
+    const uint32_t properties = reinterpret_cast<const amd_queue_t*>(queue)->queue_properties;
+    printf("%s, profiling %d\n", static_cast<const char*>(line),
+           (properties & AMD_QUEUE_PROPERTIES_ENABLE_PROFILING) != 0);
   };
   static char line[] = "other tool heard of a queue";
   return g_table->hsa_amd_runtime_queue_create_register_fn(hear, line) == HSA_STATUS_SUCCESS;

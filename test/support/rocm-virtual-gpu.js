@@ -20,7 +20,7 @@ const COUNTERS = [
 const FIRMWARE = {
   readIndex: ['launch', 'end'],
   fetch: ['published', 'ahead'],
-  profilingLatch: ['dispatch', 'creation'],
+  profilingLatch: ['first-packet', 'creation'],
 };
 const WIDE_FIELD = /Tick$|Ns$|^(signal|source|destination)$/;
 
@@ -57,7 +57,7 @@ export function virtualGpu({
   fault,
   readIndex = 'launch',
   fetch = 'published',
-  profilingLatch = 'dispatch',
+  profilingLatch = 'first-packet',
   largeBar = false,
   log = true,
   preload = [],

@@ -76,8 +76,8 @@ class AqlQueue final : public Queue {
     read_ahead_.reset();
     Release<uint16_t>(&slot->header, kInvalid);
     if (!config().read_index_at_end) AdvanceReadIndex();
+    profiling_ = IsProfiling();
     if (packet.type() == kDispatch) {
-      profiling_ = IsProfiling();
       StartKernel(std::move(work));
     } else {
       barrier_ = std::move(work);
