@@ -37,6 +37,7 @@ describe('a tool that shadows the write index, and is switched on and off', { sk
     await assertExact(run, 640);
   });
 
+  // Those signals are never destroyed. This ROCm, unlike Debian's builds, does not warn of that.
   test('below ours: it may still hold our signals when their queue is destroyed', async () => {
     const run = await beside('below', 'hsa_stress', ['dispatches=32'], {
       INDEX_TOOL_DELAY_MS: '300',
