@@ -15,6 +15,16 @@ bool Recording() { return GateEpoch(ChunkType::kMemoryEvents) != 0; }
 
 uintptr_t Number(const void* address) { return reinterpret_cast<uintptr_t>(address); }
 
+// Takes out the entries whose address is in the range.
+template <typename ByAddress>
+ByAddress TakeRange(ByAddress& entries, uintptr_t start, size_t bytes) {
+  ByAddress taken;
+  auto next = entries.lower_bound(start);
+  while (next != entries.end() && next->first - start < bytes)
+    taken.insert(entries.extract(next++));
+  return taken;
+}
+
 }  // namespace
 
 uint32_t VirtualMemory::CurrentEpoch() {
@@ -61,8 +71,8 @@ void VirtualMemory::Imported(Handle handle, int dma_buf_fd) {
 }
 
 void VirtualMemory::Mapped(Handle handle, const void* address, size_t bytes) {
-  if (!Recording()) return;
   std::lock_guard lock(mutex_);
+  all_mapped_[Number(address)] = bytes;
   if (CurrentEpoch() == 0) return;
   const auto reference = references_.find(handle);
   if (reference == references_.end()) return;
@@ -103,16 +113,12 @@ Result VirtualMemory::Release(Handle handle) {
 }
 
 Result VirtualMemory::Unmap(void* address, size_t bytes) {
-  if (!Recording()) return Real<VmemUnmap>()(address, bytes);
   const int64_t time_ns = NowNs();
   std::unique_lock lock(mutex_);
   const uint32_t epoch = CurrentEpoch();
   // From ROCm 7, one call may cover several mappings.
-  Mappings taken;
-  auto next = mappings_.lower_bound(Number(address));
-  while (next != mappings_.end() && next->first - Number(address) < bytes) {
-    taken.insert(mappings_.extract(next++));
-  }
+  Mappings taken = TakeRange(mappings_, Number(address), bytes);
+  auto unmapped = TakeRange(all_mapped_, Number(address), bytes);
   lock.unlock();
   const Result result = Real<VmemUnmap>()(address, bytes);
   if (result == kSuccess) {
@@ -120,6 +126,7 @@ Result VirtualMemory::Unmap(void* address, size_t bytes) {
   } else {
     lock.lock();
     if (epoch == epoch_) mappings_.merge(taken);
+    all_mapped_.merge(unmapped);
   }
   return result;
 }
@@ -132,9 +139,12 @@ void VirtualMemory::Drop(uint32_t epoch, int64_t time_ns, Block& block) {
 }
 
 void VirtualMemory::Clear() {
-  std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   references_ = {};
   mappings_ = {};
+  const auto left = std::exchange(all_mapped_, {});
+  lock.unlock();
+  for (const auto& [at, bytes] : left) Real<VmemUnmap>()(reinterpret_cast<void*>(at), bytes);
 }
 
 }  // namespace halprof::hsa

@@ -31,7 +31,9 @@ class VirtualMemory {
   Result Release(Handle handle);
   Result Unmap(void* address, size_t bytes);
 
-  // The runtime is shutting down.
+  // The runtime is shutting down. This also unmaps what the program left mapped: ROCr 6.4 would do
+  // so through agents that it has freed, and whether that crashes depends on what else used the
+  // heap.
   void Clear();
 
  private:
@@ -60,6 +62,7 @@ class VirtualMemory {
   uint32_t epoch_ = 0;  // The session that the blocks belong to.
   std::unordered_multimap<Handle, Hold> references_;
   Mappings mappings_;
+  std::map<uintptr_t, size_t> all_mapped_;  // Bytes by address, with or without a session.
 };
 
 }  // namespace halprof::hsa

@@ -61,7 +61,9 @@ onEachRocm((release) => {
     test(`300 MiB from ${call} is never freed if it leaks, and only then`, async () => {
       for (const leak of [1, 0]) {
         const command = [release.program('hip_leak'), codeObject(), `api=${api}`, `leak=${leak}`];
-        const { file, status, stderr } = record(command, { env: virtualGpu().env });
+        const { file, status, stderr } = record(command, {
+          env: { ...virtualGpu().env, MALLOC_PERTURB_: '165' },
+        });
         assert.equal(status, 0, stderr);
         const { complete, memory } = await summaryOf(file);
         const [onDevice, ...others] = memory.filter(({ device }) => device === 0);
