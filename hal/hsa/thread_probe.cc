@@ -12,8 +12,8 @@
 namespace halprof::hsa {
 namespace {
 
-// Far more than an interrupt and a switch of tasks, which are charged to the thread too.
-constexpr int64_t kEnoughCpuNs = kMillisecondNs / 10;
+// Interrupts are charged to the thread too, and so is time that a hypervisor gives to others.
+constexpr int64_t kEnoughCpuNs = 2 * kMillisecondNs;
 // Without /proc, a thread that has not run for this long is taken to be asleep.
 constexpr int64_t kBlindWaitNs = 50 * kMillisecondNs;
 

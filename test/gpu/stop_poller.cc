@@ -1,18 +1,22 @@
-// Preloaded, this stops halprof's polling thread for good the first time that it sleeps.
+// Preloaded, this stops halprof's polling thread for good the first time that it waits.
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sys/prctl.h>
-#include <time.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstring>
 
-extern "C" int nanosleep(const timespec* time, timespec* left) {
+extern "C" int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
+                                      clockid_t clock, const timespec* deadline) {
   char name[17] = {};
   prctl(PR_GET_NAME, name);
   if (std::strcmp(name, "halprof-poll") == 0) {
+    pthread_mutex_unlock(mutex);  // As the real wait does.
     fputs("the polling thread is stopped\n", stderr);
     for (;;) pause();
   }
-  return reinterpret_cast<decltype(&nanosleep)>(dlsym(RTLD_NEXT, "nanosleep"))(time, left);
+  const auto real = dlsym(RTLD_NEXT, "pthread_cond_clockwait");
+  return reinterpret_cast<decltype(&pthread_cond_clockwait)>(real)(condition, mutex, clock,
+                                                                   deadline);
 }
