@@ -40,4 +40,10 @@ T AddRelaxed(T& word, U value) {
   return __atomic_fetch_add(&word, static_cast<T>(value), __ATOMIC_RELAXED);
 }
 
+// Returns the value and leaves 0. A word that is 0 already is only read.
+template <typename T>
+T TakeRelaxed(T& word) {
+  return LoadRelaxed(word) ? __atomic_exchange_n(&word, T{0}, __ATOMIC_RELAXED) : T{0};
+}
+
 }  // namespace halprof

@@ -61,6 +61,13 @@ void Mapping::DiscardContents() {
   if (size_ > page) madvise(data_ + page, size_ - page, MADV_REMOVE);
 }
 
+size_t Mapping::Discard(size_t from, size_t to) {
+  const auto page = static_cast<size_t>(getpagesize());
+  from = (from + page - 1) / page * page;
+  to = to / page * page;
+  return from < to && madvise(data_ + from, to - from, MADV_REMOVE) == 0 ? to - from : 0;
+}
+
 size_t MaxSharedBytes() {
   rlimit limit;
   return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;

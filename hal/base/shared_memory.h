@@ -32,6 +32,8 @@ class Mapping {
 
   // Frees the pages of shared memory after the first, even while the other side still maps them.
   void DiscardContents();
+  // The same, for the whole pages from one offset to another. Returns how many bytes that is.
+  size_t Discard(size_t from, size_t to);
 
   explicit operator bool() const { return data_ != nullptr; }
   uint8_t* data() const { return data_; }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "protocol/control.h"
+
 namespace halprof {
 namespace {
 
@@ -129,6 +131,21 @@ void Backlog::Count(ChunkType type, uint32_t source, uint64_t dropped, uint64_t 
   Stream& stream = streams_[{type, source}];
   stream.dropped += dropped;
   stream.filtered += filtered;
+}
+
+void Backlog::Release(uint32_t source, uint32_t heir) {
+  for (size_t index = 0; index < kChunkTypeLimit; ++index) {
+    const auto type = static_cast<ChunkType>(index);
+    auto entry = streams_.extract({type, source});
+    if (!entry) continue;
+    Stream& stream = entry.mapped();
+    for (Batch& batch : stream.batches) {
+      stream.dropped += batch.count;
+      uncut_bytes_ -= batch.records.size() + batch.heap.size();
+      Recycle(std::move(batch));
+    }
+    Count(type, heir, stream.dropped, stream.filtered);
+  }
 }
 
 void Backlog::Cut() {

@@ -47,6 +47,8 @@ class Backlog {
   // Appends one record whose spans count from the start of `heap`.
   void AppendWithHeap(ChunkType type, uint32_t source, const void* record, std::string_view heap);
   void Count(ChunkType type, uint32_t source, uint64_t dropped, uint64_t filtered = 0);
+  // Frees what `source` has appended since the last cut, and counts it as dropped by `heir`.
+  void Release(uint32_t source, uint32_t heir);
 
   // Makes everything appended so far available to Take, ordered by type and then source.
   void Cut();

@@ -24,6 +24,8 @@ constexpr int kShortPassPeriodMs = 20;
 constexpr uint32_t kSdkRingSlots = 1 << 14;
 
 constexpr size_t kPressureBytes = 8 << 20;
+// With a working sink, even a small buffer keeps this much for the names of peers that have gone.
+constexpr size_t kMinDepartureBytes = 64 << 20;
 
 // Epoll keys other than sources.
 constexpr uint64_t kNudgeKey = uint64_t{1} << 32;
@@ -45,7 +47,7 @@ void Collector::Stop() {
   {
     std::lock_guard lock(mutex_);
     stopping_ = true;
-    wake_ = [] {};
+    wake_ = greeted_ = [] {};
   }
   Nudge();
   thread_.Join();
@@ -91,7 +93,7 @@ void Collector::Run() {
   }
 }
 
-void Collector::Pass(bool last) {
+void Collector::ServeSockets() {
   std::vector<epoll_event> events(peers_.size() + listeners_.size() + 1);
   const int count = epoll_wait(epoll_.get(), events.data(), static_cast<int>(events.size()), 0);
   for (int i = 0; i < count; ++i) {
@@ -100,43 +102,58 @@ void Collector::Pass(bool last) {
       eventfd_t ignored;
       eventfd_read(nudges_.get(), &ignored);
     } else if (key == kListenerKey) {
-      for (const Listener& listener : listeners_) Accept(listener);
+      for (Listener& listener : listeners_) Accept(listener);
     } else if (Peer* peer = FindPeer(static_cast<uint32_t>(key))) {
       Serve(*peer);
     }
   }
+}
+
+void Collector::Pass(bool last) {
+  ServeSockets();
   static_cast<void>(sdk_rings_.Drain(last));  // Our own code wrote them.
-  for (auto entry = peers_.begin(); entry != peers_.end();) {
-    Peer& peer = entry->second;
-    peer.Drain(last);
-    if (peer.gone() && peer.socket() >= 0) {
-      epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, peer.socket(), nullptr);
-      peer.Hangup();
-    }
-    // A session still has to hear of it.
-    entry = peer.gone() && !session_ ? peers_.erase(entry) : std::next(entry);
-  }
+  for (auto& [source, peer] : peers_) peer.Drain(last);
+  RemoveDeparted();
   sealed_ = sealed_ || last;
   GrantRingMemory();
   passed_.notify_all();
   if (!requests_.empty() || Pressed()) wake_();
 }
 
-void Collector::Accept(const Listener& listener) {
+void Collector::RemoveDeparted() {
+  for (auto entry = peers_.begin(); entry != peers_.end();) {
+    Peer& peer = entry->second;
+    if (!peer.gone()) {
+      ++entry;
+      continue;
+    }
+    epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, peer.socket(), nullptr);
+    if (session_) {
+      const size_t buffer = session_->max_buffer_bytes;
+      departures_.Add(peer, sink_failing_ ? buffer / 16 : std::max(buffer, kMinDepartureBytes));
+    }
+    entry = peers_.erase(entry);
+  }
+}
+
+void Collector::Accept(Listener& listener) {
   for (;;) {
-    Descriptor socket(accept4(listener.socket(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+    bool scarce = false;
+    Descriptor socket = listener.Accept(&scarce);
     if (!socket) return;
     pid_t pid = 0;
     const bool trusted = TrustPeer(socket.get(), &pid);
     const uint32_t source = next_source_++;
     Peer& peer = peers_.try_emplace(source, source, pid, std::move(socket), backlog_).first->second;
-    Status status = trusted ? Watch(peer.socket(), source)
-                            : Status{StatusCode::kPermissionDenied, "it runs as another user"};
+    Status status = !trusted ? Status{StatusCode::kPermissionDenied, "it runs as another user"}
+                    : scarce ? OutOfDescriptors()
+                             : Watch(peer.socket(), source);
     if (status.ok()) {
       Serve(peer);
     } else {
       peer.CutOff(std::move(status));
     }
+    if (peer.gone()) RemoveDeparted();
   }
 }
 
@@ -146,6 +163,7 @@ void Collector::Serve(Peer& peer) {
   if (was_producing || !peer.producing()) return;
   GrantRingMemory();
   peer.SetAdmitting(admitting_);
+  greeted_();
 }
 
 // Rings may have half of the memory. The backlog has whatever they do not use.
@@ -157,12 +175,18 @@ size_t Collector::FreeRingBytes() const {
 void Collector::GrantRingMemory() {
   size_t shares = 1;  // One is kept for the SDK and for the next process.
   for (const auto& [source, peer] : peers_) shares += peer.producing();
-  for (auto& [source, peer] : peers_) peer.GrantRingBytes(FreeRingBytes() / shares);
+  // Rings start smaller as the memory runs out, and none grows into the last quarter of it, so that
+  // a few busy writers never leave a quiet one without a ring.
+  const size_t free = FreeRingBytes();
+  const size_t kept = session_ ? session_->max_buffer_bytes / 8 : 0;
+  const RingGrant grant = {free / shares, free / 512, (free - std::min(free, kept)) / 4};
+  for (auto& [source, peer] : peers_) peer.Grant(grant);
 }
 
 bool Collector::Pressed() const {
   return session_ && admitting_ &&
-         backlog_.uncut_bytes() >= std::min(kPressureBytes, session_->max_buffer_bytes / 8);
+         backlog_.uncut_bytes() + departures_.bytes() >=
+             std::min(kPressureBytes, session_->max_buffer_bytes / 8);
 }
 
 Peer* Collector::FindPeer(uint32_t source) {
@@ -174,7 +198,7 @@ uint32_t Collector::Prepare(SessionConfig config) {
   std::lock_guard lock(mutex_);
   Pass(false);
   session_ = std::move(config);
-  sealed_ = false;
+  sealed_ = sink_failing_ = false;
   first_id_ = next_id_.load();
   sdk_log_position_ = 0;
   backlog_.Reset(session_->max_buffer_bytes);
@@ -219,19 +243,24 @@ void Collector::Settle(const Settling& settling) {
 std::vector<SourceReport> Collector::Cut() {
   std::lock_guard lock(mutex_);
   Pass(false);
+  // A range's begin was written before any event that cites it, but perhaps after the pass had left
+  // its ring, or into a ring that was announced since.
+  ServeSockets();
+  static_cast<void>(sdk_rings_.DrainCited());
+  for (auto& [source, peer] : peers_) peer.DrainCited();
+  RemoveDeparted();
   backlog_.Cut();
   std::vector<SourceReport> reports(1);
   reports[0].source = kSdkSource;
   reports[0].pid = static_cast<uint32_t>(getpid());
   reports[0].greeted = true;
   reports[0].metadata = sdk_log_.substr(std::exchange(sdk_log_position_, sdk_log_.size()));
-  for (auto entry = peers_.begin(); entry != peers_.end();) {
-    // One that is cut off while it reports has had records drained after this cut: it stays.
-    const bool finished = entry->second.gone();
-    reports.push_back(entry->second.Report(sealed_));
-    reports.back().gone = finished;
-    entry = finished ? peers_.erase(entry) : std::next(entry);
+  for (auto& [source, peer] : peers_) {
+    reports.push_back(peer.Report(sealed_));
+    // One that is cut off while it reports has had records drained after this cut.
+    reports.back().gone = false;
   }
+  departures_.Take(&reports);
   return reports;
 }
 
@@ -246,6 +275,11 @@ bool Collector::Take(const std::function<void(const Batch&)>& use) {
   return true;
 }
 
+void Collector::SetSinkFailing(bool failing) {
+  std::lock_guard lock(mutex_);
+  sink_failing_ = failing;
+}
+
 void Collector::End() {
   std::lock_guard lock(mutex_);
   if (!session_) return;
@@ -253,6 +287,8 @@ void Collector::End() {
   static_cast<void>(sdk_rings_.Drain(true));
   for (auto& [source, peer] : peers_) peer.Leave();
   session_.reset();
+  std::vector<SourceReport> unheard;
+  departures_.Take(&unheard);
   backlog_.Reset(0);
   Pass(false);
 }

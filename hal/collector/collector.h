@@ -11,14 +11,11 @@
 #include <vector>
 
 #include "base/thread.h"
+#include "collector/departures.h"
 #include "collector/listener.h"
 #include "collector/peer.h"
 
 namespace halprof {
-
-// Sources of records other than peers, whose numbers follow.
-constexpr uint32_t kSamplerSource = 0;
-constexpr uint32_t kSdkSource = 1;
 
 // Serves native producers and empties every ring into the backlog, on a thread of its own, so that
 // a blocked event loop or a slow sink costs memory up to the limit and nothing else.
@@ -29,6 +26,8 @@ class Collector {
   // `wake` is called with the lock held, on any thread, when the backlog is large or a request
   // has come. It must return at once.
   Status Start(std::function<void()> wake);
+  // `greeted` is called in the same way whenever a producer joins.
+  void OnGreeting(std::function<void()> greeted) { greeted_ = std::move(greeted); }
   // Ends any session and closes every socket. Rings and ids may still be asked for, in vain.
   void Stop();
   ~Collector() { Stop(); }
@@ -54,6 +53,8 @@ class Collector {
   std::vector<SourceReport> Cut();
   // Lends the next batch before the cut to `use`, without the lock. False if there is none.
   bool Take(const std::function<void(const Batch&)>& use);
+  // While the sink fails, less is kept for peers that have gone.
+  void SetSinkFailing(bool failing);
   void End();
 
   // ---- The session's dealings with peers
@@ -93,7 +94,9 @@ class Collector {
   // The rest need the lock.
   int PassPeriodMs() const;  // -1 for never.
   void Pass(bool last);
-  void Accept(const Listener& listener);
+  void ServeSockets();
+  void RemoveDeparted();
+  void Accept(Listener& listener);
   void Serve(Peer& peer);
   void GrantRingMemory();
   size_t FreeRingBytes() const;
@@ -108,10 +111,12 @@ class Collector {
   std::mutex mutex_;
   std::condition_variable passed_;
   std::function<void()> wake_;
+  std::function<void()> greeted_ = [] {};
   bool stopping_ = false;
   std::list<Listener> listeners_;
   Backlog backlog_;
   std::map<uint32_t, Peer> peers_;
+  Departures departures_{backlog_};
   uint32_t next_source_ = kSdkSource + 1;
   std::vector<PendingRequest> requests_;
   uint64_t harvests_ = 0;
@@ -121,6 +126,7 @@ class Collector {
   uint64_t first_id_ = 0;
   bool admitting_ = false;
   bool sealed_ = false;
+  bool sink_failing_ = false;
   RingSet sdk_rings_{kSdkSource, backlog_, nullptr};
   std::string sdk_log_;
   size_t sdk_log_position_ = 0;

@@ -1,5 +1,7 @@
 #include "collector/listener.h"
 
+#include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
@@ -9,6 +11,8 @@
 
 namespace halprof {
 namespace {
+
+constexpr rlim_t kDescriptorsKeptFree = 8;
 
 Status RemoveIfStale(const std::string& path) {
   struct stat file;
@@ -42,7 +46,28 @@ Status Listener::Open(const std::string& path) {
   }
   path_ = path;
   if (listen(socket_.get(), SOMAXCONN) != 0) return ErrnoStatus("listening at " + path, errno);
+  spare_ = Descriptor(fcntl(socket_.get(), F_DUPFD_CLOEXEC, 0));
   return {};
+}
+
+Descriptor Listener::Accept(bool* scarce) {
+  const auto accept = [this] {
+    return Descriptor(accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+  };
+  if (!spare_) spare_ = Descriptor(fcntl(socket_.get(), F_DUPFD_CLOEXEC, 0));
+  Descriptor connection = accept();
+  if (!connection && (errno == EMFILE || errno == ENFILE)) {
+    *scarce = true;
+    spare_ = Descriptor();
+    connection = accept();
+    if (!connection) spare_ = Descriptor(fcntl(socket_.get(), F_DUPFD_CLOEXEC, 0));
+    return connection;
+  }
+  // Linux gives out the lowest free number, so all below this one are taken.
+  rlimit limit;
+  *scarce = connection && getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
+            static_cast<rlim_t>(connection.get()) + kDescriptorsKeptFree >= limit.rlim_cur;
+  return connection;
 }
 
 }  // namespace halprof

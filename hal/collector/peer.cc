@@ -30,6 +30,12 @@ Status Nonsense(const std::string& what) { return {StatusCode::kInvalidArgument,
 
 }  // namespace
 
+Status OutOfDescriptors() {
+  return {StatusCode::kResourceExhausted,
+          "the recorder is out of file descriptors, of which each process takes one: raise the "
+          "recorder's `ulimit -n`"};
+}
+
 Peer::Peer(uint32_t source, pid_t pid, Descriptor socket, Backlog& backlog)
     : source_(source),
       pid_(pid),
@@ -46,10 +52,12 @@ void Peer::Serve(const SessionConfig* session, bool admitting,
       case MessageReader::Result::kNothing:
         return;
       case MessageReader::Result::kClosed:
-        return Depart();
+        // If the program closed our socket and runs on, its next event connects again.
+        return Depart(kUnsettledEpoch);
       case MessageReader::Result::kNonsense:
         return CutOff(Nonsense("it sent bytes that are not a halprof message"));
       case MessageReader::Result::kMessage:
+        if (reader_.lost_descriptors()) return CutOff(OutOfDescriptors());
         if (Status status = Handle(message, fds, session, admitting, requests); !status.ok()) {
           return CutOff(std::move(status));
         }
@@ -69,10 +77,7 @@ Status Peer::Handle(const Message& message, std::vector<Descriptor>& fds,
   switch (message.kind) {
     case MessageKind::kHello:
       if (Status status = Greet(message, fds); !status.ok()) return status;
-      if (session) Join(*session);
-      // What it counted while it waited for us belongs to a session that was already admitting.
-      if (admitting) std::fill(std::begin(dropped_), std::end(dropped_), 0);
-      if (admitting) unseen_packets_ = 0;
+      if (session) Join(*session, admitting);
       return {};
     case MessageKind::kRing:
       return AddRing(message, fds);
@@ -129,7 +134,7 @@ Status Peer::AddRing(const Message& message, std::vector<Descriptor>& fds) {
       backlog_.ring_bytes() + bytes > session_->max_buffer_bytes) {
     return Nonsense("it sent more ring memory than it was granted");
   }
-  if (fds.size() != 1) return Nonsense("a ring's memory did not arrive: check `ulimit -n`");
+  if (fds.size() != 1) return Nonsense("it sent a ring without its memory");
   Mapping memory;
   if (Status status = Mapping::MapUntrusted(fds[0], bytes, &memory); !status.ok()) return status;
   if (memory.size() != bytes) return Nonsense("its ring is smaller than it said");
@@ -146,35 +151,36 @@ void Peer::CutOff(Status fault) {
   refusal.SetStatus(fault);
   Send(refusal);
   if (fault_.ok()) fault_ = std::move(fault);
-  Depart();
+  Depart(0);
 }
 
-void Peer::Depart() {
+void Peer::Depart(uint32_t gates) {
   if (std::exchange(gone_, true) || !control_) return;
-  SetAdmitting(false);
+  for (uint32_t& gate : control().gate.epochs) StoreSeqCst(gate, gates);
+  StoreRelease(control().accepted, 1);
   Drain(true);
 }
 
-void Peer::Join(const SessionConfig& session) {
+void Peer::Join(const SessionConfig& session, bool midway) {
   if (!producing()) return;
   session_ = &session;
-  sealed_ = false;
+  sealed_ = reported_ = false;
   log_position_ = 0;
   if (++epoch_ == 0 || epoch_ == kUnsettledEpoch) epoch_ = 1;
   for (; verdicts_used_ > 0; --verdicts_used_)
     StoreRelaxed(control().rejected[verdicts_used_ - 1], 0);
-  for (size_t type = 0; type < kChunkTypeLimit; ++type) {
-    dropped_[type] = LoadRelaxed(control().dropped[type]);
+  if (!midway) {
+    for (uint64_t& dropped : control().dropped) TakeRelaxed(dropped);
+    TakeRelaxed(control().mishaps);
+    unseen_packets_ = LoadRelaxed(control().unseen_packets);
   }
-  unseen_packets_ = LoadRelaxed(control().unseen_packets);
   StoreRelaxed(control().ring_capacity, session.ring_capacity);
 }
 
 void Peer::SetAdmitting(bool admitting) {
-  if (!control_) return;
+  if (!producing()) return;
   for (size_t type = 0; type < kChunkTypeLimit; ++type) {
-    const bool open =
-        admitting && !gone_ && session_ && session_->Wants(static_cast<ChunkType>(type));
+    const bool open = admitting && session_ && session_->Wants(static_cast<ChunkType>(type));
     const uint32_t epoch = open ? epoch_ : 0;
     uint32_t& gate = control().gate.epochs[type];
     if (LoadRelaxed(gate) != epoch) StoreSeqCst(gate, epoch);
@@ -194,14 +200,19 @@ void Peer::Drain(bool last) {
   for (size_t index = 0; index < kChunkTypeLimit && status.ok(); ++index) {
     const auto type = static_cast<ChunkType>(index);
     if (!session_->Wants(type)) continue;
-    const uint64_t before = std::exchange(dropped_[index], LoadRelaxed(control().dropped[index]));
-    if (dropped_[index] - before >= kImplausibleCount) {
+    const uint64_t dropped = TakeRelaxed(control().dropped[index]);
+    if (dropped >= kImplausibleCount) {
       status = Nonsense("its control block was overwritten");
     } else {
-      backlog_.Count(type, source_, dropped_[index] - before);
+      backlog_.Count(type, source_, dropped);
     }
   }
-  if (!status.ok()) CutOff(std::move(status));
+  if (!status.ok()) return CutOff(std::move(status));
+  if (session_->ring_capacity == 0) rings_.RetireIdle(NowNs());
+}
+
+void Peer::DrainCited() {
+  if (Status status = rings_.DrainCited(); !status.ok()) CutOff(std::move(status));
 }
 
 void Peer::Leave() {
@@ -211,13 +222,17 @@ void Peer::Leave() {
   flights_ = {};
 }
 
-void Peer::GrantRingBytes(size_t headroom) {
+void Peer::Grant(const RingGrant& grant) {
   if (!producing()) return;
   // The gate shares its page, so leave the line alone unless there is news.
-  uint64_t& granted = control().granted_ring_bytes;
-  const uint64_t total = received_ring_bytes_ + headroom;
+  const auto update = [](uint64_t& word, uint64_t value) {
+    if (LoadRelaxed(word) != value) StoreRelaxed(word, value);
+  };
+  const uint64_t total = received_ring_bytes_ + grant.total_bytes;
   highest_grant_ = std::max(highest_grant_, total);
-  if (LoadRelaxed(granted) != total) StoreRelaxed(granted, total);
+  update(control().granted_ring_bytes, total);
+  update(control().max_first_ring_bytes, grant.first_ring_bytes);
+  update(control().max_grown_ring_bytes, grant.grown_ring_bytes);
 }
 
 void Peer::RejectFunction(uint64_t index) {
@@ -257,11 +272,13 @@ SourceReport Peer::Report(bool last) {
     if (Status status = ReadLog(&report.metadata); !status.ok()) CutOff(std::move(status));
     report.greeted = true;
     report.traits = LoadRelaxed(control().traits);
+    report.mishaps = LoadRelaxed(control().mishaps);
     report.unseen_packets =
         std::min(LoadRelaxed(control().unseen_packets) - unseen_packets_, kImplausibleCount);
     report.unfinished = gone_ || last ? flights_.List(SIZE_MAX, INT64_MAX)
                                       : flights_.List(kStuckPerQueue, NowNs() - kStuckAfterNs);
   }
+  reported_ = true;
   report.gone = gone_;
   report.left = left_;
   report.fault = fault_;

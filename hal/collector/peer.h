@@ -12,18 +12,32 @@
 
 namespace halprof {
 
+// Sources of records other than peers, whose numbers lie between.
+constexpr uint32_t kSamplerSource = 0;
+constexpr uint32_t kSdkSource = 1;
+constexpr uint32_t kReleasedSource = UINT32_MAX;  // See Departures.
+
 // What the session learns of one source at a cut.
 struct SourceReport {
   uint32_t source = 0;
   uint32_t pid = 0;
   uint32_t traits = 0;
+  uint32_t mishaps = 0;
   bool greeted = false;  // It is a producer, and not only a client that makes requests.
   bool gone = false;     // This is its last report.
   bool left = false;     // It went to another recorder.
   Status fault;          // Why it was cut off.
   uint64_t unseen_packets = 0;
-  std::string metadata;  // The log's new entries.
+  uint64_t released = 0;  // For kReleasedSource: how many peers.
+  std::string metadata;   // The log's new entries.
   std::vector<DispatchEvent> unfinished;
+};
+
+// How much memory a producer may put into new rings.
+struct RingGrant {
+  size_t total_bytes;
+  size_t first_ring_bytes;
+  size_t grown_ring_bytes;
 };
 
 struct PendingRequest {
@@ -31,6 +45,9 @@ struct PendingRequest {
   uint64_t id;
   Request request;
 };
+
+// Why a producer is turned away when the recorder has no descriptor left for it.
+Status OutOfDescriptors();
 
 // The collector's end of one connection. Whatever the other end does wrong ends in CutOff and
 // touches nobody else's records. The collector does the locking.
@@ -44,23 +61,25 @@ class Peer {
   void CutOff(Status fault);
 
   // A session's life, in order. The config outlives it.
-  void Join(const SessionConfig& session);
+  // With `midway`, what it counted while it waited for us belongs to the session.
+  void Join(const SessionConfig& session, bool midway = false);
   void SetAdmitting(bool admitting);
   void Drain(bool last);
+  void DrainCited();
   void Leave();
 
-  void GrantRingBytes(size_t headroom);
+  void Grant(const RingGrant& grant);
   void RejectFunction(uint64_t index);
   void RequestHarvest(uint64_t number);
   SourceReport Report(bool last);
 
+  // Whether the session has had a report of it.
+  bool reported() const { return reported_; }
   int socket() const { return socket_.get(); }
   bool gone() const { return gone_; }
   bool producing() const { return control_ && !gone_; }
   bool AwaitingHarvest() const { return !gone_ && harvested_ != harvest_requested_; }
   bool AnyRunning() const { return !gone_ && flights_.AnyRunning(); }
-  // Once gone: closes the socket, which the collector must have stopped watching.
-  void Hangup() { socket_ = Descriptor(); }
 
  private:
   Control& control() const { return *reinterpret_cast<Control*>(control_.data()); }
@@ -68,8 +87,8 @@ class Peer {
                 bool admitting, std::vector<PendingRequest>* requests);
   Status Greet(const Message& hello, std::vector<Descriptor>& fds);
   Status AddRing(const Message& message, std::vector<Descriptor>& fds);
-  // Takes what the rings still hold.
-  void Depart();
+  // Puts `gates` in every gate, and takes what the rings still hold.
+  void Depart(uint32_t gates);
   Status ReadLog(std::string* entries);
 
   const uint32_t source_;
@@ -88,13 +107,12 @@ class Peer {
   const SessionConfig* session_ = nullptr;
   uint32_t epoch_ = 0;
   bool sealed_ = false;
+  bool reported_ = false;
   Flights flights_;
   RingSet rings_;
   uint64_t log_position_ = 0;
   size_t verdicts_used_ = 0;
-  // The control block's counters as last read.
-  uint64_t unseen_packets_ = 0;
-  uint64_t dropped_[kChunkTypeLimit] = {};
+  uint64_t unseen_packets_ = 0;  // The control block's count when the session began.
 };
 
 }  // namespace halprof

@@ -4,9 +4,12 @@
 #include <cstring>
 
 #include "base/atomic.h"
+#include "base/clock.h"
 
 namespace halprof {
 namespace {
+
+constexpr int64_t kRetireAfterNs = 500 * kMillisecondNs;
 
 Status Corrupt(const std::string& how) { return {StatusCode::kDataLoss, "its ring " + how}; }
 
@@ -63,6 +66,32 @@ Status RingReader::Drain(uint32_t source, bool last, Backlog& backlog, Flights* 
   dropped_ = dropped;
   filtered_ = filtered;
   return {};
+}
+
+void RingReader::RetireIfIdle(int64_t now_ns) {
+  if (!mapping_ || capacity_ <= 4 * kFirstRingSlots) return;
+  auto& header = *reinterpret_cast<RingHeader*>(memory_);
+  if (retired_at_) {
+    if (static_cast<int32_t>(position_ - *retired_at_) <= 0) return;
+    StoreSeqCst(header.retired, 0);  // Its writer had to go on with it.
+    retired_at_.reset();
+    freed_bytes_ = 0;
+  }
+  if (std::exchange(idle_position_, position_) != position_ || idle_since_ns_ == 0) {
+    idle_since_ns_ = now_ns;
+  }
+  if (now_ns - idle_since_ns_ < kRetireAfterNs) return;
+  StoreSeqCst(header.retired, kRetiring);
+  const uint32_t claimed = LoadSeqCst(header.claimed_position);
+  retired_at_ = claimed;
+  if (claimed - position_ > capacity_) return;
+  for (uint32_t at = claimed; at != position_ + capacity_;) {
+    const uint32_t count = Contiguous(at, position_ + capacity_ - at);
+    const auto offset = static_cast<size_t>(Slot(at) - memory_);
+    freed_bytes_ += mapping_.Discard(offset, offset + size_t{count} * slot_bytes_);
+    at += count;
+  }
+  StoreSeqCst(header.retired, kRetired);
 }
 
 void RingReader::DrainPlain(uint32_t end, uint32_t source, Backlog& backlog) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "base/shared_memory.h"
 #include "base/status.h"
@@ -24,10 +25,14 @@ class RingReader {
   // the ring is corrupt. `flights` is null for a writer that notes no submissions.
   Status Drain(uint32_t source, bool last, Backlog& backlog, Flights* flights);
 
+  // Call after Drain. Frees most of a native ring that has grown and has since been idle.
+  void RetireIfIdle(int64_t now_ns);
+
   // Whether the last Drain took all that the ring will ever hold.
   bool finished() const { return finished_; }
   const uint8_t* memory() const { return memory_; }
-  size_t bytes() const { return RingBytes(type_, capacity_); }
+  ChunkType type() const { return type_; }
+  size_t bytes() const { return RingBytes(type_, capacity_) - freed_bytes_; }
 
  private:
   const uint8_t* Slot(uint32_t position) const;
@@ -49,6 +54,10 @@ class RingReader {
   uint32_t dropped_ = 0;
   uint32_t filtered_ = 0;
   bool finished_ = false;
+  uint32_t idle_position_ = 0;
+  int64_t idle_since_ns_ = 0;
+  std::optional<uint32_t> retired_at_;  // How far the writer had claimed.
+  size_t freed_bytes_ = 0;
 };
 
 }  // namespace halprof

@@ -23,13 +23,21 @@ class RingSet {
 
   // Drains every ring and lets go of those that are finished or corrupt. With `last` that is all.
   Status Drain(bool last) {
-    Status result;
-    for (auto ring = rings_.begin(); ring != rings_.end();) {
-      Status status = ring->Drain(source_, last, backlog_, flights_);
-      ring = status.ok() && !ring->finished() ? std::next(ring) : Remove(ring);
-      if (result.ok()) result = std::move(status);
+    return DrainWhere(last, [](ChunkType) { return true; });
+  }
+  // Drains the rings of what other records cite: ranges and thread names.
+  Status DrainCited() {
+    return DrainWhere(false, [](ChunkType type) {
+      return type == ChunkType::kRangeEvents || type == ChunkType::kThreads;
+    });
+  }
+
+  void RetireIdle(int64_t now_ns) {
+    for (RingReader& ring : rings_) {
+      const size_t before = ring.bytes();
+      ring.RetireIfIdle(now_ns);
+      backlog_.set_ring_bytes(backlog_.ring_bytes() - (before - ring.bytes()));
     }
-    return result;
   }
 
   // Drains and lets go of the ring at `memory`, if it is still here.
@@ -43,6 +51,18 @@ class RingSet {
   }
 
  private:
+  template <typename Wanted>
+  Status DrainWhere(bool last, Wanted wanted) {
+    Status result;
+    for (auto ring = rings_.begin(); ring != rings_.end();) {
+      Status status;
+      if (wanted(ring->type())) status = ring->Drain(source_, last, backlog_, flights_);
+      ring = status.ok() && !ring->finished() ? std::next(ring) : Remove(ring);
+      if (result.ok()) result = std::move(status);
+    }
+    return result;
+  }
+
   std::list<RingReader>::iterator Remove(std::list<RingReader>::iterator ring) {
     backlog_.set_ring_bytes(backlog_.ring_bytes() - ring->bytes());
     return rings_.erase(ring);

@@ -10,6 +10,8 @@ namespace halprof {
 namespace {
 
 constexpr int64_t kClockPeriodNs = 250 * kMillisecondNs;
+// However many processes start at once.
+constexpr int64_t kMinClockGapNs = 5 * kMillisecondNs;
 
 // IREE's numbers.
 constexpr uint32_t kSysfsSourceKind = 1;
@@ -55,18 +57,13 @@ std::string DescribeSensors(uint32_t device, const Gpu& gpu, const SysfsMetrics&
 
 Status Sampler::Open(std::vector<Gpu> gpus) {
   gpus_ = std::move(gpus);
-  if (Status status = clock_.Open(); !status.ok()) return status;
-  for (const Gpu& gpu : gpus_) {
-    ClockCorrelation sample;
-    if (Status status = clock_.Sample(gpu.gpu_id, &sample); !status.ok()) return status;
-  }
-  return {};
+  return KfdClock::CheckAccess();
 }
 
-void Sampler::Close() {
-  Stop();
+Status Sampler::OpenClocks() {
   std::lock_guard lock(mutex_);
-  clock_ = {};
+  health_.assign(gpus_.size(), {});
+  return gpus_.empty() ? Status{} : clock_.Open();
 }
 
 Status Sampler::OpenMetrics(int64_t period_ns, std::string* log) {
@@ -93,20 +90,40 @@ Status Sampler::Start() {
 void Sampler::Stop() {
   std::unique_lock lock(mutex_);
   running_ = false;
-  stopped_.notify_all();
   lock.unlock();
+  Hurry();
   thread_.Join();
   lock.lock();
   metrics_.clear();
-  failure_ = {};
+  clock_ = {};
   clock_samples_ = metric_samples_ = 0;
 }
 
-Status Sampler::Sample() {
+void Sampler::Sample() {
   std::lock_guard lock(mutex_);
   SampleClocks();
   if (running_ && !metrics_.empty()) SampleMetrics();
-  return std::exchange(failure_, {});
+}
+
+void Sampler::Hurry() {
+  std::lock_guard lock(alarm_mutex_);
+  alarmed_ = true;
+  alarm_.notify_all();
+}
+
+std::vector<Status> Sampler::ClockFaults() {
+  std::lock_guard lock(mutex_);
+  std::vector<Status> faults;
+  for (const ClockHealth& health : health_) {
+    Status& fault = faults.emplace_back(health.failure);
+    if (!fault.ok() || health.advanced) continue;
+    fault = {StatusCode::kFailedPrecondition,
+             health.last_tick ? "its counter does not advance: look in dmesg for a GPU reset"
+                              : "KFD reports a clock counter of zero or all ones, as it does for a "
+                                "GPU that this process may not use: check access to its "
+                                "/dev/dri/renderD* node, and dmesg for a GPU reset"};
+  }
+  return faults;
 }
 
 void Sampler::Run() {
@@ -115,22 +132,31 @@ void Sampler::Run() {
     if (NowNs() >= next_clocks_ns_) SampleClocks();
     if (NowNs() >= next_metrics_ns_) SampleMetrics();
     const int64_t wait_ns = std::min(next_clocks_ns_, next_metrics_ns_) - NowNs();
-    stopped_.wait_for(lock, std::chrono::nanoseconds(wait_ns));
+    lock.unlock();
+    std::unique_lock alarm(alarm_mutex_);
+    alarm_.wait_for(alarm, std::chrono::nanoseconds(wait_ns), [this] { return alarmed_; });
+    const bool hurried = std::exchange(alarmed_, false);
+    alarm.unlock();
+    lock.lock();
+    if (hurried) next_clocks_ns_ = std::min(next_clocks_ns_, sampled_ns_ + kMinClockGapNs);
   }
 }
 
 void Sampler::SampleClocks() {
-  for (uint32_t device = 0; device < gpus_.size(); ++device) {
+  for (uint32_t device = 0; clock_.opened() && device < gpus_.size(); ++device) {
     ClockCorrelation sample;
-    if (Status status = clock_.Sample(gpus_[device].gpu_id, &sample); !status.ok()) {
-      if (failure_.ok()) failure_ = std::move(status);
-      continue;
-    }
+    ClockHealth& health = health_[device];
+    Status status = clock_.Sample(gpus_[device].gpu_id, &sample);
+    if (health.failure.ok()) health.failure = std::move(status);
+    if (sample.device_tick == 0) continue;
+    health.advanced |= health.last_tick != 0 && sample.device_tick > health.last_tick;
+    health.last_tick = sample.device_tick;
     sample.device = device;
     sample.sample_id = ++clock_samples_;
     collector_.AppendSample(ChunkType::kClockCorrelations, &sample);
   }
-  next_clocks_ns_ = NowNs() + kClockPeriodNs;
+  sampled_ns_ = NowNs();
+  next_clocks_ns_ = sampled_ns_ + kClockPeriodNs;
 }
 
 void Sampler::SampleMetrics() {

@@ -18,25 +18,37 @@ namespace halprof {
 // sampler has a thread apart from the one that empties rings. A GPU's index is its device number.
 class Sampler {
  public:
-  explicit Sampler(Collector& collector) : collector_(collector) {}
+  explicit Sampler(Collector& collector) : collector_(collector) {
+    collector.OnGreeting([this] { Hurry(); });
+  }
   ~Sampler() { Stop(); }
 
-  // Checks that every GPU's clock can be read.
+  // Checks that the driver can be opened.
   Status Open(std::vector<Gpu> gpus);
   const std::vector<Gpu>& gpus() const { return gpus_; }
-  void Close();
 
   // ---- A session's life, in order
 
+  Status OpenClocks();
   // Appends the metric sources and their descriptors to `log`.
   Status OpenMetrics(int64_t period_ns, std::string* log);
   Status Start();
-  // Samples now, on the calling thread. Metrics are left out until Start. Returns the first
-  // failure since the last call, the thread's included.
-  Status Sample();
+  // Samples now, on the calling thread. Metrics are left out until Start.
+  void Sample();
+  // Has the thread sample the clocks soon, as when a program may just have woken a GPU. It returns
+  // at once.
+  void Hurry();
+  // For each GPU, why its samples so far cannot be relied on, if so.
+  std::vector<Status> ClockFaults();
   void Stop();
 
  private:
+  struct ClockHealth {
+    Status failure;  // The first.
+    uint64_t last_tick = 0;
+    bool advanced = false;
+  };
+
   void Run();
   void SampleClocks();
   void SampleMetrics();
@@ -44,13 +56,17 @@ class Sampler {
   Collector& collector_;
   std::vector<Gpu> gpus_;
   Thread thread_;
+  // Apart from `mutex_`, which the collector's thread must never wait for.
+  std::mutex alarm_mutex_;
+  std::condition_variable alarm_;
+  bool alarmed_ = false;
 
   std::mutex mutex_;  // Held while sampling, so that samples are in order.
-  std::condition_variable stopped_;
   KfdClock clock_;
   bool running_ = false;
-  Status failure_;
+  std::vector<ClockHealth> health_;
   uint64_t clock_samples_ = 0;
+  int64_t sampled_ns_ = 0;
   int64_t next_clocks_ns_ = 0;
   std::vector<std::unique_ptr<SysfsMetrics>> metrics_;
   uint64_t metric_samples_ = 0;

@@ -194,6 +194,7 @@ enum class RangeEventType : uint32_t {
   kBegin = 1,
   kEnd = 2,
   kMark = 3,
+  kReparent = 4,
 };
 
 enum class RelationshipType : uint32_t {
@@ -1089,20 +1090,24 @@ struct RingHeader {
   uint32_t dropped = {};
   uint32_t filtered = {};
   uint32_t closed = {};
-  uint32_t producer_padding[28] = {};
+  uint32_t claimed_position = {};
+  uint32_t producer_padding[27] = {};
   uint32_t read_position = {};
   uint32_t final_position = {};
-  uint32_t collector_padding[30] = {};
+  uint32_t retired = {};
+  uint32_t collector_padding[29] = {};
 };
 static_assert(sizeof(RingHeader) == 256);
 static_assert(offsetof(RingHeader, write_position) == 0);
 static_assert(offsetof(RingHeader, dropped) == 4);
 static_assert(offsetof(RingHeader, filtered) == 8);
 static_assert(offsetof(RingHeader, closed) == 12);
-static_assert(offsetof(RingHeader, producer_padding) == 16);
+static_assert(offsetof(RingHeader, claimed_position) == 16);
+static_assert(offsetof(RingHeader, producer_padding) == 20);
 static_assert(offsetof(RingHeader, read_position) == 128);
 static_assert(offsetof(RingHeader, final_position) == 132);
-static_assert(offsetof(RingHeader, collector_padding) == 136);
+static_assert(offsetof(RingHeader, retired) == 136);
+static_assert(offsetof(RingHeader, collector_padding) == 140);
 
 struct SessionBegin {
   uint64_t families = {};

@@ -181,7 +181,7 @@ halprof_status_t halprof_launch_timer_create(const halprof_launch_timer_options_
                                              halprof_launch_timer_t** result) {
   if (result) *result = nullptr;
   Sized options(given);
-  if (!result || !options.Accept()) return ReportBadStruct(__func__);
+  if (!result || !options.Accept()) return ReportBadStruct(__func__, result ? given : nullptr);
   TimerSettings settings;
   if (const Status status = SettingsOf(*options, &settings); !status.ok()) return Report(status);
   Registry& registry = TheRegistry();
@@ -213,8 +213,7 @@ int halprof_launch_begin(halprof_launch_timer_t* timer, const halprof_launch_t* 
   if (epoch == 0 || epoch == kUnsettledEpoch) return 0;
   Sized launch(given);
   if (!launch.Accept()) {
-    ReportBadStruct(__func__);
-    CountDropped(ChunkType::kLaunchSamples);
+    DropBadEvent(ChunkType::kLaunchSamples, __func__, given);
     return 0;
   }
   const KeepErrno keep_errno;
@@ -234,7 +233,7 @@ void halprof_launch_end(halprof_launch_timer_t* timer, int launched) {
 
 halprof_status_t halprof_launch_timer_collect(halprof_launch_timer_t* timer,
                                               halprof_launch_counts_t* counts) {
-  if (counts && !Sized(counts).Accept()) return ReportBadStruct(__func__);
+  if (counts && !Sized(counts).Accept()) return ReportBadStruct(__func__, counts);
   const KeepErrno keep_errno;
   const Lanes lanes = timer ? LanesOf(timer, Patience::kForever) : Lanes{};
   CollectAll(lanes, Patience::kForever);

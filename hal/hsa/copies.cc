@@ -1,6 +1,7 @@
 #include "hsa/copies.h"
 
 #include "base/clock.h"
+#include "producer/pause.h"
 #include "producer/thread_context.h"
 
 namespace halprof::hsa {
@@ -16,7 +17,7 @@ Copies::Copies(SignalWatches& watches) : watches_(watches), flights_(watches, kM
 void Copies::Begin(Copy& copy) {
   copy.time_ns = NowNs();
   std::lock_guard lock(mutex_);
-  const uint32_t epoch = GateEpoch(kCopies);
+  const uint32_t epoch = UnpausedEpoch(kCopies);
   if (epoch && copy.device != kAbsent) copy.flight = flights_.Prepare(kCopies, epoch, copy.signal);
   if (copy.flight) {
     flights_.WatchCopy(*copy.flight, copy.signal);
@@ -34,7 +35,7 @@ void Copies::End(const Copy& copy, bool accepted) {
     return flight ? flights_.Retract(*flight) : watches_.Retract(copy.signal, nullptr);
   }
   uint64_t submission_id = 0;
-  if (const uint32_t epoch = copy.device == kAbsent ? 0 : GateEpoch(ChunkType::kQueueEvents)) {
+  if (const uint32_t epoch = copy.device == kAbsent ? 0 : UnpausedEpoch(ChunkType::kQueueEvents)) {
     ThreadContext& thread = ThreadContext::In(epoch);
     submission_id = thread.NewId();
     thread.Emit<QueueEvent>(ChunkType::kQueueEvents, [&](QueueEvent& event, uint64_t id) {
@@ -63,7 +64,7 @@ void Copies::End(const Copy& copy, bool accepted) {
 }
 
 void Copies::RecordUntimed(uint32_t count) {
-  const uint32_t epoch = GateEpoch(kCopies);
+  const uint32_t epoch = UnpausedEpoch(kCopies);
   if (epoch == 0) return;
   ThreadContext& thread = ThreadContext::In(epoch);
   for (uint32_t i = 0; i < count; ++i) {

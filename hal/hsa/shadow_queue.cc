@@ -46,10 +46,10 @@ constexpr uint64_t kOwnCorrelationBase = uint64_t{1} << 52;
 
 // The packets of one doorbell.
 struct ShadowQueue::Submission {
-  // The session that wants each type, or 0.
+  // The session that wants each type, or 0. Paused dispatches are still counted.
   const uint32_t dispatch_epoch = GateEpoch(ChunkType::kDispatchEvents);
-  const uint32_t barrier_epoch = GateEpoch(ChunkType::kQueueDeviceEvents);
-  const uint32_t queue_event_epoch = GateEpoch(ChunkType::kQueueEvents);
+  const uint32_t barrier_epoch = UnpausedEpoch(ChunkType::kQueueDeviceEvents);
+  const uint32_t queue_event_epoch = UnpausedEpoch(ChunkType::kQueueEvents);
 
   ThreadContext* thread = nullptr;  // Null if nothing is wanted.
   uint64_t id = 0;
@@ -94,7 +94,7 @@ uint64_t ShadowQueue::CasWriteIndex(uint64_t expected, uint64_t value) {
 }
 
 void ShadowQueue::NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
-  const ThreadContext& thread = ThreadContext::In(epoch);
+  ThreadContext& thread = ThreadContext::In(epoch);
   const Scope scope = thread.scope();
   // A slot with no note is taken for the thread's that rings the doorbell. The packet's header
   // releases these stores.
@@ -251,7 +251,7 @@ void ShadowQueue::Edit(Packet& packet, uint64_t index, Submission& submission) {
   if (!timed && signal) watches_.Begin(signal, nullptr);
 }
 
-ShadowQueue::Owner ShadowQueue::OwnerOf(uint64_t index, const ThreadContext& ringer) const {
+ShadowQueue::Owner ShadowQueue::OwnerOf(uint64_t index, ThreadContext& ringer) const {
   const Owner& owner = owners_[index & owner_mask_];
   const uint64_t thread_id = LoadRelaxed(owner.thread_id);
   if (LoadRelaxed(owner.index) != index || thread_id == 0) {

@@ -63,7 +63,7 @@ class ShadowQueue {
   struct Submission;
 
   void NoteOwner(uint32_t epoch, uint64_t first, uint64_t count);
-  Owner OwnerOf(uint64_t index, const ThreadContext& ringer) const;
+  Owner OwnerOf(uint64_t index, ThreadContext& ringer) const;
   void CatchUp();
   void WaitForLock();
   // The rest need the lock.

@@ -29,12 +29,9 @@ constexpr int kMaxRetries = 100;
 // IREE's DEVICE_TICK, HOST_CPU_TIMESTAMP, HOST_SYSTEM_TIMESTAMP and HOST_TIME_BRACKET.
 constexpr uint32_t kEveryClockPresent = 0xF;
 
-}  // namespace
+constexpr char kKfdPath[] = "/dev/kfd";
 
-Status KfdClock::Open() {
-  kfd_ = Descriptor(open("/dev/kfd", O_RDWR | O_CLOEXEC));
-  if (kfd_) return {};
-  const int error = errno;
+Status CannotOpen(int error) {
   if (error == ENOENT) {
     return {StatusCode::kNotFound,
             "/dev/kfd does not exist: load the amdgpu driver, or in a container pass "
@@ -46,6 +43,17 @@ Status KfdClock::Open() {
             "render or video (sudo usermod -aG render $USER), and log in again"};
   }
   return ErrnoStatus("opening /dev/kfd", error);
+}
+
+}  // namespace
+
+Status KfdClock::CheckAccess() {
+  return access(kKfdPath, R_OK | W_OK) == 0 ? Status{} : CannotOpen(errno);
+}
+
+Status KfdClock::Open() {
+  kfd_ = Descriptor(open(kKfdPath, O_RDWR | O_CLOEXEC));
+  return kfd_ ? Status{} : CannotOpen(errno);
 }
 
 Status KfdClock::Sample(uint32_t gpu_id, ClockCorrelation* sample) const {
@@ -61,14 +69,10 @@ Status KfdClock::Sample(uint32_t gpu_id, ClockCorrelation* sample) const {
       if ((error == EINTR || error == EAGAIN) && ++retries < kMaxRetries) continue;
       return {StatusCode::kInternal, ErrnoStatus("AMDKFD_IOC_GET_CLOCK_COUNTERS", error).message};
     }
-    if (counters.gpu_tick == 0) {
-      return {StatusCode::kFailedPrecondition,
-              "KFD reports a clock counter of zero for gpu_id " + std::to_string(gpu_id) +
-                  ", as it does for a GPU that this process may not use: check access to its "
-                  "/dev/dri/renderD* node, and dmesg for a GPU reset"};
-    }
     ++calls;
-    if (end_ns - begin_ns >= narrowest_ns) continue;
+    // A read from a PCI device that is powered down gives all ones.
+    const bool answered = counters.gpu_tick != 0 && counters.gpu_tick != UINT64_MAX;
+    if (!answered || end_ns - begin_ns >= narrowest_ns) continue;
     narrowest_ns = end_ns - begin_ns;
     sample->flags = kEveryClockPresent;
     sample->device_tick = counters.gpu_tick;

@@ -11,9 +11,14 @@ namespace halprof {
 // Pairs a GPU's tick counter with the host clock, through /dev/kfd.
 class KfdClock {
  public:
+  // Whether Open should work. While a process has /dev/kfd open, the driver refuses to change a
+  // GPU's compute partitions, so that is left until a clock is needed.
+  static Status CheckAccess();
   Status Open();
+  bool opened() const { return static_cast<bool>(kfd_); }
 
-  // Fills the flags, the tick and the host times. The driver takes a per-process lock that has
+  // Fills the flags, the tick and the host times. The tick is 0 if the GPU gave no answer, as one
+  // that is suspended or withheld may not. The driver takes a per-process lock that has
   // been seen held for 200 ms, so call this on a thread that can wait.
   Status Sample(uint32_t gpu_id, ClockCorrelation* sample) const;
 

@@ -1,4 +1,7 @@
 // The addon's exports. src/native/addon.ts declares and documents them.
+#include <sys/file.h>
+
+#include <cerrno>
 #include <cinttypes>
 #include <cstdio>
 #include <cstring>
@@ -77,6 +80,23 @@ napi_value Prepare(const Call& call, Handle& handle) {
   return call.Number(handle.collector().Prepare(std::move(config)));
 }
 
+napi_value OpenClocks(const Call&, Handle& handle) {
+  return handle.RunAsync([](Backend& backend) { return backend.sampler.OpenClocks(); });
+}
+
+napi_value ClockFaults(const Call& call, Handle& handle) {
+  std::vector<napi_value> faults;
+  for (const Status& fault : handle.backend().sampler.ClockFaults()) {
+    faults.push_back(call.Error(fault));
+  }
+  return call.Array(faults);
+}
+
+napi_value SetSinkFailing(const Call& call, Handle& handle) {
+  handle.collector().SetSinkFailing(call.BooleanAt(0));
+  return nullptr;
+}
+
 napi_value OpenMetrics(const Call& call, Handle& handle) {
   std::string log;
   const Status status = handle.backend().sampler.OpenMetrics(MillisecondsAt(call, 0), &log);
@@ -97,7 +117,8 @@ std::function<Status(Backend&)> Settler(const Call& call) {
                                         call.BooleanAt(2)};
   return [settling](Backend& backend) {
     backend.collector.Settle(settling);
-    return backend.sampler.Sample();
+    backend.sampler.Sample();
+    return Status{};
   };
 }
 
@@ -122,6 +143,12 @@ napi_value Cut(const Call& call, Handle& handle) {
         {"hsaLoaded", call.Boolean(report.traits & kHsaLoaded)},
         {"usesRoctx", call.Boolean(report.traits & kUsesRoctx)},
         {"logOverflowed", call.Boolean(report.traits & kLogOverflowed)},
+        {"roctxUnseen", call.Boolean(report.traits & kRoctxUnseen)},
+        {"unsizedEvents", call.Boolean(report.mishaps & kUnsizedEvent)},
+        {"noDescriptor", call.Boolean(report.mishaps & kNoDescriptor)},
+        {"noSharedMemory", call.Boolean(report.mishaps & kNoSharedMemory)},
+        {"rangesCut", call.Boolean(report.mishaps & kRangesCut)},
+        {"released", call.Number(static_cast<double>(report.released))},
         {"fault", call.Error(report.fault)},
         {"unseenPackets", call.Number(static_cast<double>(report.unseen_packets))},
         {"metadata", call.Buffer(report.metadata)},
@@ -268,6 +295,9 @@ constexpr napi_property_descriptor kMethods[] = {
     Method<Intercept>("intercept"),
     Method<Close>("close"),
     Method<Prepare>("prepare"),
+    Method<OpenClocks>("openClocks"),
+    Method<ClockFaults>("clockFaults"),
+    Method<SetSinkFailing>("setSinkFailing"),
     Method<OpenMetrics>("openMetrics"),
     Method<StartSampling>("startSampling"),
     Method<SetAdmitting>("setAdmitting"),
@@ -307,6 +337,13 @@ napi_value Crc32(napi_env env, napi_callback_info info) {
   return call.Number(FastCrc32()(call.Uint32At(1), bytes, length));
 }
 
+napi_value LockFile(napi_env env, napi_callback_info info) {
+  const Call call(env, info);
+  const int fd = static_cast<int>(call.NumberAt(0));
+  if (flock(fd, LOCK_EX | LOCK_NB) == 0) return call.String("locked");
+  return call.String(errno == EWOULDBLOCK ? "busy" : "unsupported");
+}
+
 napi_value SetErrorFactory(napi_env env, napi_callback_info info) {
   const Call call(env, info);
   call.SetErrorFactory(call[0]);
@@ -327,6 +364,7 @@ NAPI_MODULE_INIT() {
                         {"crc32", FastCrc32() ? values.Function(Crc32) : nullptr},
                         {"hip", hip::Bindings(values)},
                         {"launch", LaunchFunctions(values)},
+                        {"lockFile", values.Function(LockFile)},
                         {"setErrorFactory", values.Function(SetErrorFactory)},
                         {"wallClockNs", values.Function(WallClock)},
                         {"threadId", values.Number(CurrentThreadId())}});

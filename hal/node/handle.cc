@@ -103,7 +103,7 @@ void Handle::Close() {
   if (std::exchange(hooked_, false)) napi_remove_env_cleanup_hook(env_, OnThreadEnd, this);
   while (!rings_.empty()) DetachRing(rings_.begin()->first);
   if (!wake_) return;
-  backend_->sampler.Close();
+  backend_->sampler.Stop();
   collector().Stop();
   napi_release_threadsafe_function(std::exchange(wake_, nullptr), napi_tsfn_abort);
   Directory& directory = TheDirectory();

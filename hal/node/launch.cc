@@ -69,12 +69,17 @@ napi_value Release(napi_env env, napi_callback_info info) {
   return nullptr;
 }
 
+napi_value ExitNow(napi_env env, napi_callback_info info) {
+  _exit(static_cast<int>(Call(env, info).NumberAt(0)));
+}
+
 }  // namespace
 
 napi_value LaunchFunctions(const Values& values) {
   return values.Object({{"spawn", values.Function(Spawn)},
                         {"reap", values.Function(Reap)},
                         {"sharesGroup", values.Function(SharesGroup)},
+                        {"exitNow", values.Function(ExitNow)},
                         {"release", values.Function(Release)}});
 }
 

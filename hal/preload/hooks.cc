@@ -6,9 +6,12 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/clock.h"
 #include "hsa/tool.h"
 #include "include/halprof.h"
 #include "producer/connection.h"
+#include "producer/pause.h"
+#include "producer/thread_context.h"
 #include "protocol/log_entry.h"
 
 namespace halprof::preload {
@@ -17,10 +20,15 @@ namespace {
 // Bounds a program that never stops its ranges. Later ones stay open in the capture.
 constexpr size_t kMaxOpenRanges = 1 << 20;
 
-// Our ids of the started ranges, by the program's. A forked child gets a new one.
+struct StartedRange {
+  uint64_t id;
+  std::shared_ptr<StopTime> stop;
+};
+
+// The started ranges, by the program's ids. A forked child gets a new one.
 struct OpenRanges {
   std::mutex mutex;
-  std::unordered_map<uint64_t, uint64_t> ids;
+  std::unordered_map<uint64_t, StartedRange> ids;
 };
 OpenRanges* g_open;
 
@@ -47,15 +55,23 @@ void Start(uint64_t id, const char* name) {
   MarkProcess();
   const uint64_t ours = halprof_range_begin(name, 0);
   if (ours == 0) return;
-  std::lock_guard lock(g_open->mutex);
-  if (g_open->ids.size() < kMaxOpenRanges) g_open->ids[id] = ours;
+  const auto stop = std::make_shared<StopTime>(0);
+  {
+    std::lock_guard lock(g_open->mutex);
+    if (g_open->ids.size() >= kMaxOpenRanges) return;
+    g_open->ids[id] = {ours, stop};
+  }
+  ThreadContext& thread = ThreadContext::Current();
+  thread.EnterStartedRange({ours, thread.scope().correlation_id}, stop);
 }
 
 void Stop(uint64_t id) {
   std::unique_lock lock(g_open->mutex);
   const auto entry = g_open->ids.extract(id);
   lock.unlock();
-  if (entry) halprof_range_end(entry.mapped());
+  if (!entry) return;
+  entry.mapped().stop->store(NowNs(), std::memory_order_relaxed);
+  halprof_range_end(entry.mapped().id);
 }
 
 void RocrStarted() {
@@ -74,7 +90,8 @@ void RocrStarted() {
 }  // namespace
 
 extern "C" HALPROF_API const Hooks* HalprofPreloadHooks() {
-  static constexpr Hooks kHooks = {Push, halprof_range_pop, Mark, Start, Stop, RocrStarted};
+  static constexpr Hooks kHooks = {Push, halprof_range_pop, Mark,       Start,
+                                   Stop, SetPaused,         RocrStarted};
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, [] {
     g_open = new OpenRanges;

@@ -16,6 +16,8 @@ struct Hooks {
   // `id` is the one that the program was given.
   void (*start)(uint64_t id, const char* name);
   void (*stop)(uint64_t id);
+  // As SetPaused of producer/pause.h.
+  bool (*set_paused)(uint64_t thread_id, bool paused);
   // ROCr is running. Unless it has called OnLoad, that is a problem for the capture.
   void (*rocr_started)();
 };

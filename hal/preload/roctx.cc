@@ -18,6 +18,8 @@ int OwnPush(const char*) { return t_depth++; }
 int OwnPop() { return t_depth > 0 ? --t_depth : -1; }
 uint64_t OwnStart(const char*) { return AddRelaxed(g_last_id, 1) + 1; }
 void OwnStop(uint64_t) {}
+int OwnPause(uint64_t) { return 0; }
+int OwnResume(uint64_t) { return 0; }
 
 template <auto kOwn>
 auto Real(const char* symbol, const void* caller) {
@@ -36,6 +38,13 @@ template <typename Hook, typename... Arguments>
 void Record(Hook Hooks::* hook, Arguments... arguments) {
   const KeepErrno keep_errno;
   if (const Hooks* hooks = LoadHooks()) (hooks->*hook)(arguments...);
+}
+
+// Returns ROCTx's status, in which 0 is success.
+int SetPaused(uint64_t thread_id, bool paused, int real_status) {
+  const KeepErrno keep_errno;
+  const Hooks* hooks = LoadHooks();
+  return !hooks || hooks->set_paused(thread_id, paused) ? real_status : 1;
 }
 
 }  // namespace
@@ -65,4 +74,12 @@ PRELOAD_EXPORT uint64_t roctxRangeStartA(const char* name) {
 PRELOAD_EXPORT void roctxRangeStop(uint64_t id) {
   Record(&Hooks::stop, id);
   REAL(OwnStop)(id);
+}
+
+PRELOAD_EXPORT int roctxProfilerPause(uint64_t thread_id) {
+  return SetPaused(thread_id, true, REAL(OwnPause)(thread_id));
+}
+
+PRELOAD_EXPORT int roctxProfilerResume(uint64_t thread_id) {
+  return SetPaused(thread_id, false, REAL(OwnResume)(thread_id));
 }

@@ -31,8 +31,7 @@ inline ThreadContext* Admit(ChunkType type, Sized<Event>& event, const char* fun
   const uint32_t epoch = ActiveEpoch(type);
   if (epoch == 0) return nullptr;
   if (event.Accept()) return &ThreadContext::In(epoch);
-  ReportBadStruct(function);
-  CountDropped(type);
+  DropBadEvent(type, function, event.get());
   return nullptr;
 }
 
@@ -40,7 +39,11 @@ inline ThreadContext* Admit(ChunkType type, Sized<Event>& event, const char* fun
 template <typename Event>
 inline ThreadContext* AdmitTarget(ChunkType type, Sized<Event>& event, const char* function) {
   ThreadContext* thread = Admit(type, event, function);
-  if (!thread || !IsRejected(event->target.function)) return thread;
+  if (!thread) return nullptr;
+  if (!IsRejected(event->target.function)) {
+    CiteCommandBuffer(event->target.command_buffer);
+    return thread;
+  }
   thread->ring(type).CountFiltered(type, thread->epoch());
   return nullptr;
 }
@@ -54,7 +57,7 @@ void Place(Record& record, halprof_device_t device, uint32_t queue) {
 
 // The fields that dispatches and host executions have in common.
 template <typename Record, typename Event>
-void Describe(Record& record, const Event& event, const ThreadContext& thread) {
+void Describe(Record& record, const Event& event, ThreadContext& thread) {
   const halprof_target_t& target = event.target;
   Place(record, target.device, target.queue);
   record.executable_id = target.function.executable_id;
@@ -80,7 +83,8 @@ uint64_t halprof_queue_event(const halprof_queue_event_t* given) {
   Sized event(given);
   constexpr ChunkType kType = ChunkType::kQueueEvents;
   ThreadContext* thread = Admit(kType, event, __func__);
-  if (!thread) return 0;
+  if (!thread || IsPaused()) return 0;
+  CiteCommandBuffer(event->command_buffer);
   const int64_t time_ns = OrNow(event->host_time_ns);
   return thread->Emit<QueueEvent>(kType, [&](QueueEvent& record, uint64_t id) {
     record.event_id = id;
@@ -106,7 +110,8 @@ uint64_t halprof_device_queue_event(const halprof_device_queue_event_t* given) {
   Sized event(given);
   constexpr ChunkType kType = ChunkType::kQueueDeviceEvents;
   ThreadContext* thread = Admit(kType, event, __func__);
-  if (!thread) return 0;
+  if (!thread || IsPaused()) return 0;
+  CiteCommandBuffer(event->command_buffer);
   return thread->Emit<QueueDeviceEvent>(kType, [&](QueueDeviceEvent& record, uint64_t id) {
     record.event_id = id;
     record.start_tick = event->start_tick;

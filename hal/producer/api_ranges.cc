@@ -52,16 +52,10 @@ void halprof_range_end(uint64_t range_id) {
 uint64_t halprof_range_push(const char* name, uint64_t correlation_id) {
   const uint64_t id = halprof_range_begin(name, correlation_id);
   ThreadContext& thread = ThreadContext::Current();
-  thread.ranges().push_back({id, correlation_id ? correlation_id : thread.scope().correlation_id});
+  thread.PushRange({id, correlation_id ? correlation_id : thread.scope().correlation_id});
   return id;
 }
 
-void halprof_range_pop(void) {
-  std::vector<Scope>& ranges = ThreadContext::Current().ranges();
-  if (ranges.empty()) return;
-  const uint64_t id = ranges.back().range_id;
-  ranges.pop_back();
-  halprof_range_end(id);
-}
+void halprof_range_pop(void) { halprof_range_end(ThreadContext::Current().PopRange()); }
 
 uint64_t halprof_mark(const char* name) { return Open(RangeEventType::kMark, name, 0); }

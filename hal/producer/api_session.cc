@@ -31,8 +31,17 @@ halprof_status_t Report(const Status& status) {
   return static_cast<halprof_status_t>(status.code);
 }
 
-halprof_status_t ReportBadStruct(const char* function) {
-  return Invalid(std::string(function) + ": the struct is NULL, or its `size` is not its sizeof");
+halprof_status_t ReportBadStruct(const char* function, const void* given) {
+  if (!given) return Invalid(std::string(function) + ": the struct is NULL");
+  return Invalid(std::string(function) + ": the struct's `size` is " +
+                 std::to_string(*static_cast<const uint32_t*>(given)) +
+                 "; set it to the struct's sizeof");
+}
+
+void DropBadEvent(ChunkType type, const char* function, const void* given) {
+  ReportBadStruct(function, given);
+  NoteMishap(kUnsizedEvent);
+  CountDropped(type);
 }
 
 }  // namespace halprof
@@ -58,7 +67,7 @@ halprof_status_t halprof_end(uint32_t timeout_ms) { return Ask(Request::kEnd, ti
 halprof_status_t halprof_register_device(const halprof_device_info_t* given,
                                          halprof_device_t* device) {
   Sized info(given);
-  if (!info.Accept()) return ReportBadStruct(__func__);
+  if (!info.Accept()) return ReportBadStruct(__func__, given);
   if (!info->name || !device) return Invalid("halprof_register_device: `name` or `device` is NULL");
   DeviceRecord record;
   std::memcpy(record.uuid, info->uuid, sizeof record.uuid);
@@ -101,7 +110,7 @@ halprof_status_t halprof_register_command_buffer(halprof_device_t device,
     // The array's stride is the size that the program was compiled with.
     Sized command(reinterpret_cast<const halprof_command_t*>(
         reinterpret_cast<const char*>(commands) + size_t{i} * commands->size));
-    if (!command.Accept()) return ReportBadStruct(__func__);
+    if (!command.Accept()) return ReportBadStruct(__func__, command.get());
     CommandOperationRecord operation;
     operation.type = static_cast<CommandOperationType>(command->type);
     operation.flags = command->flags;
@@ -117,7 +126,7 @@ halprof_status_t halprof_register_command_buffer(halprof_device_t device,
     std::copy_n(command->workgroup_size, 3, operation.workgroup_size);
     entries += EncodeLogEntry(ChunkType::kCommandOperations, operation);
   }
-  Connection::Get().AppendMetadata(entries);
+  Connection::Get().Define({buffer.command_buffer_id, kAbsent}, entries);
   *id = buffer.command_buffer_id;
   return HALPROF_OK;
 }

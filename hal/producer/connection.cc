@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "producer/process_identity.h"
+#include "producer/registry.h"
 #include "protocol/log_entry.h"
 
 namespace halprof {
@@ -34,6 +35,7 @@ __attribute__((destructor)) void HarvestAtExit() {
 }  // namespace
 
 uint32_t Connection::generation_ = 0;
+uint32_t Connection::resumed_generation_ = UINT32_MAX;
 
 Connection& Connection::Get() {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -58,11 +60,11 @@ void Connection::AfterForkInChild() {
   AddRelaxed(generation_, 1);
   auto* child = new Connection;
   child->endpoint_ = parent.endpoint_;
-  child->log_ = std::move(parent.log_);
-  child->log_.DropMirror();
-  child->functions_ = parent.functions_;
+  child->excuse_ = parent.excuse_.ForChild();
+  parent.log_.DropMirror();
+  child->log_.InheritFrom(parent.log_);
   child->devices_ = parent.devices_;
-  child->traits_ = parent.traits_ & kLogOverflowed;
+  MarkObjectsInherited();
   StoreRelease(g_connection, child);
 }
 
@@ -71,12 +73,15 @@ void Connection::StartOnce() {
   rank_ = RankFromEnvironment();
   const char* path = getenv("HALPROF_ENDPOINT");
   if (endpoint_.empty() && path) endpoint_ = path;
-  failure_ = Dial(true);
+  excuse_.ReadEnvironment();
+  preload_in_doubt_ = getenv("HALPROF_ROCTX");
+  Dial(true);
 }
 
 void Connection::Start() {
   std::unique_lock lock(mutex_);
   StartOnce();
+  RedialIfClosed();
   static_cast<void>(AwaitAcceptance(lock));
 }
 
@@ -90,38 +95,57 @@ Status Connection::Connect(const std::string& path) {
     if (socket_) SendMessage(socket_->get(), Message(MessageKind::kLeaving));
     Hangup();
     endpoint_ = path;
-    failure_ = Dial(true);
+    Dial(true);
   }
   return AwaitAcceptance(lock);
 }
 
-Status Connection::Dial(bool unsettle) {
-  const auto fail = [this](Status status) {
-    Hangup();
-    return status;
-  };
+void Connection::Dial(bool unsettle) {
+  failure_ = Greet(unsettle);
+  if (!failure_.ok()) Hangup();
+  if (failure_.ok() || failure_.code == StatusCode::kUnavailable) {
+    excuse_.Withdraw();
+  } else if (!endpoint_.empty()) {
+    excuse_.Leave(endpoint_, failure_);
+  }
+}
+
+void Connection::RedialIfClosed() {
+  if (!socket_ || socket_->get() >= 0) return;
+  SetGates(g_control, kUnsettledEpoch);
+  FailRequests();
+  StoreRelease(resumed_generation_, generation() + 1);
+  Dial(true);
+}
+
+Status Connection::Greet(bool unsettle) {
   if (endpoint_.empty()) {
-    return fail({StatusCode::kFailedPrecondition,
-                 "there is no recorder: set HALPROF_ENDPOINT or call halprof_connect"});
+    return {StatusCode::kFailedPrecondition,
+            "there is no recorder: set HALPROF_ENDPOINT or call halprof_connect"};
   }
   Status status = thread_.started() ? Status{} : thread_.Start("halprof-link", [this] { Run(); });
   Descriptor socket, control_fd, log_fd;
   Mapping block;
   if (status.ok()) status = DialSocket(endpoint_, &socket);
   if (status.ok()) status = Mapping::CreateShared("halprof", sizeof(Control), &control_fd, &block);
-  if (!status.ok()) return fail(status);
+  if (!status.ok()) return status;
 
   DescribeSelf();
+  LookForUnseenRoctx();
   auto& control = *reinterpret_cast<Control*>(block.data());
   SetGates(control, unsettle ? kUnsettledEpoch : 0);
   control.traits = traits_;
-  if (status = log_.Mirror(&log_fd, &control.log_bytes); !status.ok()) return fail(status);
+  // What was dropped since the last connection broke is still to be told.
+  for (size_t type = 0; socket_ && type < kChunkTypeLimit; ++type) {
+    control.dropped[type] = TakeRelaxed(g_control.dropped[type]);
+  }
+  if (status = log_.Mirror(&log_fd, &control.log_bytes); !status.ok()) return status;
   Message hello(MessageKind::kHello);
   hello.epoch = (AddRelaxed(generation_, 1) + 1) * kEpochsPerConnection;
   socket_ = std::make_shared<GuardedSocket>(std::move(socket));
   if (!ShareControlBlock(control_fd) ||
       !SendMessage(socket_->get(), hello, {control_fd.get(), log_fd.get()})) {
-    return fail(ErrnoStatus("greeting the recorder at " + endpoint_, errno));
+    return ErrnoStatus("greeting the recorder at " + endpoint_, errno);
   }
   accept_deadline_ns_ = NowNs() + kAcceptTimeoutNs;
   changed_.notify_all();
@@ -134,6 +158,10 @@ void Connection::Hangup() {
   UnshareControlBlock();
   shutdown(socket_->get(), SHUT_RDWR);  // Wakes the thread, which may hold the socket open.
   socket_.reset();
+  FailRequests();
+}
+
+void Connection::FailRequests() {
   for (auto& [id, reply] : replies_) {
     if (!reply) reply = {StatusCode::kUnavailable, "the recorder went away before it answered"};
   }
@@ -154,7 +182,7 @@ Status Connection::Ask(Request request, int64_t timeout_ns) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::nanoseconds(timeout_ns);
   std::unique_lock lock(mutex_);
   StartOnce();
-  if (!socket_) failure_ = Dial(false);
+  if (!socket_) Dial(false);
   if (!socket_) return failure_;
   Message message(MessageKind::kRequest, ++last_request_);
   message.type = static_cast<uint32_t>(request);
@@ -172,16 +200,29 @@ bool Connection::Send(const Message& message, std::initializer_list<int> fds) {
   return socket_ && SendMessage(socket_->get(), message, fds);
 }
 
-uint32_t Connection::Append(std::string_view entries, uint32_t functions) {
-  if (log_.Append(entries)) return std::exchange(functions_, functions_ + functions);
-  traits_ |= kLogOverflowed;
+void Connection::PublishTraits() {
+  if (log_.overflowed()) traits_ |= kLogOverflowed;
   StoreRelease(g_control.traits, traits_);
-  return kVerdictCount;
 }
 
-uint32_t Connection::AppendMetadata(std::string_view entries, uint32_t functions) {
+void Connection::AppendMetadata(std::string_view entries) {
   std::lock_guard lock(mutex_);
-  return Append(entries, functions);
+  log_.Append(entries);
+  PublishTraits();
+}
+
+uint32_t Connection::Define(DefinitionKey key, std::string_view entries) {
+  std::lock_guard lock(mutex_);
+  const uint32_t verdict_index = log_.Define(key, entries);
+  PublishTraits();
+  return verdict_index;
+}
+
+uint32_t Connection::Cite(DefinitionKey key) {
+  std::lock_guard lock(mutex_);
+  const uint32_t verdict_index = log_.Cite(key);
+  PublishTraits();
+  return verdict_index;
 }
 
 uint32_t Connection::AddDevice(DeviceRecord record, const std::string& name,
@@ -192,7 +233,8 @@ uint32_t Connection::AddDevice(DeviceRecord record, const std::string& name,
   record.gfx_target = heap.Add(gfx_target);
   std::lock_guard lock(mutex_);
   record.device = devices_++;
-  Append(EncodeLogEntry(ChunkType::kDevices, record, heap), 0);
+  log_.AppendDevice(EncodeLogEntry(ChunkType::kDevices, record, heap));
+  PublishTraits();
   return record.device;
 }
 
@@ -207,13 +249,22 @@ void Connection::DescribeSelf() {
   if (description == description_) return;
   ++titles_;
   description_ = std::move(description);
-  Append(description_, 0);
+  log_.Append(description_);
+  PublishTraits();
+}
+
+void Connection::LookForUnseenRoctx() {
+  if (!preload_in_doubt_) return;
+  const RoctxLibraries mapped = FindRoctxLibraries();
+  if (mapped.real && !mapped.preload) traits_ |= kRoctxUnseen;
+  preload_in_doubt_ = !mapped.real && !mapped.preload;
+  PublishTraits();
 }
 
 void Connection::AddTraits(uint32_t traits) {
   std::lock_guard lock(mutex_);
   traits_ |= traits;
-  StoreRelease(g_control.traits, traits_);
+  PublishTraits();
 }
 
 void Connection::AddHarvester(Harvester harvest) {
@@ -232,8 +283,9 @@ void Connection::Exit() {
   Harvest(Patience::kAtExit);
   if (const auto lock = Acquire(mutex_, Patience::kAtExit)) {
     if (socket_) DescribeSelf();
+    if (socket_) LookForUnseenRoctx();
     traits_ |= kExited;
-    StoreRelease(g_control.traits, traits_);
+    PublishTraits();
   }
 }
 
@@ -243,7 +295,7 @@ void Connection::Run() {
     if (!socket_) {
       const bool refused = failure_.code != StatusCode::kUnavailable;
       changed_.wait_for(lock, refused ? kRedialAfterRefusal : kRedialPeriod);
-      if (!socket_) failure_ = Dial(false);
+      if (!socket_) Dial(false);
       continue;
     }
     const std::shared_ptr<GuardedSocket> socket = socket_;
@@ -253,9 +305,7 @@ void Connection::Run() {
     }
     lock.lock();
     if (socket_ != socket) continue;
-    const bool closed_by_program = socket->get() < 0;
-    Hangup();
-    if (closed_by_program) failure_ = Dial(true);
+    socket->get() < 0 ? RedialIfClosed() : Hangup();
   }
 }
 
@@ -277,6 +327,7 @@ bool Connection::Serve(const std::shared_ptr<GuardedSocket>& socket, MessageRead
   if (socket_ != socket) return false;
   if (message.kind == MessageKind::kHarvest) {
     DescribeSelf();
+    LookForUnseenRoctx();
     SendMessage(socket->get(), Message(MessageKind::kHarvested, message.value));
   } else if (message.kind == MessageKind::kRefusal) {
     failure_ = message.status();

@@ -12,6 +12,7 @@
 
 #include "base/thread.h"
 #include "producer/control_block.h"
+#include "producer/excuse.h"
 #include "producer/guarded_socket.h"
 #include "producer/metadata_log.h"
 #include "protocol/message.h"
@@ -19,7 +20,7 @@
 namespace halprof {
 
 // This process's link to a recorder. A thread reads the socket, and dials again while there is no
-// recorder. A forked child gets a new Connection, with its parent's metadata and endpoint.
+// recorder. A forked child gets a new Connection, with its parent's endpoint.
 class Connection {
  public:
   // Never destroyed: events can come from static destructors.
@@ -34,9 +35,10 @@ class Connection {
   // Never blocks. False if the message was not sent.
   bool Send(const Message& message, std::initializer_list<int> fds = {});
 
-  // Appends log entries that hold `functions` function records. Returns the index of the first in
-  // Control::rejected, which may be out of its range.
-  uint32_t AppendMetadata(std::string_view entries, uint32_t functions = 0);
+  // As MetadataLog's Append, Define and Cite.
+  void AppendMetadata(std::string_view entries);
+  uint32_t Define(DefinitionKey key, std::string_view entries);
+  uint32_t Cite(DefinitionKey key);
   // Registers a device and returns this process's number for it.
   uint32_t AddDevice(DeviceRecord record, const std::string& name, const std::string& pci_address,
                      const std::string& gfx_target);
@@ -50,6 +52,8 @@ class Connection {
 
   // Tells apart the connections of this process, and those of its ancestors.
   static uint32_t generation() { return LoadAcquire(generation_); }
+  // Whether this one replaces a connection whose socket the program closed.
+  static bool Resumed() { return LoadAcquire(resumed_generation_) == generation(); }
 
  private:
   Connection() = default;
@@ -59,11 +63,16 @@ class Connection {
   // These need the lock.
   void StartOnce();
   // With `unsettle`, the program's events wait for the recorder's answer rather than miss it.
-  Status Dial(bool unsettle);
+  void Dial(bool unsettle);
+  Status Greet(bool unsettle);
+  // Dials at once if the program has closed our socket, and loses no event uncounted meanwhile.
+  void RedialIfClosed();
   void Hangup();
+  void FailRequests();
   Status AwaitAcceptance(std::unique_lock<std::mutex>& lock);
-  uint32_t Append(std::string_view entries, uint32_t functions);
+  void PublishTraits();
   void DescribeSelf();
+  void LookForUnseenRoctx();
 
   void Run();
   // False once the connection is over.
@@ -71,6 +80,7 @@ class Connection {
   void Harvest(Patience patience);
 
   static uint32_t generation_;
+  static uint32_t resumed_generation_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -79,15 +89,16 @@ class Connection {
   std::string endpoint_;
   std::shared_ptr<GuardedSocket> socket_;
   Status failure_;  // Why there is no socket.
+  Excuse excuse_;
   int64_t accept_deadline_ns_ = 0;
 
   MetadataLog log_;
-  uint32_t functions_ = 0;
   uint32_t devices_ = 0;
   uint32_t traits_ = 0;
   uint32_t rank_ = kAbsent;
   std::string description_;
   uint32_t titles_ = 0;
+  bool preload_in_doubt_ = false;  // It was given one, which has not been seen in the process.
   std::vector<Harvester> harvesters_;
 
   uint32_t last_request_ = 0;

@@ -22,6 +22,10 @@ inline void CountDropped(ChunkType type, uint64_t count = 1) {
   AddRelaxed(g_control.dropped[static_cast<uint32_t>(type)], count);
 }
 
+inline void NoteMishap(Mishap mishap) {
+  __atomic_fetch_or(&g_control.mishaps, mishap, __ATOMIC_RELAXED);
+}
+
 void SetGates(Control& control, uint32_t epoch);
 
 // Atomically puts `shared` behind g_control.

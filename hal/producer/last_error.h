@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/status.h"
+#include "generated/records.h"
 #include "include/halprof.h"
 
 namespace halprof {
@@ -9,6 +10,9 @@ namespace halprof {
 halprof_status_t Report(const Status& status);
 
 // Reports that `function` was given a struct that is missing or smaller than its first version.
-halprof_status_t ReportBadStruct(const char* function);
+halprof_status_t ReportBadStruct(const char* function, const void* given);
+
+// The same for an event, which the session counts as dropped.
+void DropBadEvent(ChunkType type, const char* function, const void* given);
 
 }  // namespace halprof

@@ -3,13 +3,22 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <climits>
+#include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 #include "base/descriptor.h"
 #include "protocol/log_entry.h"
 
 namespace halprof {
 namespace {
+
+// Launchers run inside one another, so the innermost come first. src/session/identity.ts agrees.
+constexpr const char* kRankVariables[] = {
+    "RANK",     "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK",
+    "PMI_RANK", "PALS_RANKID",          "FLUX_TASK_RANK",      "SLURM_PROCID",
+};
 
 // The program and its first argument, such as `python serve.py`, or a title that it set itself.
 // Other arguments stay out of a capture, as they can hold secrets.
@@ -28,7 +37,7 @@ std::string Title() {
 }  // namespace
 
 uint32_t RankFromEnvironment() {
-  for (const char* name : {"RANK", "OMPI_COMM_WORLD_RANK", "SLURM_PROCID"}) {
+  for (const char* name : kRankVariables) {
     const char* text = getenv(name);
     if (!text || *text < '0' || *text > '9') continue;
     char* end;
@@ -36,6 +45,19 @@ uint32_t RankFromEnvironment() {
     if (*end == 0 && rank < kAbsent) return static_cast<uint32_t>(rank);
   }
   return kAbsent;
+}
+
+// Not through the loader, whose lock a fork on another thread would leave held in the child.
+RoctxLibraries FindRoctxLibraries() {
+  RoctxLibraries found;
+  FILE* maps = fopen("/proc/self/maps", "re");
+  if (!maps) return found;
+  for (char line[PATH_MAX + 128]; fgets(line, sizeof line, maps);) {
+    found.real |= strstr(line, "/libroctx64") || strstr(line, "/librocprofiler-sdk-roctx");
+    found.preload |= strstr(line, "/libhalprof_preload") != nullptr;
+  }
+  fclose(maps);
+  return found;
 }
 
 std::string DescribeProcess(uint32_t rank) {

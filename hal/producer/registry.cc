@@ -1,14 +1,31 @@
 #include "producer/registry.h"
 
 #include "base/clock.h"
+#include "base/keep_errno.h"
 #include "producer/connection.h"
+#include "producer/thread_context.h"
 #include "protocol/log_entry.h"
 
 namespace halprof {
+namespace {
 
-uint64_t NewObjectId() {
-  static uint64_t next = uint64_t{1} << 32 | 1;
-  return AddRelaxed(next, 1);
+uint64_t g_next_object = uint64_t{1} << 32 | 1;
+
+}  // namespace
+
+uint64_t g_first_own_object = 0;
+
+uint64_t NewObjectId() { return AddRelaxed(g_next_object, 1); }
+
+void MarkObjectsInherited() { g_first_own_object = g_next_object; }
+
+uint32_t CiteInherited(DefinitionKey key) {
+  const auto [entry, added] = ThreadContext::Current().cited().try_emplace(key);
+  if (added) {
+    const KeepErrno keep_errno;
+    entry->second = Connection::Get().Cite(key);
+  }
+  return entry->second;
 }
 
 uint64_t RegisterExecutable(std::string_view name, uint32_t function_count) {
@@ -18,7 +35,8 @@ uint64_t RegisterExecutable(std::string_view name, uint32_t function_count) {
   record.function_count = function_count;
   record.host_time_ns = NowNs();
   record.name = heap.Add(name);
-  Connection::Get().AppendMetadata(EncodeLogEntry(ChunkType::kExecutables, record, heap));
+  Connection::Get().Define({record.executable_id, kAbsent},
+                           EncodeLogEntry(ChunkType::kExecutables, record, heap));
   return record.executable_id;
 }
 
@@ -30,7 +48,7 @@ halprof_function_t RegisterFunction(uint64_t executable_id, uint32_t ordinal,
   record.function_ordinal = ordinal;
   record.name = heap.Add(name);
   const std::string entry = EncodeLogEntry(ChunkType::kExecutableFunctions, record, heap);
-  return {executable_id, ordinal, Connection::Get().AppendMetadata(entry, 1) + 1};
+  return {executable_id, ordinal, Connection::Get().Define({executable_id, ordinal}, entry) + 1};
 }
 
 }  // namespace halprof

@@ -6,6 +6,8 @@
 
 #include "include/halprof.h"
 #include "producer/control_block.h"
+#include "producer/metadata_log.h"
+#include "producer/pause.h"
 
 namespace halprof {
 
@@ -17,10 +19,32 @@ uint64_t RegisterExecutable(std::string_view name, uint32_t function_count);
 halprof_function_t RegisterFunction(uint64_t executable_id, uint32_t ordinal,
                                     std::string_view name);
 
-// Whether the session has said that its filter rejects the function's name. Until it has judged a
-// name, records go through and it discards them itself.
+// Call in a forked child: every object so far is an ancestor's.
+void MarkObjectsInherited();
+
+// Ids below this were registered before a fork. 0 in a process that is no fork.
+__attribute__((visibility("hidden"))) extern uint64_t g_first_own_object;
+
+inline bool IsInherited(uint64_t object_id) {
+  return object_id != 0 && object_id < g_first_own_object;
+}
+
+// Puts an ancestor's definition in this process's log. Returns a function's verdict index.
+uint32_t CiteInherited(DefinitionKey key);
+
+// Call before recording an event that names the command buffer.
+inline void CiteCommandBuffer(uint64_t id) {
+  if (IsInherited(id)) CiteInherited({id, kAbsent});
+}
+
+// Call before recording an event that names the function. True if the event is to be counted as
+// filtered: the program has paused recording, or the session's filter rejects the name. Until the
+// session has judged a name, records go through and it discards them itself.
 inline bool IsRejected(const halprof_function_t& function) {
-  const uint32_t index = function.internal - 1;
+  if (IsPaused()) return true;
+  const uint32_t index = IsInherited(function.executable_id)
+                             ? CiteInherited({function.executable_id, function.ordinal})
+                             : function.internal - 1;
   return index < kVerdictCount && LoadRelaxed(g_control.rejected[index]);
 }
 

@@ -2,34 +2,43 @@
 
 #include <algorithm>
 
+#include "base/clock.h"
 #include "base/keep_errno.h"
 #include "producer/connection.h"
 
 namespace halprof {
 namespace {
 
-constexpr uint32_t kWindow = 1024;
-constexpr uint32_t kFirstCapacity = 1 << 12;
+// Slots claimed at a time. They keep their memory when the ring is retired.
+constexpr uint32_t kWindow = 256;
+// Enough for a busy writer to go on while a nudge wakes the collector.
+constexpr uint32_t kBusyCapacity = 1 << 12;
 constexpr uint32_t kMaxGrownCapacity = 1 << 18;
-constexpr uint32_t kBackoffAttempts = 256;
+constexpr int64_t kRetryAfterNs = 2 * kMillisecondNs;
 
 // The ring memory that has been taken from Control::granted_ring_bytes, in the low bits, and the
 // generation of the connection that granted it.
 uint64_t g_taken;
 constexpr int kGenerationShift = 48;
 
-// Takes the memory for the largest ring that leaves room for the process's other writers.
-uint32_t TakeGrant(ChunkType type, uint32_t least, uint32_t most, bool fixed) {
+uint32_t PowerOfTwoFor(uint32_t slots, uint32_t least) {
+  while (least < slots) least *= 2;
+  return least;
+}
+
+// Takes the memory for a ring of `least` to `most` slots, and returns its capacity or 0. Beyond
+// `least`, it keeps within `wanted_bytes` and leaves room for the process's other writers.
+uint32_t TakeGrant(ChunkType type, uint32_t least, uint32_t most, uint64_t wanted_bytes) {
   const uint64_t tag = uint64_t{Connection::generation()} << kGenerationShift;
+  const bool fixed = LoadRelaxed(g_control.ring_capacity);
   for (uint64_t seen = LoadRelaxed(g_taken);;) {
     const uint64_t taken = (seen ^ tag) >> kGenerationShift ? 0 : seen ^ tag;
     const uint64_t granted = LoadRelaxed(g_control.granted_ring_bytes);
     const uint64_t available = granted - std::min(granted, taken);
+    if (least > most || RingBytes(type, least) > available) return 0;
+    const uint64_t limit = std::min({wanted_bytes, available / (fixed ? 1 : 4), MaxSharedBytes()});
     uint32_t capacity = most;
-    while (capacity / 2 >= least && RingBytes(type, capacity) > available / (fixed ? 1 : 4)) {
-      capacity /= 2;
-    }
-    if (capacity < least || RingBytes(type, capacity) > available) return 0;
+    while (capacity / 2 >= least && RingBytes(type, capacity) > limit) capacity /= 2;
     if (__atomic_compare_exchange_n(&g_taken, &seen, tag | (taken + RingBytes(type, capacity)),
                                     false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
       return capacity;
@@ -39,23 +48,42 @@ uint32_t TakeGrant(ChunkType type, uint32_t least, uint32_t most, bool fixed) {
 
 }  // namespace
 
-bool RingWriter::Open(ChunkType type, uint32_t epoch, uint32_t least, uint32_t most) {
-  if (backoff_ > 0) {
-    --backoff_;
-    return false;
-  }
-  const uint32_t generation = Connection::generation();
-  const uint32_t capacity = TakeGrant(type, least, most, LoadRelaxed(g_control.ring_capacity));
+bool RingWriter::OpenFirst(ChunkType type, uint32_t epoch, uint32_t slots) {
+  if (retry_ns_ && NowNs() < retry_ns_) return false;
+  const uint32_t fixed = std::min(LoadRelaxed(g_control.ring_capacity), kMaxRingSlots);
+  const uint32_t most = fixed ? fixed : PowerOfTwoFor(slots, kFirstRingSlots);
+  const uint32_t least = std::min(most, PowerOfTwoFor(slots, kMinRingSlots));
+  const uint64_t wanted_bytes = fixed ? UINT64_MAX : LoadRelaxed(g_control.max_first_ring_bytes);
+  return Open(type, epoch, TakeGrant(type, least, most, wanted_bytes));
+}
+
+bool RingWriter::Grow(ChunkType type, uint32_t slots) {
+  // For a busy writer, a second ring that is no larger is still better than a drop.
+  const uint32_t least = PowerOfTwoFor(slots, std::min(2 * (mask_ + 1), kBusyCapacity));
+  const uint32_t most = PowerOfTwoFor(slots, std::max(4 * (mask_ + 1), kBusyCapacity));
+  const uint64_t wanted_bytes = LoadRelaxed(g_control.max_grown_ring_bytes);
+  if (LoadRelaxed(g_control.ring_capacity) || RingBytes(type, least) > wanted_bytes) return false;
+  if (retry_ns_ && NowNs() < retry_ns_) return false;
+  return Open(type, epoch_,
+              TakeGrant(type, least, std::min(most, kMaxGrownCapacity), wanted_bytes));
+}
+
+bool RingWriter::Open(ChunkType type, uint32_t epoch, uint32_t capacity) {
+  retry_ns_ = mishap_ = 0;
   if (capacity == 0) return false;
+  const uint32_t generation = Connection::generation();
   Message message(MessageKind::kRing, capacity);
   message.type = static_cast<uint32_t>(type);
   message.epoch = epoch;
   Descriptor fd;
   Mapping memory;
-  if (!Mapping::CreateShared("halprof-ring", RingBytes(type, capacity), &fd, &memory).ok() ||
-      !Connection::Get().Send(message, {fd.get()})) {
-    if (generation == Connection::generation()) AddRelaxed(g_taken, -RingBytes(type, capacity));
-    backoff_ = kBackoffAttempts;
+  const size_t bytes = RingBytes(type, capacity);
+  if (!Mapping::CreateShared("halprof-ring", bytes, &fd, &memory).ok()) {
+    mishap_ = fd || bytes > MaxSharedBytes() ? kNoSharedMemory : kNoDescriptor;
+  }
+  if (mishap_ || !Connection::Get().Send(message, {fd.get()})) {
+    if (generation == Connection::generation()) AddRelaxed(g_taken, -bytes);
+    retry_ns_ = NowNs() + kRetryAfterNs;
     return false;
   }
   // The collector reads its sockets after it closes the gate, so it is now sure to find this ring.
@@ -82,38 +110,43 @@ void RingWriter::Close() {
 
 bool RingWriter::Refill(ChunkType type, uint32_t epoch, uint32_t slots) {
   const KeepErrno keep_errno;
-  const uint32_t fixed = std::min(LoadRelaxed(g_control.ring_capacity), kMaxRingSlots);
-  if (epoch == epoch_ && sealed_) return false;
+  // A record that is late for its session must not cost the next one its ring, or a drop.
+  const auto late = [&] {
+    const uint32_t gate = GateEpoch(type);
+    return gate == 0 || (gate != epoch && gate != kUnsettledEpoch && epoch != kUnsettledEpoch);
+  };
+  const auto drop = [&] {
+    if (late()) return false;
+    if (mishap_) NoteMishap(static_cast<Mishap>(mishap_));
+    if (header_ && GateEpoch(type) == epoch_) {
+      StoreRelaxed(header_->dropped, LoadRelaxed(header_->dropped) + 1);
+    } else {
+      CountDropped(type);
+    }
+    return false;
+  };
+  if (epoch == epoch_ && sealed_) return GateEpoch(type) == kUnsettledEpoch && drop();
   if (epoch != epoch_) {
-    // A record that is late for its session must not cost the next one its ring, or a drop.
-    const auto late = [&] {
-      const uint32_t gate = GateEpoch(type);
-      return gate == 0 || (gate != epoch && gate != kUnsettledEpoch && epoch != kUnsettledEpoch);
-    };
     if (late()) return false;
     Close();
-    uint32_t most = fixed ? fixed : kFirstCapacity;
-    while (!fixed && most < slots) most *= 2;
-    const uint32_t least = std::min(most, std::max(slots, kMinRingSlots));
-    if (epoch == kUnsettledEpoch || !Open(type, epoch, least, most)) {
-      if (!late()) CountDropped(type);
-      return false;
-    }
+    if (epoch == kUnsettledEpoch || !OpenFirst(type, epoch, slots)) return drop();
   }
+  // A small ring would be full before a nudge had any effect, and announcing a new one is a nudge.
+  if (mask_ + 1 < kBusyCapacity && Used() > mask_ / 2) Grow(type, slots);
   NudgeAbove(mask_ / 2);
-  uint32_t used = Used();
-  if (mask_ + 1 - used < slots) {
-    const uint32_t least = std::max(2 * (mask_ + 1), slots);
-    uint32_t most = 4 * (mask_ + 1);
-    while (most < slots) most *= 2;
-    if (fixed || !Open(type, epoch, least, std::min(most, kMaxGrownCapacity))) {
-      if (GateEpoch(type) == epoch)
-        StoreRelaxed(header_->dropped, LoadRelaxed(header_->dropped) + 1);
-      return false;
-    }
-    used = 0;
-  }
-  limit_ = position_ + std::min(mask_ + 1 - used, slots + kWindow);
+  if (Extend(slots)) return true;
+  LoadRelaxed(header_->retired) ? OpenFirst(type, epoch, slots) : Grow(type, slots);
+  return Extend(slots) || drop();
+}
+
+bool RingWriter::Extend(uint32_t slots) {
+  const uint32_t free = mask_ + 1 - Used();
+  if (free < slots) return false;
+  const uint32_t limit = position_ + std::min(free, slots + std::min(kWindow, mask_ / 4));
+  StoreSeqCst(header_->claimed_position, limit);
+  const uint32_t retired = LoadSeqCst(header_->retired);
+  if (retired && !(retired == kRetired && mishap_)) return false;
+  limit_ = limit;
   return true;
 }
 
@@ -140,11 +173,14 @@ void RingWriter::AppendText(std::string_view text) {
   }
 }
 
-bool RingWriter::Seal() {
+bool RingWriter::Seal(ChunkType type) {
   // The collector may read a later record before it learns that the ring ended here.
   sealed_ = true;
   limit_ = position_;
-  return static_cast<int32_t>(SealRing(*header_, position_) - position_) >= 0;
+  if (static_cast<int32_t>(SealRing(*header_, position_) - position_) >= 0) return true;
+  // The connection broke while the session went on.
+  if (GateEpoch(type) == kUnsettledEpoch) CountDropped(type);
+  return false;
 }
 
 void RingWriter::CountFiltered(ChunkType type, uint32_t epoch) {

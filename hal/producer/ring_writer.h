@@ -11,10 +11,11 @@
 
 namespace halprof {
 
-// The producer's end of a ring (protocol/ring.h), for one writer at a time. It opens a ring for
-// each session on first use, and a larger one when a burst fills it and the collector has granted
-// the memory. Claim and Publish take no lock and make no system call while there is room; once in
-// a thousand slots they look at the collector's position, and nudge it if it has fallen behind.
+// The producer's end of a ring (protocol/ring.h), for one writer at a time. It opens a small ring
+// for each session on first use, a larger one for a burst if the collector has granted the memory,
+// and a small one again when the collector has retired that. Claim and Publish take no lock and
+// make no system call while there is room; every few hundred slots they look at the collector's
+// position, and nudge it if it has fallen behind.
 class RingWriter {
  public:
   RingWriter() = default;
@@ -44,7 +45,7 @@ class RingWriter {
   // Hands over the slots filled so far. False if the session ended first, and they are not in it.
   bool Publish(ChunkType type) {
     StoreSeqCst(header_->write_position, position_);
-    return GateEpoch(type) == epoch_ || Seal();
+    return GateEpoch(type) == epoch_ || Seal(type);
   }
   // As Publish, for a writer that need not know, or that completes records after the gate closes.
   void PublishRegardless() { StoreRelease(header_->write_position, position_); }
@@ -61,9 +62,13 @@ class RingWriter {
 
  private:
   bool Refill(ChunkType type, uint32_t epoch, uint32_t slots);
-  // Replaces the ring with one of `least` to `most` slots.
-  bool Open(ChunkType type, uint32_t epoch, uint32_t least, uint32_t most);
-  bool Seal();
+  // These replace the ring with one that has room for `slots`, or leave it and return false.
+  bool OpenFirst(ChunkType type, uint32_t epoch, uint32_t slots);
+  bool Grow(ChunkType type, uint32_t slots);
+  bool Open(ChunkType type, uint32_t epoch, uint32_t capacity);
+  // Moves the limit past `slots` more. False if they are not free, or the ring was retired.
+  bool Extend(uint32_t slots);
+  bool Seal(ChunkType type);
   uint32_t Used() const;
   void NudgeAbove(uint32_t slots);
 
@@ -76,7 +81,8 @@ class RingWriter {
   uint32_t slot_bytes_ = 0;
   uint32_t generation_ = 0;  // The Connection's, when the ring was opened.
   uint32_t nudged_at_ = 0;
-  uint32_t backoff_ = 0;  // Attempts to open a ring that are still to be skipped after one failed.
+  int64_t retry_ns_ = 0;  // When to try again, after a system call for a new ring failed.
+  uint32_t mishap_ = 0;   // Why it did, if the process is short of something.
   bool sealed_ = false;
   Mapping memory_;
 };

@@ -57,6 +57,7 @@ class Sized {
     return true;
   }
 
+  const Struct* get() const { return value_; }
   const Struct& operator*() const { return *value_; }
   const Struct* operator->() const { return value_; }
 

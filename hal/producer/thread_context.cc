@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/clock.h"
 #include "base/keep_errno.h"
 #include "producer/connection.h"
 
@@ -14,6 +15,8 @@ namespace {
 
 constexpr uint64_t kIdsPerBlock = 4096;
 constexpr size_t kMaxIdleContexts = 16;
+// A thread that has started more ranges than this, and not stopped them, is in the newest only.
+constexpr size_t kMaxStartedRanges = 16;
 
 uint64_t g_next_id = 1;
 
@@ -46,7 +49,9 @@ ThreadContext& ThreadContext::Adopt() {
     pthread_key_create(&g_key, Retire);
     pthread_atfork(nullptr, nullptr, [] {
       g_commons = new Commons;
-      if (current_) current_->thread_id_ = CurrentThreadId();
+      if (!current_) return;
+      current_->thread_id_ = CurrentThreadId();
+      current_->cited_.clear();
     });
   });
   {
@@ -67,6 +72,7 @@ void ThreadContext::Retire(void* data) {
   current_ = nullptr;
   context->epoch_ = 0;
   context->ranges_.clear();
+  context->started_.clear();
   std::unique_lock lock(g_commons->mutex);
   if (g_commons->idle.size() < kMaxIdleContexts) return g_commons->idle.push_back(context);
   lock.unlock();
@@ -76,6 +82,11 @@ void ThreadContext::Retire(void* data) {
 void ThreadContext::Enter(uint32_t epoch) {
   epoch_ = epoch;
   if (epoch == kUnsettledEpoch) return;
+  const bool reconnected =
+      std::exchange(generation_, Connection::generation()) != Connection::generation();
+  if (reconnected && Connection::Resumed() && ScopeBelow(ranges_.size()).range_id != 0) {
+    NoteMishap(kRangesCut);
+  }
   Commons& commons = *g_commons;
   std::lock_guard lock(commons.mutex);
   // A thread can get here late, with the epoch of a session that is over. The collector opens the
@@ -92,6 +103,59 @@ void ThreadContext::Enter(uint32_t epoch) {
   prctl(PR_GET_NAME, name);
   const ThreadRecord thread = {thread_id_, {0, static_cast<uint32_t>(std::strlen(name))}};
   WriteWithText(commons.thread_names, ChunkType::kThreads, thread, name);
+}
+
+uint64_t ThreadContext::PopRange() {
+  if (!started_.empty()) LeaveStoppedRanges();
+  size_t depth = ranges_.size();
+  while (depth > 0 && ranges_[depth - 1].stop) --depth;
+  if (depth == 0) return 0;
+  const uint64_t id = ranges_[depth - 1].scope.range_id;
+  depth == ranges_.size() ? ranges_.pop_back() : RemoveRange(depth - 1, NowNs());
+  return id;
+}
+
+void ThreadContext::EnterStartedRange(Scope scope, std::shared_ptr<StopTime> stop) {
+  ranges_.push_back({scope, stop.get()});
+  started_.push_back(std::move(stop));
+  if (started_.size() > kMaxStartedRanges) LeaveStartedRange(0, NowNs());
+}
+
+void ThreadContext::LeaveStoppedRanges() {
+  // In the order of their stops, so that each reparent is true from its own time on.
+  for (;;) {
+    size_t first = 0;
+    int64_t first_ns = INT64_MAX;
+    for (size_t i = 0; i < started_.size(); ++i) {
+      const int64_t ns = started_[i]->load(std::memory_order_relaxed);
+      if (ns != 0 && ns < first_ns) first = i, first_ns = ns;
+    }
+    if (first_ns == INT64_MAX) return;
+    LeaveStartedRange(first, first_ns);
+  }
+}
+
+void ThreadContext::LeaveStartedRange(size_t index, int64_t time_ns) {
+  size_t depth = ranges_.size() - 1;
+  while (ranges_[depth].stop != started_[index].get()) --depth;
+  RemoveRange(depth, time_ns);
+  started_.erase(started_.begin() + static_cast<ptrdiff_t>(index));
+}
+
+void ThreadContext::RemoveRange(size_t depth, int64_t time_ns) {
+  constexpr ChunkType kType = ChunkType::kRangeEvents;
+  const bool recorded = ScopeBelow(depth + 1).range_id != 0;
+  ranges_.erase(ranges_.begin() + static_cast<ptrdiff_t>(depth));
+  if (!recorded || epoch_ == 0 || GateEpoch(kType) != epoch_) return;
+  for (; depth < ranges_.size(); ++depth) {
+    RangeEvent event;
+    event.type = RangeEventType::kReparent;
+    event.range_id = ScopeBelow(depth + 1).range_id;
+    event.parent_id = ScopeBelow(depth).range_id;
+    event.host_time_ns = time_ns;
+    event.thread_id = thread_id_;
+    if (event.range_id) EmitWithText(kType, event, {});
+  }
 }
 
 void ThreadContext::TakeIds() {

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <new>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
+#include "producer/metadata_log.h"
 #include "producer/ring_writer.h"
 
 namespace halprof {
@@ -18,6 +22,14 @@ struct Scope {
   uint64_t range_id = 0;
   uint64_t correlation_id = 0;
 };
+
+// When a started range was stopped, or 0 while it is open.
+using StopTime = std::atomic<int64_t>;
+
+struct DefinitionHash {
+  size_t operator()(const DefinitionKey& key) const { return key.first * 0x9E3779B1 + key.second; }
+};
+using CitedMap = std::unordered_map<DefinitionKey, uint32_t, DefinitionHash>;
 
 uint32_t SettleGate(ChunkType type);
 
@@ -70,14 +82,35 @@ class ThreadContext {
   }
 
   // The innermost range. One that was pushed before this session has no id in it.
-  Scope scope() const {
-    if (ranges_.empty()) return {};
-    const Scope& top = ranges_.back();
-    return {PredatesSession(top.range_id) ? 0 : top.range_id, top.correlation_id};
+  Scope scope() {
+    if (!started_.empty()) LeaveStoppedRanges();
+    return ScopeBelow(ranges_.size());
   }
-  std::vector<Scope>& ranges() { return ranges_; }
+  void PushRange(Scope scope) { ranges_.push_back({scope, nullptr}); }
+  // Leaves the innermost range that was pushed, and returns its id, or 0.
+  uint64_t PopRange();
+  // Puts the thread in a range until any thread stores the time of its stop.
+  void EnterStartedRange(Scope scope, std::shared_ptr<StopTime> stop);
+
+  // Verdict indices of the definitions from before a fork that this thread has cited.
+  CitedMap& cited() { return cited_; }
 
  private:
+  struct StackedRange {
+    Scope scope;
+    const StopTime* stop;  // Null for a range that was pushed.
+  };
+
+  Scope ScopeBelow(size_t depth) const {
+    if (depth == 0) return {};
+    const Scope& top = ranges_[depth - 1].scope;
+    return {PredatesSession(top.range_id) ? 0 : top.range_id, top.correlation_id};
+  }
+  void LeaveStoppedRanges();
+  void LeaveStartedRange(size_t index, int64_t time_ns);
+  // Takes a range from under others, and records that those are no longer inside it.
+  void RemoveRange(size_t depth, int64_t time_ns);
+
   static ThreadContext& Adopt();
   static void Retire(void* context);
   void Enter(uint32_t epoch);
@@ -106,11 +139,14 @@ class ThreadContext {
   static __thread ThreadContext* current_;
 
   uint32_t epoch_ = 0;
+  uint32_t generation_ = 0;  // The Connection's, when it last entered a session.
   uint32_t thread_id_ = 0;
   uint64_t next_id_ = 0;
   uint64_t ids_end_ = 0;
   uint64_t first_id_ = 0;
-  std::vector<Scope> ranges_;
+  std::vector<StackedRange> ranges_;
+  std::vector<std::shared_ptr<StopTime>> started_;  // Oldest first.
+  CitedMap cited_;
   RingWriter rings_[kChunkTypeLimit];
 };
 

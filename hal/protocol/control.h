@@ -20,11 +20,20 @@ constexpr uint32_t kUnsettledEpoch = 0xFFFFFFFF;
 constexpr size_t kVerdictCount = (256 - 4) << 10;
 
 enum Trait : uint32_t {
-  kHarvests = 1,        // It holds finished work until asked or polled.
-  kHsaLoaded = 2,       // ROCr called OnLoad.
-  kLogOverflowed = 4,   // Metadata did not fit in the log.
-  kExited = 8,          // It reached exit(), and had harvested by then.
-  kUsesRoctx = 1 << 8,  // It has made ranges through ROCTx.
+  kHarvests = 1,          // It holds finished work until asked or polled.
+  kHsaLoaded = 2,         // ROCr called OnLoad.
+  kLogOverflowed = 4,     // Metadata did not fit in the log.
+  kExited = 8,            // It reached exit(), and had harvested by then.
+  kUsesRoctx = 1 << 8,    // It has made ranges through ROCTx.
+  kRoctxUnseen = 1 << 9,  // It has a ROCTx library, and not the preload that it was given.
+};
+
+// What the current session has lost in this process, where more buffer would not have helped.
+enum Mishap : uint32_t {
+  kUnsizedEvent = 1,    // An event's struct had no valid `size`.
+  kNoDescriptor = 2,    // A ring could not be made for want of a file descriptor.
+  kNoSharedMemory = 4,  // Or of memory.
+  kRangesCut = 8,       // The program closed our socket inside a range, which its events then left.
 };
 
 struct Control {
@@ -33,15 +42,19 @@ struct Control {
   uint32_t accepted;       // 1 once the gate is settled. Releases the rest.
   uint32_t ring_capacity;  // In slots; 0 lets rings grow as needed.
   uint64_t first_id;       // Keeps this producer's ids apart from the SDK's in the same process.
-  uint64_t granted_ring_bytes;  // The total that it may have sent over this connection.
-  uint8_t collector_padding[232];
+  uint64_t granted_ring_bytes;    // The total that it may have sent over this connection.
+  uint64_t max_first_ring_bytes;  // These two shrink as all producers' rings use up the memory.
+  uint64_t max_grown_ring_bytes;
+  uint8_t collector_padding[216];
 
   // Written by the producer.
   uint64_t log_bytes;  // Releases the log up to there.
   uint64_t unseen_packets;
-  uint64_t dropped[kChunkTypeLimit];  // By chunk type: records lost for want of a ring.
+  // By chunk type: records lost for want of a ring. The collector takes the counts, leaving 0.
+  uint64_t dropped[kChunkTypeLimit];
   uint32_t traits;
-  uint8_t producer_padding[3052];
+  uint32_t mishaps;  // The collector clears them between sessions.
+  uint8_t producer_padding[3048];
 
   // Written by the collector, in the order of the log's function records: 1 if the filter
   // rejects the function's name.

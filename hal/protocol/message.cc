@@ -70,7 +70,9 @@ MessageReader::Result MessageReader::Read(int socket, Message* message,
     if (count < 0 && (errno == EINTR || errno == ECONNRESET)) continue;
     if (count < 0 && errno == EAGAIN) return Result::kNothing;
     if (count <= 0) return filled_ ? Result::kNonsense : Result::kClosed;
+    const size_t before = fds_.size();
     TakeFds(header, &fds_);
+    if (header.msg_flags & MSG_CTRUNC && fds_.size() - before < kMaxFds) lost_descriptors_ = true;
     filled_ += static_cast<size_t>(count);
     if (partial_.magic != kMessageMagic || fds_.size() > kMaxFds) return Result::kNonsense;
   }
@@ -97,7 +99,9 @@ Status DialSocket(const std::string& path, Descriptor* out) {
   if (Status status = SocketAddress(path, &address); !status.ok()) return status;
   Descriptor fd(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
   if (!fd || connect(fd.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
-    Status status = ErrnoStatus("connecting to a recorder at " + path, errno);
+    const int error = errno;
+    Status status = ErrnoStatus("connecting to a recorder at " + path, error);
+    if (error == EAGAIN) status.code = StatusCode::kResourceExhausted;  // Its queue is full.
     if (status.code == StatusCode::kNotFound) status.code = StatusCode::kUnavailable;
     return status;
   }

@@ -16,7 +16,7 @@
 namespace halprof {
 
 // Covers messages, the control block, rings and record layouts. It must match exactly.
-constexpr uint32_t kProtocolVersion = 1;
+constexpr uint32_t kProtocolVersion = 2;
 constexpr uint32_t kMessageMagic = 0x46525048;  // "HPRF"
 
 enum class MessageKind : uint32_t {
@@ -61,16 +61,20 @@ class MessageReader {
   enum class Result { kMessage, kNothing, kClosed, kNonsense };
 
   Result Read(int socket, Message* message, std::vector<Descriptor>* fds);
+  // Whether the kernel dropped a descriptor that was sent, as it does when we have too many.
+  bool lost_descriptors() const { return lost_descriptors_; }
 
  private:
   Message partial_;
   size_t filled_ = 0;
   std::vector<Descriptor> fds_;
+  bool lost_descriptors_ = false;
 };
 
 Status SocketAddress(const std::string& path, sockaddr_un* address);
 
-// Connects without blocking, to a socket of our own user or root.
+// Connects without blocking, to a socket of our own user or root. kUnavailable means that no
+// recorder is there.
 Status DialSocket(const std::string& path, Descriptor* socket);
 
 // False unless the peer runs as our own user or root.

@@ -13,6 +13,13 @@
 // record, so both sides call SealRing and the first one decides. All four accesses are
 // sequentially consistent, so a writer that finds the gate open is sure to be seen. A writer that
 // need not know, or that is the thread which closes the gate, only releases its position.
+//
+// A native ring that grew for a burst is retired once it is idle, so that others can have the
+// memory. The collector stores `retired`, then loads `claimed_position` and frees all slots but
+// those up to it. The writer stores `claimed_position`, then loads `retired`, and on finding it set
+// opens a new ring. Again all four accesses are sequentially consistent. A writer that has no
+// descriptor for a new ring may go on once the freeing is done, and the collector then clears
+// `retired`.
 #pragma once
 
 #include <cstddef>
@@ -24,6 +31,11 @@ namespace halprof {
 
 constexpr uint32_t kMaxRingSlots = 1u << 22;
 constexpr uint32_t kMinRingSlots = 16;
+// A native writer's first ring, where memory is plentiful. Most writers never need more.
+constexpr uint32_t kFirstRingSlots = 256;
+
+// RingHeader::retired.
+constexpr uint32_t kRetiring = 1, kRetired = 2;
 
 // The most text that one record carries through a ring.
 constexpr uint32_t kMaxRingTextBytes = 1u << 16;

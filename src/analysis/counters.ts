@@ -44,7 +44,8 @@ export class Counters {
     const { words, step } = wordsOf(chunk.payload);
     decodeRecords('counter-samples', chunk.payload).forEach((sample, index) => {
       const at = index * step;
-      const { identity, clock, base } = scopes.device(process.session, words[at + Word.device]);
+      const { identity, clock: runs } = scopes.device(process.session, words[at + Word.device]);
+      const { clock, base } = runs.choose(words, at + Word.startTick, NaN);
       const placed = clock.aligned && base && sample.startTick !== 0n;
       const ns = placed ? clock.toNs(ticksSince(words, at + Word.startTick, base)) : NaN;
       if (!selector.hasTime(ns) || !selector.hasDevice(sample.device)) return;

@@ -35,15 +35,15 @@ export class RangeTimes {
   constructor(private readonly ranges: Ranges) {}
 
   add(spans: Spans, process: Process, onHost: boolean): void {
-    const { words, record, timing, kernel, durationNs } = spans;
+    const { words, record, timing, kernel, durationNs, startNs, submitNs } = spans;
     const word: number = onHost ? HostExecutionEventWord.rangeId : DispatchEventWord.rangeId;
     let [low, high] = [0, 0];
     let sums: Float64Array | undefined;
     for (let i = 0; i < spans.count; i++) {
       const at = record[i] + word;
-      if (words[at] !== low || words[at + 1] !== high) {
+      if (words[at] !== low || words[at + 1] !== high || this.ranges.anyMoved) {
         [low, high] = [words[at], words[at + 1]];
-        const path = this.ranges.at(process, words, at);
+        const path = this.ranges.at(process, words, at, (onHost ? startNs : submitNs)[i]);
         sums = path && (this.sums[path.index] ??= new Float64Array(2 * SOURCES.length));
       }
       if (!sums || timing[i] > +Timing.DurationOnly) continue;

@@ -97,7 +97,8 @@ export class Capture {
   async *chunks(): AsyncGenerator<CaptureChunk, void> {
     for await (const item of this.source.read()) {
       if (item.type === 'damage' || item.type === 'unknown') continue;
-      const { type, processId, sequence, droppedRecords, file, offset } = item;
+      const { type, processId, droppedRecords, file, offset } = item;
+      const sequence = item.restates || item.sequence;
       const [sessionId, records] = [Number(item.sessionId), decodeRecords(type, item.payload)];
       const chunk = { type, sessionId, processId, sequence, droppedRecords, file, offset, records };
       yield chunk as CaptureChunk;

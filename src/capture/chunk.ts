@@ -29,6 +29,11 @@ interface ChunkBase extends Place {
    * They rise within a file, but the files of a rotated session may be given in any order.
    */
   sequence: number;
+  /**
+   * If not 0, the chunk takes no number of its own: it holds records of the chunk with this one, which
+   * a rotated file or a dump repeats. No record comes twice.
+   */
+  restates?: number;
   /** 0 for records of the whole session. */
   processId: number;
   droppedRecords: number;

@@ -49,7 +49,8 @@ export class DispatchShortcuts {
   private pieces = new Float64Array(0);
 
   /** Call just after the queue's clock has mapped one of its valid dispatches. */
-  learn({ index, device: { clock, base, latestNs } }: Queue): void {
+  learn({ index, device: { clock: runs, latestNs } }: Queue): void {
+    const { clock, base, untilNs } = runs.current;
     if (!base) return;
     if (this.pieces.length <= index * Piece.SIZE) {
       const old = this.pieces;
@@ -59,7 +60,7 @@ export class DispatchShortcuts {
     const { fromTick, toTick, tick, ns, slope } = clock.piece();
     // A start of zero and an end beyond the latest time may be invalid, so they fall outside.
     const from = Math.max(fromTick, -(base.high * HIGH + base.low) * (1 - 2 ** -40) + 1);
-    const to = Math.min(toTick, tick + (latestNs - ns) / slope);
+    const to = Math.min(toTick, tick + (Math.min(latestNs, untilNs) - ns) / slope);
     const timing = clock.aligned ? Timing.Mapped : Timing.DurationOnly;
     const piece = [base.low, base.high, from, to, tick, ns, slope, clock.nsPerTick, timing];
     this.pieces.set(piece, index * Piece.SIZE);

@@ -12,6 +12,14 @@ import { wordsOf } from '../format/words.js';
 /** A file of noise would otherwise give a problem for every few bytes. */
 const MAX_DAMAGE_LISTED = 20;
 const RESOURCE_EXHAUSTED = STATUS_NAMES.indexOf('RESOURCE_EXHAUSTED');
+const INVALID_TIMINGS = [
+  Timing.Zero,
+  Timing.Reversed,
+  Timing.Stale,
+  Timing.Future,
+  Timing.Unfinished,
+  Timing.OtherFlaw,
+];
 
 export interface Unfinished {
   process: Process;
@@ -117,6 +125,7 @@ export class Ledger {
       ledger.part = decodeRecords(type, payload)[0].reason;
       return;
     }
+    if (chunk.restates) return;
     ledger.chunks++;
     ledger.lastSequence = Math.max(ledger.lastSequence, sequence);
     ledger.droppedRecords += chunk.droppedRecords;
@@ -155,18 +164,28 @@ export class Ledger {
     };
     const counts = ledgers.every(({ session }) => session.facts.format === 'halprof');
     const submitted = counts ? Object.values(fates).reduce((a, b) => a + b) : null;
+    const timings = this.decoder.dispatchTimings;
+    const losses = {
+      droppedRecords: total('droppedRecords'),
+      unfinishedDispatches: unfinished.length,
+      sharedSignalDispatches: timings[Timing.SharedSignal],
+      invalidDispatches:
+        INVALID_TIMINGS.reduce((sum, timing) => sum + timings[timing], 0) - this.damagedTicks,
+    };
     const problems = [
       ...this.stored,
       ...this.readingProblems(),
       ...ledgers.flatMap((ledger) => [...ledger.problems()]),
-      ...lossProblems({
-        droppedRecords: total('droppedRecords'),
-        unfinishedDispatches: unfinished.length,
-        sharedSignalDispatches: this.decoder.dispatchTimings[Timing.SharedSignal],
-      }),
+      ...lossProblems(losses, this.stored),
     ];
     const droppedRecords = total('droppedRecords') + total('vanished');
     return { problems, dispatches: { submitted, ...fates }, droppedRecords, unfinished };
+  }
+
+  /** How many dispatches have times that are put down to damage. */
+  private get damagedTicks(): number {
+    const unchecked = [...this.sessions.keys()].some(({ facts }) => facts.format === 'ireeprof');
+    return unchecked ? this.decoder.dispatchTimings[Timing.Future] : 0;
   }
 
   private *readingProblems(): Generator<Problem> {
@@ -179,8 +198,8 @@ export class Ledger {
       const causes = 'none began, or its recorder died before the first write';
       yield { code: 'NO_SESSION', message: `the capture holds no session: ${causes}` };
     }
-    const future = this.decoder.dispatchTimings[Timing.Future];
-    if (future > 0 && [...this.sessions.keys()].some(({ facts }) => facts.format === 'ireeprof')) {
+    const future = this.damagedTicks;
+    if (future > 0) {
       yield {
         code: 'FILE_DAMAGED',
         message:

@@ -7,6 +7,8 @@ import { isZero, keyAt, nsSince, wordsOf } from '../format/words.js';
 
 /** A dispatch may cite a range that has ended, so at least this many of those are remembered. */
 const REMEMBERED = 1 << 17;
+/** A flush's ranges all precede its events, so more are kept until those have come. */
+const REMEMBERED_IN_A_FLUSH = 1 << 21;
 /** A program that names each range afresh (`step 17`) would otherwise grow without bound. */
 const MAX_PATHS = 1 << 14;
 
@@ -24,6 +26,14 @@ export interface RangePath {
 
 type Key = number | bigint;
 
+/** Where a range was from one time on, since a range around it had ended. */
+interface Move {
+  fromNs: number;
+  path: RangePath;
+}
+/** Of one range's moves. Its events are seldom written more than a few moves late. */
+const MOVES_KEPT = 64;
+
 /** A map by process and id that forgets its oldest entries. */
 class Recent<T> {
   private young: Map<Key, T>[] = [];
@@ -35,8 +45,13 @@ class Recent<T> {
   }
 
   set(process: Process, key: Key, value: T): void {
-    if (++this.size > REMEMBERED) [this.old, this.young, this.size] = [this.young, [], 1];
+    this.ageBeyond(REMEMBERED_IN_A_FLUSH);
+    this.size++;
     (this.young[process.index] ??= new Map()).set(key, value);
+  }
+
+  ageBeyond(size: number): void {
+    if (this.size > size) [this.old, this.young, this.size] = [this.young, [], 0];
   }
 
   delete(process: Process, key: Key): void {
@@ -54,38 +69,76 @@ export class Ranges {
   /** A range may end on another thread, whose events may be written first. */
   private readonly earlyEnds = new Recent<number>();
 
+  private readonly moves = new Recent<Move[]>();
+  private lastSequence = NaN;
+  /** Whether the path of any range depends on the time. */
+  anyMoved = false;
+
   constructor(private readonly selector: Selector) {}
 
   add(chunk: Chunk, process: Process): void {
+    if (chunk.sequence !== this.lastSequence + 1) {
+      for (const map of [this.open, this.ended, this.earlyEnds, this.moves])
+        map.ageBeyond(REMEMBERED);
+    }
+    this.lastSequence = chunk.sequence;
     const { words, step, end } = wordsOf(chunk.payload);
     const { buffer, byteOffset, length } = chunk.payload.bytes;
     const heap = Buffer.from(buffer, byteOffset, length).subarray(end * 4);
-    for (let at = 0; at < end; at += step) {
+    const timeAt = (at: number): number =>
+      nsSince(words, at + Word.hostTimeNs, process.session.origin);
+    const take = (at: number, parent: RangePath | undefined): void => {
       const key = keyAt(words, at + Word.rangeId);
-      const ns = nsSince(words, at + Word.hostTimeNs, process.session.origin);
-      if (words[at + Word.type] === RANGE_EVENT_TYPE.end) this.end(process, key, ns);
-      if (words[at + Word.type] !== RANGE_EVENT_TYPE.begin) continue;
+      if (words[at + Word.type] === RANGE_EVENT_TYPE.reparent)
+        return this.move(process, key, timeAt(at), parent);
       const from = words[at + Word.name];
       const name = heap.toString('utf8', from, from + words[at + Word.name + 1]);
-      const path = this.child(this.find(process, keyAt(words, at + Word.parentId)), name);
-      if (this.selector.hasTime(ns)) path.count++;
-      this.open.set(process, key, { path, startNs: ns });
-      const endNs = this.earlyEnds.get(process, key);
-      if (endNs === undefined) continue;
-      this.earlyEnds.delete(process, key);
-      this.end(process, key, endNs);
+      this.begin(process, key, timeAt(at), this.child(parent, name));
+    };
+    const parentOf = (at: number): RangePath | undefined =>
+      this.find(process, keyAt(words, at + Word.parentId), timeAt(at));
+    // A parent may have begun on another thread, whose events may be written later.
+    const waiting: number[] = [];
+    for (let at = 0; at < end; at += step) {
+      const type = words[at + Word.type];
+      if (type === RANGE_EVENT_TYPE.end)
+        this.end(process, keyAt(words, at + Word.rangeId), timeAt(at));
+      if (type !== RANGE_EVENT_TYPE.begin && type !== RANGE_EVENT_TYPE.reparent) continue;
+      const parent = parentOf(at);
+      if (parent || isZero(words, at + Word.parentId)) take(at, parent);
+      else waiting.push(at);
     }
+    for (const at of waiting.sort((a, b) => timeAt(a) - timeAt(b))) take(at, parentOf(at));
   }
 
-  /** The range whose id is at `words[at]`, if there is one. */
-  at(process: Process, words: Uint32Array, at: number): RangePath | undefined {
+  /** The range whose id is at `words[at]`, if there is one, as it was at `ns`, or else as it is. */
+  at(process: Process, words: Uint32Array, at: number, ns = NaN): RangePath | undefined {
     if (isZero(words, at)) return undefined;
-    return this.find(process, keyAt(words, at)) ?? this.child(undefined, '(unknown range)');
+    return this.find(process, keyAt(words, at), ns) ?? this.child(undefined, '(unknown range)');
   }
 
-  private find(process: Process, key: Key): RangePath | undefined {
+  private find(process: Process, key: Key, ns: number): RangePath | undefined {
     if (key === 0) return undefined;
-    return this.open.get(process, key)?.path ?? this.ended.get(process, key);
+    const moves = this.anyMoved ? this.moves.get(process, key) : undefined;
+    const moved = moves?.findLast(({ fromNs }) => !(ns < fromNs));
+    return moved?.path ?? this.open.get(process, key)?.path ?? this.ended.get(process, key);
+  }
+
+  private begin(process: Process, key: Key, ns: number, path: RangePath): void {
+    if (this.selector.hasTime(ns)) path.count++;
+    this.open.set(process, key, { path, startNs: ns });
+    const endNs = this.earlyEnds.get(process, key);
+    if (endNs === undefined) return;
+    this.earlyEnds.delete(process, key);
+    this.end(process, key, endNs);
+  }
+
+  private move(process: Process, key: Key, ns: number, parent: RangePath | undefined): void {
+    const name = this.find(process, key, ns)?.name;
+    if (name === undefined) return;
+    this.anyMoved = true;
+    const earlier = this.moves.get(process, key)?.slice(1 - MOVES_KEPT) ?? [];
+    this.moves.set(process, key, [...earlier, { fromNs: ns, path: this.child(parent, name) }]);
   }
 
   private end(process: Process, key: Key, ns: number): void {

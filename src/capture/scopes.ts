@@ -2,7 +2,7 @@
 import type { FunctionRecord } from '../format/generated/records.js';
 import { ABSENT } from '../format/layout.js';
 import type { Chunk, UnknownChunk } from './chunk.js';
-import { DeviceClock } from './clock.js';
+import { ClockRuns } from './clock-runs.js';
 import { IdTable } from './id-table.js';
 import { SessionFacts, type Survey } from './survey.js';
 import { SOURCES, Symbols, type Source } from './symbols.js';
@@ -30,9 +30,7 @@ export interface Device {
 export interface SessionDevice {
   number: number | null;
   identity: Device;
-  clock: DeviceClock;
-  /** What `clock` counts from. Without samples, the first tick that is seen. */
-  base: Base | undefined;
+  clock: ClockRuns;
   /** When the session ended; infinite where that is not known for sure. */
   latestNs: number;
 }
@@ -177,14 +175,13 @@ export class Scopes {
     const samples = facts.samples.get(word)?.list() ?? [];
     const stated = Number(record?.tickFrequencyHz ?? 0);
     const nominalHz = stated || (samples.length < 2 ? this.rateElsewhere(key) : 0);
-    const clock = new DeviceClock(samples, nominalHz, originNs);
+    const clock = new ClockRuns(samples, nominalHz, originNs);
     const endNs = facts.end?.hostTimeNs ? Number(facts.end.hostTimeNs - originNs) : -Infinity;
     const bounded = facts.end?.statusCode === 0 && !Number.isNaN(clock.lastSampleNs);
     return {
       number,
       identity,
       clock,
-      base: clock.baseTick === undefined ? undefined : baseOf(clock.baseTick),
       latestNs: bounded ? Math.max(endNs, clock.lastSampleNs) : Infinity,
     };
   }
@@ -195,7 +192,7 @@ export class Scopes {
       for (const [word, kept] of facts.samples) {
         const samples = identityKey(facts, optional(word)) === key ? kept.list() : [];
         if (samples.length < 2) continue;
-        return 1e9 / new DeviceClock(samples, 0, samples[0].beginNs).nsPerTick || 0;
+        return 1e9 / new ClockRuns(samples, 0, samples[0].beginNs).current.clock.nsPerTick || 0;
       }
     }
     return 0;

@@ -31,7 +31,7 @@ function flawTiming(flaw: number): Timing {
   return flaw === TIMING_FLAW.unfinished ? Timing.Unfinished : Timing.OtherFlaw;
 }
 
-/** Fills in the times of event `i` from the start tick at `words[at]` and the end tick after it. */
+/** Fills in the times of event `i` from its `submitNs`, the start tick at `words[at]` and the end tick. */
 function timeTicks(
   spans: Spans,
   i: number,
@@ -42,9 +42,10 @@ function timeTicks(
   if (isZero(words, at) || isZero(words, at + 2)) return Timing.Zero;
   const ticks = difference(words, at, at + 2);
   if (ticks < 0) return Timing.Reversed;
-  const { clock } = device;
+  const run = device.clock.choose(words, at, spans.submitNs[i]);
+  const { clock } = run;
   if (!(clock.nsPerTick > 0)) return Timing.NoRate;
-  const start = ticksSince(words, at, (device.base ??= { low: words[at], high: words[at + 1] }));
+  const start = ticksSince(words, at, (run.base ??= { low: words[at], high: words[at + 1] }));
   spans.durationNs[i] = ticks * clock.nsPerTick;
   spans.startNs[i] = clock.toNs(start);
   spans.endNs[i] = clock.toNs(start + ticks);

@@ -14,6 +14,8 @@ import { ClockSamples } from './clock-samples.js';
 import { unsignedAt, wordsOf } from '../format/words.js';
 
 const DEVICE_TICK_UNALIGNED = 16;
+/** What a GPU that is powered down reads as. */
+const ALL_ONES = 2n ** 64n - 1n;
 
 /** What the first pass learns of one session. */
 export class SessionFacts {
@@ -79,7 +81,7 @@ function takeSamples(facts: SessionFacts, chunk: Chunk): void {
     if (bracketed) facts.noteTime(beginNs);
     // The driver's own clock is not the host clock, but it runs at nearly the same rate.
     else beginNs = endNs = unsignedAt(words, at + Word.hostCpuTimestampNs);
-    if (tick === 0n || endNs === 0n) continue;
+    if (tick === 0n || tick === ALL_ONES || endNs === 0n) continue;
     const aligned = bracketed && !(words[at + Word.flags] & DEVICE_TICK_UNALIGNED);
     const device = words[at + Word.device];
     if (!facts.samples.has(device)) facts.samples.set(device, new ClockSamples());
@@ -150,7 +152,7 @@ async function orderFiles(source: CaptureSource, survey: Survey): Promise<string
   for (const file of source.files) {
     const place = { file, startNs: 0, sequence: 0 };
     for await (const item of source.read({ types: EVENTS, files: [file] })) {
-      if (item.type === 'damage') continue;
+      if (item.type === 'damage' || item.restates) continue;
       const facts = survey.sessions.get(item.sessionKey);
       const originNs = survey.origins.get(facts?.hostKey ?? '') ?? 0n;
       place.startNs = Number((facts?.startNs ?? originNs) - originNs);

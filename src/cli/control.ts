@@ -13,7 +13,7 @@ const ACTIONS: Record<string, Request> = { start: 'begin', stop: 'end', dump: 'd
 // The `Message` of hal/protocol/message.h.
 const MESSAGE_BYTES = 512;
 const MAGIC = 0x46525048;
-const PROTOCOL_VERSION = 1;
+const PROTOCOL_VERSION = 2;
 const REQUEST_KIND = 5;
 const [TYPE_OFFSET, TEXT_OFFSET] = [12, 28];
 

@@ -27,8 +27,8 @@ export const command = defineCommand({
     const top = wholeNumber('top', flags.top) ?? DEFAULT_ROWS;
     const failAbove = percentage('fail-above', flags['fail-above']);
     const options = { ...selectionOf(flags), failAbove };
-    const diff = await withCapture([files[0]], (before) =>
-      withCapture([files[1]], (after) =>
+    const diff = await withCapture([files[0]], options, (before) =>
+      withCapture([files[1]], options, (after) =>
         withProgress((onProgress) => before.diff(after, { ...options, onProgress })),
       ),
     );

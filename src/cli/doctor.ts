@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,6 +7,7 @@ import { addon } from '../native/addon.js';
 import { printable } from '../report/printable.js';
 import type { Device } from '../session/device.js';
 import type { ActiveSession } from '../session/session.js';
+import { TemporaryFolder } from '../session/temporary-folder.js';
 import { fileSink } from '../sinks/file.js';
 import { defineCommand } from './command.js';
 import { examineClocks } from './doctor/clock.js';
@@ -25,6 +25,7 @@ async function rehearse(device: Device, file: string): Promise<Finding[]> {
   const options = { families: ['dispatch-events' as const], sink: fileSink(file) };
   const session = (await device.beginProfiling(options)) as ActiveSession;
   const probe = await probeRocm(device.childEnv());
+  const awakeNs = process.hrtime.bigint();
   for (let i = 0; i < CLOCK_SAMPLES; i++) await sleep(CLOCK_PERIOD_MS).then(() => session.flush());
   let loaded = false;
   session.review = ({ observed }) => {
@@ -34,7 +35,9 @@ async function rehearse(device: Device, file: string): Promise<Finding[]> {
   const { problems } = await session.end();
   const refusal = problems.find(({ code }) => code === 'RUNTIME_UNSUPPORTED')?.message;
   const capture = await openCapture(file);
-  const clocks = await examineClocks(capture).finally(() => capture.close());
+  const clocks = await examineClocks(capture, device.physicalDevices.length, awakeNs).finally(() =>
+    capture.close(),
+  );
   return [...clocks, examineRocm(probe, { loaded, refusal })];
 }
 
@@ -47,16 +50,16 @@ async function examineMachine(): Promise<Finding[]> {
   const { findings, device } = await examineGpus();
   findings.unshift(ok('halprof', `the native libraries load in Node ${process.versions.node}`));
   if (!device) return [...findings, examineRocm(await probeRocm({}))];
-  let folder: string | undefined;
+  let folder: TemporaryFolder | undefined;
   try {
-    folder = fs.mkdtempSync(path.join(os.tmpdir(), 'halprof-'));
-    return [...findings, ...(await rehearse(device, path.join(folder, 'doctor.halprof')))];
+    folder = new TemporaryFolder(os.tmpdir());
+    return [...findings, ...(await rehearse(device, path.join(folder.path, 'doctor.halprof')))];
   } catch (error) {
     const remedy = 'set TMPDIR to a folder that this user can write';
     return [...findings, problemFrom('halprof', error as Error, remedy)];
   } finally {
     await device.close();
-    if (folder) fs.rmSync(folder, { recursive: true });
+    folder?.remove();
   }
 }
 

@@ -24,7 +24,7 @@ export const command = defineCommand({
       throw invalid(`${format} is binary: write it to a file or a pipe, not to a terminal`);
     }
     const options = { ...selectionOf(flags), compress: flags.compress };
-    return withCapture(files, (capture) =>
+    return withCapture(files, options, (capture) =>
       writeOutput(path, (output) =>
         withProgress((onProgress) =>
           capture.export(format, output, shown ? options : { ...options, onProgress }),

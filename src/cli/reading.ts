@@ -3,12 +3,15 @@ import { Writable } from 'node:stream';
 import type { Capture, Verdict } from '../capture/capture.js';
 import { openCapture } from '../capture/open-capture.js';
 import type { Selection } from '../capture/selection.js';
+import { surveyOf } from '../capture/survey.js';
 import type { Output } from '../export/output.js';
-import { invalid } from '../format/errors.js';
+import { HalprofError, invalid } from '../format/errors.js';
 import { printableLines } from '../report/printable.js';
 import { type FlagValues } from './command.js';
 import { complain, print } from './streams.js';
 import { durationNs, wholeNumber } from './values.js';
+
+const MAX_LISTED = 16;
 
 export const ABOUT_FILES =
   'A FILE is a .halprof or an .ireeprof, gzipped or not; - is standard input.\n' +
@@ -34,13 +37,38 @@ export const selectionOf = (flags: FlagValues<typeof SELECTION_FLAGS>): Selectio
   toNs: durationNs('to', flags.to),
 });
 
+/** A selection of what is not there is a mistake, whose empty result would pass for a clean one. */
+async function checkSelection(capture: Capture, selection: Selection): Promise<void> {
+  const sessions = [...(await surveyOf(capture.source)).sessions.values()];
+  const processes = sessions.flatMap((session) => [...session.processes.values()]);
+  const present = {
+    session: sessions.map(({ id }) => Number(id)),
+    pid: processes.map(({ pid }) => pid),
+    rank: processes.map(({ rank }) => rank),
+    device: sessions.flatMap(({ devices }) => [...devices.keys()]),
+  };
+  for (const [key, values] of Object.entries(present)) {
+    const wanted = selection[key as keyof typeof present];
+    if (wanted === undefined || values.includes(wanted)) continue;
+    const known = [...new Set(values)].flatMap((value) => value ?? []).sort((a, b) => a - b);
+    const more = known.length > MAX_LISTED ? ` and ${known.length - MAX_LISTED} more` : '';
+    const list =
+      known.length > 0 ? `${key} ${known.slice(0, MAX_LISTED).join(', ')}${more}` : `no ${key}s`;
+    const { files } = capture.source;
+    const name = files.length === 1 ? files[0] : 'the capture';
+    throw new HalprofError('NOT_FOUND', `there is no ${key} ${wanted}: ${name} has ${list}`);
+  }
+}
+
 export async function withCapture<T>(
   files: string[],
+  selection: Selection,
   use: (capture: Capture) => Promise<T>,
 ): Promise<T> {
   if (files.length === 0) throw invalid('name a capture file, or - for standard input');
   const capture = await openCapture(files);
   try {
+    await checkSelection(capture, selection);
     return await use(capture);
   } finally {
     await capture.close();

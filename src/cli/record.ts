@@ -17,6 +17,7 @@ import { Witness } from './record/witness.js';
 function variablesFor(device: Device, { listen, preload }: RecordSettings): Record<string, string> {
   return {
     HALPROF_ENDPOINT: listen ? path.resolve(listen) : device.endpoint.path,
+    HALPROF_EXCUSES: device.excuses.sharedFolder,
     ...toolVariables(process.env),
     ...(preload ? preloadVariables(process.env) : {}),
   };
@@ -39,19 +40,23 @@ export const command = defineCommand({
     // Neither signals nor the collector keep Node running.
     const alive = setInterval(() => {}, 1 << 30);
     let device: Device | undefined;
+    let windows: Windows | undefined;
+    let status = 2;
     try {
       device = await openDevice();
-      const windows = new Windows(device, settings, names);
+      windows = new Windows(device, settings, names);
       if (settings.listen) await device.listen(settings.listen);
       const variables = variablesFor(device, settings);
       const recording = { device, windows, settings, inherited, variables };
-      return await (witness
+      status = await (witness
         ? recordCommand(recording, rawOperands(operands), witness)
         : recordOthers(recording));
+      return status;
     } finally {
       clearInterval(alive);
       witness?.close();
       await device?.close();
+      if (windows?.stuck) addon().launch.exitNow(status);
     }
   },
 });

@@ -14,7 +14,7 @@ export const command = defineCommand({
   async run(flags, files) {
     if (!flags.output) throw invalid('report needs -o FILE, or -o - for standard output');
     const [path, options] = [flags.output, { ...selectionOf(flags), by: flags.by }];
-    return withCapture(files, (capture) =>
+    return withCapture(files, options, (capture) =>
       writeOutput(path, (output) =>
         withProgress((onProgress) => capture.report(output, { ...options, onProgress })),
       ),

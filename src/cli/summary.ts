@@ -16,7 +16,7 @@ export const command = defineCommand({
   },
   async run(flags, files) {
     const [selection, top] = [selectionOf(flags), wholeNumber('top', flags.top)];
-    const summary = await withCapture(files, (capture) =>
+    const summary = await withCapture(files, selection, (capture) =>
       withProgress((onProgress) => capture.summary({ ...selection, by: flags.by, onProgress })),
     );
     await (flags.json ? printJson(summary) : print(summaryText(summary, outputWidth(), top)));

@@ -28,10 +28,11 @@ export interface ChunkFields {
   droppedRecords?: number;
   /** Implied by `droppedRecords`. */
   truncated?: boolean;
-  /** These three need more than `CHUNK_HEADROOM_BYTES`, and so `encodeChunk`. */
+  /** These four need more than `CHUNK_HEADROOM_BYTES`, and so `encodeChunk`. */
   codec?: Codec;
   decodedLength?: number;
   ireeHeader?: Uint8Array;
+  restates?: number;
 }
 
 type Crc32 = (bytes: Uint8Array, crc: number) => number;
@@ -51,6 +52,7 @@ function envelope(fields: ChunkFields, payload: Payload): Uint8Array {
   Chunk.addSessionKey(builder, fields.sessionKey);
   Chunk.addSequence(builder, BigInt(fields.sequence));
   Chunk.addDroppedRecords(builder, BigInt(fields.droppedRecords ?? 0));
+  Chunk.addRestates(builder, BigInt(fields.restates ?? 0));
   Chunk.addProcessId(builder, fields.processId ?? 0);
   Chunk.addRecordCount(builder, payload.count);
   Chunk.addRecordStride(builder, payload.stride);

@@ -26,6 +26,7 @@ const enum Field {
   Payload,
   DecodedLength,
   IreeHeader,
+  Restates,
 }
 
 export interface Envelope {
@@ -45,6 +46,7 @@ export interface Envelope {
   decodedLength: number;
   /** A copy. */
   ireeHeader: Uint8Array | undefined;
+  restates: number;
 }
 
 /** The length of the chunk whose 16-byte prefix is at `at`, or 0 if none can start there. */
@@ -144,6 +146,7 @@ export function readEnvelope(head: Uint8Array, length: number): Envelope | undef
     payloadLength,
     decodedLength: table.uint(Field.DecodedLength, 4),
     ireeHeader: ireeOffset ? new Uint8Array(head.subarray(ireeOffset, ireeEnd)) : undefined,
+    restates: table.count(Field.Restates),
   };
   return table.valid ? envelope : undefined;
 }

@@ -5,7 +5,7 @@ import { viewOf } from './layout.js';
 export const FILE_MAGIC = Buffer.from('\x89HALPROF', 'latin1');
 /** Readers refuse a newer major version, and skip whatever a newer minor one adds. */
 export const FORMAT_MAJOR = 1;
-const FORMAT_MINOR = 0;
+const FORMAT_MINOR = 1;
 export const FILE_HEADER_BYTES = 16;
 
 /** The magic, u16 major, u16 minor, and the CRC-32 of those twelve bytes. */

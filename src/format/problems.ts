@@ -22,22 +22,28 @@ export interface Losses {
   droppedRecords: number;
   unfinishedDispatches: number;
   sharedSignalDispatches: number;
+  /** Those with impossible times that none of the above explains. */
+  invalidDispatches: number;
 }
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count} ${count === 1 ? one : many}`;
 
+/** Problems that say why records were dropped, where a larger buffer would not have helped. */
+const CAUSES_OF_DROPS = ['RECORDS_MALFORMED', 'PRODUCER_STARVED', 'PROCESSES_DROPPED'];
+
 /** Both a session's result and a capture's summary word these problems here. */
-export function lossProblems(losses: Losses): Problem[] {
+export function lossProblems(losses: Losses, reported: readonly Problem[]): Problem[] {
   const dispatches = (count: number): string => counted(count, 'dispatch', 'dispatches');
   const problems: Problem[] = [];
   if (losses.droppedRecords > 0) {
-    problems.push({
-      code: 'RECORDS_DROPPED',
-      message:
-        `${counted(losses.droppedRecords, 'record')} dropped for lack of room or a working sink: ` +
-        'raise maxBufferBytes or ringCapacity, flush more often, or record less',
-    });
+    const cause = reported.find(({ code }) => CAUSES_OF_DROPS.includes(code));
+    const reason = cause
+      ? `: see ${cause.code}`
+      : ' for lack of room or a working sink: raise maxBufferBytes (`record --buffer`) or ' +
+        'ringCapacity, flush more often, or record less';
+    const message = `${counted(losses.droppedRecords, 'record')} dropped${reason}`;
+    problems.push({ code: 'RECORDS_DROPPED', message });
   }
   if (losses.unfinishedDispatches > 0) {
     problems.push({
@@ -51,6 +57,14 @@ export function lossProblems(losses: Losses): Problem[] {
       message:
         `${dispatches(losses.sharedSignalDispatches)} shared a completion signal while in flight; ` +
         'a signal holds one pair of ticks, so their times are invalid',
+    });
+  }
+  if (losses.invalidDispatches > 0) {
+    problems.push({
+      code: 'TIMES_INVALID',
+      message:
+        `${dispatches(losses.invalidDispatches)} had impossible times, such as an end before the ` +
+        'start or the submission, and are left out of statistics',
     });
   }
   return problems;

@@ -82,7 +82,7 @@ const HEAP_VALUES: Record<
   },
 };
 
-const inHeap = (kind: FieldKind): kind is HeapKind => kind in HEAP_VALUES;
+export const inHeap = (kind: FieldKind): kind is HeapKind => kind in HEAP_VALUES;
 
 /** Makes the function that reads one field of the record at `at`. */
 function fieldReader(

@@ -1,5 +1,5 @@
 // What passes from a session to a sink.
-import type { Status } from './errors.js';
+import type { HalprofError, Status } from './errors.js';
 import type { ChunkType, Records } from './generated/records.js';
 
 export interface BeginInfo {
@@ -20,6 +20,8 @@ export interface ChunkOf<Type extends ChunkType> {
   readonly droppedRecords: number;
   /** Later chunks refer to it, so a sink that starts a new file must write it there again. */
   readonly metadata: boolean;
+  /** It is the last of a process that has gone, so nothing will refer to its metadata again. */
+  readonly endsProcess?: boolean;
   /** The sink may keep these, and must not change them. */
   readonly bytes: Uint8Array;
   /** Decodes the records. */
@@ -48,4 +50,9 @@ export interface Sink {
    * `write` has not finished, starting with one that it may have begun. `end` is then not called.
    */
   writeAtExit?(chunk: SinkChunk): void;
+  /**
+   * Optional, and synchronous. Called in place of `end` when a call has exceeded `sinkTimeoutMs`, and
+   * is still running. The sink should make that call return, and let go of what it holds.
+   */
+  abort?(reason: HalprofError): void;
 }

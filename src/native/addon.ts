@@ -8,6 +8,8 @@ import { HalprofError, STATUS_NAMES } from '../format/errors.js';
 /** The collector's own samples, and this process's JavaScript threads. Native producers follow. */
 export const SAMPLER_SOURCE = 0;
 export const SDK_SOURCE = 1;
+/** Counts the records of processes that were let go while the sink was failing. */
+export const RELEASED_SOURCE = 0xffffffff;
 
 export interface NativeGpu {
   /** 16 hex digits; all zero if the GPU has none. */
@@ -27,6 +29,12 @@ export interface SourceReport {
   hsaLoaded: boolean;
   usesRoctx: boolean;
   logOverflowed: boolean;
+  roctxUnseen: boolean;
+  unsizedEvents: boolean;
+  noDescriptor: boolean;
+  noSharedMemory: boolean;
+  rangesCut: boolean;
+  released: number;
   fault: HalprofError | undefined;
   unseenPackets: number;
   metadata: Buffer;
@@ -68,10 +76,14 @@ export interface Backend {
   close(): void;
 
   prepare(types: Uint8Array, ringCapacity: number, maxBufferBytes: number, filter: string): number;
+  openClocks(): Promise<void>;
+  /** For each GPU. Ask before `end`. */
+  clockFaults(): (HalprofError | undefined)[];
+  setSinkFailing(failing: boolean): void;
   openMetrics(periodMs: number): Buffer;
   startSampling(): void;
   setAdmitting(admitting: boolean): void;
-  /** Brings the backlog up to date, then samples. It fails only if a clock does. */
+  /** Brings the backlog up to date, then samples. */
   settle(harvestMs: number, runningMs: number, last: boolean): Promise<void>;
   settleSync(harvestMs: number, runningMs: number, last: boolean): void;
   cut(): SourceReport[];
@@ -120,6 +132,8 @@ interface Launch {
   sharesGroup(pid: number): boolean;
   /** Puts /dev/null in the place of each. */
   release(descriptors: number[]): void;
+  /** Unlike `process.exit`, it does not wait for a thread that is stuck in a write. */
+  exitNow(status: number): never;
 }
 
 interface Addon {
@@ -128,6 +142,8 @@ interface Addon {
   Backend: new (onWakeOrToken: (() => void) | number) => Backend;
   setErrorFactory(factory: (status: number, message: string) => Error): void;
   wallClockNs(): bigint;
+  /** Takes the file's `flock` until it is closed. Some file systems have no locks. */
+  lockFile(fd: number): 'locked' | 'busy' | 'unsupported';
   /** As `zlib.crc32`. Absent unless the processor can make it faster than that. */
   crc32?: (bytes: Uint8Array, crc: number) => number;
   /** src/hip/native.ts declares it. */

@@ -1,11 +1,12 @@
 // Brings a native producer's records into the session's terms, in place: its device numbers become
 // the session's, and what the filter rejects is taken out. A measured hot path, so it uses words.
-import { CHUNK_TYPES, QUEUE_EVENT_TYPE, TIMING_FLAW } from '../format/generated/layouts.js';
+import { QUEUE_EVENT_TYPE } from '../format/generated/layouts.js';
 import type { ChunkType } from '../format/generated/records.js';
-import { DispatchEventWord, QueueDeviceEventWord as Operation } from '../format/generated/words.js';
+import { QueueDeviceEventWord as Operation } from '../format/generated/words.js';
 import { ABSENT } from '../format/layout.js';
 import type { LogEntry } from '../format/log-entries.js';
 import type { Payload } from '../format/record-codec.js';
+import { wordOf } from '../format/record-copy.js';
 import type { Filter } from '../recorder/filter.js';
 import type { Source } from './source.js';
 
@@ -14,7 +15,6 @@ export interface Admitted {
   filtered: number;
   /** Records that name a device which the producer never registered. They are taken out too. */
   malformed: number;
-  sharedSignals: number;
   /** Copies with no device times. */
   untimedCopies: number;
   /** Queues that these records are the first to use. */
@@ -28,11 +28,6 @@ const FILTERED_TYPES: ChunkType[] = [
   'launch-samples',
 ];
 const TWO_32 = 2 ** 32;
-
-/** A field's offset in words, or -1. */
-function wordOf(type: ChunkType, name: string): number {
-  return (CHUNK_TYPES[type].layout.fields.find((field) => field.name === name)?.offset ?? -4) / 4;
-}
 
 const isUntimedCopy = (words: Uint32Array, at: number): boolean =>
   words[at + Operation.type] === QUEUE_EVENT_TYPE.copy &&
@@ -61,7 +56,7 @@ function selector(
         words[at + device],
         words[at + queue],
         commandBuffer,
-        index < 0 ? ABSENT : words[at + index],
+        index >= 0 ? words[at + index] : ABSENT,
       ) &&
       source.selectsFunction(
         words[at + executable] + words[at + executable + 1] * TWO_32,
@@ -76,12 +71,11 @@ export function admit(type: ChunkType, payload: Payload, source: Source, filter:
     payload,
     filtered: 0,
     malformed: 0,
-    sharedSignals: 0,
     untimedCopies: 0,
     queues: [],
   };
   const [device, queue, stream] = ['device', 'queue', 'streamId'].map((name) => wordOf(type, name));
-  if (device < 0) return result;
+  if (Number.isNaN(device)) return result;
   const { bytes, count } = payload;
   const stride = payload.stride / 4;
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, count * stride);
@@ -89,7 +83,6 @@ export function admit(type: ChunkType, payload: Payload, source: Source, filter:
     !filter.isEmpty && FILTERED_TYPES.includes(type)
       ? selector(type, words, source, filter)
       : undefined;
-  const flaws: number = type === 'dispatch-events' ? DispatchEventWord.source : -1;
   const operations = type === 'queue-device-events';
   const numbers = source.deviceNumbers;
   let [lastDevice, lastQueue, kept] = [ABSENT, ABSENT, 0];
@@ -104,7 +97,7 @@ export function admit(type: ChunkType, payload: Payload, source: Source, filter:
       result.filtered++;
       continue;
     }
-    const ordinal = queue < 0 ? ABSENT : words[at + queue];
+    const ordinal = queue >= 0 ? words[at + queue] : ABSENT;
     if (stream >= 0) {
       words[at + stream] = ordinal;
       words[at + stream + 1] = number;
@@ -115,8 +108,6 @@ export function admit(type: ChunkType, payload: Payload, source: Source, filter:
       const entry = number !== ABSENT && ordinal !== ABSENT && source.declareQueue(number, ordinal);
       if (entry) result.queues.push(entry);
     }
-    if (flaws >= 0 && words[at + flaws] >>> 16 === TIMING_FLAW['shared-signal'])
-      result.sharedSignals++;
     if (operations && isUntimedCopy(words, at)) result.untimedCopies++;
     if (kept !== at) words.copyWithin(kept, at, at + stride);
     kept += stride;

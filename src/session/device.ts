@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import { HalprofError } from '../format/errors.js';
+import { HalprofError, wrapError } from '../format/errors.js';
 import type { SessionResult } from '../format/problems.js';
 import { addon, libraryPath } from '../native/addon.js';
 import { checkOptions } from '../options/check.js';
@@ -9,6 +9,7 @@ import { Channel } from '../recorder/channel.js';
 import { GateSlot, createGate } from '../recorder/gate.js';
 import { Producer } from '../recorder/producer.js';
 import { PrivateEndpoint, toolVariables } from './endpoint.js';
+import { Excuses } from './excuses.js';
 import { atExit } from './exit.js';
 import { settingsOf, type ProfilingOptions } from './options.js';
 import {
@@ -51,6 +52,8 @@ export class Device extends Producer {
   readonly requests: Requests;
   /** @internal */
   readonly endpoint: PrivateEndpoint;
+  /** @internal */
+  readonly excuses = new Excuses(() => this.#session !== undefined);
   readonly #devices: PhysicalDevices;
   readonly #cancelExit: () => void;
   #driver: 'amdgpu' | 'host' = 'host';
@@ -78,7 +81,7 @@ export class Device extends Producer {
     const backend = new (addon().Backend)(onWake);
     super(new Channel(backend, createGate(), 'owner'), queuesPerDevice);
     this.#devices = new PhysicalDevices(this.channel.gate, queuesPerDevice);
-    this.endpoint = new PrivateEndpoint(backend);
+    this.endpoint = new PrivateEndpoint((socket) => this.#listenAt(socket));
     this.requests = new Requests(backend, (request) => this.#obey(request));
     this.#cancelExit = atExit(() => {
       try {
@@ -130,6 +133,7 @@ export class Device extends Producer {
       id: ++this.#sessionCount,
       driver: this.#driver,
       devices: this.#devices,
+      excuses: this.excuses,
       backend,
       gate,
       settings,
@@ -148,7 +152,7 @@ export class Device extends Producer {
     checkOptions('listen', 'ListenOptions', options);
     checkCallback('listen: onBegin', options.onBegin);
     checkCallback('listen: onEnd', options.onEnd);
-    this.channel.backend.listen(path.resolve(socket));
+    this.#listenAt(path.resolve(socket));
     this.#listening = { ...this.#listening, ...options };
   }
 
@@ -164,6 +168,7 @@ export class Device extends Producer {
     checkOptions('childEnv', 'ChildEnvOptions', options);
     return {
       HALPROF_ENDPOINT: this.endpoint.path,
+      HALPROF_EXCUSES: this.excuses.sharedFolder,
       ...toolVariables(base),
       ...(options.roctx ? preloadVariables(base) : {}),
     };
@@ -181,7 +186,17 @@ export class Device extends Producer {
     if (interceptor === this) interceptor = undefined;
     this.#cancelExit();
     this.channel.close();
+    this.excuses.remove();
     this.endpoint.remove();
+  }
+
+  #listenAt(socket: string): void {
+    this.channel.backend.listen(socket);
+    try {
+      this.excuses.acceptBeside(socket);
+    } catch (error) {
+      throw wrapError(`listening at ${socket}`, error);
+    }
   }
 
   async #discover(driver: DeviceOptions['driver']): Promise<void> {

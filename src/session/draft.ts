@@ -9,6 +9,7 @@ export interface Draft {
   dropped: number;
   /** The payload's buffer has the room that `encodeChunkInPlace` needs. */
   inPlace?: boolean;
+  endsProcess?: boolean;
 }
 
 /** The session's own process. Chunks of the whole session have process 0. */

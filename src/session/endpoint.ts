@@ -1,26 +1,26 @@
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { wrapError } from '../format/errors.js';
-import { libraryPath, type Backend } from '../native/addon.js';
+import { libraryPath } from '../native/addon.js';
+import { TemporaryFolder } from './temporary-folder.js';
 
 /** A socket's whole path must fit in 107 bytes. */
 const MAX_FOLDER_BYTES = 80;
 
 /** A device's own socket, in a folder that only this user can enter. It is made on first use. */
 export class PrivateEndpoint {
-  #folder: string | undefined;
+  #folder: TemporaryFolder | undefined;
 
-  constructor(private readonly backend: Backend) {}
+  constructor(private readonly listen: (socket: string) => void) {}
 
   get path(): string {
-    const socketIn = (folder: string): string => path.join(folder, 'socket');
+    const socketIn = (folder: TemporaryFolder): string => path.join(folder.path, 'socket');
     if (this.#folder) return socketIn(this.#folder);
     const temporary = path.resolve(os.tmpdir());
     const parent = Buffer.byteLength(temporary) <= MAX_FOLDER_BYTES ? temporary : '/tmp';
     try {
-      this.#folder = fs.mkdtempSync(path.join(parent, 'halprof-'));
-      this.backend.listen(socketIn(this.#folder));
+      this.#folder = new TemporaryFolder(parent);
+      this.listen(socketIn(this.#folder));
     } catch (error) {
       this.remove();
       throw wrapError(`making a socket in ${parent} (TMPDIR chooses the place)`, error);
@@ -29,7 +29,7 @@ export class PrivateEndpoint {
   }
 
   remove(): void {
-    if (this.#folder) fs.rmSync(this.#folder, { recursive: true, force: true });
+    this.#folder?.remove();
     this.#folder = undefined;
   }
 }

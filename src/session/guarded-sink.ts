@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { HalprofError, wrapError } from '../format/errors.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../format/sink.js';
 
@@ -12,17 +13,27 @@ const stalled = new WeakSet<Sink>();
 export class GuardedSink {
   /** A call that is still running could overlap any later one, so there are none. */
   #timeout: string | undefined;
+  /** Gives the running call so much longer, at most. */
+  #cutShort: ((ms: number) => void) | undefined;
 
   constructor(
     private readonly sink: Sink,
-    private readonly timeoutMs: number,
+    private timeoutMs: number,
   ) {}
 
   get timedOut(): boolean {
     return this.#timeout !== undefined;
   }
 
+  shortenTimeout(ms: number): void {
+    if (this.timeoutMs > 0 && this.timeoutMs <= ms) return;
+    this.timeoutMs = ms;
+    this.#cutShort?.(ms);
+  }
+
   async begin(info: BeginInfo): Promise<void> {
+    // A call that has just been aborted needs a moment to return.
+    if (stalled.has(this.sink)) await setImmediate();
     if (stalled.has(this.sink)) {
       const message = 'beginProfiling: the sink is still in a call that exceeded sinkTimeoutMs';
       throw new HalprofError('FAILED_PRECONDITION', message);
@@ -44,18 +55,32 @@ export class GuardedSink {
     await new Promise((resolve, reject) => {
       const wait = (ms: number, mayExtend: boolean): void => {
         const due = performance.now() + ms;
+        clearTimeout(timer);
         timer = setTimeout(() => {
           if (mayExtend && performance.now() > due + LATE_MS)
             return wait(Math.min(ms, GRACE_MS), false);
           this.#timeout = `${what} took longer than sinkTimeoutMs, ${this.timeoutMs} ms`;
           stalled.add(this.sink);
-          reject(new HalprofError('DEADLINE_EXCEEDED', this.#timeout));
+          reject(this.#abort(new HalprofError('DEADLINE_EXCEEDED', this.#timeout)));
         }, ms).unref();
       };
+      this.#cutShort = (ms) => wait(ms, true);
       if (this.timeoutMs > 0) wait(this.timeoutMs, true);
       new Promise((called) => called(call()))
         .finally(() => this.timedOut && stalled.delete(this.sink))
         .then(resolve, (error) => reject(wrapError(what, error)));
-    }).finally(() => clearTimeout(timer));
+    }).finally(() => {
+      clearTimeout(timer);
+      this.#cutShort = undefined;
+    });
+  }
+
+  #abort(reason: HalprofError): HalprofError {
+    try {
+      this.sink.abort?.(reason);
+    } catch (error) {
+      reason.suppressed.push(wrapError("the sink's abort", error));
+    }
+    return reason;
   }
 }

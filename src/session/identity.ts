@@ -6,7 +6,16 @@ import { bitsOf } from '../recorder/gate.js';
 import { OWN_PROCESS, draftOf, type Draft } from './draft.js';
 import type { Settings } from './options.js';
 
-const RANK_VARIABLES = ['RANK', 'OMPI_COMM_WORLD_RANK', 'SLURM_PROCID'];
+const RANK_VARIABLES = [
+  'RANK',
+  'OMPI_COMM_WORLD_RANK',
+  'MV2_COMM_WORLD_RANK',
+  'PMIX_RANK',
+  'PMI_RANK',
+  'PALS_RANKID',
+  'FLUX_TASK_RANK',
+  'SLURM_PROCID',
+];
 
 let constants: { bootId: string; writer: string } | undefined;
 
@@ -20,7 +29,7 @@ function readConstants(): { bootId: string; writer: string } {
 }
 
 /** As hal/producer/process_identity.cc has it. */
-function rank(): number | null {
+export function ownRank(): number | null {
   const text = RANK_VARIABLES.map((name) => process.env[name]).find((value) =>
     /^\d{1,9}$/.test(value ?? ''),
   );
@@ -50,6 +59,6 @@ export function identityDrafts(driver: string, settings: Settings): Draft[] {
   };
   return [
     draftOf('session-begin', 0, [session]),
-    draftOf('processes', OWN_PROCESS, [{ pid: process.pid, rank: rank(), title: title() }]),
+    draftOf('processes', OWN_PROCESS, [{ pid: process.pid, rank: ownRank(), title: title() }]),
   ];
 }

@@ -4,9 +4,15 @@ import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType, DeviceRecord } from '../format/generated/records.js';
 import { CHUNK_TYPE_OF_ID, type LogEntry } from '../format/log-entries.js';
 import { counted } from '../format/problems.js';
-import { SAMPLER_SOURCE, SDK_SOURCE, type Batch, type SourceReport } from '../native/addon.js';
+import {
+  RELEASED_SOURCE,
+  SAMPLER_SOURCE,
+  SDK_SOURCE,
+  type Batch,
+  type SourceReport,
+} from '../native/addon.js';
 import { admit } from './admission.js';
-import { draftOf, type Draft } from './draft.js';
+import { OWN_PROCESS, draftOf, type Draft } from './draft.js';
 import { launchAccounts } from './launch-accounts.js';
 import type { Ledger } from './ledger.js';
 import { metadataDrafts } from './metadata-drafts.js';
@@ -43,8 +49,12 @@ export class Intake {
    * have been sealed.
    */
   *collect(last: boolean, extra: () => Iterable<Draft> = () => []): Generator<Draft> {
-    const { backend } = this.#around;
+    const { backend, excuses } = this.#around;
     const reports = backend.cut();
+    if (reports.at(-1)?.source === RELEASED_SOURCE) {
+      for (const problem of sourceProblems(reports.pop() ?? {}, '', 0))
+        this.#ledger.report(problem);
+    }
     yield* this.#metadata(reports);
     const reportOf = new Map(reports.map((report) => [report.source, report]));
     let batch = backend.take(CHUNK_HEADROOM_BYTES);
@@ -53,10 +63,22 @@ export class Intake {
     }
     for (const report of reports) yield* this.#conclude(report, last);
     yield* extra();
+    for (const problem of excuses.read()) this.#ledger.report(problem);
     yield* this.#ledger.problemDrafts();
     for (; batch; batch = backend.take(CHUNK_HEADROOM_BYTES))
       yield* this.#events(batch, reportOf.get(batch.source));
-    for (const { source, gone } of reports) if (gone) this.#sources.delete(source);
+    for (const report of reports) if (report.gone) yield* this.#forget(report);
+  }
+
+  /** Yields the process's last chunk, which lets a sink forget it too. */
+  *#forget(report: SourceReport): Generator<Draft> {
+    const { processId, unfinished } = this.#sourceOf(report);
+    this.#sources.delete(report.source);
+    if (!report.greeted || processId === OWN_PROCESS) return;
+    const type = 'unfinished-dispatches';
+    const stride = CHUNK_TYPES[type].layout.size;
+    const payload = { count: unfinished.length / stride, stride, bytes: unfinished };
+    yield { type, processId, payload, dropped: 0, endsProcess: true };
   }
 
   #sourceOf({ source: id, pid }: Pick<SourceReport, 'source' | 'pid'>): Source {
@@ -119,7 +141,6 @@ export class Intake {
       payload = admitted.payload;
       dropped += admitted.malformed;
       filtered += admitted.filtered;
-      this.#ledger.sharedSignals += admitted.sharedSignals;
       source.untimedCopies += admitted.untimedCopies;
       if (admitted.malformed > 0) {
         const message = `${source.label} recorded events on a device that it never registered`;
@@ -148,11 +169,13 @@ export class Intake {
     yield* metadataDrafts(source.processId, queues);
     if (Buffer.compare(payload.bytes, source.unfinished) !== 0) {
       source.unfinished = payload.bytes;
-      yield { type, processId: source.processId, payload, dropped: 0 };
+      if (!report.gone || source.processId === OWN_PROCESS)
+        yield { type, processId: source.processId, payload, dropped: 0 };
     }
     if (last || report.gone) yield* filteredCount(source.processId, filtered);
 
     const { observed } = this.#ledger;
+    observed.connected ||= report.greeted && source !== this.sdk;
     observed.hsaLoaded ||= report.hsaLoaded;
     if (report.hsaLoaded) observed.queues += source.announcedQueues;
     source.announcedQueues = 0;

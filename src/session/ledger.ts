@@ -1,11 +1,17 @@
 import type { Status } from '../format/errors.js';
+import { TIMING_FLAW } from '../format/generated/layouts.js';
+import {
+  DispatchEventWord as Dispatch,
+  QueueDeviceEventWord as Operation,
+} from '../format/generated/words.js';
 import {
   lossProblems,
   type DispatchAccount,
   type Problem,
   type SessionResult,
 } from '../format/problems.js';
-import { decodeRecords } from '../format/record-codec.js';
+import { decodeRecords, type Payload } from '../format/record-codec.js';
+import { difference, isZero, wordsOf } from '../format/words.js';
 import { draftOf, type Draft } from './draft.js';
 
 /** Bounds a session that a broken producer connects to for ever. */
@@ -13,6 +19,7 @@ const MAX_PROBLEMS = 1000;
 
 /** What native producers showed of themselves, from which `halprof record` explains an empty capture. */
 export interface Observations {
+  connected: boolean;
   hsaLoaded: boolean;
   queues: number;
   /** Events of any kind from processes that did not load HSA, and those only the C API can make. */
@@ -21,14 +28,23 @@ export interface Observations {
 
 /** A session's accounts, kept from the very chunks that it writes, so that a reader reaches the same. */
 export class Ledger {
-  readonly observed: Observations = { hsaLoaded: false, queues: 0, apiRecords: 0 };
-  sharedSignals = 0;
+  readonly observed: Observations = {
+    connected: false,
+    hsaLoaded: false,
+    queues: 0,
+    apiRecords: 0,
+  };
+  /** The devices whose ticks are in the capture. */
+  readonly timedDevices = new Set<number>();
+  hostExecutions = 0;
 
   readonly #problems = new Map<string, Problem>();
   #unwritten: Problem[] = [];
   readonly #unfinished = new Map<number, number>();
   readonly #dispatches = { recorded: 0, filtered: 0, skipped: 0, dropped: 0 };
   #droppedRecords = 0;
+  #sharedSignals = 0;
+  #invalidTimes = 0;
   #lostDeviceTimes = false;
 
   get problems(): Problem[] {
@@ -58,8 +74,15 @@ export class Ledger {
     if (type === 'dispatch-events') {
       this.#dispatches.recorded += payload.count;
       this.#dispatches.dropped += dropped;
+      this.#checkTicks(payload);
+    } else if (type === 'queue-device-events') {
+      const { words, step, end } = wordsOf(payload);
+      for (let at = 0; at < end; at += step) this.timedDevices.add(words[at + Operation.device]);
+    } else if (type === 'host-execution-events') {
+      this.hostExecutions += payload.count;
     } else if (type === 'unfinished-dispatches') {
-      this.#unfinished.set(processId, payload.count);
+      if (payload.count > 0) this.#unfinished.set(processId, payload.count);
+      else this.#unfinished.delete(processId);
     } else if (type === 'dispatch-counts') {
       for (const { filtered, skipped, sampled, droppedSamples } of decodeRecords(type, payload)) {
         this.#dispatches.filtered += Number(filtered);
@@ -67,6 +90,20 @@ export class Ledger {
         this.#dispatches.recorded += Number(sampled);
         this.#dispatches.dropped += Number(droppedSamples);
       }
+    }
+  }
+
+  /** Only a reader, which maps ticks to host time, can find the other kinds of invalid time. */
+  #checkTicks(payload: Payload): void {
+    const { words, step, end } = wordsOf(payload);
+    for (let at = 0, device = -1; at < end; at += step) {
+      if (words[at + Dispatch.device] !== device)
+        this.timedDevices.add((device = words[at + Dispatch.device]));
+      const flaw = words[at + Dispatch.source] >>> 16;
+      const start = at + Dispatch.startTick;
+      if (flaw === TIMING_FLAW['shared-signal']) this.#sharedSignals++;
+      else if (flaw || isZero(words, start) || difference(words, start, start + 2) < 0)
+        this.#invalidTimes++;
     }
   }
 
@@ -86,10 +123,11 @@ export class Ledger {
     const losses = {
       droppedRecords,
       unfinishedDispatches: dispatches.unfinished,
-      sharedSignalDispatches: this.sharedSignals,
+      sharedSignalDispatches: this.#sharedSignals,
+      invalidDispatches: this.#invalidTimes,
     };
     const failed = failure ? [{ code: 'SESSION_FAILED', message: failure.message }] : [];
-    const problems = [...failed, ...this.problems, ...lossProblems(losses)];
+    const problems = [...failed, ...this.problems, ...lossProblems(losses, this.problems)];
     const status = failure?.code ?? this.status;
     return {
       sessionId,

@@ -1,6 +1,6 @@
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType } from '../format/generated/records.js';
-import type { LogEntry } from '../format/log-entries.js';
+import { joinFunctions, type FunctionEntry, type LogEntry } from '../format/log-entries.js';
 import { draftOf, type Draft } from './draft.js';
 
 const CHUNK_BYTES = 1 << 20;
@@ -13,10 +13,12 @@ export function* metadataDrafts(processId: number, entries: readonly LogEntry[])
     const { type } = sorted[start];
     for (let bytes = 0; sorted[end]?.type === type && bytes < CHUNK_BYTES; end++)
       bytes += sorted[end].bytes;
-    yield draftOf(
-      type,
-      processId,
-      sorted.slice(start, end).map((entry) => entry.record),
-    );
+    const batch = sorted.slice(start, end);
+    if (type === 'executable-functions') {
+      yield { type, processId, payload: joinFunctions(batch as FunctionEntry[]), dropped: 0 };
+    } else {
+      const records = batch.flatMap((entry) => ('record' in entry ? [entry.record] : []));
+      yield draftOf(type, processId, records);
+    }
   }
 }

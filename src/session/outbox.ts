@@ -22,6 +22,7 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
   readonly recordCount: number;
   readonly droppedRecords: number;
   readonly metadata: boolean;
+  readonly endsProcess: boolean;
   readonly bytes: Uint8Array;
 
   constructor(
@@ -37,6 +38,7 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
     this.recordCount = draft.payload.count;
     this.droppedRecords = draft.dropped;
     this.metadata = CHUNK_TYPES[draft.type].metadata;
+    this.endsProcess = draft.endsProcess ?? false;
     const fields = { ...this, sessionKey };
     this.bytes = draft.inPlace
       ? encodeChunkInPlace(fields, draft.payload, addon().crc32)

@@ -36,6 +36,8 @@ export function preloadVariables(base: NodeJS.ProcessEnv): Record<string, string
   const joined = (...parts: string[]): string => parts.filter(Boolean).join(':');
   return {
     LD_PRELOAD: others.includes(ours) ? others : joined(others, ours),
+    // It outlives a script that replaces LD_PRELOAD, which lets libhalprof.so report that.
+    HALPROF_ROCTX: '1',
     ASAN_OPTIONS: asan.includes(ASAN_OPTION) ? asan : joined(asan, ASAN_OPTION),
   };
 }

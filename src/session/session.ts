@@ -86,6 +86,8 @@ export class ActiveSession implements Session {
       let sinkBegan = false;
       try {
         const counters = await providers.prepare(this.id);
+        await backend.openClocks();
+        this.#setup.excuses.read(); // Those that are over concern no session.
         const rings = Uint8Array.from(ringsOf(families));
         const epoch = backend.prepare(
           rings,
@@ -134,6 +136,11 @@ export class ActiveSession implements Session {
     await this.end();
   }
 
+  /** Somebody is waiting for the end: from now on, no sink call may take longer than this. */
+  hurry(sinkTimeoutMs: number): void {
+    this.#sink.shortenTimeout(sinkTimeoutMs);
+  }
+
   /** Flushes early because the backlog is large. A sink that is failing is left to the timer. */
   relieve(): void {
     if (!this.#failing) this.#flushInBackground();
@@ -175,11 +182,7 @@ export class ActiveSession implements Session {
       return;
     this.#callBeforeEnd(new Failures());
     this.#stopAdmitting();
-    try {
-      backend.settleSync(HARVEST_AT_EXIT_MS, 0, true);
-    } catch (error) {
-      this.#reportClock(error);
-    }
+    backend.settleSync(HARVEST_AT_EXIT_MS, 0, true);
     this.#outbox.add(this.#collect(true));
     for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance())
       settings.sink.writeAtExit(chunk);
@@ -214,18 +217,13 @@ export class ActiveSession implements Session {
     this.#setup.backend.setAdmitting(false);
   }
 
-  /** The other samples still place the ticks, less well, so this is a problem and no failure. */
-  #reportClock(error: unknown): void {
-    this.#ledger.report({
-      code: 'CLOCK_FAILED',
-      message: wrapError('sampling a GPU clock', error).message,
+  /** A GPU that did no work may well have slept throughout. */
+  #reportClocks(): void {
+    this.#setup.backend.clockFaults().forEach((fault, device) => {
+      if (!fault || !this.#ledger.timedDevices.has(device)) return;
+      const message = `the clock of device ${device} could not be sampled: ${fault.message}`;
+      this.#ledger.report({ code: 'CLOCK_FAILED', message });
     });
-  }
-
-  #settle(harvestMs: number, runningMs: number, last: boolean): Promise<void> {
-    return this.#setup.backend
-      .settle(harvestMs, runningMs, last)
-      .catch((error) => this.#reportClock(error));
   }
 
   #collect(last: boolean): Iterable<Draft> {
@@ -233,16 +231,20 @@ export class ActiveSession implements Session {
   }
 
   async #write(): Promise<void> {
-    this.#failing = true;
-    for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance()) {
-      const written = this.#sink.write(chunk);
-      try {
-        this.#outbox.prepareNext();
-      } finally {
-        await written;
+    let failing = true;
+    try {
+      for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance()) {
+        const written = this.#sink.write(chunk);
+        try {
+          this.#outbox.prepareNext();
+        } finally {
+          await written;
+        }
       }
+      failing = false;
+    } finally {
+      if (failing !== this.#failing) this.#setup.backend.setSinkFailing((this.#failing = failing));
     }
-    this.#failing = false;
   }
 
   async #flush(harvestMs: number): Promise<void> {
@@ -251,7 +253,7 @@ export class ActiveSession implements Session {
     await this.#write();
     const failures = new Failures();
     await this.#setup.providers.drain(failures);
-    await this.#settle(harvestMs, 0, false);
+    await this.#setup.backend.settle(harvestMs, 0, false);
     this.#outbox.add(this.#collect(false));
     await failures.attempt('flush', () => this.#write());
     if (failures.first) throw failures.first;
@@ -259,7 +261,7 @@ export class ActiveSession implements Session {
 
   async #end(timeoutMs: number, failures: Failures): Promise<SessionResult> {
     if (this.#state === 'over') return this.#ledger.result(this.id);
-    await this.#settle(
+    await this.#setup.backend.settle(
       Math.min(HARVEST_MS, Math.max(timeoutMs, HARVEST_AT_EXIT_MS)),
       timeoutMs,
       true,
@@ -277,6 +279,7 @@ export class ActiveSession implements Session {
     this.#stopAdmitting();
     const unwritten = this.#outbox.abandon();
     this.#state = 'over';
+    this.#reportClocks();
     backend.end();
     await providers.disable(failures);
     await failures.attempt('end', () => {

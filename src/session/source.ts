@@ -1,10 +1,17 @@
 import { HalprofError } from '../format/errors.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType, DeviceRecord } from '../format/generated/records.js';
-import { decodeLog, type LogEntry } from '../format/log-entries.js';
+import {
+  decodeLog,
+  joinFunctions,
+  type FunctionEntry,
+  type LogEntry,
+} from '../format/log-entries.js';
 import type { Problem } from '../format/problems.js';
+import { decodeRecords } from '../format/record-codec.js';
 import { SDK_SOURCE, type Backend } from '../native/addon.js';
 import { OWN_PROCESS, streamIdOf } from './draft.js';
+import type { Excuses } from './excuses.js';
 import type { Settings } from './options.js';
 import type { PhysicalDevices } from './physical-devices.js';
 
@@ -18,6 +25,7 @@ const MAX_QUEUES = 1 << 16;
 export interface Surroundings {
   backend: Backend;
   devices: PhysicalDevices;
+  excuses: Excuses;
   settings: Settings;
 }
 
@@ -90,6 +98,7 @@ export class Source {
   }
 
   #take(entry: LogEntry): LogEntry | undefined {
+    if (entry.type === 'executable-functions') return this.#judge(entry);
     if (entry.type === 'devices') return void this.#addDevice(entry.record);
     if ('device' in entry.record) entry.record.device = this.#deviceNumber(entry.record.device);
     const { families } = this.#around.settings;
@@ -106,13 +115,6 @@ export class Source {
         this.announcedQueues++;
         return device === null || queue === null ? undefined : this.declareQueue(device, queue);
       }
-      case 'executable-functions':
-        this.#judge(
-          Number(entry.record.executableId),
-          entry.record.functionOrdinal,
-          entry.record.name,
-        );
-        return entry;
       default: {
         const wanted =
           families.includes('executable-metadata') || families.includes('executable-traces');
@@ -139,14 +141,18 @@ export class Source {
     );
   }
 
-  #judge(executableId: number, ordinal: number | null, name: string): void {
+  #judge(entry: FunctionEntry): FunctionEntry {
     const { backend, settings } = this.#around;
     const index = this.#functionCount++;
-    if (!settings.filter.judgesNames) return;
-    if (!settings.filter.selectsName(name)) return backend.rejectFunction(this.id, index);
-    this.#selected.set(
-      executableId,
-      (this.#selected.get(executableId) ?? new Set<number | null>()).add(ordinal),
+    if (!settings.filter.judgesNames) return entry;
+    const [{ executableId, functionOrdinal, name }] = decodeRecords(
+      entry.type,
+      joinFunctions([entry]),
     );
+    if (settings.filter.selectsName(name)) {
+      const ordinals = this.#selected.get(Number(executableId)) ?? new Set<number | null>();
+      this.#selected.set(Number(executableId), ordinals.add(functionOrdinal));
+    } else backend.rejectFunction(this.id, index);
+    return entry;
   }
 }

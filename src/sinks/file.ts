@@ -5,8 +5,11 @@ import { HalprofError, invalid } from '../format/errors.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../format/sink.js';
 import { checkOptions } from '../options/check.js';
 import { checkPath } from '../options/values.js';
-import { OutputFile } from './output-file.js';
-import { Preamble } from './preamble.js';
+import { History } from './history.js';
+import type { OpenMode } from './output-file.js';
+import { OutputPipe } from './output-pipe.js';
+import { openOutput, type Output } from './output.js';
+import { Restater } from './restater.js';
 
 export interface FileSinkOptions {
   /** Replace a file that exists. Without this, begin fails with `ALREADY_EXISTS`. */
@@ -15,7 +18,7 @@ export interface FileSinkOptions {
   compress?: boolean;
   /**
    * Start a new file before one would pass this size: `run.halprof`, then `run.1.halprof` and so
-   * on. Each reads alone. A file holds the metadata and at least one chunk, even if that is more.
+   * on. Each reads alone. A file holds at least one chunk and what it cites, even if that is more.
    */
   rotateBytes?: number;
   /** With `rotateBytes`: delete the oldest files beyond this many. */
@@ -24,16 +27,21 @@ export interface FileSinkOptions {
 
 /** Room for the last chunk of a file: the marker of a part, or the end of a session. */
 const CLOSING_BYTES = 256;
+/** More than the range events of one flush, which its dispatches may cite from the next file. */
+const HISTORY_BYTES = 16 << 20;
 
 class FileSink implements Sink {
   readonly #path: string;
   readonly #options: FileSinkOptions;
   /** Open only during a session. */
-  #file: OutputFile | undefined;
+  #file: Output | undefined;
   #part = 0;
   #started = false;
-  #preamble: Preamble | undefined;
-  /** The file holds more than a new one would restate: events, or an earlier session. */
+  /** These three are for rotation. The last is kept for a write that is tried again. */
+  #history: History | undefined;
+  #restater: Restater | undefined;
+  #planned: { sequence: number; cited: Uint8Array[] } | undefined;
+  /** The file holds more than a new one would start with. */
   #holdsData = false;
   /** Of the file, when the last session ended. */
   #endedSize = 0;
@@ -43,48 +51,74 @@ class FileSink implements Sink {
     this.#options = { ...options };
   }
 
-  begin(info: BeginInfo): void {
+  begin(info: BeginInfo): Promise<void> | void {
     if (this.#file) {
       throw new HalprofError('FAILED_PRECONDITION', `another session is writing ${this.#path}`);
     }
-    if (!this.#started) this.#removeOldParts();
-    if (this.#isFull(this.#endedSize, info.header)) {
+    const { rotateBytes, overwrite } = this.#options;
+    const mode = this.#started ? 'append' : overwrite ? 'replace' : 'create';
+    this.#history = rotateBytes ? new History(info, 'rotation', HISTORY_BYTES) : undefined;
+    this.#restater = this.#planned = undefined;
+    if (this.#isFull(this.#endedSize, info.header.length)) {
       this.#removeOldest(this.#part + 1);
       this.#file = this.#openNext(info.header);
-    } else {
-      this.#file = this.#open(this.#part, this.#started, info.header);
+      return;
     }
+    const file = openOutput(this.#pathOf(this.#part), mode);
+    if (file instanceof OutputPipe) return this.#beginPipe(file, info);
+    this.#file = this.#start(file, mode, info.header);
     this.#started = true;
-    this.#preamble = this.#options.rotateBytes ? new Preamble(info, 'rotation') : undefined;
   }
 
   async write(chunk: SinkChunk): Promise<void> {
     const bytes = this.#options.compress ? await compressChunk(chunk.bytes) : chunk.bytes;
-    await this.#fileFor(bytes).append(bytes);
+    const plan = this.#plan(chunk, bytes);
+    await plan.file.append(plan.bytes);
     this.#wrote(chunk);
   }
 
   writeAtExit(chunk: SinkChunk): void {
     const bytes = this.#options.compress ? compressChunkSync(chunk.bytes) : chunk.bytes;
-    this.#fileFor(bytes).appendSync(bytes);
+    const plan = this.#plan(chunk, bytes);
+    plan.file.appendSync(plan.bytes);
     this.#wrote(chunk);
   }
 
-  end(info: EndInfo): void {
+  end(info: EndInfo): Promise<void> | void {
     const file = this.#file;
-    this.#file = this.#preamble = undefined;
+    if (file instanceof OutputPipe) return file.append(info.bytes).finally(() => this.#close(file));
     try {
       file?.appendSync(info.bytes);
     } finally {
-      this.#holdsData = true;
-      this.#endedSize = file?.size ?? 0;
-      file?.close();
+      this.#close(file);
     }
   }
 
+  abort(): void {
+    this.#close(this.#file);
+  }
+
+  async #beginPipe(pipe: OutputPipe, { header }: BeginInfo): Promise<void> {
+    this.#file = pipe;
+    await pipe.append(header).catch((error: unknown) => {
+      this.#close(pipe);
+      throw error;
+    });
+    this.#started = true;
+  }
+
+  #close(file: Output | undefined): void {
+    if (!file || file !== this.#file) return;
+    this.#file = this.#history = this.#restater = this.#planned = undefined;
+    this.#holdsData = true;
+    this.#endedSize = file.size;
+    file.close();
+  }
+
   #wrote(chunk: SinkChunk): void {
-    this.#preamble?.note(chunk);
-    this.#holdsData ||= !chunk.metadata;
+    this.#history?.note(chunk);
+    this.#planned = undefined;
+    this.#holdsData = true;
   }
 
   #pathOf(part: number): string {
@@ -102,10 +136,9 @@ class FileSink implements Sink {
     }
   }
 
-  #open(part: number, append: boolean, firstBytes: Uint8Array): OutputFile {
-    const mode = append ? 'append' : this.#options.overwrite ? 'replace' : 'create';
-    const file = new OutputFile(this.#pathOf(part), mode);
+  #start(file: Output, mode: OpenMode, firstBytes: Uint8Array): Output {
     try {
+      if (!this.#started) this.#removeOldParts();
       file.appendSync(firstBytes);
       return file;
     } catch (error) {
@@ -116,13 +149,14 @@ class FileSink implements Sink {
     }
   }
 
-  #isFull(size: number, bytes: Uint8Array): boolean {
+  #isFull(size: number, moreBytes: number): boolean {
     const { rotateBytes = Infinity } = this.#options;
-    return this.#holdsData && size + bytes.length + CLOSING_BYTES > rotateBytes;
+    return this.#holdsData && size + moreBytes + CLOSING_BYTES > rotateBytes;
   }
 
-  #openNext(firstBytes: Uint8Array): OutputFile {
-    const file = this.#open(this.#part + 1, false, firstBytes);
+  #openNext(firstBytes: Uint8Array): Output {
+    const mode = this.#options.overwrite ? 'replace' : 'create';
+    const file = this.#start(openOutput(this.#pathOf(this.#part + 1), mode), mode, firstBytes);
     this.#holdsData = false;
     this.#part++;
     return file;
@@ -133,19 +167,38 @@ class FileSink implements Sink {
     if (newest >= maxFiles) fs.rmSync(this.#pathOf(newest - maxFiles), { force: true });
   }
 
-  /** The file that `bytes` go to. Rotating is synchronous, so exit never finds it half done. */
-  #fileFor(bytes: Uint8Array): OutputFile {
-    const [file, preamble] = [this.#file, this.#preamble];
+  /**
+   * Where a chunk goes, and what to write: whatever it cites from earlier files, and then `bytes`.
+   * Rotating is synchronous, so exit never finds it half done.
+   */
+  #plan(chunk: SinkChunk, bytes: Uint8Array): { file: Output; bytes: Uint8Array } {
+    const [file, history] = [this.#file, this.#history];
     if (!file) throw new HalprofError('FAILED_PRECONDITION', `no session is writing ${this.#path}`);
-    if (!preamble || !this.#isFull(file.size, bytes)) return file;
-    this.#file = this.#openNext(preamble.bytes());
+    if (!history) return { file, bytes };
+    const cited = (): Uint8Array[] => {
+      if (this.#planned?.sequence !== chunk.sequence)
+        this.#planned = { sequence: chunk.sequence, cited: this.#restater?.citedBy(chunk) ?? [] };
+      return this.#planned.cited;
+    };
+    const length = cited().reduce((sum, piece) => sum + piece.length, bytes.length);
+    if (this.#isFull(file.size, length)) this.#rotate(file, history, chunk.sequence);
+    const pieces = cited();
+    return {
+      file: this.#file ?? file,
+      bytes: pieces.length > 0 ? Buffer.concat([...pieces, bytes]) : bytes,
+    };
+  }
+
+  #rotate(file: Output, history: History, nextSequence: number): void {
+    const restater = new Restater(history, nextSequence);
+    this.#file = this.#openNext(Buffer.concat(restater.opening()));
+    [this.#restater, this.#planned] = [restater, undefined];
     try {
-      file.appendSync(preamble.marker);
+      file.appendSync(history.marker);
     } finally {
       file.close();
     }
     this.#removeOldest(this.#part);
-    return this.#file;
   }
 }
 

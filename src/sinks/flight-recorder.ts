@@ -2,11 +2,16 @@ import { HalprofError } from '../format/errors.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../format/sink.js';
 import { checkOptions } from '../options/check.js';
 import { checkPath } from '../options/values.js';
-import { OutputFile } from './output-file.js';
-import { Preamble } from './preamble.js';
+import { History } from './history.js';
+import { openOutput } from './output.js';
+import { Restater } from './restater.js';
+
+/** A dump to a pipe fails when its reader has taken nothing for this long. */
+const PIPE_PATIENCE_MS = 30_000;
+const MAX_HISTORY_BYTES = 16 << 20;
 
 export interface FlightRecorderOptions {
-  /** How much of the newest data to keep, besides metadata and one more chunk. 64 MiB by default. */
+  /** How much of the newest data to keep, besides the names that it needs. 64 MiB by default. */
   maxBytes?: number;
 }
 
@@ -19,10 +24,12 @@ export interface FlightRecorder extends Sink {
 
 interface Flight {
   header: Uint8Array;
-  preamble: Preamble;
+  /** What the forgotten chunks said that later ones may need. */
+  history: History;
   chunks: Set<SinkChunk>;
   bytes: number;
   forgotten: boolean;
+  over: boolean;
   end?: Uint8Array;
 }
 
@@ -35,13 +42,18 @@ class BoundedSink implements FlightRecorder {
   }
 
   begin(info: BeginInfo): void {
-    if (this.#flight && !this.#flight.end)
+    if (this.#flight && !this.#flight.over)
       throw new HalprofError(
         'FAILED_PRECONDITION',
         'another session is using this flight recorder',
       );
-    const preamble = new Preamble(info, 'flight-recorder');
-    this.#flight = { header: info.header, preamble, chunks: new Set(), bytes: 0, forgotten: false };
+    const history = new History(
+      info,
+      'flight-recorder',
+      Math.min(this.#maxBytes, MAX_HISTORY_BYTES),
+    );
+    const { header } = info;
+    this.#flight = { header, history, chunks: new Set(), bytes: 0, forgotten: false, over: false };
   }
 
   write(chunk: SinkChunk): void {
@@ -52,7 +64,7 @@ class BoundedSink implements FlightRecorder {
       if (flight.bytes - oldest.bytes.length < this.#maxBytes) break;
       flight.chunks.delete(oldest);
       flight.bytes -= oldest.bytes.length;
-      flight.preamble.note(oldest);
+      flight.history.note(oldest);
       flight.forgotten = true;
     }
   }
@@ -63,7 +75,11 @@ class BoundedSink implements FlightRecorder {
   }
 
   end({ bytes }: EndInfo): void {
-    this.#current().end = bytes;
+    Object.assign(this.#current(), { end: bytes, over: true });
+  }
+
+  abort(): void {
+    if (this.#flight) this.#flight.over = true;
   }
 
   bytes(): Buffer {
@@ -74,7 +90,7 @@ class BoundedSink implements FlightRecorder {
     checkPath('dump: its first argument', path);
     checkOptions('dump', 'DumpOptions', options);
     const parts = this.#parts();
-    const file = new OutputFile(path, options.overwrite ? 'replace' : 'create');
+    const file = openOutput(path, options.overwrite ? 'replace' : 'create', PIPE_PATIENCE_MS);
     try {
       for (const part of parts) await file.append(part);
     } finally {
@@ -88,9 +104,16 @@ class BoundedSink implements FlightRecorder {
   }
 
   #parts(): Uint8Array[] {
-    const { header, preamble, chunks, forgotten, end } = this.#current();
-    const kept = [...chunks].map((chunk) => chunk.bytes);
-    return [forgotten ? preamble.bytes() : header, ...kept, end ?? preamble.marker];
+    const { header, history, chunks, forgotten, end } = this.#current();
+    const kept = [...chunks];
+    const last = end ?? history.marker;
+    if (!forgotten) return [header, ...kept.map((chunk) => chunk.bytes), last];
+    const restater = new Restater(history, Infinity);
+    return [
+      ...restater.opening(),
+      ...kept.flatMap((chunk) => [...restater.citedBy(chunk), chunk.bytes]),
+      last,
+    ];
   }
 }
 

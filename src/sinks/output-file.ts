@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import { HalprofError, wrapError } from '../format/errors.js';
+import { addon } from '../native/addon.js';
+import type { Output } from './output.js';
 
 const { promisify } = process.getBuiltinModule('node:util');
 
@@ -7,38 +9,48 @@ const write = promisify(fs.write);
 
 export type OpenMode = 'create' | 'replace' | 'append';
 
-const { O_CREAT, O_EXCL, O_TRUNC, O_WRONLY } = fs.constants;
-const MODE_FLAGS = { create: O_EXCL, replace: O_TRUNC, append: 0 };
+const { O_CREAT, O_EXCL, O_WRONLY } = fs.constants;
+
+/** Another recorder, in this process or another, has the file open. */
+export class FileBusyError extends HalprofError {
+  constructor(path: string) {
+    super('ALREADY_EXISTS', `another recorder is writing ${path}`);
+  }
+}
+
+/** Opens and locks a file, and only then empties it. */
+function claim(path: string, mode: OpenMode): number {
+  let fd: number | undefined;
+  try {
+    fd = fs.openSync(path, O_WRONLY | O_CREAT | (mode === 'create' ? O_EXCL : 0), 0o666);
+    if (addon().lockFile(fd) === 'busy') throw new FileBusyError(path);
+    if (mode === 'replace') fs.ftruncateSync(fd);
+    return fd;
+  } catch (error) {
+    if (fd !== undefined) fs.closeSync(fd);
+    if (error instanceof FileBusyError) throw error;
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST')
+      throw wrapError(`opening ${path}`, error);
+    throw new HalprofError('ALREADY_EXISTS', `${path} exists: pass overwrite: true to replace it`);
+  }
+}
 
 /**
- * A file that only ever ends with a whole write. Each write goes to the end of the last good one, so
- * a write can be repeated, after a failure or at exit, without doubling anything.
+ * A regular file that only ever ends with a whole write. Each write goes to the end of the last good
+ * one, so it can be repeated after a failure too. No other recorder can open the file meanwhile.
  */
-export class OutputFile {
-  readonly path: string;
+export class OutputFile implements Output {
   readonly #fd: number;
-  /** Pipes and devices cannot seek. */
-  readonly #regular: boolean;
   #size: number;
   #appending = false;
+  #closed = false;
 
-  constructor(path: string, mode: OpenMode) {
-    this.path = path;
-    try {
-      // Writing to a pipe or a device replaces nothing.
-      const special = fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false;
-      this.#fd = fs.openSync(path, O_WRONLY | (special ? 0 : O_CREAT | MODE_FLAGS[mode]), 0o666);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST')
-        throw wrapError(`opening ${path}`, error);
-      throw new HalprofError(
-        'ALREADY_EXISTS',
-        `${path} exists: pass overwrite: true to replace it`,
-      );
-    }
-    const status = fs.fstatSync(this.#fd);
-    this.#regular = status.isFile();
-    this.#size = this.#regular ? status.size : 0;
+  constructor(
+    readonly path: string,
+    mode: OpenMode,
+  ) {
+    this.#fd = claim(path, mode);
+    this.#size = fs.fstatSync(this.#fd).size;
   }
 
   get size(): number {
@@ -49,13 +61,14 @@ export class OutputFile {
     this.#appending = true;
     try {
       for (let done = 0; done < bytes.length;) {
-        done += (await write(this.#fd, bytes, done, bytes.length - done, this.#position(done)))
+        done += (await write(this.#fd, bytes, done, bytes.length - done, this.#size + done))
           .bytesWritten;
       }
     } catch (error) {
       throw this.#undo(error);
     } finally {
       this.#appending = false;
+      if (this.#closed) this.close();
     }
     this.#size += bytes.length;
   }
@@ -63,7 +76,7 @@ export class OutputFile {
   appendSync(bytes: Uint8Array): void {
     try {
       for (let done = 0; done < bytes.length;) {
-        done += fs.writeSync(this.#fd, bytes, done, bytes.length - done, this.#position(done));
+        done += fs.writeSync(this.#fd, bytes, done, bytes.length - done, this.#size + done);
       }
     } catch (error) {
       throw this.#undo(error);
@@ -72,7 +85,8 @@ export class OutputFile {
   }
 
   close(): void {
-    // Only at exit. The write still runs, and would go to the next file to get this descriptor.
+    this.#closed = true;
+    // A write that still runs would go to the next file to get this descriptor, so it closes it.
     if (this.#appending) return;
     try {
       fs.closeSync(this.#fd);
@@ -81,14 +95,10 @@ export class OutputFile {
     }
   }
 
-  #position(done: number): number | null {
-    return this.#regular ? this.#size + done : null;
-  }
-
   #undo(cause: unknown): HalprofError {
     const error = wrapError(`writing ${this.path}`, cause);
     try {
-      if (this.#regular) fs.ftruncateSync(this.#fd, this.#size);
+      fs.ftruncateSync(this.#fd, this.#size);
     } catch (later) {
       error.suppressed.push(wrapError(`cutting a partial write from ${this.path}`, later));
     }

@@ -78,14 +78,40 @@ const TIMED: Record<Row['source'], TimedLayout> = {
   },
 };
 
+/** Clock samples that lie on one line. A GPU that sleeps and wakes starts another. */
+interface SteadyRun {
+  first: ClockCorrelation;
+  last: ClockCorrelation;
+}
+
+function between(
+  a: ClockCorrelation,
+  b: ClockCorrelation,
+): Record<'ns' | 'blurNs' | 'ticks', number> {
+  return {
+    ns: Number(b.hostTimeBeginNs + b.hostTimeEndNs - a.hostTimeBeginNs - a.hostTimeEndNs) / 2,
+    blurNs: Number(b.hostTimeEndNs - b.hostTimeBeginNs + a.hostTimeEndNs - a.hostTimeBeginNs),
+    ticks: Number(b.deviceTick - a.deviceTick),
+  };
+}
+
+function extended(run: SteadyRun | undefined, sample: ClockCorrelation): SteadyRun {
+  const step = run && between(run.last, sample);
+  if (!run || !step || step.ticks <= 0) return { first: sample, last: sample };
+  const { ns, ticks, blurNs } = between(run.first, run.last);
+  const slack = 0.01 * step.ns + step.blurNs + (blurNs * step.ticks) / ticks;
+  const strays = Math.abs((step.ticks * ns) / ticks - step.ns) > slack;
+  return { first: strays ? run.last : run.first, last: sample };
+}
+
 class LiveSink implements StatisticsSink {
   #rows = new Map<string, Row>();
   #records: LiveStatistics['records'] = {};
   #dropped = 0;
   #serving = false;
   /** These two are of the current session. */
-  readonly #symbols = new Map<string, string>();
-  readonly #firstSamples = new Map<number | null, ClockCorrelation>();
+  readonly #symbols = new Map<number, Map<string, string>>();
+  readonly #steadyRuns = new Map<number | null, SteadyRun>();
   readonly #nsPerTick = new Map<number | null, number>();
 
   begin(): void {
@@ -111,22 +137,26 @@ class LiveSink implements StatisticsSink {
           this.#nsPerTick.set(device, 1e9 / Number(tickFrequencyHz));
       }
     } else if (chunk.type === 'executable-functions') {
+      const symbols = this.#symbols.get(chunk.processId) ?? new Map<string, string>();
+      this.#symbols.set(chunk.processId, symbols);
       for (const { executableId, functionOrdinal, name } of decodeRecords(
         chunk.type,
         payloadOf(chunk.bytes),
       )) {
-        this.#symbols.set(
-          `${chunk.processId} ${executableId} ${functionOrdinal}`,
-          stripDescriptorSuffix(name),
-        );
+        symbols.set(`${executableId} ${functionOrdinal}`, stripDescriptorSuffix(name));
       }
     }
+    if (chunk.endsProcess) this.#symbols.delete(chunk.processId);
   }
 
   end(): void {
     this.#serving = false;
     this.#symbols.clear();
-    this.#firstSamples.clear();
+    this.#steadyRuns.clear();
+  }
+
+  abort(): void {
+    this.end();
   }
 
   snapshot(): LiveStatistics {
@@ -140,14 +170,9 @@ class LiveSink implements StatisticsSink {
   }
 
   #fit(sample: ClockCorrelation): void {
-    const first = this.#firstSamples.get(sample.device) ?? sample;
-    this.#firstSamples.set(sample.device, first);
-    const twiceMiddle = (s: ClockCorrelation): bigint => s.hostTimeBeginNs + s.hostTimeEndNs;
-    const ns = Number(twiceMiddle(sample) - twiceMiddle(first)) / 2;
-    const blurNs = Number(
-      sample.hostTimeEndNs - sample.hostTimeBeginNs + first.hostTimeEndNs - first.hostTimeBeginNs,
-    );
-    const ticks = Number(sample.deviceTick - first.deviceTick);
+    const run = extended(this.#steadyRuns.get(sample.device), sample);
+    this.#steadyRuns.set(sample.device, run);
+    const { ns, blurNs, ticks } = between(run.first, sample);
     // A rate that is known gives way only to a fit that is good to 0.1%.
     const good = !this.#nsPerTick.has(sample.device) || ns > 1000 * blurNs;
     if (ticks > 0 && ns > 0 && good) this.#nsPerTick.set(sample.device, ns / ticks);
@@ -174,12 +199,12 @@ class LiveSink implements StatisticsSink {
     const rows = new Map<string, Row>();
     for (let at = 0; at < words.length; at += stride / 4) {
       const executableId = magnitude(words, at + executable);
-      const id = `${processId} ${executableId} ${words[at + executable + 2]}`;
+      const id = `${executableId} ${words[at + executable + 2]}`;
       const place = words[at + device];
       let row = rows.get(`${place} ${id}`);
       if (!row) {
         row = this.#rowFor(
-          this.#symbols.get(id) ?? '(unnamed)',
+          this.#symbols.get(processId)?.get(id) ?? '(unnamed)',
           source,
           place === ABSENT ? null : place,
         );

@@ -25,10 +25,12 @@ export function streamSink(stream: Writable, options: StreamSinkOptions = {}): S
   const { end = !standard } = options;
   // A stream's error must reach the session, and must not be an uncaught exception in the program.
   if (stream.listenerCount('error', noteFailure) === 0) stream.on('error', noteFailure);
+  let giveUp: ((reason: Error) => void) | undefined;
   const settled = (start: (done: (error?: Error | null) => void) => unknown): Promise<void> =>
-    new Promise((resolve, reject) =>
-      start((error) => (error ? reject(firstFailures.get(stream) ?? error) : resolve())),
-    );
+    new Promise((resolve, reject) => {
+      giveUp = reject;
+      start((error) => (error ? reject(firstFailures.get(stream) ?? error) : resolve()));
+    });
   const write = (bytes: Uint8Array): Promise<void> => settled((done) => stream.write(bytes, done));
   return {
     begin: ({ header }) => write(header),
@@ -36,6 +38,10 @@ export function streamSink(stream: Writable, options: StreamSinkOptions = {}): S
     async end({ bytes }) {
       await write(bytes);
       if (end) await settled((done) => stream.end(done));
+    },
+    abort(reason) {
+      giveUp?.(reason);
+      if (end) stream.destroy(reason);
     },
   };
 }

@@ -45,6 +45,16 @@ export function teeSink(...sinks: Sink[]): Sink {
     writeAtExit(chunk) {
       for (const sink of lacking(chunk)) sink.writeAtExit?.(chunk);
     },
+    abort(reason) {
+      latest.clear();
+      for (const sink of sinks) {
+        try {
+          sink.abort?.(reason);
+        } catch (error) {
+          reason.suppressed.push(wrapError('tee', error));
+        }
+      }
+    },
     end(info) {
       latest.clear();
       return each(sinks, (sink) => sink.end(info));

@@ -42,7 +42,7 @@ test('every dispatch has one fate, and the fates add up', async () => {
   assert.deepEqual(summary.unfinished, [
     { name: 'hang()', symbol: '_Z4hangv', pid: 100, device: 0, queue: 2 },
   ]);
-  assert.deepEqual(codesOf(summary), ['RECORDS_DROPPED', 'DISPATCHES_UNFINISHED']);
+  assert.deepEqual(codesOf(summary), ['RECORDS_DROPPED', 'DISPATCHES_UNFINISHED', 'TIMES_INVALID']);
   assert.equal(summary.complete, false);
 });
 
@@ -75,7 +75,8 @@ test('bad ticks are counted by reason and stay out of statistics', async () => {
   const [{ count, invalid, totalNs, minNs, maxNs }] = summary.kernels;
   assert.deepEqual([count, invalid, totalNs, minNs, maxNs], [2, 8, 50, 0, 50]);
   assert.equal(summary.devices[0].busyNs, 50);
-  assert.deepEqual(codesOf(summary), ['SHARED_SIGNAL']);
+  assert.deepEqual(codesOf(summary), ['SHARED_SIGNAL', 'TIMES_INVALID']);
+  assert.match(summary.problems[1].message, /^7 dispatches/);
 });
 
 test('stored problems come first, and a failed or missing end is a problem', async () => {

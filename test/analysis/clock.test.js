@@ -160,3 +160,53 @@ test('ticks that lie wholly outside their session keep their durations', async (
   const { kernels, invalidDispatches } = await summaryOf(gpu.end());
   assert.deepEqual([kernels[0].totalNs, invalidDispatches], [70, {}]);
 });
+
+test('a counter that sleeps, restarts and jumps still places every dispatch', async () => {
+  for (let seed = 1; seed <= 20; seed++) {
+    const random = seededRandom(seed);
+    const capture = new CaptureBuilder();
+    const session = capture.session({ hostTimeNs: ORIGIN });
+    session.add('devices', [{ device: 0, tickFrequencyHz: seed % 2 ? 100_000_000n : 0n }]);
+    const sample = (ns, deviceTick) => {
+      const [hostTimeBeginNs, hostTimeEndNs] = [ORIGIN + BigInt(ns), ORIGIN + BigInt(ns + 2)];
+      session.add('clock-correlations', [
+        { device: 0, deviceTick, hostTimeBeginNs, hostTimeEndNs },
+      ]);
+    };
+    const truth = [];
+    for (let nap = 0, ns = 0, tick = 1000n; nap < 5; nap++) {
+      const asleep = [0n, 2n ** 64n - 1n, tick, 2n ** 62n][Math.floor(4 * random())];
+      for (let i = Math.floor(4 * random()); i >= 0; i--) sample((ns += 250e6), asleep);
+      // It goes on from where it stood, from the start, or from far ahead.
+      tick = [tick, 1000n, tick + 10n ** 13n][Math.floor(3 * random())];
+      for (let i = 0; i < 4; i++, tick += 25_000_000n) {
+        sample((ns += 250e6), tick);
+        const afterNs = 10 * Math.floor(5e6 * random());
+        const startTick = tick + BigInt(afterNs / 10);
+        const submitTimeNs = ORIGIN + BigInt(ns + afterNs - 5000);
+        session.add('dispatch-events', [
+          { device: 0, queue: 0, submitTimeNs, startTick, endTick: startTick + 700n },
+        ]);
+        truth.push([String(ORIGIN + BigInt(ns + afterNs + 1)), '7000']);
+      }
+    }
+    session.end({ hostTimeNs: ORIGIN + 10n ** 11n });
+    const rows = await csvRowsOf(capture);
+    assert.deepEqual(
+      rows.map((row) => [row.start_ns, row.duration_ns]),
+      truth,
+      `seed ${seed}`,
+    );
+  }
+});
+
+test('two samples that are close together do not bear out a wrong stated frequency', async () => {
+  const capture = new CaptureBuilder();
+  const session = capture.session().add('devices', [{ device: 0, tickFrequencyHz: 100_000_000n }]);
+  for (const ns of [1000n, 1_201_000n, 250_001_000n, 500_001_000n]) {
+    const sample = { deviceTick: ns / 40n, hostTimeBeginNs: ns, hostTimeEndNs: ns + 2n };
+    session.add('clock-correlations', [{ device: 0, ...sample }]);
+  }
+  session.add('dispatch-events', [{ device: 0, startTick: 900_000n, endTick: 900_100n }]).end();
+  assert.equal((await summaryOf(capture)).kernels[0].totalNs, 4000);
+});

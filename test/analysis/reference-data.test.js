@@ -96,6 +96,7 @@ test('exactly the bundles that lost something are incomplete', { skip }, async (
     'damaged-cut-unfinalized': ['FILE_TRUNCATED', 'SESSION_NOT_ENDED'],
     'damaged-flipped-tick': ['FILE_DAMAGED'],
     'drops-only': ['RECORDS_DROPPED', 'RECORDS_DROPPED'],
+    'gpu-invalid-ticks': ['TIMES_INVALID'],
     'gpu-ring-overflow': ['RECORDS_DROPPED'],
     'gpu-two-sessions-failed-end': ['SESSION_FAILED'],
     'local-sync-never-ended': ['SESSION_NOT_ENDED'],

@@ -18,6 +18,7 @@ const functionNames = (read) => recordsOf(read, 'executable-functions').map(({ n
 const builder = new CaptureBuilder();
 builder
   .session()
+  .add('devices', [{ device: 0, tickFrequencyHz: 1000n }])
   .add(
     'executable-functions',
     ['a', 'bb', 'ccc'].map((name, i) => ({ executableId: 1n, functionOrdinal: i, name })),
@@ -30,6 +31,8 @@ builder
       functionOrdinal: 0,
       device: 0,
       queue: 0,
+      startTick: 1n,
+      endTick: 2n,
     })),
   )
   .end();

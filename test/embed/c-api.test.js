@@ -51,7 +51,10 @@ test('every field of every event arrives from C99', async (t) => {
     const { status, stderr } = await start(program(here('every_event.c')), [], { env }).ended;
     assert.equal(status, 0, stderr);
   });
-  assert.deepEqual([codesOf(result), result.droppedRecords], [['RECORDS_DROPPED'], 1]);
+  assert.deepEqual(
+    [codesOf(result), result.droppedRecords],
+    [['RECORDS_MALFORMED', 'RECORDS_DROPPED'], 1],
+  );
 
   const expect = async (type, ...wanted) => {
     const records = await recordsOf(file, type);

@@ -1,8 +1,10 @@
 // Builds the programs that use halprof.h, and the addon that uses ROCm.
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { includeDir, libraryDir } from 'halprof/paths';
 import { root, run } from '../../scripts/tools.js';
+import { start } from '../support/recording.js';
 import { built, CXX, CXX_FLAGS } from '../support/rocm-build.js';
 import { scratchPath } from '../support/scratch.js';
 
@@ -36,4 +38,18 @@ export function hsaAddon(release) {
   const addon = scratchPath('hsa.node');
   fs.copyFileSync(release.program(here('hsa_addon.cc'), { flags }), addon);
   return addon;
+}
+
+/** The command line of one of scenes.cc's programs. */
+export const scene = (...args) => [program(here('scenes.cc')), ...args.map(String)];
+
+/** Runs it for a device of this process. `ended` checks that it ended well. */
+export function startScene(device, ...args) {
+  const [command, ...rest] = scene(...args);
+  const running = start(command, rest, { env: { ...process.env, ...device.childEnv() } });
+  const ended = running.ended.then((result) => {
+    assert.equal(result.status, 0, result.stderr);
+    return result;
+  });
+  return { ...running, ended };
 }

@@ -215,6 +215,7 @@ test('a marker stands wherever data was lost or could not be drawn', { skip }, a
     ['Lost data', 'Data lost: FILE_DAMAGED', 40],
     ['Not drawn', '1 event without a valid host time', 60],
     ['Lost data', 'Data lost: SESSION_NOT_ENDED', 60],
+    ['Lost data', 'Data lost: TIMES_INVALID', 60],
   ]);
 });
 

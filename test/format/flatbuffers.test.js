@@ -58,7 +58,13 @@ test('the C++ verifier rejects a bad root, identifier or vector length', { skip 
 });
 
 test("the envelope reads as flatc's accessors do", () => {
-  const fields = { ...FIELDS, codec: 1, decodedLength: 6, ireeHeader: Uint8Array.of(7, 8, 9) };
+  const fields = {
+    ...FIELDS,
+    codec: 1,
+    decodedLength: 6,
+    restates: 2 ** 41 + 1,
+    ireeHeader: Uint8Array.of(7, 8, 9),
+  };
   const bytes = encodeChunk(fields, { count: 10, stride: 11, bytes: Uint8Array.of(12, 13) });
   const chunk = Chunk.getSizePrefixedRootAsChunk(new ByteBuffer(bytes));
   assert.deepEqual(readEnvelope(bytes, bytes.length), {
@@ -69,7 +75,7 @@ test("the envelope reads as flatc's accessors do", () => {
     payloadOffset: chunk.payloadArray().byteOffset,
     payloadLength: 2,
   });
-  for (const name of [...Object.keys(FIELDS), 'codec', 'decodedLength']) {
+  for (const name of [...Object.keys(FIELDS), 'codec', 'decodedLength', 'restates']) {
     assert.equal(BigInt(chunk[name]()), BigInt(fields[name]), name);
   }
 });

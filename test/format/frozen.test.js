@@ -4,6 +4,9 @@
 // holds a recorder's events. The second is compressed and holds two runs of test/programs/demo.hip
 // on the virtual GPU. Only its host name, boot id, process titles and library folders were replaced.
 //
+// format-1.1.halprof is a flight recorder's dump that starts inside a range, and has a child process
+// whose two ROCTx ranges overlap.
+//
 // every-record-1.0.halprof has random records of every type. The .jsonl has what its writer was given.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
@@ -77,4 +80,17 @@ test('every field of every 1.0 record reads as it was written', async () => {
     return { type, records: records.map(known) };
   });
   assert.deepEqual([JSON.parse(JSON.stringify(read, plain)), damage], [written, []]);
+});
+
+test('the 1.1 fixture is unchanged, and has its restated names and its overlapping ranges', async () => {
+  const file = `${root}/test/fixtures/format-1.1.halprof`;
+  const sha256 = 'bc46c9e935526daa12a38b39fdc64f0f936afe95910eebc67a3b502839c6c0fe';
+  assert.equal(createHash('sha256').update(fs.readFileSync(file)).digest('hex'), sha256);
+  const { kernels, ranges } = await summaryOf(file);
+  assert.equal(kernels.find(({ name }) => name === 'matmul').totalNs, 20_000);
+  assert.deepEqual(Object.fromEntries(ranges.map(({ name, kernels }) => [name, kernels])), {
+    epoch: 10,
+    a: 1,
+    b: 2,
+  });
 });

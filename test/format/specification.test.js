@@ -42,7 +42,7 @@ function decodeColumns(stored, count, stride) {
 }
 
 function* chunksOf(file) {
-  assert.equal(file.toString('latin1', 0, 12), '\x89HALPROF\x01\0\0\0');
+  assert.equal(file.toString('latin1', 0, 12), '\x89HALPROF\x01\0\x01\0');
   assert.equal(file.readUInt32LE(12), crc32(file.subarray(0, 12)));
   for (let rest = file.subarray(16); rest.length > 0;) {
     const chunk = rest.subarray(0, 4 + rest.readUInt32LE(0));

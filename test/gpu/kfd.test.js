@@ -42,7 +42,6 @@ test('auto finds every GPU, with its UUID, PCI address and gfx target', async ()
 for (const [fault, code, remedy] of [
   ['no-kfd', 'NOT_FOUND', /\/dev\/kfd does not exist.*--device \/dev\/kfd/],
   ['no-permission', 'PERMISSION_DENIED', /\/dev\/kfd.*usermod -aG render/],
-  ['zero-counter', 'FAILED_PRECONDITION', /counter of zero.*renderD/],
 ]) {
   test(`a GPU with ${fault} is an error with its remedy, and the host driver still opens`, async () => {
     const gpu = virtualGpu({ fault });

@@ -31,7 +31,22 @@ for (const version of ['6.4', '7.2']) {
     const dispatches = await recordsOf(file, 'dispatch-events');
     assert.deepEqual(
       dispatches.map(({ workgroupCount, rangeId }) => [workgroupCount[0], nameOf(rangeId)]).sort(),
-      [undefined, 'step', 'layer', 'step', undefined].map((name, index) => [index + 1, name]),
+      [undefined, 'step', 'layer', 'step', undefined, 'request', undefined, undefined].map(
+        (name, index) => [index + 1, name],
+      ),
     );
+  });
+
+  test(`a script that replaces LD_PRELOAD is a problem on ROCm ${version}`, { skip }, async () => {
+    const { env } = virtualGpu();
+    const { file } = record(['env', `LD_PRELOAD=${env.LD_PRELOAD}`, ...value], { env });
+    const { problems, dispatches } = await summaryOf(file);
+    assert.deepEqual(
+      [problems.map(({ code }) => code), dispatches.recorded],
+      [['RANGES_UNSEEN'], 8],
+    );
+    assert.match(problems[0].message, /hip_roctx.*\$LD_PRELOAD/);
+    const unwanted = record(value, { env, flags: ['--no-preload'] });
+    assert.deepEqual((await summaryOf(unwanted.file)).problems, []);
   });
 }

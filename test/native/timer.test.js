@@ -47,7 +47,7 @@ for (const sanitizer of [ADDRESS, THREAD]) {
       ['threads=4 gpus=2 launches=100 every=2 pool=4 kernels=5', 400],
       ['scenario=capture mode=1', 15],
       ['scenario=fork every=1', 1],
-      ['scenario=misuse mode=1', 2, ['RECORDS_DROPPED']],
+      ['scenario=misuse mode=1', 2, ['RECORDS_MALFORMED', 'RECORDS_DROPPED']],
     ]) {
       test(args, async (t) => {
         const device = await deviceFor(t);

@@ -36,5 +36,9 @@ int main(int argc, char** argv) {
 
   const roctx_range_id_t id = roctxRangeStart("request");
   printf("id %d\n", static_cast<int>(id));
+  launch(6);
+  std::thread([&] { launch(7); }).join();
   std::thread(roctxRangeStop, id).join();
+  launch(8);
+  HIP_CHECK(hipDeviceSynchronize());
 }

@@ -49,7 +49,7 @@ test('the environment gains our variables and is otherwise the same, byte for by
   const [direct, recorded] = withAndWithout(script, { halprof: [link] }).map((text) =>
     text.split('\0').sort(),
   );
-  const ours = /^(HALPROF_ENDPOINT|HSA_TOOLS_\w+|LD_PRELOAD|ASAN_OPTIONS)=/;
+  const ours = /^(HALPROF_(ENDPOINT|EXCUSES|ROCTX)|HSA_TOOLS_\w+|LD_PRELOAD|ASAN_OPTIONS)=/;
   const theirs = (entries) => entries.filter((entry) => !ours.test(entry));
   assert.ok(direct.some((entry) => entry.startsWith('BASH_FUNC_greet')));
   assert.deepEqual(theirs(recorded), theirs(direct));

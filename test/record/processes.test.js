@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { test } from 'node:test';
 import { codesOf, csvRowsOf, summaryOf } from '../support/reading.js';
 import { record } from '../support/recording.js';
-import { virtualGpu } from '../support/rocm.js';
+import { rocm, virtualGpu } from '../support/rocm.js';
 import { skip, startRecord, worker } from './programs.js';
 
 test('forked and spawned workers land in one capture, apart', { skip }, async () => {
@@ -60,4 +60,12 @@ test('a signal ends that wait, and the capture says so', { skip }, async (t) => 
     [summary.dispatches.recorded, codesOf(summary)],
     [10, ['RECORDING_INTERRUPTED']],
   );
+});
+
+test('96 queues lose nothing', { skip }, async () => {
+  const stress = [rocm('6.3.3').program('hsa_stress'), worker[1]];
+  const command = [...stress, 'gpus=4', 'queues=24', 'dispatches=50', 'slots=64'];
+  const { file, stderr } = record(command, { env: virtualGpu({ gpus: 4, log: false }).env });
+  const { problems, dispatches } = await summaryOf(file);
+  assert.deepEqual([problems, dispatches.recorded], [[], 4800], stderr);
 });

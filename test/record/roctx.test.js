@@ -4,7 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { root, run } from '../../scripts/tools.js';
-import { codesOf, summaryOf } from '../support/reading.js';
+import { scene } from '../embed/programs.js';
+import { seededRandom } from '../support/random.js';
+import { codesOf, csvRowsOf, summaryOf } from '../support/reading.js';
 import { captureOf, deviceFor, record, recordsOf, start } from '../support/recording.js';
 import { virtualGpu } from '../support/rocm.js';
 import { scratchPath } from '../support/scratch.js';
@@ -24,8 +26,10 @@ async function assertRanges(file) {
     'begin outer/',
     'begin inner/outer',
     'begin across threads/inner',
-    'mark here/inner',
+    'mark here/across threads',
+    'reparent across threads/outer',
     'end inner/',
+    'reparent across threads/',
     'end outer/',
     'end across threads/',
   ]);
@@ -106,4 +110,63 @@ test('an installation whose path has a space and a colon records', { skip }, asy
   );
   assert.equal(stderr, `halprof: wrote ${file}: 10 dispatches, complete\n`);
   assert.equal((await recordsOf(file, 'range-events')).length, 2);
+});
+
+const script = (words) => record(scene('script', ...words.split(' '))).file;
+const kernelsByRange = async (words) =>
+  Object.fromEntries((await summaryOf(script(words))).ranges.map((r) => [r.name, r.kernels]));
+
+test('a started range holds what its thread runs until any thread stops it', async () => {
+  assert.deepEqual(
+    await kernelsByRange('run start:a run @run start:b run stop:b run @stop:a run'),
+    {
+      a: 3,
+      b: 1,
+    },
+  );
+});
+
+test('ranges that overlap each hold only what ran while they were open', async () => {
+  const overlapping = 'start:a run start:b run push:c run stop:a run run @stop:b run pop run';
+  assert.deepEqual(await kernelsByRange(overlapping), { a: 3, b: 4, c: 4 });
+  assert.deepEqual(await kernelsByRange('push:a start:b run pop run run stop:b'), { a: 1, b: 3 });
+});
+
+test('so they do in any order of calls', async () => {
+  const random = seededRandom(5);
+  const [words, pushed, started, expected] = [[], [], [], {}];
+  for (let i = 0; i < 600; i++) {
+    const roll = random();
+    if (roll < 0.15) (pushed.push(`p${i}`), words.push(`push:p${i}`));
+    else if (roll < 0.3 && started.length < 16) (started.push(`s${i}`), words.push(`start:s${i}`));
+    else if (roll < 0.47 && pushed.pop()) words.push('pop');
+    else if (roll < 0.62 && started.length > 0)
+      words.push(`@stop:${started.splice(Math.floor(random() * started.length), 1)[0]}`);
+    else {
+      words.push('run');
+      for (const name of [...pushed, ...started]) expected[name] = (expected[name] ?? 0) + 1;
+    }
+  }
+  const found = Object.entries(await kernelsByRange(words.join(' ')));
+  assert.deepEqual(Object.fromEntries(found.filter(([, count]) => count > 0)), expected);
+});
+
+test('a pause is for every thread, or for one', async () => {
+  const words =
+    'run:a pause run:x @run:x resume:me run:b @run:x resume @run:c ' +
+    'pause:me run:x @run:d resume:me run:e';
+  const names = (await csvRowsOf(script(words))).map(({ name }) => name[0]);
+  assert.deepEqual(names.sort(), ['a', 'b', 'c', 'd', 'e']);
+});
+
+test('paused dispatches are counted as filtered, and leave no other trace', { skip }, async () => {
+  const recorded = (...args) =>
+    summaryOf(record([...worker, ...args], { env: virtualGpu().env }).file);
+  const [paused, plain] = [await recorded('paused=25'), await recorded()];
+  const { submitted, filtered } = paused.dispatches;
+  assert.deepEqual([paused.problems, submitted, filtered], [[], 35, 25]);
+  for (const type of ['dispatch-events', 'queue-events', 'queue-device-events'])
+    assert.equal(paused.records[type], plain.records[type], type);
+  const [{ code, message }] = (await recorded('paused=25', 'dispatches=0')).problems;
+  assert.deepEqual([code, /paused recording/.test(message)], ['ALL_FILTERED', true]);
 });

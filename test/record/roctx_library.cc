@@ -1,4 +1,4 @@
-// Stands in for libroctx64, which neither Debian 12 nor conda-forge has. It prints each call, and
+// Stands in for libroctx64, which test/gpu/roctx.test.js runs. It prints each call, and
 // returns numbers that could come from nowhere else.
 #include <cstdint>
 #include <cstdio>

@@ -6,6 +6,7 @@
 //   hang=0                             1 then starts a kernel that never finishes
 //   forks=0                            children, made first, that do the same as ranks 1 and up
 //   range=NAME                         a ROCTx range around it all
+//   paused=0                           dispatches to make first, while ROCTx has paused recording
 //   end=shutdown|exit|_exit|abort|segv|kill   the last four after a rest
 //   end=lines                          another batch for each line of input
 //   end=never                          batches and rests until it is killed
@@ -45,6 +46,12 @@ void Work(const Arguments& args, const std::string& end) {
   if (args.Text("stage", "dispatch") == "queue") return;
   void* kernargs = Kernargs({2000});
   const Packet packet = Dispatch(gpu.Find("timed_wait"), kernargs);
+  if (const uint64_t count = args.Number("paused", 0)) {
+    Find<int(uint64_t)>("roctxProfilerPause")(0);
+    for (uint64_t i = 0; i < count; ++i) Submit(queue, packet);
+    Finish(queue);
+    Find<int(uint64_t)>("roctxProfilerResume")(0);
+  }
   for (int batch = 1;; ++batch) {
     for (uint64_t i = args.Number("dispatches", 10); i > 0; --i) Submit(queue, packet);
     Finish(queue);

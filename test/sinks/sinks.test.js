@@ -211,3 +211,24 @@ test('a flight recorder keeps the newest data, and dumps it with names and times
   await run(t, flight, { rounds: 1 });
   assert.ok((await summaryOf(fileOf(flight.bytes()))).complete, 'a session that fits is whole');
 });
+
+test("live statistics take no rate from a sleeping GPU's sample, and bad ticks are a problem", async (t) => {
+  for (const asleep of [5, 9e12]) {
+    const [device, live] = [await deviceFor(t), statisticsSink()];
+    const recorder = device.createRecorder({
+      device: device.registerDevice({ name: 'npu' }).index,
+    });
+    const session = await device.beginProfiling({ families, sink: live });
+    [asleep, 4e9, 5e9].forEach((deviceTick, i) =>
+      recorder.clockSample({
+        deviceTick,
+        hostTimeBeginNs: 2e10 * i + 1,
+        hostTimeEndNs: 2e10 * i + 3,
+      }),
+    );
+    recorder.dispatch({ startTick: 4e9, endTick: 4e9 + 10 });
+    recorder.dispatch({ startTick: 9, endTick: 8 });
+    assert.deepEqual(codesOf(await session.end()), ['TIMES_INVALID']);
+    assert.equal(live.snapshot().kernels[0].totalNs, 200);
+  }
+});

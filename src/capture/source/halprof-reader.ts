@@ -71,6 +71,7 @@ function toChunk(file: string, frame: Frame, scratch: ScratchBuffer): Chunk | Un
     truncated: envelope.truncated || envelope.droppedRecords > 0,
     payload: type ? checked(type, payload) : payload,
     ireeHeader: envelope.ireeHeader,
+    restates: envelope.restates,
   };
   return type
     ? Object.assign(fields, { type })

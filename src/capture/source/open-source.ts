@@ -37,8 +37,8 @@ class FileSource implements CaptureSource {
       const window = new ByteWindow(input);
       [this.finishedBytes, this.input] = [finishedBytes, input];
       for await (const item of this.readFile(index, window, options)) {
-        const numbered = item.type !== 'damage' && item.type !== 'session-part';
-        if (!numbered || seen.add(item.sessionKey, item.sequence)) yield item;
+        const news = seen.news(item);
+        if (news) yield news;
       }
       if (input.failure) {
         yield {

@@ -14,7 +14,12 @@ interface Sample {
   errorNs: number;
 }
 
-function judge(device: number | null, samples: Sample[]): Finding {
+/** `samples` were taken after ROCm had started, which wakes a suspended GPU. */
+function judge(device: number, samples: Sample[]): Finding {
+  if (samples.length === 0) {
+    const remedy = 'check access to its /dev/dri/renderD* node, and dmesg for a GPU reset';
+    return problem('clock', `the counter of device ${device} reads as zero or all ones`, remedy);
+  }
   const [first, last] = [samples[0], samples[samples.length - 1]];
   if (last.tick <= first.tick) {
     const remedy = 'look in dmesg for a GPU reset, and reload amdgpu';
@@ -32,15 +37,27 @@ function judge(device: number | null, samples: Sample[]): Finding {
 }
 
 /** Judges the clock samples of a short capture, and the host's clock. */
-export async function examineClocks(capture: Capture): Promise<Finding[]> {
+export async function examineClocks(
+  capture: Capture,
+  gpus: number,
+  fromNs: bigint,
+): Promise<Finding[]> {
   const devices = new Map<number | null, Sample[]>();
   for await (const record of capture.records('clock-correlations')) {
     const { device, deviceTick, hostTimeBeginNs, hostTimeEndNs } = record;
+    if (hostTimeBeginNs < fromNs) continue;
     const errorNs = Math.ceil(Number(hostTimeEndNs - hostTimeBeginNs) / 2);
     const sample = { tick: deviceTick, timeNs: hostTimeBeginNs, errorNs };
     devices.set(device, [...(devices.get(device) ?? []), sample]);
   }
-  const findings = [...devices].map(([device, samples]) => judge(device, samples));
+  const judged = Array.from({ length: gpus }, (_, device) =>
+    judge(device, devices.get(device) ?? []),
+  );
+  // Only a GPU that a program uses needs a clock.
+  const usable = judged.some(({ level }) => level !== 'problem');
+  const findings = judged.map((finding) =>
+    usable && finding.level === 'problem' ? { ...finding, level: 'warning' as const } : finding,
+  );
   const source = fs.existsSync(CLOCK_SOURCE) ? fs.readFileSync(CLOCK_SOURCE, 'utf8').trim() : '';
   if (SLOW_SOURCES.includes(source)) {
     const message = `the host's clock source is ${source}, which makes every event slow to stamp`;

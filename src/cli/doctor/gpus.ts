@@ -4,11 +4,6 @@ import type { Device } from '../../session/device.js';
 import { openDevice } from '../../session/open-device.js';
 import { ok, problemFrom, type Finding } from './finding.js';
 
-const TOPIC_OF_STATUS: Record<string, string> = {
-  PERMISSION_DENIED: 'permissions',
-  FAILED_PRECONDITION: 'clock',
-};
-
 /** Opens the GPUs as `record` does. There is no device if that fails. */
 export async function examineGpus(): Promise<{ findings: Finding[]; device?: Device }> {
   try {
@@ -16,7 +11,7 @@ export async function examineGpus(): Promise<{ findings: Finding[]; device?: Dev
     const gpus = device.physicalDevices;
     const findings = [
       ok('driver', `amdgpu's KFD lists ${counted(gpus.length, 'GPU')}`),
-      ok('permissions', '/dev/kfd opens for this user'),
+      ok('permissions', 'this user may open /dev/kfd'),
       ...gpus.map(({ index, name, pciAddress, uuid }) =>
         ok('gpu', `device ${index}: ${name} at ${pciAddress}, ${uuid ?? 'with no UUID'}`),
       ),
@@ -24,7 +19,7 @@ export async function examineGpus(): Promise<{ findings: Finding[]; device?: Dev
     return { findings, device };
   } catch (error) {
     if (!(error instanceof HalprofError)) throw error;
-    const topic = TOPIC_OF_STATUS[error.code] ?? 'driver';
+    const topic = error.code === 'PERMISSION_DENIED' ? 'permissions' : 'driver';
     return { findings: [problemFrom(topic, error, 'look in dmesg for errors from amdgpu')] };
   }
 }

@@ -5,33 +5,52 @@ import type { Ledger } from '../../session/ledger.js';
 const EXPLANATIONS = [
   'LIBRARY_NOT_LOADED',
   'PROTOCOL_MISMATCH',
+  'PACKET_UNKNOWN',
+  'PROCESS_UNRECORDED',
+  'PROCESSES_DROPPED',
   'PRODUCER_CUT_OFF',
   'PRODUCER_LEFT',
   'QUEUE_UNSEEN',
   'RUNTIME_UNSUPPORTED',
 ];
 
+const explained = (problems: Problem[]): boolean =>
+  problems.some(({ code }) => EXPLANATIONS.includes(code));
+
 /** Why a session that asked for dispatches has none, unless it has some or the reason is known. */
-export function explainEmptiness({ dispatches, observed, problems }: Ledger): Problem | undefined {
+export function explainEmptiness(
+  { dispatches, observed, problems }: Ledger,
+  filter: string | undefined,
+): Problem | undefined {
   const { submitted, filtered } = dispatches;
   if (submitted > filtered || observed.apiRecords > 0) return undefined;
   if (filtered > 0) {
     const count = counted(filtered, 'dispatch', 'dispatches');
-    return {
-      code: 'ALL_FILTERED',
-      message: `the filter matched none of ${count}: it must match a whole name, as '*gemm*' does`,
-    };
+    const message = filter
+      ? `the filter matched none of ${count}: it must match a whole name, as '*gemm*' does`
+      : `the program had paused recording for all ${count}, and never resumed it in time`;
+    return { code: 'ALL_FILTERED', message };
   }
-  if (problems.some(({ code }) => EXPLANATIONS.includes(code))) return undefined;
+  if (explained(problems)) return undefined;
   if (!observed.hsaLoaded) {
     return {
       code: 'ROCM_NOT_STARTED',
       message:
-        'no process was seen to start ROCm: the work ran on the CPU, found no GPU, or ran ' +
-        'without our environment, as under sudo, ssh or docker',
+        'no process was seen to start ROCm: the work ran on the CPU, found no GPU, drove the GPU ' +
+        'without ROCr as tinygrad does, or ran without our environment, as under sudo, ssh or docker',
     };
   }
   return observed.queues === 0
     ? { code: 'NO_QUEUE', message: 'ROCm started, but no process made a GPU queue' }
     : { code: 'NO_DISPATCH', message: 'ROCm had a queue, but no kernel was dispatched' };
+}
+
+/** For a recorder that only listens. */
+export function explainSilence(
+  { observed, problems }: Ledger,
+  socket: string,
+): Problem | undefined {
+  if (observed.connected || explained(problems)) return undefined;
+  const message = `no program connected to ${socket}: start it with the variables that were printed`;
+  return { code: 'NOTHING_CONNECTED', message };
 }

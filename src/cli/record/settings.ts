@@ -15,13 +15,19 @@ const DEFAULT_FAMILIES: Family[] = [
 
 /** What a timer can wait. */
 const MAX_TIME_MS = 24 * 24 * 3600_000;
+const MAX_BUFFER_MIB = 1 << 20;
 
 export const FLAGS = {
-  output: { short: 'o', value: 'FILE', help: 'Write the capture here, replacing what is there' },
+  output: {
+    short: 'o',
+    value: 'FILE',
+    help: 'Write the capture here; it may hold {rank}, {host}, {pid} and {time}',
+  },
   families: { value: 'LIST', help: `What to record; by default ${DEFAULT_FAMILIES.join(',')}` },
   filter: { value: 'GLOB', help: 'Record only kernels whose raw or demangled name matches' },
   strict: { help: 'Exit with 1 if the command succeeds and a capture is incomplete' },
   compress: { help: 'Compress the capture' },
+  buffer: { value: 'MIB', help: 'Memory for records that wait to be written; 128 by default' },
   delay: { value: 'TIME', help: 'Start recording after this long, such as 90s or 5m' },
   duration: { value: 'TIME', help: 'Finish each capture after this long; the command runs on' },
   listen: { value: 'PATH', help: 'Accept `halprof control` and other programs on this socket' },
@@ -39,12 +45,14 @@ export interface RecordSettings {
   filter: string | undefined;
   strict: boolean;
   compress: boolean;
+  bufferBytes: number | undefined;
   delayMs: number;
   durationMs: number | undefined;
   listen: string | undefined;
   paused: boolean;
   flightBytes: number | undefined;
   preload: boolean;
+  hasCommand: boolean;
 }
 
 function familiesIn(list: string | undefined): Family[] {
@@ -64,6 +72,7 @@ function timeMs(flag: string, text: string | undefined): number | undefined {
 export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolean): RecordSettings {
   const { output, filter, listen } = flags;
   const flightMib = wholeNumber('flight-recorder', flags['flight-recorder']);
+  const bufferMib = wholeNumber('buffer', flags.buffer);
   const durationMs = timeMs('duration', flags.duration);
   const refusals: [unknown, string][] = [
     [!hasCommand && !listen, 'record needs a command, as in `record -- ./app`, or --listen PATH'],
@@ -72,6 +81,10 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
     [flags.paused && !listen, '--paused needs --listen PATH, through which recording is started'],
     [flags.paused && flags.delay, '--paused and --delay both say when to start: choose one'],
     [durationMs === 0, '--duration must be more than 0'],
+    [
+      bufferMib === 0 || Number(bufferMib) > MAX_BUFFER_MIB,
+      `--buffer must be 1 to ${MAX_BUFFER_MIB} MiB`,
+    ],
     [flightMib === 0, '--flight-recorder needs at least 1 MiB'],
     [
       flightMib && flags.compress,
@@ -85,11 +98,13 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
     filter,
     strict: Boolean(flags.strict),
     compress: Boolean(flags.compress),
+    bufferBytes: bufferMib && bufferMib * 2 ** 20,
     delayMs: timeMs('delay', flags.delay) ?? 0,
     durationMs,
     listen,
     paused: Boolean(flags.paused),
     flightBytes: flightMib && flightMib * 2 ** 20,
     preload: !flags['no-preload'],
+    hasCommand,
   };
 }

@@ -1,4 +1,6 @@
 // The two lives of a recorder: as long as a command, or as a listener until it is told to stop.
+import { constants } from 'node:os';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { counted, type Problem } from '../../format/problems.js';
 import { addon } from '../../native/addon.js';
@@ -8,6 +10,7 @@ import type { Inheritance, RawText } from './inheritance.js';
 import { Program, signalName } from './program.js';
 import type { RecordSettings } from './settings.js';
 import { Signals } from './signals.js';
+import { findStragglers, type Straggler } from './stragglers.js';
 import type { Windows } from './windows.js';
 import type { Witness } from './witness.js';
 
@@ -16,6 +19,8 @@ const POLL_MS = 20;
 const QUIET_MS = 300;
 /** After SIGINT or SIGTERM, how long workers have to follow their parent. */
 const HURRIED_MS = 1500;
+/** How long a descendant that outlives the command has to start ROCm. */
+const STRAGGLER_MS = 2000;
 
 export interface Recording {
   device: Device;
@@ -28,29 +33,57 @@ export interface Recording {
 
 const processes = (count: number): string => counted(count, 'process', 'processes');
 
-/** Waits for processes that outlive the command, as long as they are being recorded. */
+function giveUpOn(stragglers: Straggler[]): Problem[] {
+  const helpers = stragglers.filter(({ mayUseGpu }) => !mayUseGpu).map(({ label }) => label);
+  if (helpers.length > 0)
+    complain(`not waiting for ${helpers.slice(0, 3).join(', ')}, in which ROCm is not loaded`);
+  const remedy = 'keep it in the foreground, or record it with --listen and no command';
+  return stragglers
+    .filter(({ mayUseGpu }) => mayUseGpu)
+    .map(({ label }) => ({
+      code: 'PROCESS_UNRECORDED',
+      message: `${label} outlived the command and had not started ROCm when recording ended: ${remedy}`,
+    }));
+}
+
+/** Waits for processes that outlive the command, as long as they are being recorded or soon will be. */
 async function awaitProducers(
-  { device, windows }: Recording,
+  { device, windows, inherited }: Recording,
   signals: Signals,
 ): Promise<Problem[]> {
   const start = performance.now();
-  let [told, stopped] = [false, false];
+  const mark = path.basename(device.excuses.sharedFolder);
+  const find = (): Straggler[] =>
+    findStragglers(mark, inherited.ignoredSignals.includes(constants.signals.SIGHUP));
+  let [told, stopped, lastRecording] = [false, false, start];
   void signals.stop.then(() => (stopped = true));
-  for (; ; await sleep(POLL_MS)) {
-    const count = windows.active ? device.channel.backend.countProducers() : 0;
-    const waitedMs = performance.now() - start;
-    if (count === 0) return [];
+  for (; windows.active; await sleep(POLL_MS)) {
+    const now = performance.now();
     // The signal that ended the command can reach us after the news of that end.
-    if ((stopped && waitedMs > QUIET_MS) || (signals.hurried && waitedMs > HURRIED_MS)) {
+    const interrupted =
+      (stopped && now - start > QUIET_MS) || (signals.hurried && now - start > HURRIED_MS);
+    const count = device.channel.backend.countProducers();
+    if (count === 0) {
+      const stragglers = find();
+      // One may have forked and ended while the others were being looked at.
+      if (stragglers.length === 0 && find().length === 0) break;
+      // A script's helper that runs a program now and then must not hold us for ever.
+      const since = stragglers.some(({ mayUseGpu }) => mayUseGpu) ? lastRecording : start;
+      if (interrupted || now - since > STRAGGLER_MS) return giveUpOn(stragglers);
+      continue;
+    }
+    lastRecording = now;
+    if (interrupted) {
       const message = `a signal ended the recording while ${processes(count)} still used it`;
       return [{ code: 'RECORDING_INTERRUPTED', message }];
     }
-    if (told || waitedMs < QUIET_MS) continue;
+    if (told || now - start < QUIET_MS) continue;
     complain(
       `the command has ended; waiting for ${processes(count)} still recording (Ctrl-C stops)`,
     );
     told = true;
   }
+  return [];
 }
 
 /** So that the other end of a pipe sees the program close it. `-o /dev/fd/N` may need one later. */
@@ -79,11 +112,14 @@ export async function recordCommand(
     return program.status;
   }
   signals.relayTo(program, witness);
+  windows.launched();
   releaseDescriptors(recording);
   leaveTerminalAlone();
 
   const { status, signal } = await program.ended;
   const problems = await awaitProducers(recording, signals);
+  if (signals.hurried) windows.hurry();
+  void signals.stop.then(() => windows.hurry());
   if (signal) {
     const message = `${program.name} (pid ${program.pid}) was killed by ${signalName(signal)}`;
     problems.unshift({ code: 'PROCESS_KILLED', message });
@@ -95,6 +131,7 @@ export async function recordCommand(
 export async function recordOthers(recording: Recording): Promise<number> {
   const { windows, settings, inherited, variables } = recording;
   const signals = new Signals(inherited.ignoredSignals);
+  void signals.stop.then(() => windows.hurry());
   await windows.schedule();
   if (windows.failed) return 2;
   const words = Object.entries(variables).map(
@@ -103,5 +140,8 @@ export async function recordOthers(recording: Recording): Promise<number> {
   complain(`listening at ${settings.listen}; start programs with ${words.join(' ')}`);
   await Promise.race(settings.paused ? [signals.stop] : [signals.stop, windows.expired]);
   await windows.finish();
-  return windows.failed ? 2 : Number(settings.strict && !windows.complete);
+  if (windows.failed) return 2;
+  return Number(
+    (settings.strict && !windows.complete) || (windows.count > 0 && !windows.connected),
+  );
 }

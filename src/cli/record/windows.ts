@@ -7,18 +7,21 @@ import type { Ledger } from '../../session/ledger.js';
 import type { Request } from '../../session/requests.js';
 import type { ActiveSession } from '../../session/session.js';
 import { Turns } from '../../session/turns.js';
-import { fileSink } from '../../sinks/file.js';
 import { flightRecorder, type FlightRecorder } from '../../sinks/flight-recorder.js';
 import { complain } from '../streams.js';
-import { explainEmptiness } from './empty-capture.js';
+import { CaptureFile } from './capture-file.js';
+import { explainEmptiness, explainSilence } from './empty-capture.js';
 import type { FileNames } from './file-names.js';
 import type { RecordSettings } from './settings.js';
 
 /** The capture lists them all. */
 const MAX_PROBLEMS_SAID = 10;
+/** How long a write may take once a signal has asked for the end. */
+const HURRIED_WRITE_MS = 2000;
 
 /** Where a session goes: to a file, or to memory. */
-type Target = { file: string; flight?: undefined } | { file?: undefined; flight: FlightRecorder };
+type Target =
+  { file: CaptureFile; flight?: undefined } | { file?: undefined; flight: FlightRecorder };
 
 type Window = Target & { session: ActiveSession; timer?: NodeJS.Timeout };
 
@@ -28,14 +31,22 @@ const reply = (file: string | undefined, note: string): string =>
 
 const refusal = (message: string): HalprofError => new HalprofError('FAILED_PRECONDITION', message);
 
-function verdict({ complete, problems, dispatches }: SessionResult): string {
+function verdict(
+  { complete, problems, dispatches }: SessionResult,
+  hostExecutions: number,
+): string {
   const codes = [...new Set(problems.map(({ code }) => code))].join(', ');
   const state = complete ? 'complete' : `incomplete (${codes})`;
-  return `${counted(dispatches.recorded, 'dispatch', 'dispatches')}, ${state}`;
+  const work = [
+    (dispatches.recorded > 0 || hostExecutions === 0) &&
+      counted(dispatches.recorded, 'dispatch', 'dispatches'),
+    hostExecutions > 0 && counted(hostExecutions, 'host execution'),
+  ];
+  return [...work.filter(Boolean), state].join(', ');
 }
 
 export interface Ending {
-  /** Those that only the caller knows of. Each is added unless one with its code is there. */
+  /** Those that only the caller knows of. A death that the session knows of is not added twice. */
   problems?: Problem[];
   /** Nothing went wrong that the caller knows of, so a flight recorder need not be written. */
   uneventful?: boolean;
@@ -49,6 +60,10 @@ export class Windows {
   complete = true;
   /** A capture could not be written. */
   failed = false;
+  /** A program connected during one of them. */
+  connected = false;
+  /** A write never returned, and may keep Node from exiting. */
+  stuck = false;
   /** Resolves when `--duration` first closes one. */
   readonly expired: Promise<void>;
 
@@ -57,12 +72,18 @@ export class Windows {
   #open: Window | undefined;
   #delay: NodeJS.Timeout | undefined;
   #finished = false;
+  /** The command has started, or there is none. */
+  #launched: boolean;
+  #hurried = false;
+  #runOutOfPatience = (): void => {};
+  readonly #outOfPatience = new Promise<void>((resolve) => (this.#runOutOfPatience = resolve));
 
   constructor(
     private readonly device: Device,
     private readonly settings: RecordSettings,
     private readonly names: FileNames,
   ) {
+    this.#launched = !settings.hasCommand;
     this.expired = new Promise((resolve) => (this.#expire = resolve));
     device.requests.handler = (request) => this.#turns.take(() => this.#obey(request));
   }
@@ -88,6 +109,19 @@ export class Windows {
         if (error.code !== 'RESOURCE_EXHAUSTED') throw error;
         this.#fail(error);
       });
+  }
+
+  /** The command has started, so an older capture may now be replaced. */
+  launched(): void {
+    this.#launched = true;
+    void this.#open?.file?.release();
+  }
+
+  /** Somebody is waiting for the end, so a write that is stuck is soon given up. */
+  hurry(): void {
+    this.#hurried = true;
+    setTimeout(this.#runOutOfPatience, HURRIED_WRITE_MS).unref();
+    this.device.session?.hurry(HURRIED_WRITE_MS);
   }
 
   /** Closes the last. If `--delay` is still running, a capture says that it was missed. */
@@ -116,7 +150,8 @@ export class Windows {
       clearTimeout(window?.timer);
       this.#finished = true;
       await window?.session.end().catch(() => {});
-      if (window?.file && fs.lstatSync(window.file).isFile()) fs.rmSync(window.file);
+      const file = window?.file?.path;
+      if (file && fs.lstatSync(file).isFile()) fs.rmSync(file);
     });
   }
 
@@ -129,8 +164,8 @@ export class Windows {
   async #obey(request: Request): Promise<string> {
     const window = this.#open;
     if (request === 'begin') {
-      if (window) return reply(window.file, 'it was already recording');
-      return reply((await this.#start()).file, 'recording');
+      if (window) return reply(window.file?.path, 'it was already recording');
+      return reply((await this.#start()).file?.path, 'recording');
     }
     if (request === 'dump' && !this.settings.flightBytes)
       throw refusal('this recorder was started without --flight-recorder: use stop');
@@ -140,7 +175,7 @@ export class Windows {
     }
     if (request === 'end') return this.#stop(window);
     await window.session.flush();
-    if (request === 'flush' || !window.flight) return reply(window.file, 'flushed');
+    if (request === 'flush' || !window.flight) return reply(window.file?.path, 'flushed');
     const file = await this.#dump(window.flight);
     complain(`wrote ${file}: the flight recorder so far`);
     return reply(file, 'dumped');
@@ -151,24 +186,29 @@ export class Windows {
     clearTimeout(this.#delay);
     this.#delay = undefined;
     if (this.#open) return this.#open;
-    const { families, filter, compress, flightBytes, durationMs } = this.settings;
+    const { families, filter, compress, flightBytes, bufferBytes, durationMs } = this.settings;
     const target: Target = flightBytes
       ? { flight: flightRecorder({ maxBytes: flightBytes }) }
-      : { file: this.names.next() };
+      : {
+          file: new CaptureFile(
+            this.names,
+            compress,
+            (this.names.replacing || this.names.isPipe) && !this.#launched,
+          ),
+        };
     let warned = false;
     const beginning = this.device.beginProfiling({
       families,
       filter: { function: filter },
-      sink: target.flight ?? fileSink(target.file, { overwrite: true, compress }),
+      sink: target.flight ?? target.file,
+      maxBufferBytes: bufferBytes,
       onError({ message }) {
         if (!warned) complain(`${message}; trying again while the program runs on`);
         warned = true;
       },
     });
-    const session = (await beginning.catch((error) => {
-      if (target.file) this.names.giveBack(target.file);
-      throw error;
-    })) as ActiveSession;
+    if (this.#hurried) this.hurry();
+    const session = (await beginning) as ActiveSession;
     const window: Window = { ...target, session };
     const expire = async (): Promise<void> => {
       if (this.#open === window) await this.#stop(window);
@@ -184,17 +224,29 @@ export class Windows {
   }
 
   #review(ledger: Ledger, known: Problem[]): Problem[] {
-    const wanted = this.settings.families.includes('dispatch-events');
-    const missed = known.some(({ code }) => code === 'WINDOW_MISSED');
-    const empty = wanted && !missed ? explainEmptiness(ledger) : undefined;
+    const { families, filter, hasCommand, listen = '' } = this.settings;
+    this.connected ||= ledger.observed.connected;
+    const explained = known.some(
+      ({ code }) => code === 'WINDOW_MISSED' || code === 'PROCESS_UNRECORDED',
+    );
+    const silent = hasCommand || explained ? undefined : explainSilence(ledger, listen);
+    const wanted = families.includes('dispatch-events') && !explained;
+    const empty = silent ?? (wanted ? explainEmptiness(ledger, filter) : undefined);
     const present = new Set(ledger.problems.map(({ code }) => code));
-    return [...known.filter(({ code }) => !present.has(code)), ...(empty ? [empty] : [])];
+    return [
+      ...known.filter(({ code }) => code !== 'PROCESS_KILLED' || !present.has(code)),
+      ...(empty ? [empty] : []),
+    ];
   }
 
   async #stop(window: Window, { problems = [], uneventful }: Ending = {}): Promise<string> {
     clearTimeout(window.timer);
     this.#open = undefined;
-    window.session.review = (ledger) => this.#review(ledger, problems);
+    let hostExecutions = 0;
+    window.session.review = (ledger) => {
+      ({ hostExecutions } = ledger);
+      return this.#review(ledger, problems);
+    };
     let failure: HalprofError | undefined;
     const result = await window.session.end().catch((error: HalprofError): SessionResult => {
       if (!error.result) throw error;
@@ -203,21 +255,26 @@ export class Windows {
     });
     this.complete &&= result.complete;
     this.failed ||= Boolean(failure);
+    this.stuck ||= failure?.code === 'DEADLINE_EXCEEDED';
     for (const { code, message } of result.problems.slice(0, MAX_PROBLEMS_SAID))
       complain(`${code}: ${message}`);
     if (window.flight && uneventful && result.complete) {
       complain('nothing went wrong, so the flight recorder was not written');
       return '';
     }
-    const file = window.flight ? await this.#dump(window.flight) : window.file;
-    const outcome = `${window.flight ? 'the last of ' : ''}${verdict(result)}`;
-    complain(`${failure ? 'could not finish' : 'wrote'} ${file}: ${outcome}`);
+    const file = window.flight ? await this.#dump(window.flight) : window.file.path;
+    const outcome = `${window.flight ? 'the last of ' : ''}${verdict(result, hostExecutions)}`;
+    complain(`${failure ? 'could not finish' : 'wrote'} ${file ?? 'the capture'}: ${outcome}`);
     return reply(file, outcome);
   }
 
-  async #dump(flight: FlightRecorder): Promise<string> {
-    const file = this.names.next();
-    await flight.dump(file, { overwrite: true });
-    return file;
+  #dump(flight: FlightRecorder): Promise<string> {
+    const dumped = this.names.claim((file) => flight.dump(file, { overwrite: true }));
+    if (!this.names.isPipe) return dumped;
+    const givenUp = this.#outOfPatience.then(() => {
+      this.stuck = true;
+      throw new HalprofError('DEADLINE_EXCEEDED', 'the pipe had not taken the dump in time');
+    });
+    return Promise.race([dumped, givenUp]);
   }
 }

@@ -27,7 +27,7 @@ export type MetricValueKind = 'none' | 'i64' | 'u64' | 'f64';
 
 export type QueueEventType = 'none' | 'barrier' | 'dispatch' | 'execute' | 'copy' | 'fill' | 'update' | 'read' | 'write' | 'alloca' | 'dealloca' | 'host-call';
 
-export type RangeEventType = 'none' | 'begin' | 'end' | 'mark';
+export type RangeEventType = 'none' | 'begin' | 'end' | 'mark' | 'reparent';
 
 export type RelationshipType = 'none' | 'queue-submission-dispatch' | 'queue-submission-queue-device-event' | 'queue-event-host-execution-event' | 'queue-submission-host-execution-event';
 
@@ -506,7 +506,7 @@ export interface QueueRecord {
   streamId: bigint;
 }
 
-/** One end of a named range, or an instant. An end repeats its begin's `range_id` and has no name. */
+/** One end of a named range, or an instant. An end repeats its begin's `range_id` and has no name. So does a reparent, which says that from its time on the range is inside `parent_id`: a range around it ended first. */
 export interface RangeEvent {
   rangeId: bigint;
   hostTimeNs: bigint;

@@ -534,10 +534,12 @@ export const enum RingHeaderWord {
   dropped = 1,
   filtered = 2,
   closed = 3,
-  producerPadding = 4,
+  claimedPosition = 4,
+  producerPadding = 5,
   readPosition = 32,
   finalPosition = 33,
-  collectorPadding = 34,
+  retired = 34,
+  collectorPadding = 35,
   WORDS = 64,
 }
 

@@ -149,8 +149,17 @@ ireeHeaderArray():Uint8Array|null {
   return offset ? new Uint8Array(this.bb!.bytes().buffer, this.bb!.bytes().byteOffset + this.bb!.__vector(this.bb_pos + offset), this.bb!.__vector_len(this.bb_pos + offset)) : null;
 }
 
+/**
+ * Since 1.1. If not 0: these are some of the records of the chunk with this sequence number, which
+ * is in an earlier file. `sequence` is then 0. Readers take each record once.
+ */
+restates():bigint {
+  const offset = this.bb!.__offset(this.bb_pos, 30);
+  return offset ? this.bb!.readUint64(this.bb_pos + offset) : BigInt('0');
+}
+
 static startChunk(builder:flatbuffers.Builder) {
-  builder.startObject(13);
+  builder.startObject(14);
 }
 
 static addType(builder:flatbuffers.Builder, type:number) {
@@ -229,6 +238,10 @@ static startIreeHeaderVector(builder:flatbuffers.Builder, numElems:number) {
   builder.startVector(1, numElems, 1);
 }
 
+static addRestates(builder:flatbuffers.Builder, restates:bigint) {
+  builder.addFieldInt64(13, restates, BigInt('0'));
+}
+
 static endChunk(builder:flatbuffers.Builder):flatbuffers.Offset {
   const offset = builder.endObject();
   return offset;
@@ -242,7 +255,7 @@ static finishSizePrefixedChunkBuffer(builder:flatbuffers.Builder, offset:flatbuf
   builder.finish(offset, 'HPCK', true);
 }
 
-static createChunk(builder:flatbuffers.Builder, type:number, codec:Codec, sessionId:bigint, sessionKey:bigint, sequence:bigint, processId:number, droppedRecords:bigint, truncated:boolean, recordCount:number, recordStride:number, payloadOffset:flatbuffers.Offset, decodedLength:number, ireeHeaderOffset:flatbuffers.Offset):flatbuffers.Offset {
+static createChunk(builder:flatbuffers.Builder, type:number, codec:Codec, sessionId:bigint, sessionKey:bigint, sequence:bigint, processId:number, droppedRecords:bigint, truncated:boolean, recordCount:number, recordStride:number, payloadOffset:flatbuffers.Offset, decodedLength:number, ireeHeaderOffset:flatbuffers.Offset, restates:bigint):flatbuffers.Offset {
   Chunk.startChunk(builder);
   Chunk.addType(builder, type);
   Chunk.addCodec(builder, codec);
@@ -257,6 +270,7 @@ static createChunk(builder:flatbuffers.Builder, type:number, codec:Codec, sessio
   Chunk.addPayload(builder, payloadOffset);
   Chunk.addDecodedLength(builder, decodedLength);
   Chunk.addIreeHeader(builder, ireeHeaderOffset);
+  Chunk.addRestates(builder, restates);
   return Chunk.endChunk(builder);
 }
 }

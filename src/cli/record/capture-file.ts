@@ -1,0 +1,70 @@
+import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../../format/sink.js';
+import { Turns } from '../../session/turns.js';
+import { fileSink } from '../../sinks/file.js';
+import type { FileNames } from './file-names.js';
+import type { HalprofError } from '../../format/errors.js';
+
+/**
+ * One capture's file. A session begins before its command is started, and a command that cannot be
+ * started must not cost an older capture, nor wait for a pipe's reader. So this can hold what it is given until `release`.
+ */
+export class CaptureFile implements Sink {
+  /** Once it has been opened. */
+  path: string | undefined;
+  readonly #turns = new Turns();
+  #sink: Sink | undefined;
+  #aborted: HalprofError | undefined;
+  #info: BeginInfo | undefined;
+  readonly #unwritten: SinkChunk[] = [];
+
+  constructor(
+    private readonly names: FileNames,
+    private readonly compress: boolean,
+    private held: boolean,
+  ) {}
+
+  begin(info: BeginInfo): Promise<unknown> {
+    this.#info = info;
+    return this.#afterCatchingUp(() => {});
+  }
+
+  async write(chunk: SinkChunk): Promise<void> {
+    if (this.held) this.#unwritten.push(chunk);
+    await this.#afterCatchingUp((sink) => sink.write(chunk));
+  }
+
+  end(info: EndInfo): Promise<unknown> {
+    return this.#afterCatchingUp((sink) => sink.end(info));
+  }
+
+  writeAtExit(chunk: SinkChunk): void {
+    if (this.path && this.#unwritten.length === 0) this.#sink?.writeAtExit?.(chunk);
+  }
+
+  abort(reason: HalprofError): void {
+    this.#aborted = reason;
+    this.#sink?.abort?.(reason);
+  }
+
+  /** If this cannot write, the session's next call tries again and gets the error. */
+  release(): Promise<unknown> {
+    this.held = false;
+    return this.#afterCatchingUp(() => {}).catch(() => {});
+  }
+
+  async #afterCatchingUp(call: (sink: Sink) => unknown): Promise<unknown> {
+    const info = this.#info;
+    if (this.held || !info) return;
+    return this.#turns.takeInBackground(async () => {
+      if (this.#aborted) throw this.#aborted;
+      this.path ??= await this.names.claim((file) => {
+        this.#sink = fileSink(file, { overwrite: true, compress: this.compress });
+        return this.#sink.begin(info);
+      });
+      const sink = this.#sink as Sink;
+      for (; this.#unwritten.length > 0; this.#unwritten.shift())
+        await sink.write(this.#unwritten[0]);
+      return call(sink);
+    });
+  }
+}

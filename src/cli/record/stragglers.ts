@@ -1,0 +1,35 @@
+// Finds the command's descendants that run on after it, and have yet to connect. Linux gives them to
+// init, so they are known by the environment that they inherited.
+import fs from 'node:fs';
+import { attempt } from '../../session/temporary-folder.js';
+
+export interface Straggler {
+  /** How messages name it. */
+  label: string;
+  /** It made itself a daemon or has ROCm loaded, so it is no mere helper of a script. */
+  mayUseGpu: boolean;
+}
+
+const read = (pid: string, name: string): string =>
+  attempt(() => fs.readFileSync(`/proc/${pid}/${name}`, 'latin1')) ?? '';
+
+function sessionOf(pid: string): string {
+  const stat = read(pid, 'stat');
+  return stat.slice(stat.lastIndexOf(')')).split(' ')[4];
+}
+
+/** As `nohup` arranges. SIGHUP is the lowest bit of the mask. */
+const ignoresHangup = (pid: string): boolean => /^SigIgn:.*[13579bdf]$/m.test(read(pid, 'status'));
+
+/** `mark` is text that only their environment has. `hangupIgnored` is how the command started. */
+export function findStragglers(mark: string, hangupIgnored: boolean): Straggler[] {
+  return (attempt(() => fs.readdirSync('/proc')) ?? [])
+    .filter((pid) => /^\d+$/.test(pid) && read(pid, 'environ').includes(mark))
+    .map((pid) => ({
+      label: `${read(pid, 'comm').trim()} (pid ${pid})`,
+      mayUseGpu:
+        sessionOf(pid) !== sessionOf('self') ||
+        (ignoresHangup(pid) && !hangupIgnored) ||
+        /\/lib(hsa-runtime64|amdhip64|halprof)\.so/.test(read(pid, 'maps')),
+    }));
+}
