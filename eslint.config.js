@@ -3,17 +3,6 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-/** Forbids the folders of `src/` in `from` to import those in `to`. */
-const boundary = (from, to) => ({
-  files: from.map((folder) => `src/${folder}/**`),
-  rules: {
-    'no-restricted-imports': ['error', { patterns: to.map((folder) => `../**/${folder}/*`) }],
-  },
-});
-
-const recording = ['native', 'recorder', 'session'];
-const reading = ['capture', 'analysis', 'export', 'report'];
-
 export default defineConfig(
   { ignores: ['.tools', 'build', 'dist', '**/generated'] },
   js.configs.recommended,
@@ -35,7 +24,5 @@ export default defineConfig(
       ],
     },
   },
-  boundary(recording, [...reading, 'cli']),
-  boundary(reading, [...recording, 'sinks', 'cli']),
-  boundary(['format'], [...recording, ...reading, 'sinks', 'cli']),
+  { files: ['src/**/lazy.cts'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
 );

@@ -1,9 +1,13 @@
 // `halprof/experimental`: outside the compatibility promise.
-import { HalprofError, invalid } from './format/errors.js';
-import { unknownChoice } from './format/near-miss.js';
+import { HalprofError, invalid } from './base/errors.js';
+import { unknownChoice } from './base/near-miss.js';
 import { wrongValue } from './options/values.js';
-import type { Device } from './session/device.js';
-import { PROVIDED_FAMILIES, type ProvidedFamily, type Provider } from './session/providers.js';
+import type { Device } from './record/session/device.js';
+import {
+  PROVIDED_FAMILIES,
+  type ProvidedFamily,
+  type Provider,
+} from './record/session/providers.js';
 
 export type {
   ProvidedFamily,
@@ -11,7 +15,7 @@ export type {
   ProviderLayout,
   ProviderRecords,
   ProviderRequest,
-} from './session/providers.js';
+} from './record/session/providers.js';
 
 /** Makes `provider` the source of a family, for the device's later sessions. */
 export function addProvider(device: Device, family: ProvidedFamily, provider: Provider): void {

@@ -1,25 +1,25 @@
-export { HalprofError, type Status } from './format/errors.js';
+export { HalprofError, type Status } from './base/errors.js';
 
-export { openCapture } from './capture/open-capture.js';
-export type { Capture, CaptureChunk, CaptureRecord } from './capture/capture.js';
-export type { Selection } from './capture/selection.js';
+export { openCapture } from './api/open-capture.js';
+export type { Capture, CaptureChunk, CaptureRecord } from './api/capture.js';
+export type { Selection } from './model/selection.js';
 export type { Summary, SummaryOptions } from './analysis/summary.js';
 export type { Diff, DiffOptions } from './analysis/diff/diff.js';
 export type { ExportFormat, ExportOptions } from './export/formats.js';
 
-export { openDevice, openSharedDevice } from './session/open-device.js';
-export type { Device, DeviceOptions, ListenOptions } from './session/device.js';
-export type { PhysicalDevice, PhysicalDeviceOptions } from './session/physical-devices.js';
-export type { ProfilingOptions } from './session/options.js';
-export type { EndOptions, Session } from './session/session.js';
-export type { DispatchAccount, Problem, SessionResult } from './format/problems.js';
+export { openDevice, openSharedDevice } from './api/open-device.js';
+export type { Device, DeviceOptions, ListenOptions } from './record/session/device.js';
+export type { PhysicalDevice, PhysicalDeviceOptions } from './record/session/physical-devices.js';
+export type { ProfilingOptions } from './record/session/options.js';
+export type { EndOptions, Session } from './record/session/session.js';
+export type { DispatchAccount, Problem, SessionResult } from './model/problems.js';
 
 export type {
   DeviceHandle,
   Producer as SharedDevice,
   RecorderOptions,
-} from './recorder/producer.js';
-export type { Recorder } from './recorder/recorder.js';
+} from './record/recorder/producer.js';
+export type { Recorder } from './record/recorder/recorder.js';
 export type {
   ClockSampleFields,
   DeviceQueueEventFields,
@@ -34,15 +34,19 @@ export type {
   RangeOptions,
   RelationshipFields,
   Triple,
-} from './recorder/events.js';
-export type { CaptureFilter } from './recorder/filter.js';
-export type { Family } from './recorder/gate.js';
-export type { CommandBufferOptions, Executable, ExecutableOptions } from './recorder/metadata.js';
+} from './record/recorder/events.js';
+export type { CaptureFilter } from './record/recorder/filter.js';
+export type { Family } from './record/recorder/gate.js';
+export type {
+  CommandBufferOptions,
+  Executable,
+  ExecutableOptions,
+} from './record/recorder/metadata.js';
 
-export type { BeginInfo, EndInfo, Sink, SinkChunk } from './format/sink.js';
-export * from './sinks/index.js';
-export type { FileSinkOptions } from './sinks/file.js';
-export type { FlightRecorder, FlightRecorderOptions } from './sinks/flight-recorder.js';
-export type { MemorySink } from './sinks/memory.js';
-export type { LiveStatistics, StatisticsSink } from './sinks/statistics.js';
-export type { StreamSinkOptions } from './sinks/stream.js';
+export type { BeginInfo, EndInfo, Sink, SinkChunk } from './record/sinks/sink.js';
+export * from './api/sinks.js';
+export type { FileSinkOptions } from './record/sinks/file.js';
+export type { FlightRecorder, FlightRecorderOptions } from './record/sinks/flight-recorder.js';
+export type { MemorySink } from './record/sinks/memory.js';
+export type { LiveStatistics, StatisticsSink } from './api/statistics-sink.js';
+export type { StreamSinkOptions } from './record/sinks/stream.js';

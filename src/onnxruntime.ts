@@ -4,11 +4,11 @@ import {
   type InferenceOptions,
   type InferenceSessionLike,
   type OperatorReport,
-} from './onnxruntime/inference-profiler.js';
-import { ProfileFile } from './onnxruntime/profile-file.js';
+} from './integrations/onnxruntime/inference-profiler.js';
+import { ProfileFile } from './integrations/onnxruntime/profile-file.js';
 import { checkOptions } from './options/check.js';
 import { wrongValue } from './options/values.js';
-import { Device } from './session/device.js';
+import { Device } from './record/session/device.js';
 
 export type { InferenceOptions, OperatorReport };
 

@@ -6,7 +6,7 @@
 
 namespace halprof {
 
-// IREE's status numbers, as in src/format/errors.ts.
+// IREE's status numbers, as in src/base/errors.ts.
 enum class StatusCode : uint32_t {
   kOk = 0,
   kInvalidArgument = 3,

@@ -1,4 +1,4 @@
-// The addon's exports. src/native/addon.ts declares and documents them.
+// The addon's exports. src/record/native/addon.ts declares and documents them.
 #include <sys/file.h>
 
 #include <cerrno>

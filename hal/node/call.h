@@ -1,5 +1,6 @@
-// The arguments and results of one Node-API call. Only src/native/ calls the addon, and it has
-// checked the types. Calls can fail while a worker is being terminated; nothing here minds that.
+// The arguments and results of one Node-API call. Only src/record/native/ calls the addon, and it
+// has checked the types. Calls can fail while a worker is being terminated; nothing here minds
+// that.
 #pragma once
 
 #include <node_api.h>

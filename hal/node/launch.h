@@ -4,7 +4,7 @@
 
 namespace halprof {
 
-// The addon's `launch` object, which src/native/addon.ts describes.
+// The addon's `launch` object, which src/record/native/addon.ts describes.
 napi_value LaunchFunctions(const Values& values);
 
 }  // namespace halprof

@@ -8,7 +8,7 @@ namespace halprof {
 
 // Tells a recorder that this process cannot connect to it, so that the capture does not pass for
 // complete. The excuse is a symbolic link, named for the pid, whose target is the reason: making
-// one needs no descriptor and no room under `ulimit -f`. src/session/excuses.ts reads them.
+// one needs no descriptor and no room under `ulimit -f`. src/record/session/excuses.ts reads them.
 //
 // It goes in the folder that HALPROF_EXCUSES names, which a descendant of the recorder can write to
 // even as another user, or else in the one beside the socket.

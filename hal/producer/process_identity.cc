@@ -14,7 +14,8 @@
 namespace halprof {
 namespace {
 
-// Launchers run inside one another, so the innermost come first. src/session/identity.ts agrees.
+// Launchers run inside one another, so the innermost come first. src/record/session/identity.ts
+// agrees.
 constexpr const char* kRankVariables[] = {
     "RANK",     "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK",
     "PMI_RANK", "PALS_RANKID",          "FLUX_TASK_RANK",      "SLURM_PROCID",

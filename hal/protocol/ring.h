@@ -3,7 +3,7 @@
 //   | RingHeader | slot 0 | slot 1 | ... | slot capacity-1 |      capacity is a power of two
 //
 // A slot is the record's struct. A record with text is followed by that text, in as many further
-// slots as it fills. src/recorder/ring-writer.ts is the same protocol in TypeScript.
+// slots as it fills. src/record/recorder/ring-writer.ts is the same protocol in TypeScript.
 //
 // Writer:     fill slots, store write_position, then look at the gate again.
 // Collector:  load write_position, copy the slots, store read_position.

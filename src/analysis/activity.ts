@@ -1,9 +1,9 @@
 // When each device and queue was busy. `add` runs for every dispatch; test/bench/summary.js
 // protects it.
-import type { Device, Process, Queue, Scopes } from '../capture/scopes.js';
-import type { Spans } from '../capture/spans.js';
-import { kernelOf, type Source } from '../capture/symbols.js';
-import { Histogram, type DurationStatistics } from '../format/histogram.js';
+import type { Device, Process, Queue, Scopes } from '../model/scopes.js';
+import type { Spans } from '../model/spans.js';
+import { kernelOf, type TimingSource } from '../model/symbols.js';
+import { Histogram, type DurationStatistics } from '../base/histogram.js';
 import { BusyTime } from './busy-time.js';
 import { compareDevices } from './by-device.js';
 import { Interval, IntervalList } from './intervals.js';
@@ -56,7 +56,7 @@ export interface QueueSummary extends BusySummary {
 }
 
 export interface DeviceSummary extends Device, BusySummary {
-  source: Source;
+  source: TimingSource;
   queues: QueueSummary[];
 }
 
@@ -66,7 +66,7 @@ class DeviceActivity {
 
   constructor(
     readonly identity: Device,
-    readonly source: Source,
+    readonly source: TimingSource,
     readonly aligned: boolean,
   ) {}
 
@@ -125,7 +125,7 @@ class QueueActivity {
 export class Activity {
   private readonly queues: (QueueActivity | undefined)[] = [];
   /** By physical device, except that unaligned times compare only within a session. */
-  private readonly devices = new Map<object, Partial<Record<Source, DeviceActivity>>>();
+  private readonly devices = new Map<object, Partial<Record<TimingSource, DeviceActivity>>>();
   private readonly order = new QueueOrder();
   private waiting = 0;
 
@@ -140,8 +140,11 @@ export class Activity {
   }
 
   /** The kernel time of a process, by source. Call after `finish`. */
-  totalsOf(process: Process): { source: Source; count: number; totalNs: number }[] {
-    const totals = new Map<Source, { source: Source; count: number; totalNs: number }>();
+  totalsOf(process: Process): { source: TimingSource; count: number; totalNs: number }[] {
+    const totals = new Map<
+      TimingSource,
+      { source: TimingSource; count: number; totalNs: number }
+    >();
     for (const activity of this.queues) {
       if (activity?.queue.process !== process) continue;
       const { source } = activity.queue;

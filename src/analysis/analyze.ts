@@ -1,10 +1,10 @@
 // One pass over a capture that feeds every analysis.
-import type { CaptureSource } from '../capture/chunk.js';
-import type { Process } from '../capture/scopes.js';
-import { INVALID_REASONS, kernelSpans, Timing, type Spans } from '../capture/spans.js';
-import { Timeline, type Step } from '../capture/timeline.js';
-import { invalid } from '../format/errors.js';
-import { PERCENTILE_ERROR, type Histogram } from '../format/histogram.js';
+import type { CaptureSource } from '../model/chunk.js';
+import type { Process } from '../model/scopes.js';
+import { INVALID_REASONS, kernelSpans, Timing, type Spans } from '../model/spans.js';
+import { Timeline, type Step } from '../model/timeline.js';
+import { invalid } from '../base/errors.js';
+import { PERCENTILE_ERROR, type Histogram } from '../base/histogram.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { Activity, type DeviceSummary } from './activity.js';
 import { Copies } from './copies.js';
@@ -17,7 +17,7 @@ import { Memory, type MemorySummary } from './memory.js';
 import { Metrics, type MetricSummary } from './metrics.js';
 import { RangeTimes } from './range-times.js';
 import type { Plot } from './series.js';
-import { Submissions } from './submissions.js';
+import { Submissions } from '../model/submissions.js';
 import type { Summary, SummaryOptions } from './summary.js';
 
 /** A summary, and what a report draws beside its rows. */

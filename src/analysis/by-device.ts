@@ -1,4 +1,4 @@
-import type { Device } from '../capture/scopes.js';
+import type { Device } from '../model/scopes.js';
 
 /** Where a row of a summary belongs. `Summary.devices` says more of each device. */
 export interface DevicePlace {

@@ -1,5 +1,5 @@
-import type { Scopes } from '../capture/scopes.js';
-import { operationName, Timing, type Spans } from '../capture/spans.js';
+import type { Scopes } from '../model/scopes.js';
+import { operationName, Timing, type Spans } from '../model/spans.js';
 import { magnitude } from '../format/words.js';
 import { HostExecutionEventWord, QueueDeviceEventWord } from '../format/generated/words.js';
 import { ByDevice, type DevicePlace } from './by-device.js';

@@ -1,5 +1,5 @@
-import type { Device, Process, Scopes } from '../capture/scopes.js';
-import type { Spans } from '../capture/spans.js';
+import type { Device, Process, Scopes } from '../model/scopes.js';
+import type { Spans } from '../model/spans.js';
 import { compareDevices } from './by-device.js';
 import { KernelTable } from './kernels.js';
 import type { GroupSummary } from './summary.js';

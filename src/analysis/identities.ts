@@ -1,5 +1,5 @@
-import type { Process, Session } from '../capture/scopes.js';
-import { STATUS_NAMES } from '../format/errors.js';
+import type { Process, Session } from '../model/scopes.js';
+import { STATUS_NAMES } from '../base/errors.js';
 import type { ProcessSummary, SessionSummary } from './summary.js';
 
 /** Deeper values could overflow the stack of whoever prints them. */

@@ -1,6 +1,6 @@
 // Lists of busy intervals, four doubles each. These loops run once or twice for every dispatch, so
 // they make no objects; test/bench/summary.js protects them.
-import type { Spans } from '../capture/spans.js';
+import type { Spans } from '../model/spans.js';
 
 export const enum Interval {
   Start,

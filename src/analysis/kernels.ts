@@ -1,6 +1,6 @@
-import { kernelOf, type Kernel, type Symbols } from '../capture/symbols.js';
-import { Timing, type Spans } from '../capture/spans.js';
-import { HistogramSet, type DurationStatistics, type Histogram } from '../format/histogram.js';
+import { kernelOf, type Kernel, type Symbols } from '../model/symbols.js';
+import { Timing, type Spans } from '../model/spans.js';
+import { HistogramSet, type DurationStatistics, type Histogram } from '../base/histogram.js';
 
 /** One kernel, timed one way. The statistics are of the `count - untimed` that have a duration. */
 export interface KernelSummary extends Kernel, DurationStatistics {

@@ -1,11 +1,11 @@
 // What the launch timer's samples leave out, and what can be estimated from them.
-import type { Chunk } from '../capture/chunk.js';
-import type { Process } from '../capture/scopes.js';
-import type { Timeline } from '../capture/timeline.js';
+import type { Chunk } from '../model/chunk.js';
+import type { Process } from '../model/scopes.js';
+import type { Timeline } from '../model/timeline.js';
 import { wordsOf } from '../format/words.js';
 import { LAUNCH_MODE } from '../format/generated/layouts.js';
 import { LaunchCountsWord, LaunchSampleWord } from '../format/generated/words.js';
-import { Histogram } from '../format/histogram.js';
+import { Histogram } from '../base/histogram.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { KernelSummary } from './kernels.js';
 

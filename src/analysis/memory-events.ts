@@ -1,4 +1,4 @@
-import type { Device, Process } from '../capture/scopes.js';
+import type { Device, Process } from '../model/scopes.js';
 
 export interface MemoryEvent {
   ns: number;

@@ -1,6 +1,6 @@
-import type { Chunk } from '../capture/chunk.js';
-import type { Process } from '../capture/scopes.js';
-import type { Timeline } from '../capture/timeline.js';
+import type { Chunk } from '../model/chunk.js';
+import type { Process } from '../model/scopes.js';
+import type { Timeline } from '../model/timeline.js';
 import { isZero, keyAt, magnitude, nsSince, wordsOf } from '../format/words.js';
 import { MEMORY_EVENT_TYPE as TYPE } from '../format/generated/layouts.js';
 import { MemoryEventWord as Word } from '../format/generated/words.js';

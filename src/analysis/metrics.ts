@@ -1,6 +1,6 @@
-import type { Chunk } from '../capture/chunk.js';
-import type { Process } from '../capture/scopes.js';
-import type { Timeline } from '../capture/timeline.js';
+import type { Chunk } from '../model/chunk.js';
+import type { Process } from '../model/scopes.js';
+import type { Timeline } from '../model/timeline.js';
 import type { MetricDescriptorRecord } from '../format/generated/records.js';
 import { ABSENT } from '../format/layout.js';
 import { decodeRecords } from '../format/record-codec.js';

@@ -1,6 +1,6 @@
 // Sorts spans by queue, so that the loops over each queue keep their state in registers.
 // test/bench/summary.js protects this.
-import { Timing, type Spans } from '../capture/spans.js';
+import { Timing, type Spans } from '../model/spans.js';
 
 /** The most spans that are sorted at once. */
 export const MAX_SORTED = 1 << 13;

@@ -1,14 +1,14 @@
-import type { RangePath, Ranges } from '../capture/ranges.js';
-import type { Process } from '../capture/scopes.js';
-import { Timing, type Spans } from '../capture/spans.js';
-import { SOURCES, type Source } from '../capture/symbols.js';
+import type { RangePath, Ranges } from '../model/ranges.js';
+import type { Process } from '../model/scopes.js';
+import { Timing, type Spans } from '../model/spans.js';
+import { TIMING_SOURCES, type TimingSource } from '../model/symbols.js';
 import { DispatchEventWord, HostExecutionEventWord } from '../format/generated/words.js';
 
 /** All ranges of one name, and the kernels of one source that were submitted inside them. */
 export interface RangeSummary {
   name: string;
   /** Null if the ranges hold no kernel. */
-  source: Source | null;
+  source: TimingSource | null;
   /** How many ranges there were, and how long they were open on the host. */
   count: number;
   openNs: number;
@@ -44,10 +44,10 @@ export class RangeTimes {
       if (words[at] !== low || words[at + 1] !== high || this.ranges.anyMoved) {
         [low, high] = [words[at], words[at + 1]];
         const path = this.ranges.at(process, words, at, (onHost ? startNs : submitNs)[i]);
-        sums = path && (this.sums[path.index] ??= new Float64Array(2 * SOURCES.length));
+        sums = path && (this.sums[path.index] ??= new Float64Array(2 * TIMING_SOURCES.length));
       }
       if (!sums || timing[i] > +Timing.DurationOnly) continue;
-      const source = kernel[i] % SOURCES.length;
+      const source = kernel[i] % TIMING_SOURCES.length;
       sums[2 * source]++;
       sums[2 * source + 1] += durationNs[i];
     }
@@ -55,14 +55,21 @@ export class RangeTimes {
 
   /** A range that is nested in one of its own name has its time counted once. */
   ranked(): RangeSummary[] {
-    const byName = new Map<string, { count: number; openNs: number; times: Map<Source, Times> }>();
+    const byName = new Map<
+      string,
+      { count: number; openNs: number; times: Map<TimingSource, Times> }
+    >();
     for (const path of this.ranges.paths) {
-      const row = byName.get(path.name) ?? { count: 0, openNs: 0, times: new Map<Source, Times>() };
+      const row = byName.get(path.name) ?? {
+        count: 0,
+        openNs: 0,
+        times: new Map<TimingSource, Times>(),
+      };
       byName.set(path.name, row);
       const outer = namesAround(path.parent);
       row.count += path.count;
       if (!outer.has(path.name)) row.openNs += path.openNs;
-      SOURCES.forEach((source, index) => {
+      TIMING_SOURCES.forEach((source, index) => {
         const [kernels, ns] = this.sums[path.index]?.subarray(2 * index) ?? [0, 0];
         if (kernels === 0) return;
         for (const name of outer.add(path.name)) {

@@ -1,4 +1,4 @@
-import type { Device } from '../capture/scopes.js';
+import type { Device } from '../model/scopes.js';
 
 const BINS = 256;
 

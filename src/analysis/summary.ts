@@ -1,9 +1,9 @@
 // What `summary --json` prints. schemas/summary.json states the same shape for other languages.
-import type { Accounts } from '../capture/ledger.js';
-import type { InvalidReason } from '../capture/spans.js';
-import type { Source } from '../capture/symbols.js';
-import type { TimelineOptions } from '../capture/timeline.js';
-import type { Problem } from '../format/problems.js';
+import type { Accounts } from '../model/ledger.js';
+import type { InvalidReason } from '../model/spans.js';
+import type { TimingSource } from '../model/symbols.js';
+import type { TimelineOptions } from '../model/timeline.js';
+import type { Problem } from '../model/problems.js';
 import type { DeviceSummary } from './activity.js';
 import type { CopySummary } from './copies.js';
 import type { CounterSummary } from './counters.js';
@@ -44,7 +44,7 @@ export interface ProcessSummary {
   /** The ROCm libraries that it had mapped. */
   libraries: string[];
   /** Its kernels that have a duration. */
-  kernelTime: { source: Source; count: number; totalNs: number }[];
+  kernelTime: { source: TimingSource; count: number; totalNs: number }[];
 }
 
 /** The kernels of one process or device. Fields of the other kind are null. */

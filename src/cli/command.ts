@@ -1,7 +1,7 @@
 // What a command is, and how its arguments are read. To add one, write a module that exports
 // `command` and give it a line in commands.ts.
-import { invalid } from '../format/errors.js';
-import { unknownChoice } from '../format/near-miss.js';
+import { invalid } from '../base/errors.js';
+import { unknownChoice } from '../base/near-miss.js';
 
 const { parseArgs } = process.getBuiltinModule('node:util');
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../format/errors.js';
-import { unknownChoice } from '../format/near-miss.js';
-import { REQUESTS, type Request } from '../session/requests.js';
+import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../base/errors.js';
+import { unknownChoice } from '../base/near-miss.js';
+import { REQUESTS, type Request } from '../record/session/requests.js';
 import { defineCommand } from './command.js';
 import { complain, print } from './streams.js';
 import { durationNs } from './values.js';

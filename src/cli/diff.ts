@@ -1,4 +1,4 @@
-import { invalid } from '../format/errors.js';
+import { invalid } from '../base/errors.js';
 import { diffText } from '../report/diff-text.js';
 import { defineCommand } from './command.js';
 import { SELECTION_FLAGS, selectionOf, withCapture } from './reading.js';

@@ -1,5 +1,5 @@
 import { FORMATS, type ExportFormat } from '../export/formats.js';
-import { invalid } from '../format/errors.js';
+import { invalid } from '../base/errors.js';
 import { defineCommand } from './command.js';
 import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
 import { withProgress } from './streams.js';

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import { HalprofError, invalid } from '../format/errors.js';
-import { unknownChoice } from '../format/near-miss.js';
+import { HalprofError, invalid } from '../base/errors.js';
+import { unknownChoice } from '../base/near-miss.js';
 import { HELP_FLAG, parseCommandLine, type Command, type Flags } from './command.js';
 import { COMMANDS } from './commands.js';
 import { complain, print } from './streams.js';

@@ -1,11 +1,11 @@
 // What the commands that read captures share.
 import { Writable } from 'node:stream';
-import type { Capture, Verdict } from '../capture/capture.js';
-import { openCapture } from '../capture/open-capture.js';
-import type { Selection } from '../capture/selection.js';
-import { surveyOf } from '../capture/survey.js';
+import type { Capture, Completeness } from '../api/capture.js';
+import { openCapture } from '../api/open-capture.js';
+import type { Selection } from '../model/selection.js';
+import { outlineOf } from '../model/outline.js';
 import type { Output } from '../export/output.js';
-import { HalprofError, invalid } from '../format/errors.js';
+import { HalprofError, invalid } from '../base/errors.js';
 import { printableLines } from '../report/printable.js';
 import { type FlagValues } from './command.js';
 import { complain, print } from './streams.js';
@@ -39,7 +39,7 @@ export const selectionOf = (flags: FlagValues<typeof SELECTION_FLAGS>): Selectio
 
 /** A selection of what is not there is a mistake, whose empty result would pass for a clean one. */
 async function checkSelection(capture: Capture, selection: Selection): Promise<void> {
-  const sessions = [...(await surveyOf(capture.source)).sessions.values()];
+  const sessions = [...(await outlineOf(capture.source)).sessions.values()];
   const processes = sessions.flatMap((session) => [...session.processes.values()]);
   const present = {
     session: sessions.map(({ id }) => Number(id)),
@@ -78,7 +78,7 @@ export async function withCapture<T>(
 /** Runs `write` on the `-o` of a command, and warns if what it read was incomplete. */
 export async function writeOutput(
   path: string,
-  write: (output: Output) => Promise<Verdict>,
+  write: (output: Output) => Promise<Completeness>,
 ): Promise<number> {
   let readerLeft = false;
   const standardOutput = new Writable({

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { addon } from '../native/addon.js';
-import type { Device } from '../session/device.js';
-import { toolVariables } from '../session/endpoint.js';
-import { openDevice } from '../session/open-device.js';
-import { preloadVariables } from '../session/preload.js';
+import { addon } from '../record/native/addon.js';
+import type { Device } from '../record/session/device.js';
+import { toolVariables } from '../record/session/endpoint.js';
+import { openDevice } from '../api/open-device.js';
+import { preloadVariables } from '../record/session/preload.js';
 import { defineCommand } from './command.js';
 import { keepStderrBlocking } from './record/blocking-stderr.js';
 import { FileNames } from './record/file-names.js';

@@ -1,9 +1,9 @@
-import { invalid } from '../format/errors.js';
-import { BACKENDS } from '../hip/native.js';
-import type { Triple } from '../hip/shape.js';
-import { ELEMENT_TYPES } from '../replay/outputs.js';
-import { DEFAULTS, replay } from '../replay/replay.js';
-import { resultText } from '../replay/result-text.js';
+import { invalid } from '../base/errors.js';
+import { BACKENDS } from '../integrations/hip/native.js';
+import type { Triple } from '../integrations/hip/shape.js';
+import { ELEMENT_TYPES } from '../integrations/replay/outputs.js';
+import { DEFAULTS, replay } from '../integrations/replay/replay.js';
+import { resultText } from '../integrations/replay/result-text.js';
 import { defineCommand } from './command.js';
 import { complain, print, printJson } from './streams.js';
 import { percentage, wholeNumber } from './values.js';

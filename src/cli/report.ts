@@ -1,4 +1,4 @@
-import { invalid } from '../format/errors.js';
+import { invalid } from '../base/errors.js';
 import { defineCommand } from './command.js';
 import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
 import { withProgress } from './streams.js';

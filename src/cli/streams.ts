@@ -1,5 +1,5 @@
 // Results go to standard output; messages and progress to standard error.
-import { wrapError } from '../format/errors.js';
+import { wrapError } from '../base/errors.js';
 import { printable, printableLines } from '../report/printable.js';
 
 const PROGRESS_DELAY_MS = 500;

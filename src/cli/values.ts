@@ -1,5 +1,5 @@
 // Reads the values of flags. Each returns undefined for a flag that was not given.
-import { invalid } from '../format/errors.js';
+import { invalid } from '../base/errors.js';
 
 const NS_PER_UNIT: Record<string, number> = {
   ns: 1,

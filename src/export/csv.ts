@@ -1,7 +1,7 @@
-import type { CaptureSource } from '../capture/chunk.js';
-import type { Queue } from '../capture/scopes.js';
-import { timedEvents } from '../capture/timed-events.js';
-import { Timeline, type TimelineOptions } from '../capture/timeline.js';
+import type { CaptureSource } from '../model/chunk.js';
+import type { Queue } from '../model/scopes.js';
+import { timedEvents } from '../model/timed-events.js';
+import { Timeline, type TimelineOptions } from '../model/timeline.js';
 
 const HEADER =
   'host,rank,session,pid,device,queue,event_id,name,symbol,source,start_ns,end_ns,uncertainty_ns,' +

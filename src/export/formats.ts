@@ -1,14 +1,7 @@
 // The table of exporters. Each is loaded when it is asked for.
-import type { CaptureSource } from '../capture/chunk.js';
-import type { TimelineOptions } from '../capture/timeline.js';
-import type * as perfettoModule from './perfetto.js';
-import type * as csvModule from './csv.js';
-import type * as ireeprofModule from './ireeprof.js';
-import type * as ireeperfJsonlModule from './ireeperf-jsonl.js';
-import type * as halprofModule from './halprof.js';
-import { loaderFor } from '../format/lazy.js';
-
-const load = loaderFor(import.meta.url);
+import type { CaptureSource } from '../model/chunk.js';
+import type { TimelineOptions } from '../model/timeline.js';
+import lazy from './lazy.cjs';
 
 export interface ExportOptions extends TimelineOptions {
   /** For `halprof`: compress each chunk. */
@@ -31,23 +24,23 @@ interface Format {
 
 export const FORMATS = {
   perfetto: {
-    load: () => load<typeof perfettoModule>('./perfetto.js').exportPerfetto,
+    load: lazy.perfetto,
     text: false,
     selects: true,
   },
-  csv: { load: () => load<typeof csvModule>('./csv.js').exportCsv, text: true, selects: true },
+  csv: { load: lazy.csv, text: true, selects: true },
   ireeprof: {
-    load: () => load<typeof ireeprofModule>('./ireeprof.js').exportIreeprof,
+    load: lazy.ireeprof,
     text: false,
     selects: false,
   },
   'ireeperf-jsonl': {
-    load: () => load<typeof ireeperfJsonlModule>('./ireeperf-jsonl.js').exportIreeperf,
+    load: lazy.ireeperfJsonl,
     text: true,
     selects: false,
   },
   halprof: {
-    load: () => load<typeof halprofModule>('./halprof.js').exportHalprof,
+    load: lazy.halprof,
     text: false,
     selects: false,
   },

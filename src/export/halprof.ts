@@ -1,10 +1,10 @@
 // Merges and converts captures into one .halprof. Sessions keep their keys and sequence numbers, so
 // whatever was missing from the input shows as missing from the output.
-import type { CaptureItem, CaptureSource } from '../capture/chunk.js';
-import { surveyOf } from '../capture/survey.js';
+import type { CaptureItem, CaptureSource } from '../model/chunk.js';
+import { outlineOf } from '../model/outline.js';
 import { compressChunk } from '../format/chunk-compression.js';
 import { MAX_CHUNK_BYTES, MAX_CHUNK_RECORDS, encodeChunk } from '../format/chunk-encoder.js';
-import { HalprofError } from '../format/errors.js';
+import { HalprofError } from '../base/errors.js';
 import { encodeFileHeader } from '../format/file-header.js';
 import { encodeRecords } from '../format/record-codec.js';
 import type { ExportOptions } from './formats.js';
@@ -29,7 +29,7 @@ export async function* exportHalprof(
   source: CaptureSource,
   { compress, onProgress }: ExportOptions,
 ): AsyncGenerator<Uint8Array, void> {
-  const { files } = await surveyOf(source);
+  const { files } = await outlineOf(source);
   let previous: Uint8Array | Promise<Uint8Array> = encodeFileHeader();
   for await (const item of source.read({ files })) {
     onProgress?.(source.bytesRead / source.totalBytes);

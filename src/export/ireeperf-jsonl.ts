@@ -1,7 +1,7 @@
 // IREE's interchange format: the text of `iree-profile export --format=ireeperf-jsonl`, byte for byte.
-import type { CaptureSource } from '../capture/chunk.js';
-import { CHUNK_FLAG_TRUNCATED, IREE_MAJOR, RecordType } from '../capture/ireeprof/headers.js';
-import { STATUS_NAMES } from '../format/errors.js';
+import type { CaptureSource } from '../model/chunk.js';
+import { CHUNK_FLAG_TRUNCATED, IREE_MAJOR, RecordType } from '../read/ireeprof/headers.js';
+import { STATUS_NAMES } from '../base/errors.js';
 import type { ChunkType } from '../format/generated/records.js';
 import type { ExportOptions } from './formats.js';
 import { EVENT_ROWS } from './iree/event-rows.js';

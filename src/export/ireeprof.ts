@@ -1,12 +1,12 @@
-import type { CaptureSource } from '../capture/chunk.js';
-import { ireeBytes, toIree } from '../capture/ireeprof/convert.js';
+import type { CaptureSource } from '../model/chunk.js';
+import { ireeBytes, toIree } from '../read/ireeprof/convert.js';
 import {
   IREE_FILE_HEADER_BYTES,
   RecordType,
   encodeFileHeader,
   encodeHeader,
   headLength,
-} from '../capture/ireeprof/headers.js';
+} from '../read/ireeprof/headers.js';
 import type { ExportOptions } from './formats.js';
 import { IreeView } from './iree/records.js';
 

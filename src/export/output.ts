@@ -1,7 +1,7 @@
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { HalprofError, invalid, wrapError } from '../format/errors.js';
+import { HalprofError, invalid, wrapError } from '../base/errors.js';
 
 const { inspect } = process.getBuiltinModule('node:util');
 

@@ -3,10 +3,10 @@ import { Counters } from '../analysis/counters.js';
 import { Memory } from '../analysis/memory.js';
 import { Metrics } from '../analysis/metrics.js';
 import type { Observer } from '../analysis/series.js';
-import type { CaptureSource } from '../capture/chunk.js';
-import { surveyOf } from '../capture/survey.js';
-import { Timeline, type Step } from '../capture/timeline.js';
-import { counted, type Problem } from '../format/problems.js';
+import type { CaptureSource } from '../model/chunk.js';
+import { outlineOf } from '../model/outline.js';
+import { Timeline, type Step } from '../model/timeline.js';
+import { counted, type Problem } from '../model/problems.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { ExportOptions } from './formats.js';
 import { EventSlices } from './perfetto/event-slices.js';
@@ -105,7 +105,7 @@ export async function* exportPerfetto(
 ): AsyncGenerator<Uint8Array, void> {
   const timeline = await Timeline.open(source, options);
   // With one host, timestamps are its own clock's. With several, that of the one longest up.
-  const { origins } = await surveyOf(source);
+  const { origins } = await outlineOf(source);
   const trace = new TraceWriter([...origins.values()].reduce((a, b) => (b > a ? b : a), 0n));
   const tracer = new Tracer(trace, timeline);
   for await (const step of timeline.steps((damage) => tracer.markProblem(damage))) {

@@ -1,7 +1,7 @@
 // The `Columns` codec's transform, which docs/file-format.md specifies. Records are read as rows of
 // 32-bit columns. Each column is replaced by its difference from a prediction, and split into byte
 // planes, most of which are then constant or absent.
-import { HalprofError } from './errors.js';
+import { HalprofError } from '../base/errors.js';
 import type { Payload } from './record-codec.js';
 
 /** A column's number fits a byte. */

@@ -4,7 +4,7 @@ import { MAX_COLUMNS, packColumns, packedLimit, unpackColumns } from './chunk-co
 import { MAX_CHUNK_BYTES, encodeChunk } from './chunk-encoder.js';
 import { readEnvelope, type Envelope } from './chunk-envelope.js';
 import { choosePredictors } from './chunk-predictors.js';
-import { HalprofError, invalid } from './errors.js';
+import { HalprofError, invalid } from '../base/errors.js';
 import { Codec } from './generated/halprof/codec.js';
 import { CHUNK_TYPES } from './generated/layouts.js';
 

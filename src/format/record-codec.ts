@@ -1,6 +1,6 @@
 // Records as objects, to and from bytes, driven by the generated layouts. Bulk paths use the word
 // offsets of generated/words.ts instead.
-import { HalprofError } from './errors.js';
+import { HalprofError } from '../base/errors.js';
 import { CHUNK_TYPES, METRIC_VALUE } from './generated/layouts.js';
 import type { ChunkType, Records } from './generated/records.js';
 import { ABSENT, viewOf, type FieldKind, type FieldLayout, type StructLayout } from './layout.js';

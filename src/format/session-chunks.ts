@@ -1,6 +1,6 @@
 import { encodeChunk, type ChunkFields } from './chunk-encoder.js';
 import { readEnvelope, type Envelope } from './chunk-envelope.js';
-import { invalid, STATUS_NAMES, type Status } from './errors.js';
+import { invalid, STATUS_NAMES, type Status } from '../base/errors.js';
 import { FILE_HEADER_BYTES } from './file-header.js';
 import { viewOf } from './layout.js';
 import { encodeRecords, type Payload } from './record-codec.js';

@@ -1,6 +1,6 @@
 // Checks option objects against schemas/options.json, and words what is wrong.
-import { invalid } from '../format/errors.js';
-import { unknownChoice } from '../format/near-miss.js';
+import { invalid } from '../base/errors.js';
+import { unknownChoice } from '../base/near-miss.js';
 import * as validators from './generated/validators.js';
 import { shown, wrongValue } from './values.js';
 

@@ -1,4 +1,4 @@
-import { invalid, type HalprofError } from '../format/errors.js';
+import { invalid, type HalprofError } from '../base/errors.js';
 
 const { inspect } = process.getBuiltinModule('node:util');
 

@@ -1,6 +1,6 @@
 // Inline SVG. Shapes are stretched to their box, and labels are HTML, so that text keeps its size.
 import type { Plot } from '../analysis/series.js';
-import type { Histogram } from '../format/histogram.js';
+import type { Histogram } from '../base/histogram.js';
 import { html, type Markup } from './markup.js';
 import { duration } from './units.js';
 

@@ -1,5 +1,5 @@
 import type { LaunchTimingSummary } from '../analysis/launch-timing.js';
-import { counted } from '../format/problems.js';
+import { counted } from '../model/problems.js';
 import { duration, integer } from './units.js';
 
 const REASONS: Record<keyof LaunchTimingSummary['skipped'], string> = {

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Analysis } from '../analysis/analyze.js';
 import type { Summary } from '../analysis/summary.js';
-import { counted } from '../format/problems.js';
+import { counted } from '../model/problems.js';
 import { endOf, histogramChart, timeChart, type Axis, type TimeChart } from './charts.js';
 import { html, Markup, type Content } from './markup.js';
 import { STYLE } from './style.js';

@@ -3,7 +3,7 @@ import type { BusySummary, DeviceSummary } from '../analysis/activity.js';
 import type { DevicePlace } from '../analysis/by-device.js';
 import type { KernelSummary } from '../analysis/kernels.js';
 import type { GroupSummary, Summary } from '../analysis/summary.js';
-import { counted } from '../format/problems.js';
+import { counted } from '../model/problems.js';
 import { launchTimingText } from './launch-timing-text.js';
 import { table, type Column, type Table } from './table.js';
 import { bandwidth, bytes, duration, integer, measure, ordinal, percent } from './units.js';

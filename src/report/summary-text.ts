@@ -1,5 +1,5 @@
 import type { Summary } from '../analysis/summary.js';
-import { counted, type Problem } from '../format/problems.js';
+import { counted, type Problem } from '../model/problems.js';
 import {
   detailTables,
   groupTable,

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { DeviceClock } from '../../dist/capture/clock.js';
-import { ClockSamples } from '../../dist/capture/clock-samples.js';
+import { DeviceClock } from '../../dist/model/clock.js';
+import { ClockSamples } from '../../dist/model/clock-samples.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { seededRandom } from '../support/random.js';

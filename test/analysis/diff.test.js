@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compare } from '../../dist/analysis/diff/diff.js';
 import { Durations } from '../../dist/analysis/diff/durations.js';
-import { studentT } from '../../dist/analysis/diff/student-t.js';
+import { studentT } from '../../dist/base/student-t.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { seededRandom } from '../support/random.js';
 import { withCapture } from '../support/reading.js';

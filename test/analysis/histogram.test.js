@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Histogram, PERCENTILE_ERROR } from '../../dist/format/histogram.js';
+import { Histogram, PERCENTILE_ERROR } from '../../dist/base/histogram.js';
 import { seededRandom } from '../support/random.js';
 
 test('percentiles are within the stated error, which is under 1%, at every magnitude', () => {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { DeviceClock } from '../../dist/capture/clock.js';
+import { DeviceClock } from '../../dist/model/clock.js';
 import { root } from '../../scripts/tools.js';
 import { codesOf, csvRowsOf, summaryOf } from '../support/reading.js';
 

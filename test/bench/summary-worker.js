@@ -2,7 +2,7 @@
 // node summary-worker.js scan|summary FILE
 import fs from 'node:fs';
 import { openCapture } from 'halprof';
-import { decodeHeader, recordLengths } from '../../dist/capture/ireeprof/headers.js';
+import { decodeHeader, recordLengths } from '../../dist/read/ireeprof/headers.js';
 import { chunkLength, readEnvelope } from '../../dist/format/chunk-envelope.js';
 import { CHUNK_TYPES } from '../../dist/format/generated/layouts.js';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { crc32, gzipSync } from 'node:zlib';
-import { openSource } from '../../dist/capture/source/open-source.js';
+import { openSource } from '../../dist/read/open-source.js';
 import { compressChunkSync } from '../../dist/format/chunk-compression.js';
 import { encodeChunk } from '../../dist/format/chunk-encoder.js';
 import { encodeRecords } from '../../dist/format/record-codec.js';

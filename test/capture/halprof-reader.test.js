@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { openSource } from '../../dist/capture/source/open-source.js';
+import { openSource } from '../../dist/read/open-source.js';
 import { encodeRecords } from '../../dist/format/record-codec.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { irregularDispatches } from '../support/irregular-dispatches.js';

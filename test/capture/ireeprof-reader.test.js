@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { IREE_LAYOUTS, layoutOfContentType } from '../../dist/capture/ireeprof/layouts.js';
+import { IREE_LAYOUTS, layoutOfContentType } from '../../dist/read/ireeprof/layouts.js';
 import * as generated from '../../dist/format/generated/layouts.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { SAMPLES, noSamples, sample, sampleNames } from '../support/iree.js';

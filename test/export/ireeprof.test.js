@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { IREE_LAYOUTS } from '../../dist/capture/ireeprof/layouts.js';
+import { IREE_LAYOUTS } from '../../dist/read/ireeprof/layouts.js';
 import { double } from '../../dist/export/iree/row-values.js';
 import { CHUNK_TYPES } from '../../dist/format/generated/layouts.js';
 import { run } from '../../scripts/tools.js';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { demangle } from '../../dist/format/demangle.js';
+import { demangle } from '../../dist/base/demangle.js';
 import { condaPrefix, run } from '../../scripts/tools.js';
 import { requirement } from '../support/requirements.js';
 import { compileHip } from '../support/rocm-build.js';

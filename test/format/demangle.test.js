@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { root, run } from '../../scripts/tools.js';
-import { demangle, stripDescriptorSuffix } from '../../dist/format/demangle.js';
+import { demangle, stripDescriptorSuffix } from '../../dist/base/demangle.js';
 
 const DECLARATIONS = {
   _Z6reduceIfEvPT_: 'void reduce<float>(float*)',
@@ -60,7 +60,7 @@ test('reads templates nested 500 deep', () => {
 
 /** Runs `body` in a fresh process that has `demangle`, little memory and a deadline. */
 function isolated(body) {
-  const script = `import { demangle } from './dist/format/demangle.js'; ${body}`;
+  const script = `import { demangle } from './dist/base/demangle.js'; ${body}`;
   const flags = ['--max-old-space-size=192', '--input-type=module', '-e', script];
   return run(process.execPath, flags, { cwd: root, timeout: 60_000 }).trim();
 }

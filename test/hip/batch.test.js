@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { checkTicks, intervalsOfTicks, layOut } from '../../dist/hip/batch-intervals.js';
+import {
+  checkTicks,
+  intervalsOfTicks,
+  layOut,
+} from '../../dist/integrations/hip/batch-intervals.js';
 import { wordsIn } from '../support/fixtures.js';
 import { hipMachine, onGpu } from '../support/hip.js';
 import { summaryOf } from '../support/reading.js';

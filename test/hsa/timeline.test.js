@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { libraryPath } from '../../dist/native/addon.js';
+import { libraryPath } from '../../dist/record/native/addon.js';
 import { codeObject } from '../support/rocm.js';
 import {
   assertExact,

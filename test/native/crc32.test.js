@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import zlib from 'node:zlib';
-import { addon } from '../../dist/native/addon.js';
+import { addon } from '../../dist/record/native/addon.js';
 import { seededRandom } from '../support/random.js';
 
 const { crc32 } = addon();

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { fileSink } from 'halprof';
 import { createInferenceSession } from 'halprof/onnxruntime';
 import ort from 'onnxruntime-node';
-import { Origin, align } from '../../dist/onnxruntime/alignment.js';
+import { Origin, align } from '../../dist/integrations/onnxruntime/alignment.js';
 import { root } from '../../scripts/tools.js';
 import { codesOf, summaryOf } from '../support/reading.js';
 import { captureOf, deviceFor, recordsOf, start, startScript } from '../support/recording.js';

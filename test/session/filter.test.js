@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { memorySink, openDevice } from 'halprof';
-import { compileGlob } from '../../dist/format/glob.js';
+import { compileGlob } from '../../dist/base/glob.js';
 import { seededRandom } from '../support/random.js';
 import { summaryOf } from '../support/reading.js';
 import { captureOf, deviceFor, recordsOf } from '../support/recording.js';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { Writable } from 'node:stream';
-import { openSource } from '../../dist/capture/source/open-source.js';
+import { openSource } from '../../dist/read/open-source.js';
 import { decodeRecords } from '../../dist/format/record-codec.js';
 import { summaryOf, withCapture } from './reading.js';
 import { scratchPath } from './scratch.js';

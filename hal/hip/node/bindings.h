@@ -1,4 +1,4 @@
-// What the addon exports for src/hip/native.ts.
+// What the addon exports for src/integrations/hip/native.ts.
 #pragma once
 
 #include "node/call.h"

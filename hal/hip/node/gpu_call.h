@@ -1,4 +1,5 @@
-// One Node-API call on a GPU. src/hip/native.ts declares the calls, and has checked their types.
+// One Node-API call on a GPU. src/integrations/hip/native.ts declares the calls, and has checked
+// their types.
 #pragma once
 
 #include "hip/api.h"
@@ -13,8 +14,8 @@ struct Gpu {
   Handle context;  // CUDA only.
 };
 
-// A launch as src/hip/launch.ts packs it. HIP reads as many argument bytes as the kernel declares,
-// whatever size it is told, so the buffer always has the largest size.
+// A launch as src/integrations/hip/launch.ts packs it. HIP reads as many argument bytes as the
+// kernel declares, whatever size it is told, so the buffer always has the largest size.
 struct PackedLaunch {
   Handle function;
   uint32_t grid[3];

@@ -1,9 +1,9 @@
 // What `diff --json` prints, and how it is worked out. schemas/diff.json states the same shape.
-import type { CaptureSource } from '../../capture/chunk.js';
-import { SOURCES, type Kernel, type Source } from '../../capture/symbols.js';
-import type { TimelineOptions } from '../../capture/timeline.js';
-import { invalid } from '../../format/errors.js';
-import type { Problem } from '../../format/problems.js';
+import type { CaptureSource } from '../../model/chunk.js';
+import { TIMING_SOURCES, type Kernel, type TimingSource } from '../../model/symbols.js';
+import type { TimelineOptions } from '../../model/timeline.js';
+import { invalid } from '../../base/errors.js';
+import type { Problem } from '../../model/problems.js';
 import { measure, type Measured } from './durations.js';
 import { changeOf, mediansOf, totalOf, type Change, type Estimate } from './estimates.js';
 
@@ -34,7 +34,7 @@ export interface KernelChange extends Kernel, Change {
 
 /** Of all kernels of one source, new and vanished ones too. */
 export interface TotalChange extends Change {
-  source: Source;
+  source: TimingSource;
   beforeNs: number;
   afterNs: number;
 }
@@ -54,12 +54,12 @@ export interface Diff {
 
 interface Side {
   kernels: Map<string, { kernel: Kernel; figures: KernelFigures; median: Estimate }>;
-  totals: Map<Source, Estimate>;
+  totals: Map<TimingSource, Estimate>;
 }
 
 function sideOf({ kernels }: Measured): Side {
   const side: Side = { kernels: new Map(), totals: new Map() };
-  for (const source of SOURCES) {
+  for (const source of TIMING_SOURCES) {
     const own = kernels.filter((kernel) => kernel.source === source);
     if (own.length === 0) continue;
     const series = own.map(({ durations }) => durations);

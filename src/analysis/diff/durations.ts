@@ -1,10 +1,10 @@
 // Each kernel's durations in the order they ran, in bounded memory. Order matters: neighbours are
 // alike, and an interval that ignores this is too narrow.
-import type { CaptureSource } from '../../capture/chunk.js';
-import { kernelSpans, Timing } from '../../capture/spans.js';
-import { kernelOf, type Kernel } from '../../capture/symbols.js';
-import { Timeline, type TimelineOptions } from '../../capture/timeline.js';
-import type { Problem } from '../../format/problems.js';
+import type { CaptureSource } from '../../model/chunk.js';
+import { kernelSpans, Timing } from '../../model/spans.js';
+import { kernelOf, type Kernel } from '../../model/symbols.js';
+import { Timeline, type TimelineOptions } from '../../model/timeline.js';
+import type { Problem } from '../../model/problems.js';
 
 /** For all kernels of a capture together. */
 const MAX_SAMPLED = 1 << 22;

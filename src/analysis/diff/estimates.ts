@@ -1,6 +1,6 @@
 // Confidence intervals for series in which neighbours are correlated, by the method of batch means.
 import type { Durations } from './durations.js';
-import { studentT } from './student-t.js';
+import { studentT } from '../../base/student-t.js';
 
 /** Few and long, so that they are nearly independent even when noise drifts slowly. */
 const BATCHES = 10;

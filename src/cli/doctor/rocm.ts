@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { launcherPath } from '../../native/addon.js';
+import { launcherPath } from '../../record/native/addon.js';
 import { ok, problem, warning, type Finding } from './finding.js';
 
 const ROCR = 'libhsa-runtime64.so.1';

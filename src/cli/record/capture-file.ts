@@ -1,8 +1,8 @@
-import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../../format/sink.js';
-import { Turns } from '../../session/turns.js';
-import { fileSink } from '../../sinks/file.js';
+import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../../record/sinks/sink.js';
+import { SerialQueue } from '../../base/serial-queue.js';
+import { fileSink } from '../../record/sinks/file.js';
 import type { FileNames } from './file-names.js';
-import type { HalprofError } from '../../format/errors.js';
+import type { HalprofError } from '../../base/errors.js';
 
 /**
  * One capture's file. A session begins before its command is started, and a command that cannot be
@@ -11,7 +11,7 @@ import type { HalprofError } from '../../format/errors.js';
 export class CaptureFile implements Sink {
   /** Once it has been opened. */
   path: string | undefined;
-  readonly #turns = new Turns();
+  readonly #queue = new SerialQueue();
   #sink: Sink | undefined;
   #aborted: HalprofError | undefined;
   #info: BeginInfo | undefined;
@@ -55,7 +55,7 @@ export class CaptureFile implements Sink {
   async #afterCatchingUp(call: (sink: Sink) => unknown): Promise<unknown> {
     const info = this.#info;
     if (this.held || !info) return;
-    return this.#turns.takeInBackground(async () => {
+    return this.#queue.takeInBackground(async () => {
       if (this.#aborted) throw this.#aborted;
       this.path ??= await this.names.claim((file) => {
         this.#sink = fileSink(file, { overwrite: true, compress: this.compress });

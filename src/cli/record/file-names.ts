@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { wrapError } from '../../format/errors.js';
-import { ownRank } from '../../session/identity.js';
-import { FileBusyError } from '../../sinks/output-file.js';
+import { wrapError } from '../../base/errors.js';
+import { ownRank } from '../../record/session/identity.js';
+import { FileBusyError } from '../../record/sinks/output-file.js';
 import { complain } from '../streams.js';
 
 function timeStamp(): string {

@@ -1,6 +1,6 @@
-import { invalid } from '../../format/errors.js';
-import { unknownChoice } from '../../format/near-miss.js';
-import { FAMILIES, type Family } from '../../recorder/gate.js';
+import { invalid } from '../../base/errors.js';
+import { unknownChoice } from '../../base/near-miss.js';
+import { FAMILIES, type Family } from '../../record/recorder/gate.js';
 import { type FlagValues } from '../command.js';
 import { durationNs, wholeNumber } from '../values.js';
 

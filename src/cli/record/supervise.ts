@@ -2,9 +2,9 @@
 import { constants } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { counted, type Problem } from '../../format/problems.js';
-import { addon } from '../../native/addon.js';
-import type { Device } from '../../session/device.js';
+import { counted, type Problem } from '../../model/problems.js';
+import { addon } from '../../record/native/addon.js';
+import type { Device } from '../../record/session/device.js';
 import { complain } from '../streams.js';
 import type { Inheritance, RawText } from './inheritance.js';
 import { Program, signalName } from './program.js';

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { HalprofError } from '../../format/errors.js';
-import { counted, type Problem, type SessionResult } from '../../format/problems.js';
-import type { Device } from '../../session/device.js';
-import type { Ledger } from '../../session/ledger.js';
-import type { Request } from '../../session/requests.js';
-import type { ActiveSession } from '../../session/session.js';
-import { Turns } from '../../session/turns.js';
-import { flightRecorder, type FlightRecorder } from '../../sinks/flight-recorder.js';
+import { HalprofError } from '../../base/errors.js';
+import { counted, type Problem, type SessionResult } from '../../model/problems.js';
+import type { Device } from '../../record/session/device.js';
+import type { Ledger } from '../../record/session/ledger.js';
+import type { Request } from '../../record/session/requests.js';
+import type { ActiveSession } from '../../record/session/session.js';
+import { SerialQueue } from '../../base/serial-queue.js';
+import { flightRecorder, type FlightRecorder } from '../../record/sinks/flight-recorder.js';
 import { complain } from '../streams.js';
 import { CaptureFile } from './capture-file.js';
 import { explainEmptiness, explainSilence } from './empty-capture.js';
@@ -67,7 +67,7 @@ export class Windows {
   /** Resolves when `--duration` first closes one. */
   readonly expired: Promise<void>;
 
-  readonly #turns = new Turns();
+  readonly #queue = new SerialQueue();
   #expire = (): void => {};
   #open: Window | undefined;
   #delay: NodeJS.Timeout | undefined;
@@ -85,12 +85,12 @@ export class Windows {
   ) {
     this.#launched = !settings.hasCommand;
     this.expired = new Promise((resolve) => (this.#expire = resolve));
-    device.requests.handler = (request) => this.#turns.take(() => this.#obey(request));
+    device.requests.handler = (request) => this.#queue.take(() => this.#obey(request));
   }
 
   /** Whether one is open, or will be without anyone asking. */
   get active(): boolean {
-    return Boolean(this.#open ?? this.#delay) || this.#turns.busy;
+    return Boolean(this.#open ?? this.#delay) || this.#queue.busy;
   }
 
   /** Opens the first, now or later. Only a mistake in the options makes it fail. */
@@ -98,11 +98,11 @@ export class Windows {
     const { paused, delayMs } = this.settings;
     if (paused) return;
     if (delayMs > 0) {
-      const start = (): void => void this.#turns.take(() => this.#start()).catch(this.#fail);
+      const start = (): void => void this.#queue.take(() => this.#start()).catch(this.#fail);
       this.#delay = setTimeout(start, delayMs);
       return;
     }
-    await this.#turns
+    await this.#queue
       .take(() => this.#start())
       .catch((error: HalprofError) => {
         // A full disk must not keep a server from starting.
@@ -126,7 +126,7 @@ export class Windows {
 
   /** Closes the last. If `--delay` is still running, a capture says that it was missed. */
   finish(ending: Ending = {}): Promise<void> {
-    return this.#turns
+    return this.#queue
       .take(async () => {
         const problems = [...(ending.problems ?? [])];
         if (this.#delay) {
@@ -144,7 +144,7 @@ export class Windows {
 
   /** For a command that never ran: leaves no capture. */
   discard(): Promise<void> {
-    return this.#turns.take(async () => {
+    return this.#queue.take(async () => {
       const window = this.#open;
       clearTimeout(this.#delay);
       clearTimeout(window?.timer);
@@ -215,7 +215,7 @@ export class Windows {
     };
     if (durationMs) {
       window.timer = setTimeout(
-        () => void this.#turns.take(expire).catch(this.#fail).then(this.#expire),
+        () => void this.#queue.take(expire).catch(this.#fail).then(this.#expire),
         durationMs,
       );
     }

@@ -1,5 +1,5 @@
 // The `ireeperf-jsonl` rows of counters, metrics and traces.
-import { IREE_LAYOUTS } from '../../capture/ireeprof/layouts.js';
+import { IREE_LAYOUTS } from '../../read/ireeprof/layouts.js';
 import {
   COUNTER_SAMPLE_SCOPE,
   DEVICE_CLASS,

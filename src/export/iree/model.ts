@@ -1,6 +1,6 @@
 // What IREE's export learns from a first pass: names, metric descriptors and its own clock fit. That
 // fit is part of the `ireeperf-jsonl` format; everything else uses capture/clock.ts.
-import { RecordType } from '../../capture/ireeprof/headers.js';
+import { RecordType } from '../../read/ireeprof/headers.js';
 import { ABSENT } from '../../format/layout.js';
 import { byteString, rawRecords, type Raw } from './raw-records.js';
 import type { IreeView } from './records.js';

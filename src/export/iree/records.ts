@@ -1,24 +1,20 @@
 // A capture as the records of one .ireeprof. The binary and the JSON lines are both written from it,
 // so `ireeperf-jsonl` says what IREE's own tool would say of our `ireeprof`.
-import type { CaptureSource, Chunk, UnknownChunk } from '../../capture/chunk.js';
+import type { CaptureSource, Chunk, UnknownChunk } from '../../model/chunk.js';
 import {
   CHUNK_FLAG_TRUNCATED,
   RecordType,
   decodeHeader,
   type IreeHeader,
-} from '../../capture/ireeprof/headers.js';
-import {
-  CONTENT_TYPE_PREFIX,
-  IREE_LAYOUTS,
-  type IreeLayout,
-} from '../../capture/ireeprof/layouts.js';
-import { bundleOf, minorVersionOf } from '../../capture/ireeprof/sessions.js';
-import { surveyOf, type Survey } from '../../capture/survey.js';
-import { Timeline } from '../../capture/timeline.js';
+} from '../../read/ireeprof/headers.js';
+import { CONTENT_TYPE_PREFIX, IREE_LAYOUTS, type IreeLayout } from '../../read/ireeprof/layouts.js';
+import { bundleOf, minorVersionOf } from '../../read/ireeprof/sessions.js';
+import { outlineOf, type Outline } from '../../model/outline.js';
+import { Timeline } from '../../model/timeline.js';
 import type { ChunkType } from '../../format/generated/records.js';
 import { DispatchEventWord as Word } from '../../format/generated/words.js';
 import { ABSENT } from '../../format/layout.js';
-import type { Problem } from '../../format/problems.js';
+import type { Problem } from '../../model/problems.js';
 import { decodeRecords, encodeRecords, type Payload } from '../../format/record-codec.js';
 import { Definitions } from './definitions.js';
 import { Renumbering } from './renumber.js';
@@ -122,8 +118,8 @@ class Translator {
   private readonly renumbering: Renumbering;
   private readonly definitions = new Definitions();
 
-  constructor(survey: Survey) {
-    this.renumbering = new Renumbering(survey);
+  constructor(outline: Outline) {
+    this.renumbering = new Renumbering(outline);
   }
 
   *translate(chunk: Chunk | UnknownChunk, record: IreeRecord): Generator<IreeRecord, void> {
@@ -151,7 +147,7 @@ class Translator {
   }
 }
 
-const onlyIree = ({ sessions }: Survey): boolean =>
+const onlyIree = ({ sessions }: Outline): boolean =>
   [...sessions.values()].every(({ format }) => format === 'ireeprof');
 
 /** The problems that a reader of the records alone would not find again. */
@@ -174,13 +170,13 @@ export class IreeView {
 
   private constructor(
     private readonly source: CaptureSource,
-    private readonly survey: Survey,
+    private readonly outline: Outline,
     /** Those that no record would show. */
     private readonly problems: Problem[],
   ) {
-    const sessions = [...survey.sessions];
+    const sessions = [...outline.sessions];
     const bundles = new Set(sessions.map(([key]) => bundleOf(key)));
-    this.verbatim = onlyIree(survey) && bundles.size === 1 && problems.length === 0;
+    this.verbatim = onlyIree(outline) && bundles.size === 1 && problems.length === 0;
     this.minor = minorVersionOf(this.verbatim ? (sessions[0][1].begin?.writer ?? '') : '');
   }
 
@@ -190,16 +186,16 @@ export class IreeView {
     for await (const step of timeline.steps(({ code }) => (skipped ||= code === 'FILE_DAMAGED')))
       void step;
     const { problems } = timeline.ledger.accounts();
-    const survey = await surveyOf(source);
-    return new IreeView(source, survey, hiddenProblems(problems, onlyIree(survey), skipped));
+    const outline = await outlineOf(source);
+    return new IreeView(source, outline, hiddenProblems(problems, onlyIree(outline), skipped));
   }
 
   /** Every pass yields the same records. */
   async *records(onProgress?: (fraction: number) => void): AsyncGenerator<IreeRecord, void> {
-    const { source, survey } = this;
-    const translator = this.verbatim ? undefined : new Translator(survey);
+    const { source, outline } = this;
+    const translator = this.verbatim ? undefined : new Translator(outline);
     let last = { sessionKey: 0n, header: newHeader(0n, '') };
-    for await (const chunk of source.read({ files: survey.files })) {
+    for await (const chunk of source.read({ files: outline.files })) {
       onProgress?.(source.bytesRead / source.totalBytes);
       if (chunk.type === 'damage') continue;
       const header = headerOf(chunk);

@@ -1,9 +1,9 @@
 // An .ireeprof has one range for each kind of id, where we have one for each session and process.
-import type { Chunk, UnknownChunk } from '../../capture/chunk.js';
-import type { IreeHeader } from '../../capture/ireeprof/headers.js';
-import { bundleOf } from '../../capture/ireeprof/sessions.js';
-import { Scopes } from '../../capture/scopes.js';
-import type { Survey } from '../../capture/survey.js';
+import type { Chunk, UnknownChunk } from '../../model/chunk.js';
+import type { IreeHeader } from '../../read/ireeprof/headers.js';
+import { bundleOf } from '../../read/ireeprof/sessions.js';
+import { Scopes } from '../../model/scopes.js';
+import type { Outline } from '../../model/outline.js';
 import { CHUNK_TYPES, ENDPOINT_TYPE } from '../../format/generated/layouts.js';
 import { EventRelationshipWord as Relationship } from '../../format/generated/words.js';
 import { ABSENT, viewOf } from '../../format/layout.js';
@@ -52,8 +52,8 @@ export class Renumbering {
     [ENDPOINT_TYPE.artifact, undefined],
   ]);
 
-  constructor(survey: Survey) {
-    this.scopes = new Scopes(survey);
+  constructor(outline: Outline) {
+    this.scopes = new Scopes(outline);
   }
 
   header(chunk: Chunk | UnknownChunk, header: IreeHeader): IreeHeader {

@@ -1,5 +1,5 @@
 // How IREE's export spells values.
-import type { IreeHeader } from '../../capture/ireeprof/headers.js';
+import type { IreeHeader } from '../../read/ireeprof/headers.js';
 import type { ChunkType } from '../../format/generated/records.js';
 import type { IreeModel } from './model.js';
 import { byteString, type Raw } from './raw-records.js';

@@ -1,9 +1,9 @@
 // Kernels, copies and host executions as slices, with arrows from their submissions.
-import { Submissions } from '../../analysis/submissions.js';
-import { optional, type Queue } from '../../capture/scopes.js';
-import { operationName } from '../../capture/spans.js';
-import { timedEvents, type TimedEvent } from '../../capture/timed-events.js';
-import type { Step, Timeline } from '../../capture/timeline.js';
+import { Submissions } from '../../model/submissions.js';
+import { optional, type Queue } from '../../model/scopes.js';
+import { operationName } from '../../model/spans.js';
+import { timedEvents, type TimedEvent } from '../../model/timed-events.js';
+import type { Step, Timeline } from '../../model/timeline.js';
 import { nsSince, unsignedAt, wordsOf } from '../../format/words.js';
 import {
   DispatchEventWord as Dispatch,

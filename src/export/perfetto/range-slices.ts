@@ -1,6 +1,6 @@
-import type { Process } from '../../capture/scopes.js';
-import type { Selector } from '../../capture/selection.js';
-import type { Step } from '../../capture/timeline.js';
+import type { Process } from '../../model/scopes.js';
+import type { Selector } from '../../model/selection.js';
+import type { Step } from '../../model/timeline.js';
 import { decodeRecords } from '../../format/record-codec.js';
 import type { Details, TraceWriter } from './trace-writer.js';
 import type { Tracks } from './tracks.js';

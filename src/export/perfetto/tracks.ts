@@ -1,5 +1,5 @@
 // The tree of tracks. Each is described when it is first used.
-import type { Device, Process, Queue } from '../../capture/scopes.js';
+import type { Device, Process, Queue } from '../../model/scopes.js';
 import { Lanes } from './lanes.js';
 import type { TraceWriter, TrackDescription } from './trace-writer.js';
 

@@ -1,0 +1,157 @@
+import { analyze } from '../analysis/analyze.js';
+import type { Diff, DiffOptions } from '../analysis/diff/diff.js';
+import type { Summary, SummaryOptions } from '../analysis/summary.js';
+import { FORMATS, type ExportFormat, type ExportOptions } from '../export/formats.js';
+import { checkOutput, writePieces, type Output } from '../export/output.js';
+import { invalid } from '../base/errors.js';
+import { CHUNK_TYPES } from '../format/generated/layouts.js';
+import type { ChunkType, Records } from '../format/generated/records.js';
+import { unknownChoice } from '../base/near-miss.js';
+import type { Problem } from '../model/problems.js';
+import { decodeRecords } from '../format/record-codec.js';
+import type { CaptureSource } from '../model/chunk.js';
+import { SELECTION_KEYS } from '../model/selection.js';
+import { outlineOf } from '../model/outline.js';
+import { Timeline } from '../model/timeline.js';
+import { openSource } from '../read/open-source.js';
+import lazy from './lazy.cjs';
+
+/** What the ids in a record are scoped to. */
+export interface RecordScope {
+  sessionId: number;
+  /** Unique in its session; 0 for records of the whole session. */
+  processId: number;
+}
+
+export type CaptureRecord<T extends ChunkType> = Records[T] & RecordScope & { pid: number | null };
+
+export type CaptureChunk = {
+  [T in ChunkType]: RecordScope & {
+    type: T;
+    sequence: number;
+    /** Records of this type that were lost just before these. */
+    droppedRecords: number;
+    file: string;
+    offset: number;
+    records: Records[T][];
+  };
+}[ChunkType];
+
+/** Whether the capture that was read is complete, as its summary would say. */
+export interface Completeness {
+  complete: boolean;
+  problems: Problem[];
+}
+
+function checkKeys(options: object, ...more: string[]): void {
+  const known = [...SELECTION_KEYS, 'onProgress', ...more];
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown) throw invalid(unknownChoice('option', unknown, known));
+}
+
+function checkChoice(what: string, given: string, table: object): void {
+  if (Object.hasOwn(table, given)) return;
+  throw invalid(unknownChoice(what, String(given), Object.keys(table)));
+}
+
+/** One or more files, as they were when opened. Each method reads them anew, in bounded memory. */
+export class Capture {
+  /** @internal */
+  readonly source: CaptureSource;
+
+  /** @internal */
+  static async open(paths: string | readonly string[]): Promise<Capture> {
+    return new Capture(await openSource(paths));
+  }
+
+  /** @internal */
+  constructor(source: CaptureSource) {
+    this.source = source;
+  }
+
+  /** What `halprof summary --json` prints. */
+  async summary(options: SummaryOptions = {}): Promise<Summary> {
+    checkKeys(options, 'by');
+    return (await analyze(this.source, options)).summary;
+  }
+
+  /** What `halprof diff --json` prints, with this capture as the one from before. */
+  async diff(after: Capture, options: DiffOptions = {}): Promise<Diff> {
+    if (!(after instanceof Capture)) {
+      throw invalid(`diff takes a capture from openCapture, not ${String(after)}`);
+    }
+    checkKeys(options, 'failAbove');
+    const { diffSources } = lazy.diff();
+    return diffSources(this.source, after.source, options);
+  }
+
+  /** Writes the summary as one self-contained HTML page. */
+  async report(output: Output, options: SummaryOptions = {}): Promise<Completeness> {
+    checkKeys(options, 'by');
+    await checkOutput(output, this.source.files);
+    const { reportPage } = lazy.reportPage();
+    const analysis = await analyze(this.source, options);
+    await writePieces([reportPage(analysis, this.source.files)], output);
+    return { complete: analysis.summary.complete, problems: analysis.summary.problems };
+  }
+
+  /** Every intact chunk of a known type, once, in file order. `summary` reports any others. */
+  async *chunks(): AsyncGenerator<CaptureChunk, void> {
+    for await (const item of this.source.read()) {
+      if (item.type === 'damage' || item.type === 'unknown') continue;
+      const { type, processId, droppedRecords, file, offset } = item;
+      const sequence = item.restates || item.sequence;
+      const [sessionId, records] = [Number(item.sessionId), decodeRecords(type, item.payload)];
+      const chunk = { type, sessionId, processId, sequence, droppedRecords, file, offset, records };
+      yield chunk as CaptureChunk;
+    }
+  }
+
+  /** Every record of one type, in file order, as it was recorded. */
+  async *records<T extends ChunkType>(type: T): AsyncGenerator<CaptureRecord<T>, void> {
+    checkChoice('record type', type, CHUNK_TYPES);
+    const { sessions } = await outlineOf(this.source);
+    for await (const item of this.source.read({ types: new Set([type]) })) {
+      if (item.type === 'damage') continue;
+      const { processId } = item;
+      const process = sessions.get(item.sessionKey)?.processes.get(processId);
+      for (const record of decodeRecords(type, item.payload)) {
+        const pid = 'pid' in record ? record.pid : (process?.pid ?? null);
+        yield Object.assign(record, { sessionId: Number(item.sessionId), processId, pid });
+      }
+    }
+  }
+
+  /** Writes the capture in another format. */
+  async export(
+    format: ExportFormat,
+    output: Output,
+    options: ExportOptions = {},
+  ): Promise<Completeness> {
+    checkChoice('format', format, FORMATS);
+    checkKeys(options, 'compress');
+    if (options.compress && format !== 'halprof') {
+      throw invalid(`only halprof can be compressed, not ${format}`);
+    }
+    const selected = SELECTION_KEYS.find((key) => options[key] !== undefined);
+    if (selected && !FORMATS[format].selects) {
+      throw invalid(`${format} converts a capture whole, so it cannot select by ${selected}`);
+    }
+    await checkOutput(output, this.source.files);
+    const exporter = FORMATS[format].load();
+    await writePieces(exporter(this.source, options), output);
+    const timeline = await Timeline.open(this.source);
+    for await (const step of timeline.steps()) void step;
+    const { problems } = timeline.ledger.accounts();
+    return { complete: problems.length === 0, problems };
+  }
+
+  /** Closing twice is safe. */
+  close(): Promise<void> {
+    return this.source.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+}

@@ -1,0 +1,75 @@
+const { inspect } = process.getBuiltinModule('node:util');
+
+/** IREE's status names. The index of each is its number in a capture. */
+export const STATUS_NAMES = [
+  'OK',
+  'CANCELLED',
+  'UNKNOWN',
+  'INVALID_ARGUMENT',
+  'DEADLINE_EXCEEDED',
+  'NOT_FOUND',
+  'ALREADY_EXISTS',
+  'PERMISSION_DENIED',
+  'RESOURCE_EXHAUSTED',
+  'FAILED_PRECONDITION',
+  'ABORTED',
+  'OUT_OF_RANGE',
+  'UNIMPLEMENTED',
+  'INTERNAL',
+  'UNAVAILABLE',
+  'DATA_LOSS',
+  'UNAUTHENTICATED',
+  'DEFERRED',
+  'INCOMPATIBLE',
+] as const;
+
+export type Status = (typeof STATUS_NAMES)[number];
+
+/** The error that every halprof function throws. */
+export class HalprofError extends Error {
+  override name = 'HalprofError';
+  readonly code: Status;
+  /** Failures that followed this one, for example while cleaning up after it. */
+  readonly suppressed: HalprofError[] = [];
+
+  constructor(code: Status, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** The error for bad usage or bad input. */
+export const invalid = (message: string): HalprofError =>
+  new HalprofError('INVALID_ARGUMENT', message);
+
+const STATUS_OF_ERRNO = new Map<unknown, Status>([
+  ['EACCES', 'PERMISSION_DENIED'],
+  ['EDQUOT', 'RESOURCE_EXHAUSTED'],
+  ['EEXIST', 'ALREADY_EXISTS'],
+  ['EFBIG', 'RESOURCE_EXHAUSTED'],
+  ['EISDIR', 'INVALID_ARGUMENT'],
+  ['EMFILE', 'RESOURCE_EXHAUSTED'],
+  ['ENOENT', 'NOT_FOUND'],
+  ['ENOSPC', 'RESOURCE_EXHAUSTED'],
+  ['ENOTDIR', 'NOT_FOUND'],
+  ['EPERM', 'PERMISSION_DENIED'],
+  ['EPIPE', 'UNAVAILABLE'],
+  ['EROFS', 'PERMISSION_DENIED'],
+]);
+
+/** Wraps what `operation` threw, keeping its status if it has a status name or a known errno. */
+export function wrapError(operation: string, cause: unknown): HalprofError {
+  const { code, message } = Object(cause) as { code?: unknown; message?: unknown };
+  const named = STATUS_NAMES.find((name) => name === code && name !== 'OK');
+  // `String` throws for an object with no prototype.
+  const plain = (): string =>
+    Object(cause) === cause ? inspect(cause, { depth: 0 }) : String(cause);
+  const text = typeof message === 'string' ? message : plain();
+  return new HalprofError(
+    named ?? STATUS_OF_ERRNO.get(code) ?? 'UNKNOWN',
+    `${operation}: ${text}`,
+    {
+      cause,
+    },
+  );
+}

@@ -1,0 +1,14 @@
+// Loads an exporter when it is asked for. api/lazy.cts says why this is CommonJS.
+import type * as Csv from './csv.js';
+import type * as Halprof from './halprof.js';
+import type * as IreeperfJsonl from './ireeperf-jsonl.js';
+import type * as Ireeprof from './ireeprof.js';
+import type * as Perfetto from './perfetto.js';
+
+export = {
+  csv: () => (require('./csv.js') as typeof Csv).exportCsv,
+  halprof: () => (require('./halprof.js') as typeof Halprof).exportHalprof,
+  ireeperfJsonl: () => (require('./ireeperf-jsonl.js') as typeof IreeperfJsonl).exportIreeperf,
+  ireeprof: () => (require('./ireeprof.js') as typeof Ireeprof).exportIreeprof,
+  perfetto: () => (require('./perfetto.js') as typeof Perfetto).exportPerfetto,
+};

@@ -1,0 +1,77 @@
+// The launch timer of halprof.h, around this module's launches.
+import { checkOptions } from '../../options/check.js';
+import { wrongValue } from '../../options/values.js';
+import { Device } from '../../record/session/device.js';
+import { Resource, type Context } from './context.js';
+import { checkLaunch, type Launch } from './launch.js';
+import { libraryBindings, type LaunchCounts, type Timer } from './native.js';
+import { checkStream, type Stream } from './stream.js';
+
+/** In the order of `halprof_timer_mode_t`. */
+const MODES = ['deferred', 'serial', 'off'] as const;
+
+export interface LaunchTimerOptions {
+  /** Whose sessions get the samples. By default, the recorder that this process already has. */
+  device?: Device;
+  /** `deferred`, the default, never waits. `serial` waits for every launch. */
+  mode?: (typeof MODES)[number];
+  /** The mean gap between deferred samples: 17. */
+  sampleEvery?: number;
+  /** Event pairs: 64. */
+  poolSize?: number;
+  allowDefaultStream?: boolean;
+}
+
+export interface LaunchLabels {
+  backend?: string;
+  phase?: string;
+}
+
+export class LaunchTimer extends Resource {
+  /** @internal */
+  static create(context: Context, options: LaunchTimerOptions): LaunchTimer {
+    checkOptions('createLaunchTimer', 'LaunchTimerOptions', options);
+    const { device, mode = 'deferred', sampleEvery = 0, poolSize = 0 } = options;
+    if (device !== undefined && !(device instanceof Device)) {
+      throw wrongValue('createLaunchTimer: device', 'the result of openDevice', device);
+    }
+    const { timer } = libraryBindings();
+    if (device) timer.connect(device.childEnv().HALPROF_ENDPOINT);
+    const allowed = options.allowDefaultStream ?? false;
+    const handle = timer.create(context.gpu, MODES.indexOf(mode), sampleEvery, poolSize, allowed);
+    return new LaunchTimer(context, timer, handle);
+  }
+
+  private constructor(
+    context: Context,
+    private readonly native: Timer,
+    private readonly handle: bigint,
+  ) {
+    super(context, 'launch timer');
+  }
+
+  /** As `stream.launch`. It is timed only while a session records `dispatch-events`. */
+  launch(stream: Stream, launch: Launch, { backend = '', phase = '' }: LaunchLabels = {}): void {
+    const gpu = this.use();
+    checkStream('launch: stream', stream, this.context);
+    checkLaunch('launch: launch', launch, this.context);
+    if (typeof backend !== 'string' || typeof phase !== 'string') {
+      throw wrongValue('launch: labels', 'strings', { backend, phase });
+    }
+    const { packed, kernel } = launch;
+    try {
+      this.native.launch(gpu, this.handle, stream.handle, packed, kernel.name, backend, phase);
+    } catch (error) {
+      throw launch.failure(error);
+    }
+  }
+
+  /** Hands the session the samples that are complete, without waiting. Returns the counts so far. */
+  collect(): LaunchCounts {
+    return this.native.collect(this.use(), this.handle);
+  }
+
+  protected release(): void {
+    this.native.destroy(this.context.gpu, this.handle);
+  }
+}

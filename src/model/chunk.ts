@@ -1,0 +1,117 @@
+// The one model that the readers of both formats yield.
+import type { ChunkType } from '../format/generated/records.js';
+import type { Problem } from './problems.js';
+import type { Payload } from '../format/record-codec.js';
+
+export type CaptureFormat = 'halprof' | 'ireeprof';
+
+/** Where something was read. */
+export interface Place {
+  /** The path as given, or `standard input`. */
+  file: string;
+  /** In bytes from the start of the file, after gunzipping. */
+  offset: number;
+}
+
+interface ChunkBase extends Place {
+  /**
+   * The format that the session was recorded in, which conversion does not change. An `ireeprof`
+   * session has no processes, threads, submit times, wall-clock anchor or `submittedDispatches`,
+   * and its `session-begin` and `session-end` have no times.
+   */
+  format: CaptureFormat;
+  /** For people: it repeats across programs. */
+  sessionId: bigint;
+  /** What identifies the session. An .ireeprof has none, so each opening of one draws its own. */
+  sessionKey: bigint;
+  /**
+   * 0 for `session-begin`, then consecutive; meaningless for `session-part`. No number comes twice.
+   * They rise within a file, but the files of a rotated session may be given in any order.
+   */
+  sequence: number;
+  /**
+   * If not 0, the chunk takes no number of its own: it holds records of the chunk with this one, which
+   * a rotated file or a dump repeats. No record comes twice.
+   */
+  restates?: number;
+  /** 0 for records of the whole session. */
+  processId: number;
+  droppedRecords: number;
+  /** Records were lost, even if `droppedRecords` is 0. */
+  truncated: boolean;
+  /**
+   * Borrowed: the reader reuses these bytes once the next item is asked for. They start at a
+   * multiple of 8 in their buffer.
+   */
+  payload: Payload;
+  /** In an `ireeprof` session: the header, content type and name of the IREE record. */
+  ireeHeader: Uint8Array | undefined;
+}
+
+/**
+ * Records of one type. The stride is at least today's record size and keeps its alignment, every
+ * span lies inside the heap, and the three `session-*` types hold exactly one record. So typed
+ * arrays may scan the payload by generated/words.ts, and `decodeRecords` cannot fail on it.
+ */
+export interface Chunk extends ChunkBase {
+  type: ChunkType;
+  /** Dispatches that `payload.bytes` would have to convert. Borrowed, like the payload. */
+  unconverted?: DispatchRecords;
+}
+
+/** Dispatches in the layout of either format. Offsets are in bytes from the start of a record. */
+export interface DispatchRecords {
+  view: DataView;
+  stride: number;
+  /** The start tick, which the end tick follows. */
+  ticksAt: number;
+  executableAt: number;
+  ordinalAt: number;
+  /** Where all of them ran, if they hold no device, queue, source, flaw or submit time. */
+  place: { device: number; queue: number } | undefined;
+  /** One of them in our layout. */
+  record(i: number): Uint32Array;
+}
+
+/** A chunk that a newer version or another tool wrote. It takes a sequence number like any other. */
+export interface UnknownChunk extends ChunkBase {
+  type: 'unknown';
+  /** Its number in the file, or 0 for an IREE record. */
+  typeId: number;
+}
+
+/**
+ * Bytes that could not be read, which make the capture incomplete. Reading goes on after them where
+ * it can. The message names the file and the offset.
+ */
+export interface Damage extends Place, Problem {
+  type: 'damage';
+  /** `FILE_TRUNCATED` if the file ends inside a chunk: it was cut, or is still being written. */
+  code: 'FILE_DAMAGED' | 'FILE_TRUNCATED';
+}
+
+export type CaptureItem = Chunk | UnknownChunk | Damage;
+
+export interface ReadOptions {
+  /**
+   * Yield only chunks of these types. The rest are stepped over unread, which is much faster, but
+   * damage inside them goes unreported.
+   */
+  types?: ReadonlySet<ChunkType>;
+  /** Read only these of the source's files, in this order. */
+  files?: readonly string[];
+}
+
+/** One or more files, opened for any number of passes. Each pass yields the same items. */
+export interface CaptureSource {
+  /** As in `Place.file`. */
+  readonly files: readonly string[];
+  /** Their size on disk when opened. What a writer appends later is not read. */
+  readonly totalBytes: number;
+  /** How much of that the latest pass has covered. */
+  readonly bytesRead: number;
+  /** Yields the files in the order given, each in file order. Passes may overlap. */
+  read(options?: ReadOptions): AsyncGenerator<CaptureItem, void>;
+  /** Closing twice is safe. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,87 @@
+import { invalid } from '../base/errors.js';
+import { compileGlob } from '../base/glob.js';
+import type { Process } from './scopes.js';
+import type { Symbols } from './symbols.js';
+
+/** The part of a capture to look at. All that is set must match. Problems are never left out. */
+export interface Selection {
+  /** A session id. */
+  session?: number;
+  pid?: number;
+  rank?: number;
+  device?: number;
+  /** A glob for a kernel's whole name or symbol. */
+  name?: string;
+  /** Events that start from this time on, in nanoseconds since the capture began. */
+  fromNs?: number;
+  /** Events that start before this time. */
+  toNs?: number;
+}
+
+const NUMBERS = ['session', 'pid', 'rank', 'device', 'fromNs', 'toNs'] as const;
+export const SELECTION_KEYS = [...NUMBERS, 'name'] as const;
+
+/** A checked selection, bound to one pass. */
+export class Selector {
+  readonly fromNs: number;
+  readonly toNs: number;
+  readonly windowed: boolean;
+  /** Whether some events of a selected process may be left out. */
+  readonly narrow: boolean;
+  /** Whether only some events of a selected kernel may be left in. */
+  readonly partsKernels: boolean;
+  private readonly glob: ((name: string) => boolean) | undefined;
+  private readonly verdicts = new Map<number, boolean>();
+
+  constructor(
+    private readonly selection: Selection,
+    private readonly symbols: Symbols,
+  ) {
+    const refuse = (key: keyof Selection, expected: string): never => {
+      throw invalid(`${key} must be ${expected}, not ${String(selection[key])}`);
+    };
+    for (const key of NUMBERS) {
+      if (selection[key] !== undefined && !Number.isFinite(selection[key])) refuse(key, 'a number');
+    }
+    const { name, device, fromNs = -Infinity, toNs = Infinity } = selection;
+    if (name !== undefined && typeof name !== 'string') refuse('name', 'a string');
+    if (toNs <= fromNs) {
+      throw invalid('the time window must end after it starts');
+    }
+    [this.fromNs, this.toNs] = [fromNs, toNs];
+    this.glob = name === undefined ? undefined : compileGlob(name);
+    this.windowed = fromNs > -Infinity || toNs < Infinity;
+    this.partsKernels = this.windowed || device !== undefined;
+    this.narrow = this.windowed || name !== undefined || device !== undefined;
+  }
+
+  /** Records of a whole session belong to each of its processes. */
+  hasProcess({ session, id, pid, rank }: Process): boolean {
+    const wanted = this.selection;
+    if (wanted.session !== undefined && wanted.session !== Number(session.facts.id)) return false;
+    const matches = (process: { pid: number | null; rank: number | null }): boolean =>
+      (wanted.pid ?? process.pid) === process.pid && (wanted.rank ?? process.rank) === process.rank;
+    return (
+      matches({ pid, rank }) || (id === 0 && [...session.facts.processes.values()].some(matches))
+    );
+  }
+
+  hasDevice(number: number | null): boolean {
+    return (this.selection.device ?? number) === number;
+  }
+
+  /** An unknown time, NaN, is in no window. */
+  hasTime(ns: number): boolean {
+    return !this.windowed || (ns >= this.fromNs && ns < this.toNs);
+  }
+
+  hasSymbol(index: number): boolean {
+    if (!this.glob) return true;
+    let verdict = this.verdicts.get(index);
+    if (verdict === undefined) {
+      verdict = this.glob(this.symbols.symbol(index)) || this.glob(this.symbols.name(index));
+      this.verdicts.set(index, verdict);
+    }
+    return verdict;
+  }
+}

@@ -1,0 +1,68 @@
+import type { Chunk } from './chunk.js';
+import type { Process } from './scopes.js';
+import type { Spans } from './spans.js';
+import { isZero, nsSince, wordsOf } from '../format/words.js';
+import {
+  DispatchEventWord as DispatchWord,
+  HostExecutionEventWord as HostWord,
+  QueueEventWord as QueueWord,
+} from '../format/generated/words.js';
+
+/** Twice what one of IREE's queue rings holds. */
+const SLOTS = 1 << 17;
+
+/**
+ * When recent submissions were made, for events that do not say so themselves. A new one may evict
+ * an old one, whose events then have no latency.
+ */
+export class Submissions {
+  /** Submission id, and a hash of process, device and queue. */
+  private keys = new Int32Array(0);
+  private times = new Float64Array(0);
+
+  add(chunk: Chunk, process: Process): void {
+    if (this.times.length === 0) {
+      this.keys = new Int32Array(3 * SLOTS);
+      this.times = new Float64Array(SLOTS);
+    }
+    const { keys, times } = this;
+    const { words, step, end } = wordsOf(chunk.payload);
+    for (let at = 0; at < end; at += step) {
+      const id = at + QueueWord.submissionId;
+      if (isZero(words, id)) continue;
+      const place = placeOf(process, words, at + QueueWord.device);
+      const slot = slotOf(words, id, place);
+      keys[3 * slot] = words[id];
+      keys[3 * slot + 1] = words[id + 1];
+      keys[3 * slot + 2] = place;
+      times[slot] = nsSince(words, at + QueueWord.hostTimeNs, process.session.origin);
+    }
+  }
+
+  /** Fills in the submit times that `spans` lacks. */
+  complete(spans: Spans, process: Process, onHost: boolean): void {
+    const { keys, times } = this;
+    if (times.length === 0) return;
+    const { words, record, submitNs } = spans;
+    const idWord: number = onHost ? HostWord.submissionId : DispatchWord.submissionId;
+    const deviceWord: number = onHost ? HostWord.device : DispatchWord.device;
+    for (let i = 0; i < spans.count; i++) {
+      const id = record[i] + idWord;
+      if (!Number.isNaN(submitNs[i]) || isZero(words, id)) continue;
+      const place = placeOf(process, words, record[i] + deviceWord);
+      const slot = slotOf(words, id, place);
+      const same = keys[3 * slot] === (words[id] | 0) && keys[3 * slot + 1] === (words[id + 1] | 0);
+      if (same && keys[3 * slot + 2] === place) submitNs[i] = times[slot];
+    }
+  }
+}
+
+/** The queue follows the device at `words[at]`. */
+const placeOf = (process: Process, words: Uint32Array, at: number): number =>
+  Math.imul(process.index, 0x9e3779b1) ^
+  Math.imul(words[at], 0x85ebca6b) ^
+  Math.imul(words[at + 1], 0xc2b2ae35);
+
+/** Consecutive ids of one queue take consecutive slots. */
+const slotOf = (words: Uint32Array, id: number, place: number): number =>
+  ((words[id] | 0) + (Math.imul(words[id + 1], 0x27d4eb2f) >>> 15) + (place >>> 15)) & (SLOTS - 1);

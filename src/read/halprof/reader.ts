@@ -1,0 +1,128 @@
+// Turns the verified chunks of a .halprof into the chunk model.
+import { decompressPayload } from '../../format/chunk-compression.js';
+import { MAX_CHUNK_RECORDS } from '../../format/chunk-encoder.js';
+import type { Envelope } from '../../format/chunk-envelope.js';
+import { HalprofError } from '../../base/errors.js';
+import { Codec } from '../../format/generated/halprof/codec.js';
+import { CHUNK_TYPES } from '../../format/generated/layouts.js';
+import type { ChunkType } from '../../format/generated/records.js';
+import { checkPayload, decodeRecords, type Payload } from '../../format/record-codec.js';
+import type { CaptureItem, Chunk, Damage, ReadOptions, UnknownChunk } from '../../model/chunk.js';
+import { isHeader } from '../ireeprof/headers.js';
+import type { ByteWindow } from '../byte-window.js';
+import { ChecksumsAhead } from './checksums-ahead.js';
+import { damaged } from '../damage.js';
+import { FrameScanner, type Frame } from './frames.js';
+import { ScratchBuffer } from '../scratch-buffer.js';
+
+const TYPE_NAMES = new Map(
+  Object.entries(CHUNK_TYPES).map(([name, { id }]) => [id, name as ChunkType]),
+);
+
+function alignedPayload({ envelope, bytes }: Frame, scratch: ScratchBuffer): Payload {
+  const { count, stride, codec, payloadOffset, payloadLength } = envelope;
+  const stored = bytes.subarray(payloadOffset, payloadOffset + payloadLength);
+  if (codec === Codec.Columns) {
+    return { count, stride, bytes: decompressPayload(envelope, stored, (n) => scratch.take(n)) };
+  }
+  if (codec !== Codec.None) {
+    throw new HalprofError('UNIMPLEMENTED', `its codec, ${String(codec)}, needs a newer halprof`);
+  }
+  if (stored.byteOffset % 8 === 0) return { count, stride, bytes: stored };
+  const copy = scratch.take(stored.length);
+  copy.set(stored);
+  return { count, stride, bytes: copy };
+}
+
+/** Establishes what `Chunk` promises of a payload. */
+function checked(type: ChunkType, payload: Payload): Payload {
+  const { layout } = CHUNK_TYPES[type];
+  const { count, stride } = payload;
+  if (count === 0) return { ...payload, stride: layout.size };
+  const wide = layout.fields.some(({ kind }) => kind === 'u64' || kind === 'i64');
+  if (stride % (wide ? 8 : 4) !== 0) {
+    throw new HalprofError('DATA_LOSS', `records of ${stride} bytes would be misaligned`);
+  }
+  return checkPayload(layout, payload);
+}
+
+function toChunk(file: string, frame: Frame, scratch: ScratchBuffer): Chunk | UnknownChunk {
+  const { envelope } = frame;
+  const type = TYPE_NAMES.get(envelope.type);
+  if (type?.startsWith('session-') && envelope.count !== 1) {
+    throw new HalprofError('DATA_LOSS', `it holds ${envelope.count} records, not one`);
+  }
+  if (envelope.count > MAX_CHUNK_RECORDS) {
+    throw new HalprofError('DATA_LOSS', `${envelope.count} records are over the limit`);
+  }
+  if (envelope.ireeHeader && !isHeader(envelope.ireeHeader)) {
+    throw new HalprofError('DATA_LOSS', 'its IREE header is malformed');
+  }
+  const payload = alignedPayload(frame, scratch);
+  const fields: Omit<Chunk, 'type'> = {
+    file,
+    offset: frame.offset,
+    format: envelope.ireeHeader ? 'ireeprof' : 'halprof',
+    sessionId: envelope.sessionId,
+    sessionKey: envelope.sessionKey,
+    sequence: envelope.sequence,
+    processId: envelope.processId,
+    droppedRecords: envelope.droppedRecords,
+    truncated: envelope.truncated || envelope.droppedRecords > 0,
+    payload: type ? checked(type, payload) : payload,
+    ireeHeader: envelope.ireeHeader,
+    restates: envelope.restates,
+  };
+  return type
+    ? Object.assign(fields, { type })
+    : { ...fields, type: 'unknown', typeId: envelope.type };
+}
+
+/** Problems that belong to no session record the damage in the files that this one was made from. */
+const carriesDamage = ({ type, sessionId, sessionKey }: Envelope): boolean =>
+  type === CHUNK_TYPES.problems.id && sessionId === 0n && sessionKey === 0n;
+
+function carriedDamage({ file, offset, payload }: Chunk | UnknownChunk): Damage[] {
+  return decodeRecords('problems', payload).map(({ code, message }) => ({
+    type: 'damage',
+    code: code === 'FILE_TRUNCATED' ? code : 'FILE_DAMAGED',
+    message,
+    file,
+    offset,
+  }));
+}
+
+/** Repeated chunks are yielded as often as they occur. */
+export async function* readHalprof(
+  file: string,
+  window: ByteWindow,
+  { types }: ReadOptions,
+): AsyncGenerator<CaptureItem, void> {
+  const ids = types && new Set([...types].map((type) => CHUNK_TYPES[type].id));
+  const wanted = (id: number): boolean => !ids || ids.has(id);
+  const ahead = types ? undefined : await ChecksumsAhead.start(window.input);
+  const scanner = new FrameScanner(file, window, wanted, ahead);
+  const scratch = new ScratchBuffer();
+  try {
+    for (let frame; (frame = await scanner.next());) {
+      if (!('envelope' in frame)) {
+        yield frame;
+        continue;
+      }
+      if (!wanted(frame.envelope.type)) continue;
+      let chunk;
+      try {
+        chunk = toChunk(file, frame, scratch);
+      } catch (error) {
+        if (!(error instanceof HalprofError)) throw error;
+        const cause = `a chunk cannot be decoded (${error.message})`;
+        yield damaged(file, frame.offset, frame.bytes.length, cause);
+        continue;
+      }
+      if (carriesDamage(frame.envelope)) yield* carriedDamage(chunk);
+      else yield chunk;
+    }
+  } finally {
+    await ahead?.stop();
+  }
+}

@@ -1,0 +1,127 @@
+// Brings a native producer's records into the session's terms, in place: its device numbers become
+// the session's, and what the filter rejects is taken out. A measured hot path, so it uses words.
+import { QUEUE_EVENT_TYPE } from '../../format/generated/layouts.js';
+import type { ChunkType } from '../../format/generated/records.js';
+import { QueueDeviceEventWord as Operation } from '../../format/generated/words.js';
+import { ABSENT } from '../../format/layout.js';
+import type { LogEntry } from '../native/log-entries.js';
+import type { Payload } from '../../format/record-codec.js';
+import { wordOf } from '../../format/record-copy.js';
+import type { Filter } from '../recorder/filter.js';
+import type { ProducerState } from './producer-state.js';
+
+export interface Admitted {
+  payload: Payload;
+  filtered: number;
+  /** Records that name a device which the producer never registered. They are taken out too. */
+  malformed: number;
+  /** Copies with no device times. */
+  untimedCopies: number;
+  /** Queues that these records are the first to use. */
+  queues: LogEntry[];
+}
+
+const FILTERED_TYPES: ChunkType[] = [
+  'dispatch-events',
+  'unfinished-dispatches',
+  'host-execution-events',
+  'launch-samples',
+];
+const TWO_32 = 2 ** 32;
+
+const isUntimedCopy = (words: Uint32Array, at: number): boolean =>
+  words[at + Operation.type] === QUEUE_EVENT_TYPE.copy &&
+  (words[at + Operation.endTick] | words[at + Operation.endTick + 1]) === 0;
+
+function selector(
+  type: ChunkType,
+  words: Uint32Array,
+  source: ProducerState,
+  filter: Filter,
+): (at: number) => boolean {
+  const [device, queue, executable, ordinal, buffer, index] = [
+    'device',
+    'queue',
+    'executableId',
+    'functionOrdinal',
+    'commandBufferId',
+    'commandIndex',
+  ].map((name) => wordOf(type, name));
+  const wide = new BigUint64Array(words.buffer, words.byteOffset, words.length / 2);
+  return (at) => {
+    const commandBuffer =
+      filter.judgesCommandBuffers && buffer >= 0 ? wide[(at + buffer) / 2] : undefined;
+    return (
+      filter.selectsPlace(
+        words[at + device],
+        words[at + queue],
+        commandBuffer,
+        index >= 0 ? words[at + index] : ABSENT,
+      ) &&
+      source.selectsFunction(
+        words[at + executable] + words[at + executable + 1] * TWO_32,
+        words[at + ordinal],
+      )
+    );
+  };
+}
+
+export function admit(
+  type: ChunkType,
+  payload: Payload,
+  source: ProducerState,
+  filter: Filter,
+): Admitted {
+  const result: Admitted = {
+    payload,
+    filtered: 0,
+    malformed: 0,
+    untimedCopies: 0,
+    queues: [],
+  };
+  const [device, queue, stream] = ['device', 'queue', 'streamId'].map((name) => wordOf(type, name));
+  if (Number.isNaN(device)) return result;
+  const { bytes, count } = payload;
+  const stride = payload.stride / 4;
+  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, count * stride);
+  const selects =
+    !filter.isEmpty && FILTERED_TYPES.includes(type)
+      ? selector(type, words, source, filter)
+      : undefined;
+  const operations = type === 'queue-device-events';
+  const numbers = source.deviceNumbers;
+  let [lastDevice, lastQueue, kept] = [ABSENT, ABSENT, 0];
+  for (let at = 0; at < words.length; at += stride) {
+    let number = words[at + device];
+    if (number !== ABSENT && number >= numbers.length) {
+      result.malformed++;
+      continue;
+    }
+    if (number !== ABSENT) words[at + device] = number = numbers[number];
+    if (selects && !selects(at)) {
+      result.filtered++;
+      continue;
+    }
+    const ordinal = queue >= 0 ? words[at + queue] : ABSENT;
+    if (stream >= 0) {
+      words[at + stream] = ordinal;
+      words[at + stream + 1] = number;
+    }
+    if (number !== lastDevice || ordinal !== lastQueue) {
+      lastDevice = number;
+      lastQueue = ordinal;
+      const entry = number !== ABSENT && ordinal !== ABSENT && source.declareQueue(number, ordinal);
+      if (entry) result.queues.push(entry);
+    }
+    if (operations && isUntimedCopy(words, at)) result.untimedCopies++;
+    if (kept !== at) words.copyWithin(kept, at, at + stride);
+    kept += stride;
+  }
+  if (kept < words.length) {
+    // The heap follows the records.
+    bytes.copyWithin(kept * 4, words.byteLength);
+    const length = bytes.length - (words.length - kept) * 4;
+    result.payload = { ...payload, count: kept / stride, bytes: bytes.subarray(0, length) };
+  }
+  return result;
+}

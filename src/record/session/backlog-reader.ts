@@ -1,0 +1,201 @@
+import { CHUNK_HEADROOM_BYTES } from '../../format/chunk-encoder.js';
+import { HalprofError, STATUS_NAMES } from '../../base/errors.js';
+import { CHUNK_TYPES } from '../../format/generated/layouts.js';
+import type { ChunkType, DeviceRecord } from '../../format/generated/records.js';
+import { CHUNK_TYPE_OF_ID, type LogEntry } from '../native/log-entries.js';
+import { counted } from '../../model/problems.js';
+import {
+  RELEASED_SOURCE,
+  SAMPLER_SOURCE,
+  SDK_SOURCE,
+  type Batch,
+  type SourceReport,
+} from '../native/addon.js';
+import { admit } from './admission.js';
+import { OWN_PROCESS, pendingChunk, type PendingChunk } from './pending-chunk.js';
+import { launchAccounts } from './launch-accounts.js';
+import type { Ledger } from './ledger.js';
+import { metadataChunks } from './metadata-chunks.js';
+import { producerProblems } from './producer-problems.js';
+import { ProducerState, type Surroundings } from './producer-state.js';
+
+/** Whether records of this type can have come only from a user of the C API. */
+function showsApiUse(type: ChunkType, report: SourceReport | undefined): boolean {
+  if (type === 'range-events') return !report?.usesRoctx;
+  return report?.hsaLoaded
+    ? ['host-execution-events', 'launch-counts'].includes(type)
+    : type !== 'threads';
+}
+
+/** Turns what the collector holds into the session's chunks, in the order that readers need. */
+export class BacklogReader {
+  /** The SDK's threads. */
+  readonly sdk: ProducerState;
+  readonly #around: Surroundings;
+  readonly #ledger: Ledger;
+  readonly #ownQueues = new Set<bigint>();
+  readonly #sources = new Map<number, ProducerState>();
+  readonly #writtenDevices = new Set<DeviceRecord>();
+
+  constructor(around: Surroundings, ledger: Ledger) {
+    this.#around = around;
+    this.#ledger = ledger;
+    this.sdk = this.#sourceOf({ source: SDK_SOURCE, pid: process.pid });
+  }
+
+  /**
+   * Cuts the backlog and yields it: metadata, then events, then `extra`, then the samples that
+   * bracket them. A batch leaves the backlog only when it is asked for. With `last`, the rings
+   * have been sealed.
+   */
+  *collect(last: boolean, extra: () => Iterable<PendingChunk> = () => []): Generator<PendingChunk> {
+    const { backend, excuses } = this.#around;
+    const reports = backend.cut();
+    if (reports.at(-1)?.source === RELEASED_SOURCE) {
+      for (const problem of producerProblems(reports.pop() ?? {}, '', 0))
+        this.#ledger.report(problem);
+    }
+    yield* this.#metadata(reports);
+    const reportOf = new Map(reports.map((report) => [report.source, report]));
+    let batch = backend.take(CHUNK_HEADROOM_BYTES);
+    for (; batch && batch.source !== SAMPLER_SOURCE; batch = backend.take(CHUNK_HEADROOM_BYTES)) {
+      yield* this.#events(batch, reportOf.get(batch.source));
+    }
+    for (const report of reports) yield* this.#conclude(report, last);
+    yield* extra();
+    for (const problem of excuses.read()) this.#ledger.report(problem);
+    yield* this.#ledger.problemChunks();
+    for (; batch; batch = backend.take(CHUNK_HEADROOM_BYTES))
+      yield* this.#events(batch, reportOf.get(batch.source));
+    for (const report of reports) if (report.gone) yield* this.#forget(report);
+  }
+
+  /** Yields the process's last chunk, which lets a sink forget it too. */
+  *#forget(report: SourceReport): Generator<PendingChunk> {
+    const { processId, unfinished } = this.#sourceOf(report);
+    this.#sources.delete(report.source);
+    if (!report.greeted || processId === OWN_PROCESS) return;
+    const type = 'unfinished-dispatches';
+    const stride = CHUNK_TYPES[type].layout.size;
+    const payload = { count: unfinished.length / stride, stride, bytes: unfinished };
+    yield { type, processId, payload, dropped: 0, endsProcess: true };
+  }
+
+  #sourceOf({ source: id, pid }: Pick<SourceReport, 'source' | 'pid'>): ProducerState {
+    const source =
+      this.#sources.get(id) ?? new ProducerState(id, pid, this.#around, this.#ownQueues);
+    this.#sources.set(id, source);
+    return source;
+  }
+
+  /** The problem is reported here because there may be no later report to tell of it. */
+  #cutOff(source: ProducerState, fault: HalprofError): void {
+    this.#around.backend.cutOff(source.id, STATUS_NAMES.indexOf(fault.code), fault.message);
+    for (const problem of producerProblems({ fault }, source.label, 0))
+      this.#ledger.report(problem);
+  }
+
+  *#metadata(reports: SourceReport[]): Generator<PendingChunk> {
+    // Reading the logs can add devices, which must be written first.
+    const logs = reports.map((report): [ProducerState, LogEntry[]] => {
+      const [source, entries] = [this.#sourceOf(report), [] as LogEntry[]];
+      try {
+        source.readLog(report.metadata, entries);
+      } catch (error) {
+        if (!(error instanceof HalprofError)) throw error;
+        this.#cutOff(source, error);
+      }
+      return [source, entries];
+    });
+    const { records, queuesPerDevice } = this.#around.devices;
+    const fresh = records.filter((record) => !this.#writtenDevices.has(record));
+    for (const record of fresh) this.#writtenDevices.add(record);
+    if (fresh.length > 0) yield pendingChunk('devices', 0, fresh);
+    const queues = fresh.flatMap((record) =>
+      Array.from(
+        { length: queuesPerDevice },
+        (_, queue) => this.sdk.declareQueue(records.indexOf(record), queue) ?? [],
+      ).flat(),
+    );
+    for (const [source, entries] of logs) {
+      yield* metadataChunks(
+        source.processId,
+        source === this.sdk ? [...queues, ...entries] : entries,
+      );
+    }
+  }
+
+  *#events(batch: Batch, report: SourceReport | undefined): Generator<PendingChunk> {
+    const type = CHUNK_TYPE_OF_ID.get(batch.type);
+    const source = this.#sources.get(batch.source);
+    if (!type) return;
+    const bytes = batch.buffer.subarray(CHUNK_HEADROOM_BYTES, CHUNK_HEADROOM_BYTES + batch.length);
+    let payload = {
+      count: batch.count,
+      stride: CHUNK_TYPES[type].layout.size,
+      bytes: bytes as Uint8Array,
+    };
+    // A thread's name is not something that was asked for.
+    let [dropped, filtered] = [type === 'threads' ? 0 : batch.dropped, batch.filtered];
+    const processId = source?.processId ?? 0;
+    if (source && source !== this.sdk) {
+      const admitted = admit(type, payload, source, this.#around.settings.filter);
+      payload = admitted.payload;
+      dropped += admitted.malformed;
+      filtered += admitted.filtered;
+      source.untimedCopies += admitted.untimedCopies;
+      if (admitted.malformed > 0) {
+        const message = `${source.label} recorded events on a device that it never registered`;
+        this.#ledger.report({ code: 'RECORDS_MALFORMED', message });
+      }
+      if (showsApiUse(type, report)) this.#ledger.observed.apiRecords += batch.count;
+      yield* metadataChunks(processId, admitted.queues);
+    }
+    // Read first: the chunk is built in the payload's own memory.
+    const launches = report?.hsaLoaded
+      ? []
+      : [...launchAccounts(type, processId, payload, { dropped, filtered }, this.#ledger)];
+    if (payload.count > 0 || dropped > 0)
+      yield { type, processId, payload, dropped, inPlace: true };
+    if (type === 'dispatch-events') yield* filteredCount(processId, filtered);
+    yield* launches;
+  }
+
+  /** Yields a producer's unfinished dispatches, and notes what else its report says. */
+  *#conclude(report: SourceReport, last: boolean): Generator<PendingChunk> {
+    const source = this.#sourceOf(report);
+    const type = 'unfinished-dispatches';
+    const stride = CHUNK_TYPES[type].layout.size;
+    const listed = { count: report.unfinished.length / stride, stride, bytes: report.unfinished };
+    const { payload, filtered, queues } = admit(type, listed, source, this.#around.settings.filter);
+    yield* metadataChunks(source.processId, queues);
+    if (Buffer.compare(payload.bytes, source.unfinished) !== 0) {
+      source.unfinished = payload.bytes;
+      if (!report.gone || source.processId === OWN_PROCESS)
+        yield { type, processId: source.processId, payload, dropped: 0 };
+    }
+    if (last || report.gone) yield* filteredCount(source.processId, filtered);
+
+    const { observed } = this.#ledger;
+    observed.connected ||= report.greeted && source !== this.sdk;
+    observed.hsaLoaded ||= report.hsaLoaded;
+    if (report.hsaLoaded) observed.queues += source.announcedQueues;
+    source.announcedQueues = 0;
+    for (const { code, message } of source.problems.splice(0)) {
+      this.#ledger.report({ code, message: `${source.label}: ${message}` });
+    }
+    if (source.fault) this.#cutOff(source, source.fault);
+    if ((last || report.gone) && source.untimedCopies > 0) {
+      const copies = counted(source.untimedCopies, 'copy', 'copies');
+      const message = `${source.label} made ${copies} that did not finish or could not be timed`;
+      this.#ledger.report({ code: 'COPIES_UNTIMED', message });
+    }
+    for (const problem of producerProblems(report, source.label, payload.count))
+      this.#ledger.report(problem);
+  }
+}
+
+function* filteredCount(processId: number, filtered: number): Generator<PendingChunk> {
+  if (filtered > 0)
+    yield pendingChunk('dispatch-counts', processId, [{ filtered: BigInt(filtered) }]);
+}

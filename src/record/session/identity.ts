@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { PACKAGE_ROOT, addon } from '../native/addon.js';
+import { bitsOf } from '../recorder/gate.js';
+import { OWN_PROCESS, pendingChunk, type PendingChunk } from './pending-chunk.js';
+import type { Settings } from './options.js';
+
+const RANK_VARIABLES = [
+  'RANK',
+  'OMPI_COMM_WORLD_RANK',
+  'MV2_COMM_WORLD_RANK',
+  'PMIX_RANK',
+  'PMI_RANK',
+  'PALS_RANKID',
+  'FLUX_TASK_RANK',
+  'SLURM_PROCID',
+];
+
+let constants: { bootId: string; writer: string } | undefined;
+
+function readConstants(): { bootId: string; writer: string } {
+  const bootIdFile = '/proc/sys/kernel/random/boot_id';
+  const manifest = fs.readFileSync(path.join(PACKAGE_ROOT, 'package.json'), 'utf8');
+  return {
+    bootId: fs.existsSync(bootIdFile) ? fs.readFileSync(bootIdFile, 'utf8').trim() : '',
+    writer: `halprof ${(JSON.parse(manifest) as { version: string }).version}`,
+  };
+}
+
+/** As hal/producer/process_identity.cc has it. */
+export function ownRank(): number | null {
+  const text = RANK_VARIABLES.map((name) => process.env[name]).find((value) =>
+    /^\d{1,9}$/.test(value ?? ''),
+  );
+  return text === undefined ? null : Number(text);
+}
+
+function title(): string {
+  const script = process.argv.at(1);
+  const untouched = path.basename(process.title) === path.basename(process.argv0);
+  return untouched && script
+    ? `${path.basename(process.title)} ${path.basename(script)}`
+    : process.title;
+}
+
+/** The chunks that say whose session this is, and when and where it ran. */
+export function identityChunks(driver: string, settings: Settings): PendingChunk[] {
+  constants ??= readConstants();
+  const session = {
+    ...constants,
+    wallTimeNs: addon().wallClockNs(),
+    hostTimeNs: process.hrtime.bigint(),
+    name: driver,
+    hostName: os.hostname(),
+    families: BigInt(bitsOf(settings.families)),
+    attributes: settings.attributes,
+    filter: settings.filter.toString(),
+  };
+  return [
+    pendingChunk('session-begin', 0, [session]),
+    pendingChunk('processes', OWN_PROCESS, [{ pid: process.pid, rank: ownRank(), title: title() }]),
+  ];
+}

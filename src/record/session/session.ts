@@ -1,0 +1,299 @@
+import { wrapError } from '../../base/errors.js';
+import { decodeLog } from '../native/log-entries.js';
+import type { Problem, SessionResult } from '../../model/problems.js';
+import { checkOptions } from '../../options/check.js';
+import { closeGate, openGate, ringsOf, type Gate } from '../recorder/gate.js';
+import type { PendingChunk } from './pending-chunk.js';
+import { Failures } from './failures.js';
+import { GuardedSink } from './guarded-sink.js';
+import { identityChunks } from './identity.js';
+import { BacklogReader } from './backlog-reader.js';
+import { Ledger } from './ledger.js';
+import { metadataChunks } from './metadata-chunks.js';
+import { Outbox } from './outbox.js';
+import type { ProviderSet } from './providers.js';
+import type { Surroundings } from './producer-state.js';
+import { SerialQueue } from '../../base/serial-queue.js';
+
+export interface EndOptions {
+  /** How long to wait for dispatches that are still running; 2,000 by default. */
+  timeoutMs?: number;
+}
+
+export interface Session extends AsyncDisposable {
+  /** Counts from 1 for each device. A session that was asked for nothing has 0. */
+  readonly id: number;
+  /**
+   * Resolves once every event recorded before it, every finished dispatch and then a clock sample
+   * have been written. It waits for no kernel. If the sink fails, nothing is lost yet: the next
+   * flush tries again.
+   */
+  flush(): Promise<void>;
+  /**
+   * Stops admitting at once, waits for admitted dispatches, writes the rest and cleans up. Loss
+   * gives `complete: false`. It rejects only if a sink or a cleanup step fails, with the result on
+   * the error. Calling it again gives the same result, and does not reject.
+   */
+  end(options?: EndOptions): Promise<SessionResult>;
+}
+
+/** How long a producer has to hand over finished work. Only a stopped or stuck one needs it. */
+const HARVEST_MS = 1000;
+const HARVEST_AT_EXIT_MS = 200;
+
+export interface SessionSetup extends Surroundings {
+  id: number;
+  driver: string;
+  gate: Gate;
+  providers: ProviderSet;
+  /** The session is over, and the device is free for the next. */
+  onOver(): void;
+}
+
+export class ActiveSession implements Session {
+  readonly id: number;
+  /** Called just before the end is written, for problems that only the owner can see. */
+  review: ((ledger: Ledger) => Problem[]) | undefined;
+  /** Called once, while events are still admitted: the last chance for whoever holds some back. */
+  readonly beforeEnd = new Set<() => Problem[]>();
+
+  readonly #setup: SessionSetup;
+  readonly #ledger = new Ledger();
+  readonly #queue: SerialQueue;
+  readonly #sink: GuardedSink;
+  readonly #backlog: BacklogReader;
+  readonly #outbox: Outbox;
+  #state: 'beginning' | 'recording' | 'ending' | 'over' = 'beginning';
+  #timer: NodeJS.Timeout | undefined;
+  #failing = false;
+  #warned = false;
+  #ended: Promise<SessionResult> | undefined;
+
+  constructor(setup: SessionSetup) {
+    this.id = setup.id;
+    this.#setup = setup;
+    this.#queue = new SerialQueue(setup.settings.sinkTimeoutMs > 0);
+    this.#sink = new GuardedSink(setup.settings.sink, setup.settings.sinkTimeoutMs);
+    this.#backlog = new BacklogReader(setup, this.#ledger);
+    this.#outbox = new Outbox(setup.id, this.#ledger);
+  }
+
+  /** If a step fails, undoes the earlier ones in reverse, and the device can begin again. */
+  begin(): Promise<void> {
+    return this.#queue.take(async () => {
+      const { backend, settings, providers, driver } = this.#setup;
+      const { families, filter } = settings;
+      let sinkBegan = false;
+      try {
+        const counters = await providers.prepare(this.id);
+        await backend.openClocks();
+        this.#setup.excuses.read(); // Those that are over concern no session.
+        const rings = Uint8Array.from(ringsOf(families));
+        const epoch = backend.prepare(
+          rings,
+          settings.ringCapacity,
+          settings.maxBufferBytes,
+          filter.toString(),
+        );
+        const metrics = families.includes('device-metrics')
+          ? [...decodeLog(backend.openMetrics(settings.metricsIntervalMs))]
+          : [];
+        await this.#sink.begin(this.#outbox.begin(identityChunks(driver, settings)));
+        sinkBegan = true;
+        await backend.settle(0, 0, false);
+        this.#outbox.add(this.#backlog.collect(false));
+        this.#outbox.add([...counters, ...metadataChunks(0, metrics)]);
+        await this.#write();
+        await providers.enable();
+        backend.startSampling();
+        if (this.#state === 'beginning') this.#admit(epoch);
+      } catch (error) {
+        const failures = new Failures();
+        failures.add('beginProfiling', error);
+        await this.#finish(failures, sinkBegan);
+        throw failures.first ?? error;
+      }
+    });
+  }
+
+  flush(): Promise<void> {
+    return this.#queue.take(() => this.#flush(HARVEST_MS));
+  }
+
+  async end(options: EndOptions = {}): Promise<SessionResult> {
+    checkOptions('end', 'EndOptions', options);
+    if (this.#ended) return this.#ended;
+    const failures = new Failures();
+    this.#callBeforeEnd(failures);
+    this.#stopAdmitting();
+    this.#ended = this.#queue.take(() => this.#end(options.timeoutMs ?? 2000, failures));
+    const result = await this.#ended;
+    if (failures.first) throw Object.assign(failures.first, { result });
+    return result;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.end();
+  }
+
+  /** Somebody is waiting for the end: from now on, no sink call may take longer than this. */
+  hurry(sinkTimeoutMs: number): void {
+    this.#sink.shortenTimeout(sinkTimeoutMs);
+  }
+
+  /** Flushes early because the backlog is large. A sink that is failing is left to the timer. */
+  relieve(): void {
+    if (!this.#failing) this.#flushInBackground();
+  }
+
+  #flushInBackground(): void {
+    const { flushIntervalMs, onError } = this.#setup.settings;
+    if (
+      this.#state !== 'recording' ||
+      flushIntervalMs === 0 ||
+      this.#queue.busy ||
+      this.#sink.timedOut
+    )
+      return;
+    this.#queue
+      .takeInBackground(() => this.#flush(0))
+      // Were the timer already due, each flush would start the next and the process never exit.
+      .finally(() => this.#state === 'recording' && this.#timer?.refresh())
+      .catch((cause: unknown) => {
+        const error = wrapError('a timed flush', cause);
+        if (!onError) throw error;
+        return onError(error);
+      })
+      .catch((error: Error) => {
+        if (!this.#warned) process.emitWarning(error);
+        this.#warned = true;
+      });
+  }
+
+  /** Writes what it can without the event loop, and no end: the capture will say so. */
+  drainAtExit(): void {
+    const { backend, settings } = this.#setup;
+    if (
+      this.#state === 'beginning' ||
+      this.#state === 'over' ||
+      this.#sink.timedOut ||
+      !settings.sink.writeAtExit
+    )
+      return;
+    this.#callBeforeEnd(new Failures());
+    this.#stopAdmitting();
+    backend.settleSync(HARVEST_AT_EXIT_MS, 0, true);
+    this.#outbox.add(this.#collect(true));
+    for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance())
+      settings.sink.writeAtExit(chunk);
+  }
+
+  #admit(epoch: number): void {
+    const { backend, gate, settings } = this.#setup;
+    this.#state = 'recording';
+    backend.setAdmitting(true);
+    openGate(gate, epoch, settings.families, !settings.filter.isEmpty);
+    if (settings.flushIntervalMs > 0) {
+      this.#timer = setInterval(() => this.#flushInBackground(), settings.flushIntervalMs).unref();
+    }
+  }
+
+  #callBeforeEnd(failures: Failures): void {
+    for (const call of this.beforeEnd) {
+      this.beforeEnd.delete(call);
+      try {
+        for (const problem of call()) this.#ledger.report(problem);
+      } catch (error) {
+        failures.add('end', error);
+      }
+    }
+  }
+
+  #stopAdmitting(): void {
+    if (this.#state === 'over') return;
+    this.#state = 'ending';
+    clearInterval(this.#timer);
+    closeGate(this.#setup.gate);
+    this.#setup.backend.setAdmitting(false);
+  }
+
+  /** A GPU that did no work may well have slept throughout. */
+  #reportClocks(): void {
+    this.#setup.backend.clockFaults().forEach((fault, device) => {
+      if (!fault || !this.#ledger.timedDevices.has(device)) return;
+      const message = `the clock of device ${device} could not be sampled: ${fault.message}`;
+      this.#ledger.report({ code: 'CLOCK_FAILED', message });
+    });
+  }
+
+  #collect(last: boolean): Iterable<PendingChunk> {
+    return this.#backlog.collect(last, () => this.#setup.providers.chunks(this.#backlog.sdk));
+  }
+
+  async #write(): Promise<void> {
+    let failing = true;
+    try {
+      for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance()) {
+        const written = this.#sink.write(chunk);
+        try {
+          this.#outbox.prepareNext();
+        } finally {
+          await written;
+        }
+      }
+      failing = false;
+    } finally {
+      if (failing !== this.#failing) this.#setup.backend.setSinkFailing((this.#failing = failing));
+    }
+  }
+
+  async #flush(harvestMs: number): Promise<void> {
+    if (this.#state === 'over') return;
+    // What an earlier flush left comes first. While that fails, the rest stays in the backlog.
+    await this.#write();
+    const failures = new Failures();
+    await this.#setup.providers.drain(failures);
+    await this.#setup.backend.settle(harvestMs, 0, false);
+    this.#outbox.add(this.#collect(false));
+    await failures.attempt('flush', () => this.#write());
+    if (failures.first) throw failures.first;
+  }
+
+  async #end(timeoutMs: number, failures: Failures): Promise<SessionResult> {
+    if (this.#state === 'over') return this.#ledger.result(this.id);
+    await this.#setup.backend.settle(
+      Math.min(HARVEST_MS, Math.max(timeoutMs, HARVEST_AT_EXIT_MS)),
+      timeoutMs,
+      true,
+    );
+    await this.#setup.providers.drain(failures);
+    this.#outbox.add(this.#collect(true));
+    await failures.attempt('end', () => this.#write());
+    await this.#finish(failures, true);
+    return this.#ledger.result(this.id, failures.first);
+  }
+
+  /** Cleans up, whatever has happened. */
+  async #finish(failures: Failures, sinkBegan: boolean): Promise<void> {
+    const { backend, providers } = this.#setup;
+    this.#stopAdmitting();
+    const unwritten = this.#outbox.abandon();
+    this.#state = 'over';
+    this.#reportClocks();
+    backend.end();
+    await providers.disable(failures);
+    await failures.attempt('end', () => {
+      for (const problem of this.review?.(this.#ledger) ?? []) this.#ledger.report(problem);
+      if (!sinkBegan || this.#sink.timedOut) return undefined;
+      return this.#sink.end(this.#outbox.end(unwritten, failures.first?.code));
+    });
+    this.#setup.onOver();
+  }
+}
+
+/** The session of options that ask for nothing. */
+export function idleSession(): Session {
+  const end = (): Promise<SessionResult> => Promise.resolve(new Ledger().result(0));
+  const nothing = (): Promise<void> => Promise.resolve();
+  return { id: 0, flush: nothing, end, [Symbol.asyncDispose]: nothing };
+}

@@ -1,0 +1,123 @@
+import { HalprofError } from '../../base/errors.js';
+import type { BeginInfo, EndInfo, Sink, SinkChunk } from './sink.js';
+import { checkOptions } from '../../options/check.js';
+import { checkPath } from '../../options/values.js';
+import { History } from './history.js';
+import { openOutput } from './output.js';
+import { Restater } from './restater.js';
+
+/** A dump to a pipe fails when its reader has taken nothing for this long. */
+const PIPE_PATIENCE_MS = 30_000;
+const MAX_HISTORY_BYTES = 16 << 20;
+
+export interface FlightRecorderOptions {
+  /** How much of the newest data to keep, besides the names that it needs. 64 MiB by default. */
+  maxBytes?: number;
+}
+
+export interface FlightRecorder extends Sink {
+  /** A capture of what it holds now. Flush the session first for the very latest events. */
+  bytes(): Buffer;
+  /** Writes that capture to a file. Recording goes on. */
+  dump(path: string, options?: { overwrite?: boolean }): Promise<void>;
+}
+
+interface Flight {
+  header: Uint8Array;
+  /** What the forgotten chunks said that later ones may need. */
+  history: History;
+  chunks: Set<SinkChunk>;
+  bytes: number;
+  forgotten: boolean;
+  over: boolean;
+  end?: Uint8Array;
+}
+
+class BoundedSink implements FlightRecorder {
+  readonly #maxBytes: number;
+  #flight: Flight | undefined;
+
+  constructor(maxBytes: number) {
+    this.#maxBytes = maxBytes;
+  }
+
+  begin(info: BeginInfo): void {
+    if (this.#flight && !this.#flight.over)
+      throw new HalprofError(
+        'FAILED_PRECONDITION',
+        'another session is using this flight recorder',
+      );
+    const history = new History(
+      info,
+      'flight-recorder',
+      Math.min(this.#maxBytes, MAX_HISTORY_BYTES),
+    );
+    const { header } = info;
+    this.#flight = { header, history, chunks: new Set(), bytes: 0, forgotten: false, over: false };
+  }
+
+  write(chunk: SinkChunk): void {
+    const flight = this.#current();
+    flight.chunks.add(chunk);
+    flight.bytes += chunk.bytes.length;
+    for (const oldest of flight.chunks) {
+      if (flight.bytes - oldest.bytes.length < this.#maxBytes) break;
+      flight.chunks.delete(oldest);
+      flight.bytes -= oldest.bytes.length;
+      flight.history.note(oldest);
+      flight.forgotten = true;
+    }
+  }
+
+  /** So that the program's own exit handler can dump everything. */
+  writeAtExit(chunk: SinkChunk): void {
+    if (!this.#current().chunks.has(chunk)) this.write(chunk);
+  }
+
+  end({ bytes }: EndInfo): void {
+    Object.assign(this.#current(), { end: bytes, over: true });
+  }
+
+  abort(): void {
+    if (this.#flight) this.#flight.over = true;
+  }
+
+  bytes(): Buffer {
+    return Buffer.concat(this.#parts());
+  }
+
+  async dump(path: string, options: { overwrite?: boolean } = {}): Promise<void> {
+    checkPath('dump: its first argument', path);
+    checkOptions('dump', 'DumpOptions', options);
+    const parts = this.#parts();
+    const file = openOutput(path, options.overwrite ? 'replace' : 'create', PIPE_PATIENCE_MS);
+    try {
+      for (const part of parts) await file.append(part);
+    } finally {
+      file.close();
+    }
+  }
+
+  #current(): Flight {
+    if (this.#flight) return this.#flight;
+    throw new HalprofError('FAILED_PRECONDITION', 'the flight recorder has had no session yet');
+  }
+
+  #parts(): Uint8Array[] {
+    const { header, history, chunks, forgotten, end } = this.#current();
+    const kept = [...chunks];
+    const last = end ?? history.marker;
+    if (!forgotten) return [header, ...kept.map((chunk) => chunk.bytes), last];
+    const restater = new Restater(history, Infinity);
+    return [
+      ...restater.opening(),
+      ...kept.flatMap((chunk) => [...restater.citedBy(chunk), chunk.bytes]),
+      last,
+    ];
+  }
+}
+
+export function flightRecorder(options: FlightRecorderOptions = {}): FlightRecorder {
+  checkOptions('flightRecorder', 'FlightRecorderOptions', options);
+  return new BoundedSink(options.maxBytes ?? 64 << 20);
+}
