@@ -1,4 +1,4 @@
-// Notes what the shell and Node are about to lose, for src/cli/record/inheritance.ts:
+// Notes what the shell and Node are about to lose, for src/record/program/inheritance.ts:
 //
 //   HALPROF_INHERITED      ignored signals;blocked signals;descriptors;soft limit on open files
 //   HALPROF_INHERITED_<n>  NAME=value, which the shell dropped or changed, or NAME, which it added

@@ -5,13 +5,14 @@ import { toolVariables } from '../record/session/endpoint.js';
 import { openDevice } from '../api/open-device.js';
 import { preloadVariables } from '../record/session/preload.js';
 import { defineCommand } from './command.js';
-import { keepStderrBlocking } from './record/blocking-stderr.js';
-import { FileNames } from './record/file-names.js';
-import { rawOperands, readInheritance } from './record/inheritance.js';
-import { FLAGS, settingsFrom, type RecordSettings } from './record/settings.js';
-import { recordCommand, recordOthers } from './record/supervise.js';
-import { Windows } from './record/windows.js';
-import { Witness } from './record/witness.js';
+import { keepStderrBlocking } from './blocking-stderr.js';
+import { FileNames } from '../record/program/file-names.js';
+import { rawOperands, readInheritance } from '../record/program/inheritance.js';
+import type { RecordSettings } from '../record/program/settings.js';
+import { FLAGS, settingsFrom } from './record-flags.js';
+import { recordCommand, recordOthers } from '../record/program/supervise.js';
+import { Windows } from '../record/program/windows.js';
+import { Witness } from '../record/program/witness.js';
 
 /** With `--listen` programs get that socket, at which they also find a later recorder. */
 function variablesFor(device: Device, { listen, preload }: RecordSettings): Record<string, string> {
@@ -35,7 +36,7 @@ export const command = defineCommand({
     const settings = settingsFrom(flags, operands.length > 0);
     addon(); // It says so if this system cannot record.
     const inherited = readInheritance();
-    const names = new FileNames(settings.output);
+    const names = new FileNames(settings.output, settings.notify);
     const witness = operands.length > 0 ? new Witness() : undefined;
     // Neither signals nor the collector keep Node running.
     const alive = setInterval(() => {}, 1 << 30);

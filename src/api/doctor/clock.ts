@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import type { Capture } from '../../api/capture.js';
+import type { Capture } from '../capture.js';
 import { duration } from '../../report/units.js';
 import { ok, problem, warning, type Finding } from './finding.js';
 

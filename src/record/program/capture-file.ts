@@ -1,6 +1,6 @@
-import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../../record/sinks/sink.js';
+import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../sinks/sink.js';
 import { SerialQueue } from '../../base/serial-queue.js';
-import { fileSink } from '../../record/sinks/file.js';
+import { fileSink } from '../sinks/file.js';
 import type { FileNames } from './file-names.js';
 import type { HalprofError } from '../../base/errors.js';
 

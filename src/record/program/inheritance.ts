@@ -1,6 +1,6 @@
 // What halprof itself was started with, which is what the program would have had without it.
 import fs from 'node:fs';
-import type { ProcessState } from '../../record/native/addon.js';
+import type { ProcessState } from '../native/addon.js';
 
 /** hal/launch/note.cc describes the variables whose names start with this. */
 const NOTE = 'HALPROF_INHERITED';

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { addon, type ProcessEnd } from '../../record/native/addon.js';
+import { addon, type ProcessEnd } from '../native/addon.js';
 import { fromRaw, nameOf, toRaw, type Inheritance, type RawText } from './inheritance.js';
 
 const { getSystemErrorMap } = process.getBuiltinModule('node:util');

@@ -1,5 +1,5 @@
 import { counted, type Problem } from '../../model/problems.js';
-import type { Ledger } from '../../record/session/ledger.js';
+import type { Ledger } from '../session/ledger.js';
 
 /** Problems that already say why dispatches are missing. */
 const EXPLANATIONS = [

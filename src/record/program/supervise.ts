@@ -3,9 +3,8 @@ import { constants } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { counted, type Problem } from '../../model/problems.js';
-import { addon } from '../../record/native/addon.js';
-import type { Device } from '../../record/session/device.js';
-import { complain } from '../streams.js';
+import { addon } from '../native/addon.js';
+import type { Device } from '../session/device.js';
 import type { Inheritance, RawText } from './inheritance.js';
 import { Program, signalName } from './program.js';
 import type { RecordSettings } from './settings.js';
@@ -33,10 +32,12 @@ export interface Recording {
 
 const processes = (count: number): string => counted(count, 'process', 'processes');
 
-function giveUpOn(stragglers: Straggler[]): Problem[] {
+function giveUpOn(stragglers: Straggler[], settings: RecordSettings): Problem[] {
   const helpers = stragglers.filter(({ mayUseGpu }) => !mayUseGpu).map(({ label }) => label);
   if (helpers.length > 0)
-    complain(`not waiting for ${helpers.slice(0, 3).join(', ')}, in which ROCm is not loaded`);
+    settings.notify(
+      `not waiting for ${helpers.slice(0, 3).join(', ')}, in which ROCm is not loaded`,
+    );
   const remedy = 'keep it in the foreground, or record it with --listen and no command';
   return stragglers
     .filter(({ mayUseGpu }) => mayUseGpu)
@@ -48,7 +49,7 @@ function giveUpOn(stragglers: Straggler[]): Problem[] {
 
 /** Waits for processes that outlive the command, as long as they are being recorded or soon will be. */
 async function awaitProducers(
-  { device, windows, inherited }: Recording,
+  { device, windows, inherited, settings }: Recording,
   signals: Signals,
 ): Promise<Problem[]> {
   const start = performance.now();
@@ -69,7 +70,7 @@ async function awaitProducers(
       if (stragglers.length === 0 && find().length === 0) break;
       // A script's helper that runs a program now and then must not hold us for ever.
       const since = stragglers.some(({ mayUseGpu }) => mayUseGpu) ? lastRecording : start;
-      if (interrupted || now - since > STRAGGLER_MS) return giveUpOn(stragglers);
+      if (interrupted || now - since > STRAGGLER_MS) return giveUpOn(stragglers, settings);
       continue;
     }
     lastRecording = now;
@@ -78,7 +79,7 @@ async function awaitProducers(
       return [{ code: 'RECORDING_INTERRUPTED', message }];
     }
     if (told || now - start < QUIET_MS) continue;
-    complain(
+    settings.notify(
       `the command has ended; waiting for ${processes(count)} still recording (Ctrl-C stops)`,
     );
     told = true;
@@ -107,7 +108,7 @@ export async function recordCommand(
   const signals = new Signals(inherited.ignoredSignals);
   const program = Program.launch(args, inherited, variables);
   if (!(program instanceof Program)) {
-    complain(program.message);
+    settings.notify(program.message);
     await windows.discard();
     return program.status;
   }
@@ -137,7 +138,7 @@ export async function recordOthers(recording: Recording): Promise<number> {
   const words = Object.entries(variables).map(
     ([name, value]) => `${name}='${value.replaceAll("'", "'\\''")}'`,
   );
-  complain(`listening at ${settings.listen}; start programs with ${words.join(' ')}`);
+  settings.notify(`listening at ${settings.listen}; start programs with ${words.join(' ')}`);
   await Promise.race(settings.paused ? [signals.stop] : [signals.stop, windows.expired]);
   await windows.finish();
   if (windows.failed) return 2;

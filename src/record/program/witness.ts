@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { launcherPath } from '../../record/native/addon.js';
+import { launcherPath } from '../native/addon.js';
 
 /** Asks hal/launch/witness.cc about signals. If that has died, no signal went to the group. */
 export class Witness {

@@ -1,8 +1,10 @@
-import { invalid } from '../../base/errors.js';
-import { unknownChoice } from '../../base/near-miss.js';
-import { FAMILIES, type Family } from '../../record/recorder/gate.js';
-import { type FlagValues } from '../command.js';
-import { durationNs, wholeNumber } from '../values.js';
+import { invalid } from '../base/errors.js';
+import { unknownChoice } from '../base/near-miss.js';
+import { FAMILIES, type Family } from '../record/recorder/gate.js';
+import type { RecordSettings } from '../record/program/settings.js';
+import { type FlagValues } from './command.js';
+import { complain } from './streams.js';
+import { durationNs, wholeNumber } from './values.js';
 
 const DEFAULT_FAMILIES: Family[] = [
   'dispatch-events',
@@ -38,22 +40,6 @@ export const FLAGS = {
   },
   'no-preload': { help: 'Leave LD_PRELOAD alone, and do without ROCTx ranges' },
 } as const;
-
-export interface RecordSettings {
-  output: string | undefined;
-  families: Family[];
-  filter: string | undefined;
-  strict: boolean;
-  compress: boolean;
-  bufferBytes: number | undefined;
-  delayMs: number;
-  durationMs: number | undefined;
-  listen: string | undefined;
-  paused: boolean;
-  flightBytes: number | undefined;
-  preload: boolean;
-  hasCommand: boolean;
-}
 
 function familiesIn(list: string | undefined): Family[] {
   return (list?.split(',') ?? DEFAULT_FAMILIES).map((name) => {
@@ -106,5 +92,6 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
     flightBytes: flightMib && flightMib * 2 ** 20,
     preload: !flags['no-preload'],
     hasCommand,
+    notify: complain,
   };
 }

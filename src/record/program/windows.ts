@@ -2,15 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { HalprofError } from '../../base/errors.js';
 import { counted, type Problem, type SessionResult } from '../../model/problems.js';
-import type { Device } from '../../record/session/device.js';
-import type { Ledger } from '../../record/session/ledger.js';
-import type { Request } from '../../record/session/requests.js';
-import type { ActiveSession } from '../../record/session/session.js';
+import type { Device } from '../session/device.js';
+import type { Request } from '../session/requests.js';
+import type { ActiveSession } from '../session/session.js';
 import { SerialQueue } from '../../base/serial-queue.js';
-import { flightRecorder, type FlightRecorder } from '../../record/sinks/flight-recorder.js';
-import { complain } from '../streams.js';
+import { flightRecorder, type FlightRecorder } from '../sinks/flight-recorder.js';
 import { CaptureFile } from './capture-file.js';
-import { explainEmptiness, explainSilence } from './empty-capture.js';
+import { endSession } from './end-session.js';
 import type { FileNames } from './file-names.js';
 import type { RecordSettings } from './settings.js';
 
@@ -137,7 +135,7 @@ export class Windows {
         if (this.#open) await this.#stop(this.#open, { ...ending, problems });
         if (this.count > 0 || this.failed) return;
         this.complete = false;
-        complain('nothing was written: recording was never started');
+        this.settings.notify('nothing was written: recording was never started');
       })
       .catch(this.#fail);
   }
@@ -158,7 +156,7 @@ export class Windows {
   readonly #fail = (error: Error): void => {
     this.complete = false;
     this.failed = true;
-    complain(`nothing was recorded: ${error.message}`);
+    this.settings.notify(`nothing was recorded: ${error.message}`);
   };
 
   async #obey(request: Request): Promise<string> {
@@ -177,7 +175,7 @@ export class Windows {
     await window.session.flush();
     if (request === 'flush' || !window.flight) return reply(window.file?.path, 'flushed');
     const file = await this.#dump(window.flight);
-    complain(`wrote ${file}: the flight recorder so far`);
+    this.settings.notify(`wrote ${file}: the flight recorder so far`);
     return reply(file, 'dumped');
   }
 
@@ -202,8 +200,8 @@ export class Windows {
       filter: { function: filter },
       sink: target.flight ?? target.file,
       maxBufferBytes: bufferBytes,
-      onError({ message }) {
-        if (!warned) complain(`${message}; trying again while the program runs on`);
+      onError: ({ message }) => {
+        if (!warned) this.settings.notify(`${message}; trying again while the program runs on`);
         warned = true;
       },
     });
@@ -223,48 +221,29 @@ export class Windows {
     return (this.#open = window);
   }
 
-  #review(ledger: Ledger, known: Problem[]): Problem[] {
-    const { families, filter, hasCommand, listen = '' } = this.settings;
-    this.connected ||= ledger.observed.connected;
-    const explained = known.some(
-      ({ code }) => code === 'WINDOW_MISSED' || code === 'PROCESS_UNRECORDED',
-    );
-    const silent = hasCommand || explained ? undefined : explainSilence(ledger, listen);
-    const wanted = families.includes('dispatch-events') && !explained;
-    const empty = silent ?? (wanted ? explainEmptiness(ledger, filter) : undefined);
-    const present = new Set(ledger.problems.map(({ code }) => code));
-    return [
-      ...known.filter(({ code }) => code !== 'PROCESS_KILLED' || !present.has(code)),
-      ...(empty ? [empty] : []),
-    ];
-  }
-
   async #stop(window: Window, { problems = [], uneventful }: Ending = {}): Promise<string> {
     clearTimeout(window.timer);
     this.#open = undefined;
-    let hostExecutions = 0;
-    window.session.review = (ledger) => {
-      ({ hostExecutions } = ledger);
-      return this.#review(ledger, problems);
-    };
-    let failure: HalprofError | undefined;
-    const result = await window.session.end().catch((error: HalprofError): SessionResult => {
-      if (!error.result) throw error;
-      failure = error;
-      return error.result;
-    });
+    const { result, failure, hostExecutions, connected } = await endSession(
+      window.session,
+      problems,
+      { ...this.settings, dispatchesWanted: this.settings.families.includes('dispatch-events') },
+    );
+    this.connected ||= connected;
     this.complete &&= result.complete;
     this.failed ||= Boolean(failure);
     this.stuck ||= failure?.code === 'DEADLINE_EXCEEDED';
     for (const { code, message } of result.problems.slice(0, MAX_PROBLEMS_SAID))
-      complain(`${code}: ${message}`);
+      this.settings.notify(`${code}: ${message}`);
     if (window.flight && uneventful && result.complete) {
-      complain('nothing went wrong, so the flight recorder was not written');
+      this.settings.notify('nothing went wrong, so the flight recorder was not written');
       return '';
     }
     const file = window.flight ? await this.#dump(window.flight) : window.file.path;
     const outcome = `${window.flight ? 'the last of ' : ''}${verdict(result, hostExecutions)}`;
-    complain(`${failure ? 'could not finish' : 'wrote'} ${file ?? 'the capture'}: ${outcome}`);
+    this.settings.notify(
+      `${failure ? 'could not finish' : 'wrote'} ${file ?? 'the capture'}: ${outcome}`,
+    );
     return reply(file, outcome);
   }
 

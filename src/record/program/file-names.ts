@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { wrapError } from '../../base/errors.js';
-import { ownRank } from '../../record/session/identity.js';
-import { FileBusyError } from '../../record/sinks/output-file.js';
-import { complain } from '../streams.js';
+import { ownRank } from '../session/identity.js';
+import { FileBusyError } from '../sinks/output-file.js';
 
 function timeStamp(): string {
   const now = new Date();
@@ -35,7 +34,10 @@ export class FileNames {
   #count = 0;
 
   /** Fails now, before the program starts, if no file could be made later. */
-  constructor(chosen: string | undefined) {
+  constructor(
+    chosen: string | undefined,
+    private readonly notify: (message: string) => void,
+  ) {
     this.#first = expand(chosen ?? 'halprof-{time}.halprof');
     this.#chosen = chosen !== undefined;
     try {
@@ -68,7 +70,7 @@ export class FileNames {
       this.replacing = false;
       if (taken && this.#chosen) {
         const remedy = 'put {rank} or {pid} in -o to tell them apart';
-        complain(`${this.#first} is another recorder's, so this one writes ${file}: ${remedy}`);
+        this.notify(`${this.#first} is another recorder's, so this one writes ${file}: ${remedy}`);
       }
       return file;
     }
