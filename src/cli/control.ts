@@ -1,76 +1,12 @@
-import { once } from 'node:events';
-import net from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../base/errors.js';
+import { invalid } from '../base/errors.js';
 import { unknownChoice } from '../base/near-miss.js';
-import { REQUESTS, type Request } from '../record/session/requests.js';
+import { askRecorder } from '../record/program/control.js';
+import type { Request } from '../record/session/requests.js';
 import { defineCommand } from './command.js';
 import { complain, print } from './streams.js';
 import { durationNs } from './values.js';
 
 const ACTIONS: Record<string, Request> = { start: 'begin', stop: 'end', dump: 'dump' };
-
-// The `Message` of hal/protocol/message.h.
-const MESSAGE_BYTES = 512;
-const MAGIC = 0x46525048;
-const PROTOCOL_VERSION = 2;
-const REQUEST_KIND = 5;
-const [TYPE_OFFSET, TEXT_OFFSET] = [12, 28];
-
-const MAX_SOCKET_PATH_BYTES = 107;
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
-
-// A script may start the recorder in the background on the line before.
-const STARTING_MS = 3000;
-const RETRY_MS = 25;
-
-async function connect(socket: string, timeoutMs: number): Promise<net.Socket> {
-  const deadline = performance.now() + Math.min(timeoutMs || Infinity, STARTING_MS);
-  do {
-    const connection = net.connect({ path: socket, timeout: timeoutMs });
-    try {
-      await once(connection, 'connect');
-      return connection;
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code !== 'ENOENT' && code !== 'ECONNREFUSED')
-        throw wrapError(`asking the recorder at ${socket}`, error);
-    }
-    await sleep(RETRY_MS);
-  } while (performance.now() < deadline);
-  const remedy = `start one with \`halprof record --listen ${socket}\``;
-  throw new HalprofError('UNAVAILABLE', `no recorder is listening at ${socket}: ${remedy}`);
-}
-
-async function exchange(socket: string, message: Buffer, timeoutMs: number): Promise<Buffer> {
-  const connection = await connect(socket, timeoutMs);
-  connection.write(message);
-  return new Promise<Buffer>((resolve, reject) => {
-    let received = Buffer.alloc(0);
-    const fail = (what: string): void =>
-      reject(new HalprofError('UNAVAILABLE', `the recorder at ${socket} ${what}`));
-    connection
-      .on('data', (bytes) => {
-        received = Buffer.concat([received, bytes]);
-        if (received.length >= MESSAGE_BYTES) resolve(received);
-      })
-      .on('error', (error) => reject(wrapError(`asking the recorder at ${socket}`, error)))
-      .on('timeout', () => fail('did not answer in time; it may still do as asked'))
-      .on('close', () => fail('went away before it answered'));
-  }).finally(() => connection.destroy());
-}
-
-async function ask(socket: string, request: Request, timeoutMs: number): Promise<string> {
-  const message = Buffer.alloc(MESSAGE_BYTES);
-  const words = [MAGIC, PROTOCOL_VERSION, REQUEST_KIND, REQUESTS.indexOf(request) + 1];
-  words.forEach((word, index) => message.writeUInt32LE(word, 4 * index));
-  const answer = await exchange(socket, message, timeoutMs);
-  if (answer.readUInt32LE(0) !== MAGIC) throw invalid(`${socket} is not a halprof recorder`);
-  const [text] = answer.toString('utf8', TEXT_OFFSET, MESSAGE_BYTES).split('\0');
-  const status = STATUS_NAMES.at(answer.readUInt32LE(TYPE_OFFSET)) ?? 'UNKNOWN';
-  if (status !== 'OK') throw new HalprofError(status, text);
-  return text;
-}
 
 export const command = defineCommand({
   usage: 'PATH start|stop|dump [options]',
@@ -83,16 +19,8 @@ export const command = defineCommand({
     if (operands.length !== 2) throw invalid('control needs a PATH, and start, stop or dump');
     if (!Object.hasOwn(ACTIONS, action))
       throw invalid(unknownChoice('action', action, Object.keys(ACTIONS)));
-    // Node would cut a longer one short, and take an empty one for a network address.
-    if (!socket || Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES)
-      throw invalid(`a socket's path has 1 to ${MAX_SOCKET_PATH_BYTES} bytes, unlike '${socket}'`);
-    const timeoutMs = Math.min(
-      (durationNs('timeout', flags.timeout) ?? 60e9) / 1e6,
-      MAX_TIMEOUT_MS,
-    );
-    // The SDK answers with no text. A path too long for the message leaves no second line.
-    const lines = (await ask(socket, ACTIONS[action], timeoutMs)).split('\n');
-    const [note, file] = [lines.pop(), lines.join('\n')];
+    const timeoutMs = (durationNs('timeout', flags.timeout) ?? 60e9) / 1e6;
+    const { file, note } = await askRecorder(socket, ACTIONS[action], timeoutMs);
     if (file) await print(`${file}\n`);
     if (note) complain(note);
     return 0;

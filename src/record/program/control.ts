@@ -1,0 +1,78 @@
+// The client's side of `halprof control`: one request to a recorder's socket, and its answer.
+import { once } from 'node:events';
+import net from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../../base/errors.js';
+import { REQUESTS, type Request } from '../session/requests.js';
+
+// The `Message` of hal/protocol/message.h.
+const MESSAGE_BYTES = 512;
+const MAGIC = 0x46525048;
+const PROTOCOL_VERSION = 2;
+const REQUEST_KIND = 5;
+const [TYPE_OFFSET, TEXT_OFFSET] = [12, 28];
+
+const MAX_SOCKET_PATH_BYTES = 107;
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+// A script may start the recorder in the background on the line before.
+const STARTING_MS = 3000;
+const RETRY_MS = 25;
+
+async function connect(socket: string, timeoutMs: number): Promise<net.Socket> {
+  const deadline = performance.now() + Math.min(timeoutMs || Infinity, STARTING_MS);
+  do {
+    const connection = net.connect({ path: socket, timeout: timeoutMs });
+    try {
+      await once(connection, 'connect');
+      return connection;
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code !== 'ENOENT' && code !== 'ECONNREFUSED')
+        throw wrapError(`asking the recorder at ${socket}`, error);
+    }
+    await sleep(RETRY_MS);
+  } while (performance.now() < deadline);
+  const remedy = `start one with \`halprof record --listen ${socket}\``;
+  throw new HalprofError('UNAVAILABLE', `no recorder is listening at ${socket}: ${remedy}`);
+}
+
+async function exchange(socket: string, message: Buffer, timeoutMs: number): Promise<Buffer> {
+  const connection = await connect(socket, timeoutMs);
+  connection.write(message);
+  return new Promise<Buffer>((resolve, reject) => {
+    let received = Buffer.alloc(0);
+    const fail = (what: string): void =>
+      reject(new HalprofError('UNAVAILABLE', `the recorder at ${socket} ${what}`));
+    connection
+      .on('data', (bytes) => {
+        received = Buffer.concat([received, bytes]);
+        if (received.length >= MESSAGE_BYTES) resolve(received);
+      })
+      .on('error', (error) => reject(wrapError(`asking the recorder at ${socket}`, error)))
+      .on('timeout', () => fail('did not answer in time; it may still do as asked'))
+      .on('close', () => fail('went away before it answered'));
+  }).finally(() => connection.destroy());
+}
+
+/** Resolves once the request is done, with the capture concerned, if any, and a line for people. */
+export async function askRecorder(
+  socket: string,
+  request: Request,
+  timeoutMs: number,
+): Promise<{ file: string; note?: string }> {
+  // Node would cut a longer path short, and take an empty one for a network address.
+  if (!socket || Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES)
+    throw invalid(`a socket's path has 1 to ${MAX_SOCKET_PATH_BYTES} bytes, unlike '${socket}'`);
+  const message = Buffer.alloc(MESSAGE_BYTES);
+  const words = [MAGIC, PROTOCOL_VERSION, REQUEST_KIND, REQUESTS.indexOf(request) + 1];
+  words.forEach((word, index) => message.writeUInt32LE(word, 4 * index));
+  const answer = await exchange(socket, message, Math.min(timeoutMs, MAX_TIMEOUT_MS));
+  if (answer.readUInt32LE(0) !== MAGIC) throw invalid(`${socket} is not a halprof recorder`);
+  const [text] = answer.toString('utf8', TEXT_OFFSET, MESSAGE_BYTES).split('\0');
+  const status = STATUS_NAMES.at(answer.readUInt32LE(TYPE_OFFSET)) ?? 'UNKNOWN';
+  if (status !== 'OK') throw new HalprofError(status, text);
+  // The note is the last line. A device of the SDK sends no text, and a very long path no note.
+  const lines = text.split('\n');
+  return { note: lines.pop(), file: lines.join('\n') };
+}
