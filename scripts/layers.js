@@ -26,6 +26,22 @@ const LAYERS = {
     cli: ['api'],
     '.': ['api'],
   },
+  hal: {
+    include: [],
+    generated: [],
+    base: ['generated'],
+    protocol: ['base'],
+    kfd: ['base'],
+    metrics: ['base'],
+    launch: ['base'],
+    preload: ['base'],
+    collector: ['protocol', 'kfd', 'metrics'],
+    producer: ['protocol', 'include'],
+    hip: ['producer'],
+    hsa: ['producer', 'kfd'],
+    roctx: ['hsa', 'preload'],
+    node: ['collector', 'hip', 'hsa', 'launch'],
+  },
 };
 
 /** @param {string} file From the top of its tree. */

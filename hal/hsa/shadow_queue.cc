@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/clock.h"
-#include "hip/dispatch_tap.h"
 #include "hsa/api_table.h"
+#include "hsa/dispatch_tap.h"
 #include "hsa/packets.h"
 #include "hsa/problems.h"
 #include "hsa/tool.h"
@@ -120,9 +120,9 @@ __attribute__((flatten)) void ShadowQueue::RingDoorbell(int64_t value) {
     }
   }
   if (guard_) guard_->NoteDoorbell();
-  if (hip::t_dispatch_tap && static_cast<uint64_t>(value) >= published_ &&
+  if (t_dispatch_tap && static_cast<uint64_t>(value) >= published_ &&
       TypeOf(queue_.PacketAt(value)) == kDispatchPacket) {
-    hip::TapDispatch(queue_.PacketAt(value), number_);
+    TapDispatch(queue_.PacketAt(value), number_);
   }
   // Hardware goes by the doorbell's value, so a program can do without the write index.
   const bool rang = Publish(std::max(LoadWriteIndex(), static_cast<uint64_t>(value) + 1));

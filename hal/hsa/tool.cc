@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "hsa/api_table.h"
+#include "hsa/dispatch_tap.h"
 #include "hsa/problems.h"
 #include "producer/connection.h"
 #include "protocol/log_entry.h"
@@ -106,3 +107,5 @@ extern "C" HALPROF_API void OnUnload() {
 }
 
 int halprof_intercepting(void) { return LoadAcquire(g_intercepting); }
+
+void halprof_internal_set_tap(DispatchTap* tap) { t_dispatch_tap = tap; }

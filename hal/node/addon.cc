@@ -8,9 +8,9 @@
 
 #include "base/clock.h"
 #include "base/crc32.h"
-#include "hip/node/bindings.h"
 #include "node/call.h"
 #include "node/handle.h"
+#include "node/hip/bindings.h"
 #include "node/in_process.h"
 #include "node/launch.h"
 

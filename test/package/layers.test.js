@@ -31,3 +31,13 @@ test('an import of any kind that goes up or across is a fault, and one that goes
   }
   assert.match(faultsIn({ 'src/utils/a.ts': '' })[0], /src\/utils is not in the table/);
 });
+
+test('an include that goes up or across is a fault, and one that goes down is none', () => {
+  const including = (file) =>
+    faultsIn({ 'hal/hsa/a.cc': `#include <sys/types.h>\n#include "${file}"\n` });
+  for (const file of ['hsa/b.h', 'producer/b.h', 'base/b.h']) assert.deepEqual(including(file), []);
+  for (const file of ['node/hip/b.h', 'hip/b.h', 'collector/b.h', '../node/b.h']) {
+    assert.deepEqual(including(file), [`hal/hsa/a.cc may not use hal/${file}`]);
+  }
+  assert.match(faultsIn({ 'hal/utils/a.h': '' })[0], /hal\/utils is not in the table/);
+});

@@ -16,7 +16,7 @@ export interface LaunchOptions {
   args?: ArrayBufferView;
 }
 
-/** The layout of `PackedLaunch` in hal/hip/node/gpu_call.h. */
+/** The layout of `PackedLaunch` in hal/node/hip/gpu_call.h. */
 const [SHAPE_OFFSET, ARGUMENTS_OFFSET] = [8, 40];
 
 /** A launch that has been checked and packed, and can be made any number of times. */

@@ -1,4 +1,4 @@
-// What hal/hip/node/ exports. Handles and addresses are bigints, and the first is the GPU's.
+// What hal/node/hip/ exports. Handles and addresses are bigints, and the first is the GPU's.
 import { addon, libraryPath } from '../../record/native/addon.js';
 
 /** In the order of `Backend` in hal/hip/api.h. */
@@ -78,7 +78,7 @@ export interface Timer {
   collect(gpu: bigint, timer: bigint): LaunchCounts;
 }
 
-/** hal/hip/dispatch_tap.h explains it. */
+/** hal/hsa/dispatch_tap.h explains it. */
 export interface TickSource {
   available(gpu: bigint): boolean;
   createSignal(gpu: bigint): bigint;

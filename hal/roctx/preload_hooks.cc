@@ -1,4 +1,5 @@
-// The half that is in libhalprof.so.
+// What libhalprof.so does for libhalprof_preload.so: it turns ROCTx calls into ranges and pauses,
+// and reports a ROCr that started without the HSA tool.
 #include "preload/hooks.h"
 
 #include <pthread.h>

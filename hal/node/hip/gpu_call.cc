@@ -1,4 +1,4 @@
-#include "hip/node/gpu_call.h"
+#include "node/hip/gpu_call.h"
 
 namespace halprof::hip {
 namespace {

@@ -7,26 +7,26 @@
 
 #include "hsa/abi.h"
 
-namespace halprof::hip {
+namespace halprof::hsa {
 
 struct DispatchTap {
-  hsa::Handle offered = 0;
+  Handle offered = 0;
   // Set by the tool. A packet that has a signal keeps it, and then that one holds the ticks.
-  hsa::Handle signal = 0;
+  Handle signal = 0;
   uint32_t queue = 0;
 };
 
-__attribute__((visibility("hidden"))) extern __thread DispatchTap* t_dispatch_tap;
+__attribute__((visibility("hidden"))) inline __thread DispatchTap* t_dispatch_tap;
 
 // `packet` is the calling thread's own, and is not yet published.
-inline void TapDispatch(hsa::Packet& packet, uint32_t queue) {
+inline void TapDispatch(Packet& packet, uint32_t queue) {
   if (!packet.completion_signal) packet.completion_signal = t_dispatch_tap->offered;
   t_dispatch_tap->signal = packet.completion_signal;
   t_dispatch_tap->queue = queue;
 }
 
-}  // namespace halprof::hip
+}  // namespace halprof::hsa
 
 // For the addon, which is built with the library. It is no part of halprof.h. Null clears the tap.
 extern "C" __attribute__((visibility("default"))) void halprof_internal_set_tap(
-    halprof::hip::DispatchTap* tap);
+    halprof::hsa::DispatchTap* tap);

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/status.h"
-#include "hip/dispatch_tap.h"
+#include "hsa/dispatch_tap.h"
 #include "include/halprof.h"
 
 namespace halprof::hip {

@@ -1,13 +1,13 @@
-// Raw dispatch ticks for profiled batches: see hip/dispatch_tap.h.
+// Raw dispatch ticks for profiled batches: see hsa/dispatch_tap.h.
 #include <dlfcn.h>
 
 #include <cmath>
 
 #include "base/atomic.h"
-#include "hip/node/bindings.h"
-#include "hip/node/gpu_call.h"
-#include "hip/node/library.h"
 #include "kfd/topology.h"
+#include "node/hip/bindings.h"
+#include "node/hip/gpu_call.h"
+#include "node/hip/library.h"
 
 namespace halprof::hip {
 namespace {
@@ -47,7 +47,7 @@ napi_value DestroySignal(const GpuCall& call) {
 }
 
 napi_value Launch(const GpuCall& call) {
-  DispatchTap tap;
+  hsa::DispatchTap tap;
   tap.offered = call.WordAt(3);
   // The last run's ticks stay. They show a stale result, and a session may not have read them yet.
   static const auto store = Rocr<hsa::SignalStore::Function>(call.api, "hsa_signal_store_relaxed");

@@ -2,9 +2,9 @@
 #include <mutex>
 
 #include "base/atomic.h"
-#include "hip/node/bindings.h"
-#include "hip/node/gpu_call.h"
-#include "hip/node/library.h"
+#include "node/hip/bindings.h"
+#include "node/hip/gpu_call.h"
+#include "node/hip/library.h"
 
 namespace halprof::hip {
 namespace {

@@ -1,4 +1,4 @@
-#include "hip/node/library.h"
+#include "node/hip/library.h"
 
 #include <dlfcn.h>
 
