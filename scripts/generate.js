@@ -2,13 +2,17 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { recordsHeader } from './generate/cpp.js';
-import { readSchema } from './generate/reflection.js';
+import { protocolHeader, recordsHeader } from './generate/cpp.js';
+import { protocolModule, statusNames } from './generate/protocol.js';
+import { partOf, readSchema } from './generate/reflection.js';
+import { traitTable } from './generate/traits.js';
 import { layoutTables, recordTypes, wordOffsets } from './generate/typescript.js';
 import { validators } from './generate/validators.js';
 import { flatbuffersPrefix, root, run } from './tools.js';
 
-const FOLDERS = ['hal/generated', 'src/format/generated', 'src/options/generated'];
+const FOLDERS = ['hal', 'src/base', 'src/format', 'src/model', 'src/options', 'src/record'].map(
+  (folder) => `${folder}/generated`,
+);
 const BANNER = '// Generated from schemas/ by `npm run generate`. Do not edit.\n';
 
 /** @param {string} folder @returns {string[]} Its files, relative to it. */
@@ -23,17 +27,26 @@ function generate(scratch) {
   /** @type {(...args: string[]) => string} */
   const flatc = (...args) =>
     run(`${flatbuffersPrefix()}/bin/flatc`, ['-o', scratch, ...args], { cwd: `${root}/schemas` });
-  flatc('--binary', '--schema', '--bfbs-comments', '--bfbs-filenames', '.', 'ring.fbs');
+  const reflect = ['--binary', '--schema', '--bfbs-comments', '--bfbs-builtins'];
+  flatc(...reflect, '--bfbs-filenames', '.', 'protocol.fbs');
   flatc('--ts', '--ts-omit-entrypoint', 'chunk.fbs');
-  const schema = readSchema(fs.readFileSync(`${scratch}/ring.bfbs`));
-  const options = JSON.parse(fs.readFileSync(`${root}/schemas/options.json`, 'utf8'));
-  const files = new Map([
-    ['hal/generated/records.h', BANNER + recordsHeader(schema)],
-    ['src/format/generated/records.ts', BANNER + recordTypes(schema)],
-    ['src/format/generated/layouts.ts', BANNER + layoutTables(schema)],
-    ['src/format/generated/words.ts', BANNER + wordOffsets(schema)],
-    ['src/options/generated/validators.ts', BANNER + validators(options)],
-  ]);
+  const schema = readSchema(fs.readFileSync(`${scratch}/protocol.bfbs`));
+  const records = partOf(schema, 'records.fbs', 'ring.fbs');
+  const [options, constants] = ['options', 'constants'].map((name) =>
+    JSON.parse(fs.readFileSync(`${root}/schemas/${name}.json`, 'utf8')),
+  );
+  const ours = {
+    'hal/generated/records.h': recordsHeader(records),
+    'hal/generated/protocol.h': protocolHeader(partOf(schema, 'protocol.fbs'), constants),
+    'src/base/generated/status.ts': statusNames(schema),
+    'src/format/generated/records.ts': recordTypes(records),
+    'src/format/generated/layouts.ts': layoutTables(records),
+    'src/format/generated/words.ts': wordOffsets(records),
+    'src/model/generated/traits.ts': traitTable(records),
+    'src/options/generated/validators.ts': validators(options, records, constants),
+    'src/record/generated/protocol.ts': protocolModule(schema, constants),
+  };
+  const files = new Map(Object.entries(ours).map(([file, text]) => [file, BANNER + text]));
   for (const file of filesUnder(`${scratch}/halprof`)) {
     files.set(
       `src/format/generated/halprof/${file}`,

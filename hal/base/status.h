@@ -1,27 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <utility>
 
-namespace halprof {
+#include "generated/protocol.h"
 
-// IREE's status numbers, as in src/base/errors.ts.
-enum class StatusCode : uint32_t {
-  kOk = 0,
-  kInvalidArgument = 3,
-  kDeadlineExceeded = 4,
-  kNotFound = 5,
-  kAlreadyExists = 6,
-  kPermissionDenied = 7,
-  kResourceExhausted = 8,
-  kFailedPrecondition = 9,
-  kUnimplemented = 12,
-  kInternal = 13,
-  kUnavailable = 14,
-  kDataLoss = 15,
-  kIncompatible = 18,
-};
+namespace halprof {
 
 // The outcome of an operation. A failure's message is written for the user.
 struct [[nodiscard]] Status {

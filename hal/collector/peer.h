@@ -12,11 +12,6 @@
 
 namespace halprof {
 
-// Sources of records other than peers, whose numbers lie between.
-constexpr uint32_t kSamplerSource = 0;
-constexpr uint32_t kSdkSource = 1;
-constexpr uint32_t kReleasedSource = UINT32_MAX;  // See Departures.
-
 // What the session learns of one source at a cut.
 struct SourceReport {
   uint32_t source = 0;

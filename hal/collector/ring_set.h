@@ -27,9 +27,7 @@ class RingSet {
   }
   // Drains the rings of what other records cite: ranges and thread names.
   Status DrainCited() {
-    return DrainWhere(false, [](ChunkType type) {
-      return type == ChunkType::kRangeEvents || type == ChunkType::kThreads;
-    });
+    return DrainWhere(false, [](ChunkType type) { return ShapeOf(type).cited; });
   }
 
   void RetireIdle(int64_t now_ns) {

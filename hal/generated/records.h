@@ -52,6 +52,14 @@ enum class ChunkType : uint16_t {
   kLaunchCounts = 36,
 };
 
+enum ClockFlag : uint32_t {
+  kHasDeviceTick = 1,
+  kHasCpuTimestamp = 2,
+  kHasSystemTimestamp = 4,
+  kHasHostBracket = 8,
+  kDeviceTickUnaligned = 16,
+};
+
 enum class CommandOperationType : uint32_t {
   kNone = 0,
   kBarrier = 1,
@@ -94,6 +102,10 @@ enum class DeviceClass : uint32_t {
   kOther = 2147483647,
 };
 
+enum DeviceFlag : uint32_t {
+  kHasUuid = 1,
+};
+
 enum class EndpointType : uint32_t {
   kNone = 0,
   kQueueSubmission = 1,
@@ -104,6 +116,18 @@ enum class EndpointType : uint32_t {
   kArtifact = 6,
   kQueueDeviceEvent = 7,
   kHostExecutionEvent = 8,
+};
+
+enum class Family : uint32_t {
+  kQueueEvents = 1,
+  kHostExecution = 2,
+  kDeviceQueueEvents = 4,
+  kDispatchEvents = 8,
+  kCounters = 16,
+  kExecutableMetadata = 32,
+  kExecutableTraces = 64,
+  kMemoryEvents = 128,
+  kDeviceMetrics = 256,
 };
 
 enum class LaunchFlaw : uint32_t {
@@ -226,6 +250,10 @@ enum class TimingSource : uint16_t {
 enum class TraceFormat : uint32_t {
   kNone = 0,
   kAmdgpuAtt = 1,
+};
+
+enum WorkFlag : uint32_t {
+  kInCommandBuffer = 1,
 };
 
 struct ClockCorrelation {
@@ -1161,46 +1189,47 @@ struct RecordShape {
   uint32_t size;  // 0 for an unknown type.
   uint32_t span_count;
   uint32_t span_offsets[8];
+  bool cited;  // Other events refer to these records.
 };
 
 constexpr RecordShape ShapeOf(ChunkType type) {
   switch (type) {
-    case ChunkType::kSessionBegin: return {72, 6, {24, 32, 40, 48, 56, 64}};
-    case ChunkType::kSessionEnd: return {24, 0, {}};
-    case ChunkType::kSessionPart: return {4, 0, {}};
-    case ChunkType::kProblems: return {16, 2, {0, 8}};
-    case ChunkType::kProcesses: return {16, 1, {8}};
-    case ChunkType::kThreads: return {12, 1, {4}};
-    case ChunkType::kLibraries: return {8, 1, {0}};
-    case ChunkType::kDevices: return {64, 3, {40, 48, 56}};
-    case ChunkType::kQueues: return {16, 0, {}};
-    case ChunkType::kExecutables: return {48, 1, {40}};
-    case ChunkType::kExecutableCodeObjects: return {48, 1, {40}};
-    case ChunkType::kExecutableCodeObjectLoads: return {40, 0, {}};
-    case ChunkType::kExecutableFunctions: return {64, 1, {56}};
-    case ChunkType::kCommandBuffers: return {40, 0, {}};
-    case ChunkType::kCommandOperations: return {112, 0, {}};
-    case ChunkType::kRangeEvents: return {48, 1, {40}};
-    case ChunkType::kQueueEvents: return {104, 0, {}};
-    case ChunkType::kMemoryEvents: return {160, 0, {}};
-    case ChunkType::kHostExecutionEvents: return {168, 0, {}};
-    case ChunkType::kCommandRegionEvents: return {232, 0, {}};
-    case ChunkType::kDispatchEvents: return {152, 0, {}};
-    case ChunkType::kQueueDeviceEvents: return {88, 0, {}};
-    case ChunkType::kEventRelationships: return {72, 0, {}};
-    case ChunkType::kClockCorrelations: return {64, 0, {}};
-    case ChunkType::kDispatchCounts: return {32, 0, {}};
-    case ChunkType::kUnfinishedDispatches: return {152, 0, {}};
-    case ChunkType::kCounterSets: return {32, 1, {24}};
-    case ChunkType::kCounters: return {56, 3, {32, 40, 48}};
-    case ChunkType::kCounterSamples: return {104, 1, {96}};
-    case ChunkType::kDeviceMetricSources: return {40, 1, {32}};
-    case ChunkType::kDeviceMetricDescriptors: return {56, 2, {36, 44}};
-    case ChunkType::kDeviceMetricSamples: return {64, 1, {56}};
-    case ChunkType::kExecutableTraces: return {88, 1, {76}};
-    case ChunkType::kExecutableUnloads: return {16, 0, {}};
-    case ChunkType::kLaunchSamples: return {160, 2, {140, 148}};
-    case ChunkType::kLaunchCounts: return {80, 0, {}};
+    case ChunkType::kSessionBegin: return {72, 6, {24, 32, 40, 48, 56, 64}, false};
+    case ChunkType::kSessionEnd: return {24, 0, {}, false};
+    case ChunkType::kSessionPart: return {4, 0, {}, false};
+    case ChunkType::kProblems: return {16, 2, {0, 8}, false};
+    case ChunkType::kProcesses: return {16, 1, {8}, false};
+    case ChunkType::kThreads: return {12, 1, {4}, true};
+    case ChunkType::kLibraries: return {8, 1, {0}, false};
+    case ChunkType::kDevices: return {64, 3, {40, 48, 56}, false};
+    case ChunkType::kQueues: return {16, 0, {}, false};
+    case ChunkType::kExecutables: return {48, 1, {40}, false};
+    case ChunkType::kExecutableCodeObjects: return {48, 1, {40}, false};
+    case ChunkType::kExecutableCodeObjectLoads: return {40, 0, {}, false};
+    case ChunkType::kExecutableFunctions: return {64, 1, {56}, false};
+    case ChunkType::kCommandBuffers: return {40, 0, {}, false};
+    case ChunkType::kCommandOperations: return {112, 0, {}, false};
+    case ChunkType::kRangeEvents: return {48, 1, {40}, true};
+    case ChunkType::kQueueEvents: return {104, 0, {}, false};
+    case ChunkType::kMemoryEvents: return {160, 0, {}, false};
+    case ChunkType::kHostExecutionEvents: return {168, 0, {}, false};
+    case ChunkType::kCommandRegionEvents: return {232, 0, {}, false};
+    case ChunkType::kDispatchEvents: return {152, 0, {}, false};
+    case ChunkType::kQueueDeviceEvents: return {88, 0, {}, false};
+    case ChunkType::kEventRelationships: return {72, 0, {}, false};
+    case ChunkType::kClockCorrelations: return {64, 0, {}, false};
+    case ChunkType::kDispatchCounts: return {32, 0, {}, false};
+    case ChunkType::kUnfinishedDispatches: return {152, 0, {}, false};
+    case ChunkType::kCounterSets: return {32, 1, {24}, false};
+    case ChunkType::kCounters: return {56, 3, {32, 40, 48}, false};
+    case ChunkType::kCounterSamples: return {104, 1, {96}, false};
+    case ChunkType::kDeviceMetricSources: return {40, 1, {32}, false};
+    case ChunkType::kDeviceMetricDescriptors: return {56, 2, {36, 44}, false};
+    case ChunkType::kDeviceMetricSamples: return {64, 1, {56}, false};
+    case ChunkType::kExecutableTraces: return {88, 1, {76}, false};
+    case ChunkType::kExecutableUnloads: return {16, 0, {}, false};
+    case ChunkType::kLaunchSamples: return {160, 2, {140, 148}, false};
+    case ChunkType::kLaunchCounts: return {80, 0, {}, false};
   }
   return {};
 }

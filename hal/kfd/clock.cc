@@ -26,9 +26,6 @@ static_assert(kGetClockCounters == 0xC0284B05);
 constexpr int kCallsPerSample = 5;
 constexpr int kMaxRetries = 100;
 
-// IREE's DEVICE_TICK, HOST_CPU_TIMESTAMP, HOST_SYSTEM_TIMESTAMP and HOST_TIME_BRACKET.
-constexpr uint32_t kEveryClockPresent = 0xF;
-
 constexpr char kKfdPath[] = "/dev/kfd";
 
 Status CannotOpen(int error) {
@@ -74,7 +71,7 @@ Status KfdClock::Sample(uint32_t gpu_id, ClockCorrelation* sample) const {
     const bool answered = counters.gpu_tick != 0 && counters.gpu_tick != UINT64_MAX;
     if (!answered || end_ns - begin_ns >= narrowest_ns) continue;
     narrowest_ns = end_ns - begin_ns;
-    sample->flags = kEveryClockPresent;
+    sample->flags = kHasDeviceTick | kHasCpuTimestamp | kHasSystemTimestamp | kHasHostBracket;
     sample->device_tick = counters.gpu_tick;
     sample->host_cpu_timestamp_ns = counters.monotonic_raw_ns;
     sample->host_system_timestamp = counters.boottime;

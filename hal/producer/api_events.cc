@@ -21,10 +21,6 @@ static_assert(HALPROF_DEVICE_QUEUE_EVENTS == static_cast<int>(ChunkType::kQueueD
 static_assert(HALPROF_HOST_CALL == static_cast<int>(QueueEventType::kHostCall));
 static_assert(HALPROF_BUFFER_UNIMPORT == static_cast<int>(MemoryEventType::kBufferUnimport));
 
-// IREE's flags.
-constexpr uint32_t kInCommandBuffer = 1;
-constexpr uint32_t kTickAndBracket = 1 | 8;
-
 // The calling thread's context, or null if no session wants the event or it is malformed.
 template <typename Event>
 inline ThreadContext* Admit(ChunkType type, Sized<Event>& event, const char* function) {
@@ -64,7 +60,7 @@ void Describe(Record& record, const Event& event, ThreadContext& thread) {
   record.function_ordinal = record.executable_id ? target.function.ordinal : kAbsent;
   record.command_buffer_id = target.command_buffer;
   record.command_index = target.command_buffer ? target.command_index : kAbsent;
-  record.flags = event.flags | (target.command_buffer ? kInCommandBuffer : 0);
+  record.flags = event.flags | (target.command_buffer ? kInCommandBuffer : WorkFlag{});
   record.submission_id = event.submission_id;
   record.thread_id = thread.thread_id();
   const bool given = event.range_id || event.correlation_id;
@@ -237,7 +233,7 @@ uint64_t halprof_clock_sample(halprof_device_t device, uint64_t tick, int64_t be
   if (epoch == 0) return 0;
   return ThreadContext::In(epoch).Emit<ClockCorrelation>(
       kType, [&](ClockCorrelation& record, uint64_t id) {
-        record.flags = kTickAndBracket;
+        record.flags = kHasDeviceTick | kHasHostBracket;
         record.device = device - 1;
         record.sample_id = id;
         record.device_tick = tick;

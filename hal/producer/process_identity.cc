@@ -9,17 +9,11 @@
 #include <cstring>
 
 #include "base/descriptor.h"
+#include "generated/protocol.h"
 #include "protocol/log_entry.h"
 
 namespace halprof {
 namespace {
-
-// Launchers run inside one another, so the innermost come first. src/record/session/identity.ts
-// agrees.
-constexpr const char* kRankVariables[] = {
-    "RANK",     "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK",
-    "PMI_RANK", "PALS_RANKID",          "FLUX_TASK_RANK",      "SLURM_PROCID",
-};
 
 // The program and its first argument, such as `python serve.py`, or a title that it set itself.
 // Other arguments stay out of a capture, as they can hold secrets.

@@ -13,10 +13,6 @@
 
 namespace halprof {
 
-// Allocation ids are event ids plus this, which is above any address. So an id in the range that
-// earlier sessions used is known for one of theirs. src/record/recorder/ has the same rule.
-constexpr uint64_t kAllocationIdBase = uint64_t{0x0A11} << 40;
-
 // The range that a thread is in.
 struct Scope {
   uint64_t range_id = 0;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "generated/protocol.h"
 #include "generated/records.h"
 
 namespace halprof {
@@ -18,23 +19,6 @@ constexpr uint32_t kUnsettledEpoch = 0xFFFFFFFF;
 
 // Functions past this many get no verdict, so the session filters all their records itself.
 constexpr size_t kVerdictCount = (256 - 4) << 10;
-
-enum Trait : uint32_t {
-  kHarvests = 1,          // It holds finished work until asked or polled.
-  kHsaLoaded = 2,         // ROCr called OnLoad.
-  kLogOverflowed = 4,     // Metadata did not fit in the log.
-  kExited = 8,            // It reached exit(), and had harvested by then.
-  kUsesRoctx = 1 << 8,    // It has made ranges through ROCTx.
-  kRoctxUnseen = 1 << 9,  // It has a ROCTx library, and not the preload that it was given.
-};
-
-// What the current session has lost in this process, where more buffer would not have helped.
-enum Mishap : uint32_t {
-  kUnsizedEvent = 1,    // An event's struct had no valid `size`.
-  kNoDescriptor = 2,    // A ring could not be made for want of a file descriptor.
-  kNoSharedMemory = 4,  // Or of memory.
-  kRangesCut = 8,       // The program closed our socket inside a range, which its events then left.
-};
 
 struct Control {
   // Written by the collector.
@@ -52,8 +36,8 @@ struct Control {
   uint64_t unseen_packets;
   // By chunk type: records lost for want of a ring. The collector takes the counts, leaving 0.
   uint64_t dropped[kChunkTypeLimit];
-  uint32_t traits;
-  uint32_t mishaps;  // The collector clears them between sessions.
+  uint32_t traits;   // ProducerTrait bits.
+  uint32_t mishaps;  // Mishap bits. The collector clears them between sessions.
   uint8_t producer_padding[3048];
 
   // Written by the collector, in the order of the log's function records: 1 if the filter

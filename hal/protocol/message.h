@@ -12,40 +12,14 @@
 
 #include "base/descriptor.h"
 #include "base/status.h"
+#include "generated/protocol.h"
 
 namespace halprof {
 
-// Covers messages, the control block, rings and record layouts. It must match exactly.
-constexpr uint32_t kProtocolVersion = 2;
-constexpr uint32_t kMessageMagic = 0x46525048;  // "HPRF"
-
-enum class MessageKind : uint32_t {
-  // To the collector.
-  kHello = 1,  // epoch: the last one used. Carries the control block and the log.
-  kRing,       // type, value: capacity, epoch. Carries the ring.
-  kNudge,      // A ring is filling.
-  kHarvested,  // value: that of the kHarvest answered.
-  kRequest,    // type: a Request; value: an id for the reply. Needs no kHello before it.
-  kLeaving,    // The program sent its records to another recorder.
-  // To the producer.
-  kHarvest,  // value: a number to answer with.
-  kReply,    // type: a StatusCode; value: the request's id; text.
-  kRefusal,  // type: a StatusCode; text. The socket closes next.
-};
-
-enum class Request : uint32_t { kBegin = 1, kFlush, kEnd, kDump };
-
-// The size, and the fields up to `type`, are the same in every version.
-struct Message {
-  uint32_t magic = kMessageMagic;
-  uint32_t version = kProtocolVersion;
-  MessageKind kind = {};
-  uint32_t type = 0;
-  uint64_t value = 0;
-  uint32_t epoch = 0;
-  char text[484] = {};
-
-  explicit Message(MessageKind kind = {}, uint64_t value = 0) : kind(kind), value(value) {}
+// schemas/protocol.fbs describes the fields and the kinds.
+struct Message : MessageFields {
+  explicit Message(MessageKind kind = {}, uint64_t value = 0)
+      : MessageFields{kMessageMagic, kProtocolVersion, kind, 0, value} {}
 
   void SetStatus(const Status& status);
   Status status() const;

@@ -25,20 +25,17 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "generated/protocol.h"
 #include "generated/records.h"
 
 namespace halprof {
 
-constexpr uint32_t kMaxRingSlots = 1u << 22;
 constexpr uint32_t kMinRingSlots = 16;
 // A native writer's first ring, where memory is plentiful. Most writers never need more.
 constexpr uint32_t kFirstRingSlots = 256;
 
 // RingHeader::retired.
 constexpr uint32_t kRetiring = 1, kRetired = 2;
-
-// The most text that one record carries through a ring.
-constexpr uint32_t kMaxRingTextBytes = 1u << 16;
 
 // What the HSA tool times takes two slots, which the collector joins into one record. The top byte
 // of `event_id` tells them from each other and from a whole record.

@@ -1,10 +1,11 @@
 // Writes the schema's structs as plain C++, so that building halprof needs no FlatBuffers headers.
-import { HEAP_KINDS, chunkTypes } from './reflection.js';
+import { HEAP_KINDS, chunkTypes, isFlags, recordOf } from './reflection.js';
 
-/** @import { Field, Schema, Struct } from './reflection.js' */
+/** @import { Constants, Enum, Field, Schema, Struct } from './reflection.js' */
 
 /** @type {(scalar?: string) => string} */
-const cppType = (scalar = '') => `${scalar[0] === 'u' ? 'uint' : 'int'}${scalar.slice(1)}_t`;
+const cppType = (scalar = '') =>
+  scalar === 'i8' ? 'char' : `${scalar[0] === 'u' ? 'uint' : 'int'}${scalar.slice(1)}_t`;
 /** @type {(field: Field) => number} */
 const fieldBytes = (f) => (f.struct ? 8 : (Number(f.scalar?.slice(1)) / 8) * (f.count || 1));
 
@@ -32,9 +33,10 @@ function definition(struct) {
 /** @param {Schema} schema */
 function shapes(schema) {
   const cases = chunkTypes(schema).map((type) => {
-    const struct = schema.structs.find((s) => s.name === type.attributes.get('record'));
-    const spans = struct?.fields.filter((f) => f.struct).map((f) => f.offset) ?? [];
-    const shape = `{${struct?.size}, ${spans.length}, {${spans.join(', ')}}}`;
+    const struct = recordOf(schema, type);
+    const spans = struct.fields.filter((f) => f.struct).map((f) => f.offset);
+    const cited = type.attributes.has('cited');
+    const shape = `{${struct.size}, ${spans.length}, {${spans.join(', ')}}, ${cited}}`;
     return `    case ChunkType::k${type.name}: return ${shape};\n`;
   });
   return `// What code that handles any record needs to know of it.
@@ -42,6 +44,7 @@ struct RecordShape {
   uint32_t size;  // 0 for an unknown type.
   uint32_t span_count;
   uint32_t span_offsets[8];
+  bool cited;  // Other events refer to these records.
 };
 
 constexpr RecordShape ShapeOf(ChunkType type) {
@@ -52,19 +55,37 @@ ${cases.join('')}  }
 `;
 }
 
-/** @param {Schema} schema */
-export function recordsHeader(schema) {
-  const enums = schema.enums.map((e) => {
-    const values = e.values.map((v) => `  k${v.name} = ${v.value},\n`);
-    return `enum class ${e.name} : ${cppType(e.scalar)} {\n${values.join('')}};\n`;
-  });
-  return [
+/** Flags are unscoped, so that they can be combined. @param {Enum} e */
+function enumeration(e) {
+  const values = e.values.map((v) => `  k${v.name} = ${v.value},\n`);
+  return `enum ${isFlags(e) ? '' : 'class '}${e.name} : ${cppType(e.scalar)} {\n${values.join('')}};\n`;
+}
+
+/** @param {string[]} parts */
+const header = (parts) =>
+  [
     '#pragma once\n\n#include <cstddef>\n#include <cstdint>\n\nnamespace halprof {\n',
-    'constexpr uint32_t kAbsent = 0xFFFFFFFF;\n',
-    'struct HeapSpan {\n  uint32_t offset;\n  uint32_t length;\n};\n',
-    ...enums,
-    ...schema.structs.filter((s) => !HEAP_KINDS.has(s.name)).map(definition),
-    shapes(schema),
+    ...parts,
     '}  // namespace halprof\n',
   ].join('\n');
+
+/** @param {Schema} schema */
+export const recordsHeader = (schema) =>
+  header([
+    'constexpr uint32_t kAbsent = 0xFFFFFFFF;\n',
+    'struct HeapSpan {\n  uint32_t offset;\n  uint32_t length;\n};\n',
+    ...schema.enums.map(enumeration),
+    ...schema.structs.filter((s) => !HEAP_KINDS.has(s.name)).map(definition),
+    shapes(schema),
+  ]);
+
+/** @param {Schema} schema @param {Constants} constants */
+export function protocolHeader(schema, constants) {
+  const values = Object.entries(constants).map(([name, { about, u32, u64, strings }]) => {
+    const value = strings
+      ? `const char* k${name}[] = {${strings.map((text) => `"${text}"`).join(', ')}}`
+      : `${cppType(u32 ? 'u32' : 'u64')} k${name} = ${u32 ?? u64}`;
+    return `// ${about}\nconstexpr ${value};\n`;
+  });
+  return header([...values, ...schema.enums.map(enumeration), ...schema.structs.map(definition)]);
 }

@@ -5,14 +5,15 @@ import { ByteBuffer } from 'flatbuffers';
 /**
  * @typedef {{ name: string, doc: string[], attributes: Map<string, string> }} Named
  * @typedef {Named & { value: number }} EnumValue
- * @typedef {Named & { scalar: string, values: EnumValue[] }} Enum
+ * @typedef {Named & { scalar: string, values: EnumValue[], file: string }} Enum
  * @typedef {Named & { offset: number, scalar?: string, count: number, enum?: Enum, struct?: string }} Field
  * @typedef {Named & { size: number, fields: Field[], file: string }} Struct
  * @typedef {{ enums: Enum[], structs: Struct[] }} Schema
+ * @typedef {Record<string, { about: string, u32?: string, u64?: string, strings?: string[] }>} Constants
  */
 
 /** @type {Record<number, string | undefined>} */
-const SCALARS = { 4: 'u8', 6: 'u16', 7: 'i32', 8: 'u32', 9: 'i64', 10: 'u64' };
+const SCALARS = { 3: 'i8', 4: 'u8', 6: 'u16', 7: 'i32', 8: 'u32', 9: 'i64', 10: 'u64' };
 const BASE_TYPE_ARRAY = 17;
 
 class Table {
@@ -73,6 +74,7 @@ export function readSchema(bytes) {
   const enums = root.tables(1).map((table) => ({
     ...table.named(4, 5),
     scalar: String(SCALARS[table.table(3).number(0, 'Uint8')]),
+    file: table.string(6).replace(/^.*\//, ''),
     values: table
       .tables(1)
       .map((value) => ({ ...value.named(5, 4), value: value.number(1, 'Int32') })),
@@ -114,6 +116,28 @@ export const HEAP_KINDS = new Map([
   ['MetricValues', { kind: 'metric-values', type: 'MetricValue[]' }],
 ]);
 
+/** @param {Schema} schema @param {string} name */
+export function enumNamed(schema, name) {
+  const found = schema.enums.find((e) => e.name === name);
+  if (!found) throw new Error(`the schema has no enum ${name}`);
+  return found;
+}
+
 /** @param {Schema} schema */
-export const chunkTypes = (schema) =>
-  schema.enums.find((e) => e.name === 'ChunkType')?.values ?? [];
+export const chunkTypes = (schema) => enumNamed(schema, 'ChunkType').values;
+
+/** @param {Schema} schema @param {EnumValue} type */
+export function recordOf(schema, type) {
+  const found = schema.structs.find((s) => s.name === type.attributes.get('record'));
+  if (!found) throw new Error(`the record of ${type.name} names no struct`);
+  return found;
+}
+
+/** What these files declare. @type {(schema: Schema, ...files: string[]) => Schema} */
+export const partOf = (schema, ...files) => ({
+  enums: schema.enums.filter((e) => files.includes(e.file)),
+  structs: schema.structs.filter((s) => files.includes(s.file)),
+});
+
+/** @param {Enum} e */
+export const isFlags = (e) => e.attributes.has('bit_flags');

@@ -1,19 +1,19 @@
 // Writes the schema's structs as TypeScript: decoded types, layout tables and constant offsets.
-import { HEAP_KINDS, chunkTypes } from './reflection.js';
+import { HEAP_KINDS, chunkTypes, isFlags } from './reflection.js';
 
 /** @import { Enum, Field, Named, Schema, Struct } from './reflection.js' */
 
 /** @param {string} name */
-const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+export const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 /** @param {string} name */
-const kebab = (name) => name.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase();
+export const kebab = (name) => name.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase();
 /** @param {string} name */
-const upper = (name) => kebab(name).replaceAll('-', '_').toUpperCase();
+export const upper = (name) => kebab(name).replaceAll('-', '_').toUpperCase();
 /** @type {(item: Named, indent?: string) => string} */
-const doc = (item, indent = '') =>
+export const doc = (item, indent = '') =>
   item.doc.length ? `${indent}/** ${item.doc.join(' ')} */\n` : '';
 /** @param {Schema} schema */
-const valueEnums = (schema) => schema.enums.filter((e) => e.name !== 'ChunkType');
+const valueEnums = (schema) => schema.enums.filter((e) => e.name !== 'ChunkType' && !isFlags(e));
 /** @param {Schema} schema */
 const plainStructs = (schema) => schema.structs.filter((s) => !HEAP_KINDS.has(s.name));
 /** @param {Schema} schema */
@@ -84,18 +84,27 @@ export function layoutTables(schema) {
   ].join('\n');
 }
 
+/** @param {Enum} e */
+export function constEnum(e) {
+  const values = e.values.map((v) => `${doc(v, '  ')}  ${v.name} = ${v.value},\n`);
+  return `${doc(e)}export const enum ${e.name} {\n${values.join('')}}\n`;
+}
+
+/** @param {Struct} struct */
+export function wordEnum(struct) {
+  const fields = struct.fields
+    .filter((f) => f.offset % 4 === 0)
+    .map((f) => `  ${camel(f.name)} = ${f.offset / 4},\n`);
+  return `export const enum ${struct.name}Word {\n${fields.join('')}  WORDS = ${struct.size / 4},\n}\n`;
+}
+
 /** Constants that the compiler inlines into hot paths. @param {Schema} schema */
 export function wordOffsets(schema) {
   const ids = chunkTypes(schema).map((v) => `  ${v.name} = ${v.value},\n`);
-  const structs = plainStructs(schema).map((struct) => {
-    const fields = struct.fields
-      .filter((f) => f.offset % 4 === 0)
-      .map((f) => `  ${camel(f.name)} = ${f.offset / 4},\n`);
-    return `export const enum ${struct.name}Word {\n${fields.join('')}  WORDS = ${struct.size / 4},\n}\n`;
-  });
   return [
     `export const enum ChunkId {\n${ids.join('')}}\n`,
+    ...schema.enums.filter(isFlags).map(constEnum),
     '// Offsets in 32-bit words. A 16-bit field in the upper half of a word has no entry.\n',
-    ...structs,
+    ...plainStructs(schema).map(wordEnum),
   ].join('\n');
 }

@@ -1,27 +1,8 @@
+import { STATUS_NAMES } from './generated/status.js';
+
 const { inspect } = process.getBuiltinModule('node:util');
 
-/** IREE's status names. The index of each is its number in a capture. */
-export const STATUS_NAMES = [
-  'OK',
-  'CANCELLED',
-  'UNKNOWN',
-  'INVALID_ARGUMENT',
-  'DEADLINE_EXCEEDED',
-  'NOT_FOUND',
-  'ALREADY_EXISTS',
-  'PERMISSION_DENIED',
-  'RESOURCE_EXHAUSTED',
-  'FAILED_PRECONDITION',
-  'ABORTED',
-  'OUT_OF_RANGE',
-  'UNIMPLEMENTED',
-  'INTERNAL',
-  'UNAVAILABLE',
-  'DATA_LOSS',
-  'UNAUTHENTICATED',
-  'DEFERRED',
-  'INCOMPATIBLE',
-] as const;
+export { STATUS_NAMES };
 
 export type Status = (typeof STATUS_NAMES)[number];
 

@@ -1,6 +1,7 @@
 import { invalid } from '../base/errors.js';
 import { unknownChoice } from '../base/near-miss.js';
-import { FAMILIES, type Family } from '../record/recorder/gate.js';
+import { FAMILY } from '../format/generated/layouts.js';
+import type { Family } from '../record/recorder/gate.js';
 import type { RecordSettings } from '../record/program/settings.js';
 import { type FlagValues } from './command.js';
 import { complain } from './streams.js';
@@ -43,8 +44,8 @@ export const FLAGS = {
 
 function familiesIn(list: string | undefined): Family[] {
   return (list?.split(',') ?? DEFAULT_FAMILIES).map((name) => {
-    if (Object.hasOwn(FAMILIES, name)) return name as Family;
-    throw invalid(unknownChoice('family', name, Object.keys(FAMILIES)));
+    if (Object.hasOwn(FAMILY, name)) return name as Family;
+    throw invalid(unknownChoice('family', name, Object.keys(FAMILY)));
   });
 }
 

@@ -1,11 +1,11 @@
 // What IREE's export learns from a first pass: names, metric descriptors and its own clock fit. That
 // fit is part of the `ireeperf-jsonl` format; everything else uses capture/clock.ts.
+import { ClockFlag } from '../../format/generated/words.js';
 import { RecordType } from '../../read/ireeprof/headers.js';
 import { ABSENT } from '../../format/layout.js';
 import { byteString, rawRecords, type Raw } from './raw-records.js';
 import type { IreeView } from './records.js';
 
-const [HAS_TICK, HAS_CPU_TIME, UNALIGNED] = [1, 2, 16];
 const INT64_MAX = 2n ** 63n - 1n;
 
 type Sample = Raw<'clock-correlations'>;
@@ -19,7 +19,7 @@ export class ClockFit {
   ) {}
 
   static extend(fit: ClockFit | undefined, sample: Sample): ClockFit {
-    const aligned = (fit?.aligned ?? true) && !(sample.flags & UNALIGNED);
+    const aligned = (fit?.aligned ?? true) && !(sample.flags & ClockFlag.DeviceTickUnaligned);
     return new ClockFit(fit?.first ?? sample, sample, aligned);
   }
 
@@ -28,7 +28,7 @@ export class ClockFit {
     const { first, last } = this;
     const ticks = last.deviceTick - first.deviceTick;
     const span = last.hostCpuTimestampNs - first.hostCpuTimestampNs;
-    const needed = HAS_TICK | HAS_CPU_TIME;
+    const needed = ClockFlag.HasDeviceTick | ClockFlag.HasCpuTimestamp;
     const sampled = this.aligned && (first.flags & last.flags & needed) === needed;
     if (!sampled || ticks <= 0n || span <= 0n || last.hostCpuTimestampNs > INT64_MAX)
       return undefined;

@@ -8,6 +8,7 @@ export const COUNTER_UNIT = { 'none': 0, 'count': 1, 'cycles': 2, 'bytes': 3 } a
 export const DEPENDENCY_STRATEGY = { 'none': 0, 'inline': 1, 'device-barrier': 2, 'software-defer': 3 } as const;
 export const DEVICE_CLASS = { 'none': 0, 'cpu': 1, 'gpu': 2, 'npu': 3, 'other': 2147483647 } as const;
 export const ENDPOINT_TYPE = { 'none': 0, 'queue-submission': 1, 'queue-event': 2, 'dispatch-event': 3, 'command-operation': 4, 'memory-event': 5, 'artifact': 6, 'queue-device-event': 7, 'host-execution-event': 8 } as const;
+export const FAMILY = { 'queue-events': 1, 'host-execution': 2, 'device-queue-events': 4, 'dispatch-events': 8, 'counters': 16, 'executable-metadata': 32, 'executable-traces': 64, 'memory-events': 128, 'device-metrics': 256 } as const;
 export const LAUNCH_FLAW = { 'none': 0, 'not-finite': 1 } as const;
 export const LAUNCH_MODE = { 'deferred': 0, 'serial': 1 } as const;
 export const MEMORY_EVENT_TYPE = { 'none': 0, 'slab-acquire': 1, 'slab-release': 2, 'pool-reserve': 3, 'pool-materialize': 4, 'pool-release': 5, 'pool-wait': 6, 'queue-alloca': 7, 'queue-dealloca': 8, 'buffer-allocate': 9, 'buffer-free': 10, 'buffer-import': 11, 'buffer-unimport': 12 } as const;

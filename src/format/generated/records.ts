@@ -11,6 +11,9 @@ export type DeviceClass = 'none' | 'cpu' | 'gpu' | 'npu' | 'other';
 
 export type EndpointType = 'none' | 'queue-submission' | 'queue-event' | 'dispatch-event' | 'command-operation' | 'memory-event' | 'artifact' | 'queue-device-event' | 'host-execution-event';
 
+/** What a session may ask for. The values are IREE's bits. */
+export type Family = 'queue-events' | 'host-execution' | 'device-queue-events' | 'dispatch-events' | 'counters' | 'executable-metadata' | 'executable-traces' | 'memory-events' | 'device-metrics';
+
 export type LaunchFlaw = 'none' | 'not-finite';
 
 export type LaunchMode = 'deferred' | 'serial';

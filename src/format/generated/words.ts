@@ -38,6 +38,26 @@ export const enum ChunkId {
   LaunchCounts = 36,
 }
 
+/** The bits of a clock sample's `flags`. */
+export const enum ClockFlag {
+  HasDeviceTick = 1,
+  HasCpuTimestamp = 2,
+  HasSystemTimestamp = 4,
+  HasHostBracket = 8,
+  /** The tick is not on the clock that the device's events use. */
+  DeviceTickUnaligned = 16,
+}
+
+/** The bits of a device's `flags`. */
+export const enum DeviceFlag {
+  HasUuid = 1,
+}
+
+/** The bits of a dispatch's or a host execution's `flags`. */
+export const enum WorkFlag {
+  InCommandBuffer = 1,
+}
+
 // Offsets in 32-bit words. A 16-bit field in the upper half of a word has no entry.
 
 export const enum ClockCorrelationWord {

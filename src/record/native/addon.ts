@@ -5,12 +5,6 @@ import { fileURLToPath } from 'node:url';
 import type bindings from 'bindings';
 import { HalprofError, STATUS_NAMES } from '../../base/errors.js';
 
-/** The collector's own samples, and this process's JavaScript threads. Native producers follow. */
-export const SAMPLER_SOURCE = 0;
-export const SDK_SOURCE = 1;
-/** Counts the records of processes that were let go while the sink was failing. */
-export const RELEASED_SOURCE = 0xffffffff;
-
 export interface NativeGpu {
   /** 16 hex digits; all zero if the GPU has none. */
   uniqueId: string;
@@ -62,7 +56,7 @@ export interface SessionTerms {
 export interface NativeRequest {
   source: number;
   id: number;
-  /** A `Request` of hal/protocol/message.h. */
+  /** An index into `REQUEST_NAMES`. */
   kind: number;
 }
 

@@ -3,15 +3,16 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../../base/errors.js';
-import { REQUESTS, type Request } from '../session/requests.js';
+import {
+  MESSAGE_MAGIC,
+  MessageFieldsWord as Word,
+  MessageKind,
+  PROTOCOL_VERSION,
+  REQUEST_NAMES,
+} from '../generated/protocol.js';
+import type { Request } from '../session/requests.js';
 
-// The `Message` of hal/protocol/message.h.
-const MESSAGE_BYTES = 512;
-const MAGIC = 0x46525048;
-const PROTOCOL_VERSION = 2;
-const REQUEST_KIND = 5;
-const [TYPE_OFFSET, TEXT_OFFSET] = [12, 28];
-
+const MESSAGE_BYTES = Word.WORDS * 4;
 const MAX_SOCKET_PATH_BYTES = 107;
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
@@ -65,12 +66,15 @@ export async function askRecorder(
   if (!socket || Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES)
     throw invalid(`a socket's path has 1 to ${MAX_SOCKET_PATH_BYTES} bytes, unlike '${socket}'`);
   const message = Buffer.alloc(MESSAGE_BYTES);
-  const words = [MAGIC, PROTOCOL_VERSION, REQUEST_KIND, REQUESTS.indexOf(request) + 1];
-  words.forEach((word, index) => message.writeUInt32LE(word, 4 * index));
+  message.writeUInt32LE(MESSAGE_MAGIC, Word.magic * 4);
+  message.writeUInt32LE(PROTOCOL_VERSION, Word.version * 4);
+  message.writeUInt32LE(MessageKind.Request, Word.kind * 4);
+  message.writeUInt32LE(REQUEST_NAMES.indexOf(request), Word.type * 4);
   const answer = await exchange(socket, message, Math.min(timeoutMs, MAX_TIMEOUT_MS));
-  if (answer.readUInt32LE(0) !== MAGIC) throw invalid(`${socket} is not a halprof recorder`);
-  const [text] = answer.toString('utf8', TEXT_OFFSET, MESSAGE_BYTES).split('\0');
-  const status = STATUS_NAMES.at(answer.readUInt32LE(TYPE_OFFSET)) ?? 'UNKNOWN';
+  if (answer.readUInt32LE(Word.magic * 4) !== MESSAGE_MAGIC)
+    throw invalid(`${socket} is not a halprof recorder`);
+  const [text] = answer.toString('utf8', Word.text * 4, MESSAGE_BYTES).split('\0');
+  const status = STATUS_NAMES.at(answer.readUInt32LE(Word.type * 4)) ?? 'UNKNOWN';
   if (status !== 'OK') throw new HalprofError(status, text);
   // The note is the last line. A device of the SDK sends no text, and a very long path no note.
   const lines = text.split('\n');

@@ -1,39 +1,26 @@
 // The words that a device shares with its threads. The session writes them; recorders read them
 // with plain loads, which is what makes an event nearly free between sessions.
-import { ChunkId, GateWord } from '../../format/generated/words.js';
+import { CHUNK_TYPES, FAMILY } from '../../format/generated/layouts.js';
+import type { ChunkType, Family } from '../../format/generated/records.js';
+import { GateWord } from '../../format/generated/words.js';
+import { TRAITS } from '../../model/generated/traits.js';
 
-/** Each family's bit in IREE, and the rings that it opens. */
-export const FAMILIES = {
-  'queue-events': { bit: 1, rings: [ChunkId.QueueEvents] },
-  'host-execution': { bit: 2, rings: [ChunkId.HostExecutionEvents] },
-  'device-queue-events': { bit: 4, rings: [ChunkId.QueueDeviceEvents] },
-  'dispatch-events': {
-    bit: 8,
-    rings: [ChunkId.DispatchEvents, ChunkId.LaunchCounts, ChunkId.LaunchSamples],
-  },
-  counters: { bit: 16, rings: [ChunkId.DispatchEvents] },
-  'executable-metadata': { bit: 32, rings: [ChunkId.ExecutableUnloads] },
-  'executable-traces': { bit: 64, rings: [ChunkId.DispatchEvents] },
-  'memory-events': { bit: 128, rings: [ChunkId.MemoryEvents] },
-  'device-metrics': { bit: 256, rings: [] },
-} satisfies Record<string, { bit: number; rings: ChunkId[] }>;
+export type { Family };
 
-export type Family = keyof typeof FAMILIES;
+/** Whether a session with these families takes records of this type from its producers. */
+export function isWanted(type: ChunkType, families: readonly Family[]): boolean {
+  const wanting = TRAITS[type].families;
+  return wanting.length === 0 || wanting.some((family) => families.includes(family));
+}
 
-const RINGS_OF_EVERY_SESSION = [
-  ChunkId.Threads,
-  ChunkId.RangeEvents,
-  ChunkId.EventRelationships,
-  ChunkId.ClockCorrelations,
-];
-
-export const ringsOf = (families: readonly Family[]): ChunkId[] => [
-  ...RINGS_OF_EVERY_SESSION,
-  ...families.flatMap((family): ChunkId[] => FAMILIES[family].rings),
-];
+/** The `ChunkId` of each type for which such a session has rings. */
+export const ringsOf = (families: readonly Family[]): number[] =>
+  (Object.keys(TRAITS) as ChunkType[])
+    .filter((type) => TRAITS[type].ring && isWanted(type, families))
+    .map((type) => CHUNK_TYPES[type].id);
 
 export const bitsOf = (families: readonly Family[]): number =>
-  families.reduce((bits, family) => bits | FAMILIES[family].bit, 0);
+  families.reduce((bits, family) => bits | FAMILY[family], 0);
 
 /** The word at each `ChunkId` is the epoch of the session that wants it, or 0. These follow. */
 export const enum GateSlot {

@@ -1,4 +1,6 @@
 import { invalid } from '../../base/errors.js';
+import { FAMILY } from '../../format/generated/layouts.js';
+import { ALLOCATION_ID_BASE } from '../generated/protocol.js';
 import { ChunkId } from '../../format/generated/words.js';
 import { unknownChoice } from '../../base/near-miss.js';
 import { type Uint64 } from '../../options/values.js';
@@ -7,14 +9,8 @@ import * as shapes from './event-shapes.js';
 import * as write from './event-writers.js';
 import type * as events from './events.js';
 import { checkFunction } from './fields.js';
-import { FAMILIES, GateSlot, type Family, type Gate } from './gate.js';
+import { GateSlot, type Family, type Gate } from './gate.js';
 import type { RingWriter } from './ring-writer.js';
-
-/**
- * Allocation ids are event ids plus this, which is above any address. So an id in the range that
- * earlier sessions used is known for one of theirs. hal/producer/ has the same rule.
- */
-const ALLOCATION_ID_BASE = 0x0a11 * 2 ** 40;
 
 /** How many events of each busy kind a thread searches for misspelt fields, after opening a device. */
 const EVENTS_TO_SEARCH = 10_000;
@@ -72,9 +68,9 @@ export class Recorder {
 
   /** Whether a session that asked for `family` is active. */
   enabled(family: Family): boolean {
-    const bit = FAMILIES[family]?.bit;
-    if (bit) return (this.gate[GateSlot.Families] & bit) !== 0;
-    throw invalid(`enabled: ${unknownChoice('family', String(family), Object.keys(FAMILIES))}`);
+    const bit = FAMILY[family];
+    if (typeof bit === 'number') return (this.gate[GateSlot.Families] & bit) !== 0;
+    throw invalid(`enabled: ${unknownChoice('family', String(family), Object.keys(FAMILY))}`);
   }
 
   /** Whether `dispatch` or `hostExecution` would record this, so that timing it is worthwhile. */

@@ -4,6 +4,7 @@ import { QUEUE_EVENT_TYPE } from '../../format/generated/layouts.js';
 import type { ChunkType } from '../../format/generated/records.js';
 import { QueueDeviceEventWord as Operation } from '../../format/generated/words.js';
 import { ABSENT } from '../../format/layout.js';
+import { TRAITS } from '../../model/generated/traits.js';
 import type { LogEntry } from '../native/log-entries.js';
 import type { Payload } from '../../format/record-codec.js';
 import { wordOf } from '../../format/record-copy.js';
@@ -21,12 +22,6 @@ export interface Admitted {
   queues: LogEntry[];
 }
 
-const FILTERED_TYPES: ChunkType[] = [
-  'dispatch-events',
-  'unfinished-dispatches',
-  'host-execution-events',
-  'launch-samples',
-];
 const TWO_32 = 2 ** 32;
 
 const isUntimedCopy = (words: Uint32Array, at: number): boolean =>
@@ -85,9 +80,7 @@ export function admit(
   const stride = payload.stride / 4;
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, count * stride);
   const selects =
-    !filter.isEmpty && FILTERED_TYPES.includes(type)
-      ? selector(type, words, source, filter)
-      : undefined;
+    !filter.isEmpty && TRAITS[type].filtered ? selector(type, words, source, filter) : undefined;
   const operations = type === 'queue-device-events';
   const numbers = source.deviceNumbers;
   let [lastDevice, lastQueue, kept] = [ABSENT, ABSENT, 0];

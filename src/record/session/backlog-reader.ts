@@ -2,15 +2,11 @@ import { CHUNK_HEADROOM_BYTES } from '../../format/chunk-encoder.js';
 import { HalprofError, STATUS_NAMES } from '../../base/errors.js';
 import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType, DeviceRecord } from '../../format/generated/records.js';
+import { TRAITS } from '../../model/generated/traits.js';
+import { RELEASED_SOURCE, SAMPLER_SOURCE, SDK_SOURCE } from '../generated/protocol.js';
 import { CHUNK_TYPE_OF_ID, type LogEntry } from '../native/log-entries.js';
 import { counted } from '../../model/problems.js';
-import {
-  RELEASED_SOURCE,
-  SAMPLER_SOURCE,
-  SDK_SOURCE,
-  type Batch,
-  type SourceReport,
-} from '../native/addon.js';
+import { type Batch, type SourceReport } from '../native/addon.js';
 import { admit } from './admission.js';
 import { OWN_PROCESS, pendingChunk, type PendingChunk } from './pending-chunk.js';
 import { launchAccounts } from './launch-accounts.js';
@@ -135,8 +131,7 @@ export class BacklogReader {
       stride: CHUNK_TYPES[type].layout.size,
       bytes: bytes as Uint8Array,
     };
-    // A thread's name is not something that was asked for.
-    let [dropped, filtered] = [type === 'threads' ? 0 : batch.dropped, batch.filtered];
+    let [dropped, filtered] = [TRAITS[type].incidental ? 0 : batch.dropped, batch.filtered];
     const processId = source?.processId ?? 0;
     if (source && source !== this.sdk) {
       const admitted = admit(type, payload, source, this.#around.settings.filter);

@@ -1,21 +1,12 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { ABSENT } from '../../format/layout.js';
+import { RANK_VARIABLES } from '../generated/protocol.js';
 import { PACKAGE_ROOT, addon } from '../native/addon.js';
 import { bitsOf } from '../recorder/gate.js';
 import { OWN_PROCESS, pendingChunk, type PendingChunk } from './pending-chunk.js';
 import type { Settings } from './options.js';
-
-const RANK_VARIABLES = [
-  'RANK',
-  'OMPI_COMM_WORLD_RANK',
-  'MV2_COMM_WORLD_RANK',
-  'PMIX_RANK',
-  'PMI_RANK',
-  'PALS_RANKID',
-  'FLUX_TASK_RANK',
-  'SLURM_PROCID',
-];
 
 let constants: { bootId: string; writer: string } | undefined;
 
@@ -28,10 +19,10 @@ function readConstants(): { bootId: string; writer: string } {
   };
 }
 
-/** As hal/producer/process_identity.cc has it. */
+/** The first of the launchers' variables that holds a rank. */
 export function ownRank(): number | null {
-  const text = RANK_VARIABLES.map((name) => process.env[name]).find((value) =>
-    /^\d{1,9}$/.test(value ?? ''),
+  const text = RANK_VARIABLES.map((name) => process.env[name]).find(
+    (value) => /^\d+$/.test(value ?? '') && Number(value) < ABSENT,
   );
   return text === undefined ? null : Number(text);
 }

@@ -6,13 +6,11 @@ import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType, Records } from '../../format/generated/records.js';
 import { decodeRecords } from '../../format/record-codec.js';
 import { encodeSessionEnd, payloadOf } from '../../format/session-chunks.js';
+import { TRAITS } from '../../model/generated/traits.js';
 import type { BeginInfo, ChunkOf, EndInfo, SinkChunk } from '../sinks/sink.js';
 import { addon } from '../native/addon.js';
 import { pendingChunk, type PendingChunk } from './pending-chunk.js';
 import type { Ledger } from './ledger.js';
-
-/** Small chunks that hold the accounts. A session that fails at its end still tries to pass them on. */
-const ACCOUNTS: ChunkType[] = ['problems', 'dispatch-counts', 'unfinished-dispatches'];
 
 class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
   readonly type: Type;
@@ -105,17 +103,17 @@ export class Outbox {
         pending.processId,
         [],
         pending.dropped +
-          (CHUNK_TYPES[pending.type].metadata || pending.type === 'threads'
+          (CHUNK_TYPES[pending.type].metadata || TRAITS[pending.type].incidental
             ? 0
             : pending.payload.count),
       );
     // The head keeps its number, so if the sink stored it after all, readers take that and not this.
     const [head, next] = this.#ready.splice(0).map(({ pending }) => pending);
     if (next) this.#queue.unshift([next].values());
-    if (head) accounts.push(ACCOUNTS.includes(head.type) ? head : countLost(head));
+    if (head) accounts.push(TRAITS[head.type].accounts ? head : countLost(head));
     for (let pending = this.#nextPending(); pending; pending = this.#nextPending()) {
       const key = `${pending.type} ${pending.processId}`;
-      if (ACCOUNTS.includes(pending.type)) accounts.push(pending);
+      if (TRAITS[pending.type].accounts) accounts.push(pending);
       else
         lost.set(
           key,

@@ -1,4 +1,5 @@
 import type { DeviceRecord } from '../../format/generated/records.js';
+import { DeviceFlag } from '../../format/generated/words.js';
 import type { NativeGpu } from '../native/addon.js';
 import { GateSlot, type Gate } from '../recorder/gate.js';
 
@@ -26,7 +27,6 @@ export interface PhysicalDeviceOptions {
 }
 
 /** IREE's flag. */
-const HAS_UUID = 1;
 
 const hexOf = (uuid: readonly number[]): string => Buffer.from(uuid).toString('hex');
 const bytesOf = (hex: string): number[] => [...Buffer.from(hex.padEnd(32, '0'), 'hex')];
@@ -126,7 +126,7 @@ export class PhysicalDevices {
       device: index,
       queueCount: this.queuesPerDevice,
     };
-    this.records[index] = { ...record, flags: hasUuid(record) ? HAS_UUID : 0 };
+    this.records[index] = { ...record, flags: hasUuid(record) ? DeviceFlag.HasUuid : 0 };
     Atomics.store(this.gate, GateSlot.DeviceCount, this.records.length);
     return (this.list[index] = publicView(record, index));
   }

@@ -1,6 +1,6 @@
 import { HalprofError } from '../../base/errors.js';
 import { CHUNK_TYPES } from '../../format/generated/layouts.js';
-import type { ChunkType, DeviceRecord } from '../../format/generated/records.js';
+import type { DeviceRecord } from '../../format/generated/records.js';
 import {
   decodeLog,
   joinFunctions,
@@ -9,13 +9,13 @@ import {
 } from '../native/log-entries.js';
 import type { Problem } from '../../model/problems.js';
 import { decodeRecords } from '../../format/record-codec.js';
-import { SDK_SOURCE, type Backend } from '../native/addon.js';
+import { SDK_SOURCE } from '../generated/protocol.js';
+import type { Backend } from '../native/addon.js';
+import { isWanted } from '../recorder/gate.js';
 import { OWN_PROCESS, streamIdOf } from './pending-chunk.js';
 import type { Excuses } from './excuses.js';
 import type { Settings } from './options.js';
 import type { PhysicalDevices } from './physical-devices.js';
-
-const CODE_OBJECT_TYPES: ChunkType[] = ['executable-code-objects', 'executable-code-object-loads'];
 
 /** What one producer may make the session remember. No working program comes near. */
 const MAX_DEVICES = 1024;
@@ -115,11 +115,8 @@ export class ProducerState {
         this.announcedQueues++;
         return device === null || queue === null ? undefined : this.declareQueue(device, queue);
       }
-      default: {
-        const wanted =
-          families.includes('executable-metadata') || families.includes('executable-traces');
-        return wanted || !CODE_OBJECT_TYPES.includes(entry.type) ? entry : undefined;
-      }
+      default:
+        return isWanted(entry.type, families) ? entry : undefined;
     }
   }
 

@@ -1,9 +1,8 @@
 import { HalprofError, STATUS_NAMES, wrapError } from '../../base/errors.js';
+import { REQUEST_NAMES } from '../generated/protocol.js';
 import type { Backend } from '../native/addon.js';
 
-/** By their number in hal/protocol/message.h, less one. */
-export const REQUESTS = ['begin', 'flush', 'end', 'dump'] as const;
-export type Request = (typeof REQUESTS)[number];
+export type Request = Exclude<(typeof REQUEST_NAMES)[number], 'none'>;
 
 /** Does what was asked. It may resolve with text for whoever asked. */
 export type RequestHandler = (request: Request) => Promise<string | void>;
@@ -20,9 +19,10 @@ export class Requests {
   serve(): void {
     for (const { source, id, kind } of this.backend.takeRequests()) {
       this.#last = this.#last.then(async () => {
-        const request = REQUESTS[kind - 1];
+        const request = REQUEST_NAMES[kind] ?? 'none';
         try {
-          if (!request) throw new HalprofError('UNIMPLEMENTED', `request ${kind} is unknown`);
+          if (request === 'none')
+            throw new HalprofError('UNIMPLEMENTED', `request ${kind} is unknown`);
           this.backend.reply(source, id, 0, (await this.handler(request)) ?? '');
         } catch (cause) {
           const error = cause instanceof HalprofError ? cause : wrapError(request, cause);

@@ -7,6 +7,7 @@ import { RangeEventWord as Range, ThreadRecordWord } from '../../format/generate
 import { encodeRecords } from '../../format/record-codec.js';
 import { joinRecords, wordOf, type RecordRef } from '../../format/record-copy.js';
 import { fieldsAfter, payloadOf } from '../../format/session-chunks.js';
+import { TRAITS } from '../../model/generated/traits.js';
 import type { BeginInfo, SinkChunk } from './sink.js';
 import { keyAt, wordsOf } from '../../format/words.js';
 
@@ -28,16 +29,6 @@ export interface Fact extends RecordRef {
   sequence: number;
   index: number;
 }
-
-/** Metadata that events cite by an id, and that is restated only if one does. */
-const DEFINITIONS = new Set<ChunkType>([
-  'executables',
-  'executable-code-objects',
-  'executable-code-object-loads',
-  'executable-functions',
-  'command-buffers',
-  'command-operations',
-]);
 
 export const functionKey = (executable: Id, ordinal: number): string =>
   `function ${executable} ${ordinal}`;
@@ -100,7 +91,7 @@ export class ProcessHistory {
 
   note(chunk: SinkChunk): void {
     const { type } = chunk;
-    if (DEFINITIONS.has(type)) this.#unindexed.push(chunk);
+    if (TRAITS[type].definition) this.#unindexed.push(chunk);
     else if (type === 'threads') this.#nameThreads(chunk);
     else if (type === 'problems') this.#replace(chunk, PROBLEM_CHUNKS_KEPT);
     else if (type === 'clock-correlations') this.#replace(chunk, CLOCK_CHUNKS_KEPT);

@@ -4,7 +4,7 @@
 
 import * as flatbuffers from 'flatbuffers';
 
-import { Codec } from './codec.js';
+import { Codec } from '../halprof/codec.js';
 
 
 export class Chunk {

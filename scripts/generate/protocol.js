@@ -1,0 +1,33 @@
+// Writes schemas/protocol.fbs and schemas/constants.json as TypeScript. cpp.js has their C++.
+import { constEnum, doc, kebab, upper, wordEnum } from './typescript.js';
+import { enumNamed, partOf } from './reflection.js';
+
+/** @import { Constants, Schema } from './reflection.js' */
+
+/** @type {(names: string[]) => string} */
+const list = (names) => `[${names.map((name) => `'${name}'`).join(', ')}] as const`;
+
+/** @param {Schema} schema */
+export function statusNames(schema) {
+  const names = enumNamed(schema, 'StatusCode').values.map((v) => upper(v.name));
+  const about = "IREE's status names. The index of each is its number in a capture.";
+  return `/** ${about} */\nexport const STATUS_NAMES = ${list(names)};\n`;
+}
+
+/** @param {Schema} schema @param {Constants} constants */
+export function protocolModule(schema, constants) {
+  const { enums, structs } = partOf(schema, 'protocol.fbs');
+  const requests = enumNamed(schema, 'Request');
+  const values = Object.entries(constants).map(([name, { about, u32, u64, strings }]) => {
+    const number = u32 ?? u64;
+    if (number && !Number.isSafeInteger(Number(number))) throw new Error(`${name} is too large`);
+    return `/** ${about} */\nexport const ${upper(name)} = ${number ?? list(strings ?? [])};\n`;
+  });
+  const requestNames = list(requests.values.map((v) => kebab(v.name)));
+  return [
+    ...values,
+    `${doc(requests)}export const REQUEST_NAMES = ${requestNames};\n`,
+    ...enums.filter((e) => e !== requests && e.name !== 'StatusCode').map(constEnum),
+    ...structs.map(wordEnum),
+  ].join('\n');
+}
