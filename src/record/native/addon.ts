@@ -1,9 +1,9 @@
 // Finds and loads the native half, on first use, and declares what hal/node/addon.cc exports.
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type bindings from 'bindings';
 import { HalprofError, STATUS_NAMES } from '../../base/errors.js';
+import { packagePath } from '../../base/package.js';
 
 export interface NativeGpu {
   /** 16 hex digits; all zero if the GPU has none. */
@@ -148,8 +148,6 @@ interface Addon {
   path: string;
 }
 
-export const PACKAGE_ROOT = path.resolve(fileURLToPath(import.meta.url), '../../../..');
-
 let loaded: Addon | undefined;
 
 export function addon(): Addon {
@@ -158,11 +156,12 @@ export function addon(): Addon {
     const message = `recording needs Linux, and this is ${process.platform}; captures can still be read`;
     throw new HalprofError('UNIMPLEMENTED', message);
   }
-  const find = createRequire(import.meta.url)('bindings') as typeof bindings;
+  const root = packagePath('./');
   try {
+    const find = createRequire(root)('bindings') as typeof bindings;
     // By default `bindings` would prefer a debug build.
     const places = [['module_root', 'build', 'Release', 'bindings']];
-    loaded = find({ bindings: 'halprof_addon', module_root: PACKAGE_ROOT, try: places }) as Addon;
+    loaded = find({ bindings: 'halprof_addon', module_root: root, try: places }) as Addon;
   } catch (cause) {
     throw new HalprofError(
       'FAILED_PRECONDITION',

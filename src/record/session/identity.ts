@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { VERSION } from '../../base/package.js';
 import { ABSENT } from '../../format/layout.js';
 import { RANK_VARIABLES } from '../generated/protocol.js';
-import { PACKAGE_ROOT, addon } from '../native/addon.js';
+import { addon } from '../native/addon.js';
 import { bitsOf } from '../recorder/gate.js';
 import { OWN_PROCESS, pendingChunk, type PendingChunk } from './pending-chunk.js';
 import type { Settings } from './options.js';
@@ -12,10 +13,9 @@ let constants: { bootId: string; writer: string } | undefined;
 
 function readConstants(): { bootId: string; writer: string } {
   const bootIdFile = '/proc/sys/kernel/random/boot_id';
-  const manifest = fs.readFileSync(path.join(PACKAGE_ROOT, 'package.json'), 'utf8');
   return {
     bootId: fs.existsSync(bootIdFile) ? fs.readFileSync(bootIdFile, 'utf8').trim() : '',
-    writer: `halprof ${(JSON.parse(manifest) as { version: string }).version}`,
+    writer: `halprof ${VERSION}`,
   };
 }
 
