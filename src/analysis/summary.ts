@@ -15,7 +15,7 @@ import type { RangeSummary } from './range-times.js';
 
 export interface SummaryOptions extends TimelineOptions {
   /** Also rank the kernels of each process or device, in `groups`. */
-  by?: 'process' | 'device';
+  by?: 'process' | 'device' | undefined;
 }
 
 export interface SessionSummary {

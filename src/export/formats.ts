@@ -5,7 +5,7 @@ import lazy from './lazy.cjs';
 
 export interface ExportOptions extends TimelineOptions {
   /** For `halprof`: compress each chunk. */
-  compress?: boolean;
+  compress?: boolean | undefined;
 }
 
 /** Yields the output piece by piece. The caller may keep each piece. */

@@ -6,16 +6,16 @@ import type { Symbols } from './symbols.js';
 /** The part of a capture to look at. All that is set must match. Problems are never left out. */
 export interface Selection {
   /** A session id. */
-  session?: number;
-  pid?: number;
-  rank?: number;
-  device?: number;
+  session?: number | undefined;
+  pid?: number | undefined;
+  rank?: number | undefined;
+  device?: number | undefined;
   /** A glob for a kernel's whole name or symbol. */
-  name?: string;
+  name?: string | undefined;
   /** Events that start from this time on, in nanoseconds since the capture began. */
-  fromNs?: number;
+  fromNs?: number | undefined;
   /** Events that start before this time. */
-  toNs?: number;
+  toNs?: number | undefined;
 }
 
 const NUMBERS = ['session', 'pid', 'rank', 'device', 'fromNs', 'toNs'] as const;

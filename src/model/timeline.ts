@@ -10,7 +10,7 @@ import { outlineOf, type Outline } from './outline.js';
 
 export interface TimelineOptions extends Selection {
   /** Called after each chunk with the fraction read so far, from 0 to 1. */
-  onProgress?: (fraction: number) => void;
+  onProgress?: ((fraction: number) => void) | undefined;
 }
 
 /** One chunk of a selected process. It and its spans last until the next step. */

@@ -13,7 +13,7 @@ const CHECKED_SHARE = 0.01;
 
 export interface DiffOptions extends TimelineOptions {
   /** Asks for `check`: the slowdown, in percent, that must not be proven. */
-  failAbove?: number;
+  failAbove?: number | undefined;
 }
 
 export interface KernelFigures {

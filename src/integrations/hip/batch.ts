@@ -18,7 +18,7 @@ export interface BatchOptions {
 
 export interface BatchRunOptions {
   /** How long to wait for the device. By default, for ever. */
-  timeoutMs?: number;
+  timeoutMs?: number | undefined;
 }
 
 export interface BatchRun extends Reading, BatchLayout {

@@ -12,11 +12,11 @@ import { LaunchTimer, type LaunchTimerOptions } from './timer.js';
 
 export interface GpuOptions {
   /** `hip` by default. `cuda` is experimental. */
-  backend?: GpuBackend;
+  backend?: GpuBackend | undefined;
   /** The runtime's own ordinal, 0 by default. */
-  device?: number;
+  device?: number | undefined;
   /** True by default: if this call starts HIP, ROCr loads libhalprof.so, which batches need for raw ticks. */
-  dispatchTicks?: boolean;
+  dispatchTicks?: boolean | undefined;
 }
 
 /** One GPU, through HIP's module API. It belongs to the thread that opened it. */

@@ -11,9 +11,9 @@ export interface LaunchOptions {
   grid: Triple;
   block: Triple;
   /** Dynamic LDS. */
-  sharedBytes?: number;
+  sharedBytes?: number | undefined;
   /** The kernel's arguments, packed as it lays them out: at most 4,096 bytes. They are copied. */
-  args?: ArrayBufferView;
+  args?: ArrayBufferView | undefined;
 }
 
 /** The layout of `PackedLaunch` in hal/node/hip/gpu_call.h. */

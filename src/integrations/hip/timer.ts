@@ -12,19 +12,19 @@ const MODES = ['deferred', 'serial', 'off'] as const;
 
 export interface LaunchTimerOptions {
   /** Whose sessions get the samples. By default, the recorder that this process already has. */
-  device?: Device;
+  device?: Device | undefined;
   /** `deferred`, the default, never waits. `serial` waits for every launch. */
-  mode?: (typeof MODES)[number];
+  mode?: (typeof MODES)[number] | undefined;
   /** The mean gap between deferred samples: 17. */
-  sampleEvery?: number;
+  sampleEvery?: number | undefined;
   /** Event pairs: 64. */
-  poolSize?: number;
-  allowDefaultStream?: boolean;
+  poolSize?: number | undefined;
+  allowDefaultStream?: boolean | undefined;
 }
 
 export interface LaunchLabels {
-  backend?: string;
-  phase?: string;
+  backend?: string | undefined;
+  phase?: string | undefined;
 }
 
 export class LaunchTimer extends Resource {

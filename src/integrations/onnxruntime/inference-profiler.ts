@@ -9,11 +9,11 @@ import type { ProfileEvent, ProfileFile } from './profile-file.js';
 
 export interface InferenceOptions {
   /** Names the runs' ranges. By default it is the model file's name, or `model`. */
-  name?: string;
+  name?: string | undefined;
   /** Whether an operator is named for its type, such as `Conv` (the default), or for its node. */
-  nameBy?: 'type' | 'node';
+  nameBy?: 'type' | 'node' | undefined;
   /** For `InferenceSession.create`. `enableProfiling` and `profileFilePrefix` are replaced. */
-  sessionOptions?: object;
+  sessionOptions?: object | undefined;
 }
 
 export interface OperatorReport {

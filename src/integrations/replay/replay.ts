@@ -25,21 +25,21 @@ export const DEFAULTS = {
 export interface ReplayOptions extends Pick<GpuOptions, 'backend' | 'device'> {
   /** The path of the control's code object. */
   module: string;
-  candidate?: string;
-  candidateGrid?: Triple;
-  candidateBlock?: Triple;
-  pairs?: number;
+  candidate?: string | undefined;
+  candidateGrid?: Triple | undefined;
+  candidateBlock?: Triple | undefined;
+  pairs?: number | undefined;
   /** In each sample. */
-  launches?: number;
+  launches?: number | undefined;
   /** Untimed pairs. */
-  warmup?: number;
+  warmup?: number | undefined;
   /** `dispatch` by default on HIP. */
-  timing?: Timing;
-  marginPercent?: number;
-  tolerance?: number;
-  element?: ElementType;
-  prepBlocks?: number;
-  outputDir?: string;
+  timing?: Timing | undefined;
+  marginPercent?: number | undefined;
+  tolerance?: number | undefined;
+  element?: ElementType | undefined;
+  prepBlocks?: number | undefined;
+  outputDir?: string | undefined;
 }
 
 export interface ModuleResult {

@@ -13,13 +13,14 @@ export interface FixtureOptions {
   /** In blocks. */
   grid: Triple;
   block: Triple;
-  sharedBytes?: number;
+  sharedBytes?: number | undefined;
   /** The packed arguments, with the original addresses in them. */
   args: ArrayBufferView;
   /** Device memory, which is read as it is now, or bytes and their address. Its index is its id. */
-  allocations?: readonly (Allocation | { address: Uint64; data: ArrayBufferView })[];
+  allocations?: readonly (Allocation | { address: Uint64; data: ArrayBufferView })[] | undefined;
   /** By default, every aligned 8 bytes of `args` that hold an address inside an allocation. */
-  pointers?: readonly { argsOffset: number; allocation: number; offset?: number }[];
+  pointers?:
+    readonly { argsOffset: number; allocation: number; offset?: number | undefined }[] | undefined;
 }
 
 interface Region {

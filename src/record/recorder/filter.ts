@@ -5,11 +5,11 @@ import { toUint64, type Uint64 } from '../../options/values.js';
 /** Selects dispatches and host executions, with their counters and traces. All that is set must match. */
 export interface CaptureFilter {
   /** A glob over the whole name, raw or demangled. `*` is any run of bytes and `?` is one byte. */
-  function?: string;
-  commandBuffer?: Uint64;
-  commandIndex?: number;
-  device?: number;
-  queue?: number;
+  function?: string | undefined;
+  commandBuffer?: Uint64 | undefined;
+  commandIndex?: number | undefined;
+  device?: number | undefined;
+  queue?: number | undefined;
 }
 
 export class Filter {

@@ -9,19 +9,25 @@ import { checkFunction } from './fields.js';
 export interface FunctionOptions {
   /** It may be mangled. */
   name: string;
-  workgroupSize?: Triple;
-  constantCount?: number;
-  bindingCount?: number;
-  parameterCount?: number;
+  workgroupSize?: Triple | undefined;
+  constantCount?: number | undefined;
+  bindingCount?: number | undefined;
+  parameterCount?: number | undefined;
 }
 
 export interface ExecutableOptions {
-  name?: string;
+  name?: string | undefined;
   functions: readonly (string | FunctionOptions)[];
   /** Copied, and written only with the families `executable-metadata` and `executable-traces`. */
-  codeObject?: Uint8Array;
+  codeObject?: Uint8Array | undefined;
   /** Where the code object was loaded. */
-  loads?: readonly { device: number; loadDelta?: bigint | number; loadSize?: Uint64 }[];
+  loads?:
+    | readonly {
+        device: number;
+        loadDelta?: bigint | number | undefined;
+        loadSize?: Uint64 | undefined;
+      }[]
+    | undefined;
 }
 
 export interface Executable {
@@ -32,24 +38,24 @@ export interface Executable {
 
 export interface CommandOptions {
   type: Exclude<CommandOperationType, 'none'>;
-  function?: ExecutableFunction;
-  flags?: number;
-  bindingCount?: number;
-  workgroupCount?: Triple;
-  workgroupSize?: Triple;
-  sourceOffset?: Uint64;
-  targetOffset?: Uint64;
-  length?: Uint64;
+  function?: ExecutableFunction | undefined;
+  flags?: number | undefined;
+  bindingCount?: number | undefined;
+  workgroupCount?: Triple | undefined;
+  workgroupSize?: Triple | undefined;
+  sourceOffset?: Uint64 | undefined;
+  targetOffset?: Uint64 | undefined;
+  length?: Uint64 | undefined;
 }
 
 export interface CommandBufferOptions {
   /** The queues that it may run on, which must be of one device. By default, any of the first. */
-  affinity?: Uint64;
+  affinity?: Uint64 | undefined;
   /** IREE's bits. */
-  mode?: Uint64;
-  categories?: Uint64;
+  mode?: Uint64 | undefined;
+  categories?: Uint64 | undefined;
   /** An event's `commandIndex` is an index into these. */
-  operations?: readonly CommandOptions[];
+  operations?: readonly CommandOptions[] | undefined;
 }
 
 function codeObjectEntries(id: bigint, { codeObject, loads = [] }: ExecutableOptions): Buffer[] {

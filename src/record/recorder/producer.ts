@@ -17,11 +17,11 @@ import { Recorder } from './recorder.js';
 
 export interface RecorderOptions {
   /** An index into `physicalDevices`; 0 by default, and null for work that is on no device. */
-  device?: number | null;
+  device?: number | null | undefined;
   /** 0 by default. */
-  queue?: number;
+  queue?: number | undefined;
   /** In place of those two: an IREE affinity mask, whose lowest queue is used. */
-  affinity?: Uint64;
+  affinity?: Uint64 | undefined;
 }
 
 /** What `device.share()` gives. It can be posted to a worker, and is otherwise opaque. */

@@ -24,18 +24,18 @@ import { ActiveSession, idleSession, type Session } from './session.js';
 
 export interface DeviceOptions {
   /** `auto`, the default, picks `host` only where no AMD GPU exists. An unusable one is an error. */
-  driver?: 'auto' | 'amdgpu' | 'host';
+  driver?: 'auto' | 'amdgpu' | 'host' | undefined;
   /** How many queues each device has in an affinity mask; 2 by default. */
-  queuesPerDevice?: number;
+  queuesPerDevice?: number | undefined;
   /** Record the dispatches of ROCm in this very process. HSA must not have started yet. */
-  intercept?: boolean;
+  intercept?: boolean | undefined;
 }
 
 export interface ListenOptions {
   /** Gives the options for a session that a producer asks to begin. Without it, that is refused. */
-  onBegin?: () => ProfilingOptions | Promise<ProfilingOptions>;
+  onBegin?: (() => ProfilingOptions | Promise<ProfilingOptions>) | undefined;
   /** Hears the result of a session that a producer asked to end. */
-  onEnd?: (result: SessionResult) => void;
+  onEnd?: ((result: SessionResult) => void) | undefined;
 }
 
 const precondition = (message: string): HalprofError =>
@@ -162,7 +162,7 @@ export class Device extends Producer {
    */
   childEnv(
     base: NodeJS.ProcessEnv = process.env,
-    options: { roctx?: boolean } = {},
+    options: { roctx?: boolean | undefined } = {},
   ): Record<string, string> {
     this.checkOpen('childEnv');
     checkOptions('childEnv', 'ChildEnvOptions', options);

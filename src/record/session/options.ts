@@ -7,33 +7,33 @@ import { Filter, type CaptureFilter } from '../recorder/filter.js';
 import type { Family } from '../recorder/gate.js';
 
 export interface CounterSet {
-  name?: string;
+  name?: string | undefined;
   counters: readonly string[];
 }
 
 export interface ProfilingOptions {
   /** What to record. With none, and without `lightweight`, the session does nothing. */
-  families?: readonly Family[];
+  families?: readonly Family[] | undefined;
   /** If no family is named: executable metadata, device queue events and dispatch events. */
-  lightweight?: boolean;
-  sink?: Sink;
-  filter?: CaptureFilter;
+  lightweight?: boolean | undefined;
+  sink?: Sink | undefined;
+  filter?: CaptureFilter | undefined;
   /** For the `counters` family. */
-  counterSets?: readonly CounterSet[];
+  counterSets?: readonly CounterSet[] | undefined;
   /** 250 by default. With 0, only `flush` and `end` write. */
-  flushIntervalMs?: number;
+  flushIntervalMs?: number | undefined;
   /** How often `device-metrics` are sampled; 100 by default. */
-  metricsIntervalMs?: number;
+  metricsIntervalMs?: number | undefined;
   /** The limit on rings and backlog together; 128 MiB by default. */
-  maxBufferBytes?: number;
+  maxBufferBytes?: number | undefined;
   /** Fixes each ring at this many records, rounded up to a power of two. By default rings adapt. */
-  ringCapacity?: number;
+  ringCapacity?: number | undefined;
   /** A sink call that takes longer fails, and is the sink's last. 30,000 by default; 0 for never. */
-  sinkTimeoutMs?: number;
+  sinkTimeoutMs?: number | undefined;
   /** Your own notes, stored in the capture. */
-  attributes?: Readonly<Record<string, string | number | boolean>>;
+  attributes?: Readonly<Record<string, string | number | boolean>> | undefined;
   /** Hears of timed flushes that fail. By default the first is a process warning. */
-  onError?: (error: HalprofError) => unknown;
+  onError?: ((error: HalprofError) => unknown) | undefined;
 }
 
 /** Checked and copied options, with their defaults. */

@@ -20,10 +20,10 @@ export interface PhysicalDevice {
 export interface PhysicalDeviceOptions {
   name: string;
   /** 32 hex digits. */
-  uuid?: string;
-  pciAddress?: string;
+  uuid?: string | undefined;
+  pciAddress?: string | undefined;
   /** Lets durations be known without two clock samples. */
-  tickFrequencyHz?: number;
+  tickFrequencyHz?: number | undefined;
 }
 
 /** IREE's flag. */

@@ -17,7 +17,7 @@ import { SerialQueue } from '../../base/serial-queue.js';
 
 export interface EndOptions {
   /** How long to wait for dispatches that are still running; 2,000 by default. */
-  timeoutMs?: number;
+  timeoutMs?: number | undefined;
 }
 
 export interface Session extends AsyncDisposable {

@@ -13,16 +13,16 @@ import { Restater } from './restater.js';
 
 export interface FileSinkOptions {
   /** Replace a file that exists. Without this, begin fails with `ALREADY_EXISTS`. */
-  overwrite?: boolean;
+  overwrite?: boolean | undefined;
   /** Compress each chunk. */
-  compress?: boolean;
+  compress?: boolean | undefined;
   /**
    * Start a new file before one would pass this size: `run.halprof`, then `run.1.halprof` and so
    * on. Each reads alone. A file holds at least one chunk and what it cites, even if that is more.
    */
-  rotateBytes?: number;
+  rotateBytes?: number | undefined;
   /** With `rotateBytes`: delete the oldest files beyond this many. */
-  maxFiles?: number;
+  maxFiles?: number | undefined;
 }
 
 /** Room for the last chunk of a file: the marker of a part, or the end of a session. */

@@ -12,14 +12,14 @@ const MAX_HISTORY_BYTES = 16 << 20;
 
 export interface FlightRecorderOptions {
   /** How much of the newest data to keep, besides the names that it needs. 64 MiB by default. */
-  maxBytes?: number;
+  maxBytes?: number | undefined;
 }
 
 export interface FlightRecorder extends Sink {
   /** A capture of what it holds now. Flush the session first for the very latest events. */
   bytes(): Buffer;
   /** Writes that capture to a file. Recording goes on. */
-  dump(path: string, options?: { overwrite?: boolean }): Promise<void>;
+  dump(path: string, options?: { overwrite?: boolean | undefined }): Promise<void>;
 }
 
 interface Flight {
@@ -86,7 +86,7 @@ class BoundedSink implements FlightRecorder {
     return Buffer.concat(this.#parts());
   }
 
-  async dump(path: string, options: { overwrite?: boolean } = {}): Promise<void> {
+  async dump(path: string, options: { overwrite?: boolean | undefined } = {}): Promise<void> {
     checkPath('dump: its first argument', path);
     checkOptions('dump', 'DumpOptions', options);
     const parts = this.#parts();

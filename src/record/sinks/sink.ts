@@ -21,7 +21,7 @@ export interface ChunkOf<Type extends ChunkType> {
   /** Later chunks refer to it, so a sink that starts a new file must write it there again. */
   readonly metadata: boolean;
   /** It is the last of a process that has gone, so nothing will refer to its metadata again. */
-  readonly endsProcess?: boolean;
+  readonly endsProcess?: boolean | undefined;
   /** The sink may keep these, and must not change them. */
   readonly bytes: Uint8Array;
   /** Decodes the records. */

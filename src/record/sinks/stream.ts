@@ -5,7 +5,7 @@ import { wrongValue } from '../../options/values.js';
 
 export interface StreamSinkOptions {
   /** End the stream with the session, as `pipe` does. True by default. */
-  end?: boolean;
+  end?: boolean | undefined;
 }
 
 const firstFailures = new WeakMap<Writable, Error>();
