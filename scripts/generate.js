@@ -8,6 +8,7 @@ import { partOf, readSchema } from './generate/reflection.js';
 import { traitTable } from './generate/traits.js';
 import { layoutTables, recordTypes, wordOffsets } from './generate/typescript.js';
 import { validators } from './generate/validators.js';
+import { eventTypes, eventWriters } from './generate/writers.js';
 import { flatbuffersPrefix, root, run } from './tools.js';
 
 const FOLDERS = ['hal', 'src/base', 'src/format', 'src/model', 'src/options', 'src/record'].map(
@@ -44,6 +45,8 @@ function generate(scratch) {
     'src/format/generated/words.ts': wordOffsets(records),
     'src/model/generated/traits.ts': traitTable(records),
     'src/options/generated/validators.ts': validators(options, records, constants),
+    'src/record/generated/events.ts': eventTypes(records),
+    'src/record/generated/writers.ts': eventWriters(records),
     'src/record/generated/protocol.ts': protocolModule(schema, constants),
   };
   const files = new Map(Object.entries(ours).map(([file, text]) => [file, BANNER + text]));

@@ -11,8 +11,8 @@
 // When a session ends the collector closes the gate, then reads write_position for the last time.
 // A writer that finds the gate closed after its store cannot know whether that read saw its
 // record, so both sides call SealRing and the first one decides. All four accesses are
-// sequentially consistent, so a writer that finds the gate open is sure to be seen. A writer that
-// need not know, or that is the thread which closes the gate, only releases its position.
+// sequentially consistent, so a writer that finds the gate open is sure to be seen. A native writer
+// that need not know only releases its position.
 //
 // A native ring that grew for a burst is retired once it is idle, so that others can have the
 // memory. The collector stores `retired`, then loads `claimed_position` and frees all slots but

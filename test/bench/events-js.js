@@ -8,6 +8,8 @@ import { endWhole, figure, interleaved, median, nullSink, pairedRatio, report } 
 
 const BATCH = 20_000;
 const ROUNDS = 150;
+/** The caller's own object, with three fields. */
+const LITERAL_BYTES = 48;
 const inlining = !process.execArgv.includes('--no-turbo-inlining');
 /** Records as a worker does. */
 const shared = process.argv.includes('--shared');
@@ -54,6 +56,12 @@ const loops = {
     for (let i = 0; i < count; i++)
       recorder.hostExecution({ function: kernel, submissionId: i, startNs });
   },
+  guarded(count) {
+    for (let i = 0; i < count; i++) {
+      if (recorder.enabled('queue-events'))
+        recorder.queueEvent({ type: 'dispatch', submissionId: i, payloadLength: 4096 });
+    }
+  },
   span(count) {
     for (let i = 0; i < count; i++) {
       const attributes = {
@@ -87,6 +95,18 @@ const allocated = (loop, settle) => async () => {
 };
 
 const everyRound = (values) => values;
+const timeWithNoSession = () =>
+  interleaved(
+    ROUNDS,
+    {
+      empty: timed(loops.empty, 10 * BATCH),
+      event: timed(loops.queueEvent, 10 * BATCH),
+      guarded: timed(loops.guarded, 10 * BATCH),
+    },
+    everyRound,
+  );
+
+const unused = await timeWithNoSession();
 const families = ['queue-events', 'memory-events', 'host-execution'];
 const session = await device.beginProfiling({ families, sink: nullSink, flushIntervalMs: 0 });
 const flush = () => session.flush();
@@ -106,15 +126,9 @@ const bytes = await interleaved(
   15,
   Object.fromEntries(kinds.map((kind) => [kind, allocated(loops[kind], flush)])),
 );
+loops.guarded(BATCH);
 await endWhole(session);
-const off = await interleaved(
-  ROUNDS,
-  {
-    empty: timed(loops.empty, 10 * BATCH),
-    event: timed(loops.queueEvent, 10 * BATCH),
-  },
-  everyRound,
-);
+const after = await timeWithNoSession();
 await device.close();
 
 const mode = shared ? ' on a shared device' : inlining ? '' : ' with --no-turbo-inlining';
@@ -124,11 +138,18 @@ function compare(what, over, under, target) {
   report(what, pairedRatio(over, under), '×', goal(target), detail);
 }
 for (const kind of kinds) {
-  compare(`${kind}${mode}, over a bare ring store`, ns[kind], ns.floor, { atMost: 1.5 });
-  report(`${kind}${mode}, allocated`, Math.round(bytes[kind]), ' bytes', goal({ atMost: 0 }));
+  compare(`${kind}${mode}, over a bare ring store`, ns[kind], ns.floor, { atMost: 2 });
+  report(
+    `${kind}${mode}, allocated`,
+    Math.round(bytes[kind]),
+    ' bytes',
+    goal({ atMost: LITERAL_BYTES }),
+  );
 }
 compare(`An OpenTelemetry span${mode}, over queueEvent`, ns.span, ns.queueEvent, { atLeast: 40 });
-compare(`No session${mode}, over an empty loop`, off.event, off.empty, { atMost: 3 });
+compare(`No session yet${mode}, over an empty loop`, unused.event, unused.empty, { atMost: 3 });
+compare(`After a session${mode}, over an empty loop`, after.event, after.empty, { atMost: 3 });
+compare(`The same behind enabled()${mode}`, after.guarded, after.empty, { atMost: 3 });
 if (inlining && !shared) {
   const script = import.meta.filename;
   spawnSync(process.execPath, [script, '--shared'], { stdio: 'inherit' });

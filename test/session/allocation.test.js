@@ -1,18 +1,17 @@
-// A small edit can push a recorder's method over V8's limit for inlining, and then every event
-// allocates its literal.
+// Recording an event allocates nothing itself. The event is the caller's, who may reuse one object.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startScript } from '../support/recording.js';
 
 const EVENTS = {
-  queueEvent: `{ type: 'dispatch', submissionId: i, payloadLength: 4096 }`,
-  memoryEvent: `{ type: 'buffer-allocate', allocationId: i, length: 4096 }`,
-  hostExecution: `{ function: kernel, submissionId: i, startNs }`,
-  dispatch: `{ function: kernel, submissionId: i, startTick: 1 + i, endTick: 2 + i }`,
+  queueEvent: `{ type: 'dispatch', submissionId: 0, payloadLength: 4096, waitCount: 1 }`,
+  memoryEvent: `{ type: 'buffer-allocate', submissionId: 0, allocationId: 7, length: 4096 }`,
+  hostExecution: `{ function: kernel, submissionId: 0, startNs }`,
+  dispatch: `{ function: kernel, submissionId: 0, startTick: 1n, endTick: 2n, gridSize: [1, 2, 3] }`,
 };
 
 /** Heap bytes for each event, once V8 has had its chance to optimise. */
-async function bytesPerEvent(method, nodeFlags = []) {
+async function bytesPerEvent(method, argument) {
   const source = `
     import v8 from 'node:v8';
     import { openDevice } from 'halprof';
@@ -24,8 +23,12 @@ async function bytesPerEvent(method, nodeFlags = []) {
       families: ['queue-events', 'memory-events', 'host-execution', 'dispatch-events'],
       sink: { begin() {}, write() {}, end() {} },
     });
+    const event = ${EVENTS[method]};
     function loop() {
-      for (let i = 0; i < 2000; i++) if (!recorder.${method}(${EVENTS[method]})) process.exit(1);
+      for (let i = 0; i < 2000; i++) {
+        event.submissionId = i;
+        if (!recorder.${method}(${argument})) process.exit(1);
+      }
     }
     const rounds = [];
     while (rounds.length < 300) {
@@ -37,7 +40,7 @@ async function bytesPerEvent(method, nodeFlags = []) {
     // A round in which garbage was collected shows too little.
     console.log(rounds.slice(-21).sort((a, b) => a - b)[10]);`;
   const { status, stdout, stderr } = await startScript(source, {
-    nodeFlags: ['--no-concurrent-recompilation', ...nodeFlags],
+    nodeFlags: ['--no-concurrent-recompilation'],
   }).ended;
   assert.equal(status, 0, stderr);
   return Number(stdout);
@@ -45,11 +48,12 @@ async function bytesPerEvent(method, nodeFlags = []) {
 
 for (const method of Object.keys(EVENTS)) {
   test(`${method} allocates nothing once optimised`, async () => {
-    const bytes = await bytesPerEvent(method);
+    const bytes = await bytesPerEvent(method, 'event');
     assert.ok(bytes < 4, `${bytes} bytes`);
   });
 }
 
-test('the same measure sees what an event allocates when it is not inlined', async () => {
-  assert.ok((await bytesPerEvent('queueEvent', ['--no-turbo-inlining'])) > 16);
+test('the same measure sees a new object for each event, and nothing more', async () => {
+  const bytes = await bytesPerEvent('queueEvent', `{ type: 'dispatch', submissionId: i }`);
+  assert.ok(bytes > 16 && bytes < 48, `${bytes} bytes`);
 });

@@ -162,16 +162,23 @@ test('a misspelt field is named under a filter too', async (t) => {
   });
 });
 
-test('misspelt fields are looked for again on each new device', async (t) => {
-  for (let round = 0; round < 2; round++) {
-    const device = await deviceFor(t);
-    const recorder = device.createRecorder();
-    await captureOf(device, { families: ['queue-events'] }, async () => {
-      await assertRefused(
-        () => recorder.queueEvent({ type: 'copy', submisionId: 1 }),
-        /did you mean submissionId/,
-      );
-      for (let i = 0; i < 30_000; i++) recorder.queueEvent({ type: 'copy', submissionId: i });
+test('a misspelt field is refused however many events came before, stored or dropped', async (t) => {
+  const device = await deviceFor(t);
+  const recorder = device.createRecorder();
+  const families = ['queue-events', 'memory-events', 'host-execution', 'dispatch-events'];
+  const events = {
+    queueEvent: { type: 'copy' },
+    memoryEvent: { type: 'buffer-free' },
+    hostExecution: { startNs: 1 },
+    dispatch: { startTick: 1, endTick: 2 },
+  };
+  for (const ringCapacity of [undefined, 1]) {
+    await captureOf(device, { families, ringCapacity }, async () => {
+      for (const [method, event] of Object.entries(events)) {
+        for (let i = 0; i < 30_000; i++) recorder[method](event);
+        const misspelt = { ...event, submisionId: 1 };
+        await assertRefused(() => recorder[method](misspelt), /did you mean submissionId/);
+      }
     });
   }
 });

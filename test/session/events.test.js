@@ -104,10 +104,6 @@ for (const [method, [type, required, optional]] of Object.entries(KINDS)) {
       device: device.registerDevice({ name: 'npu' }).index,
       queue: 5,
     });
-    // Past this many, events that have only common fields take the path that does not walk them.
-    await captureOf(device, { families }, () => {
-      for (let i = 0; i < 11_000; i++) recorder[method](required);
-    });
     const sink = memorySink();
     const session = await device.beginProfiling({ families, sink, ringCapacity: 1 });
     const roundTrip = async (event) => {
@@ -340,4 +336,21 @@ test("'none' is a dependency strategy, though it is no event type", async (t) =>
     device.createRecorder().queueEvent({ type: 'copy', dependencyStrategy: 'none' });
   });
   assert.equal((await recordsOf(file, 'queue-events'))[0].dependencyStrategy, 'none');
+});
+
+test("an event may be a class's instance, whose fields are getters", async (t) => {
+  const device = await deviceFor(t);
+  class Copy {
+    get type() {
+      return 'copy';
+    }
+    get waitCount() {
+      return 3;
+    }
+  }
+  const { file } = await captureOf(device, { families }, () => {
+    device.createRecorder().queueEvent(new Copy());
+  });
+  const [event] = await recordsOf(file, 'queue-events');
+  assert.deepEqual([event.type, event.waitCount], ['copy', 3]);
 });

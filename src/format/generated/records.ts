@@ -229,7 +229,7 @@ export interface DispatchEvent {
   commandBufferId: bigint;
   /** The innermost range that was open on the submitting thread. */
   rangeId: bigint;
-  /** The id that the program's framework gave to that range. */
+  /** The program's own, such as a request id or the id that its framework gave to the range. */
   correlationId: bigint;
   flags: number;
   threadId: number;
@@ -317,12 +317,14 @@ export interface HostExecutionEvent {
   commandBufferId: bigint;
   allocationId: bigint;
   rangeId: bigint;
+  /** The program's own, such as a request id. */
   correlationId: bigint;
   payloadLength: bigint;
   tileCount: bigint;
   tileDurationSumNs: bigint;
   flags: number;
   threadId: number;
+  /** An IREE status number. */
   statusCode: number | null;
   commandIndex: number | null;
   workgroupCount: number[];
@@ -406,6 +408,7 @@ export interface MemoryEvent {
   poolReservationCount: number;
   poolSlabCount: number;
   threadId: number;
+  /** A pool's own result code. */
   result: number | null;
   frontierEntryCount: number;
 }

@@ -1,22 +1,77 @@
-// Checks one field of an event and stores it in a ring slot. The common case of each is small
-// enough for V8 to inline, and the rest is a call.
+// What the generated writers are made of. Each store checks one field of an event and puts it at
+// word `at` of a ring. Its common case is short, so that V8 inlines it, and the rest is a call.
 import { invalid } from '../../base/errors.js';
 import { unknownChoice } from '../../base/near-miss.js';
-import { EXPECTED_UINT64, UINT64_MAX, wrongValue } from '../../options/values.js';
+import { ABSENT } from '../../format/layout.js';
+import {
+  EXPECTED_UINT64,
+  UINT64_MAX,
+  shown,
+  wrongValue,
+  type Uint64,
+} from '../../options/values.js';
 import type { ExecutableFunction } from './events.js';
 import type { RingWriter } from './ring-writer.js';
 
 const TWO_32 = 2 ** 32;
 const INT64_MAX = UINT64_MAX >> 1n;
 
+/** A recorder's device and queue, each -1 if it has none, which is stored as `ABSENT`. */
+export interface Place {
+  readonly device: number;
+  readonly queue: number;
+}
+
 const wrongField = (ring: RingWriter, name: string, expected: string, value: unknown): Error =>
   wrongValue(`${ring.method}: ${name}`, expected, value);
 
+export function wrongChoice(
+  ring: RingWriter,
+  name: string,
+  choices: string[],
+  value: unknown,
+): Error {
+  if (typeof value === 'string')
+    return invalid(`${ring.method}: ${unknownChoice(name, value, choices)}`);
+  return wrongField(ring, name, `one of ${choices.join(', ')}`, value);
+}
+
+export function unknownField(method: string, event: object, name: string, known: string[]): Error {
+  const given = shown(Reflect.get(event, name));
+  return invalid(`${method}: ${unknownChoice('field', name, known)} (given ${given})`);
+}
+
+export function checkObject(method: string, event: unknown): void {
+  if (typeof event !== 'object' || event === null)
+    throw wrongValue(`${method}: its argument`, 'an object', event);
+}
+
+export function checkOrder(
+  ring: RingWriter,
+  beginName: string,
+  begin: Uint64,
+  endName: string,
+  end: Uint64,
+): void {
+  if (end < begin) throw wrongField(ring, endName, `at least ${beginName}, ${begin}`, end);
+}
+
+export function checkFunction(
+  operation: string,
+  value: unknown,
+): asserts value is ExecutableFunction {
+  const target = value as Partial<ExecutableFunction> | null;
+  if (typeof target?.executableId !== 'number' || typeof target.name !== 'string') {
+    const expected = 'one of the functions that registerExecutable gave';
+    throw wrongValue(`${operation}: function`, expected, value);
+  }
+}
+
 /** V8 compares bigints without a call while both fit in 64 signed bits. */
-export const isInt63 = (value: unknown): value is bigint =>
+const isInt63 = (value: unknown): value is bigint =>
   typeof value === 'bigint' && value >= 0n && value <= INT64_MAX;
 
-function putLarge(ring: RingWriter, at: number, name: string, value: unknown): void {
+function large(ring: RingWriter, at: number, name: string, value: unknown): void {
   if (isInt63(value) || (typeof value === 'bigint' && value >= 0n && value <= UINT64_MAX)) {
     ring.wide[at >> 1] = value;
   } else if (Number.isSafeInteger(value) && (value as number) >= 0) {
@@ -27,85 +82,40 @@ function putLarge(ring: RingWriter, at: number, name: string, value: unknown): v
   }
 }
 
-export function put64(ring: RingWriter, at: number, name: string, value: unknown): void {
-  if (typeof value !== 'number' || value >>> 0 !== value) return putLarge(ring, at, name, value);
+export function uint64(ring: RingWriter, at: number, name: string, value: unknown): void {
+  if (typeof value !== 'number' || value >>> 0 !== value) return large(ring, at, name, value);
   ring.words[at] = value;
   ring.words[at + 1] = 0;
 }
 
-export function put32(ring: RingWriter, at: number, name: string, value: unknown): void {
-  if (typeof value !== 'number' || value >>> 0 !== value) {
+export function uint32(ring: RingWriter, at: number, name: string, value: unknown): void {
+  if (typeof value !== 'number' || value >>> 0 !== value)
     throw wrongField(ring, name, 'an integer from 0 to 2^32 - 1', value);
-  }
   ring.words[at] = value;
 }
 
-export function putOptional(ring: RingWriter, at: number, name: string, value: unknown): void {
-  if (value === undefined) ring.words[at] = -1;
-  else put32(ring, at, name, value);
-}
-
-function putOtherTime(ring: RingWriter, at: number, name: string, value: unknown): void {
-  putLarge(ring, at, name, value);
-  if (ring.words[at + 1] >>> 31) throw wrongField(ring, name, `at most ${INT64_MAX}`, value);
-}
-
-export function putTime(ring: RingWriter, at: number, name: string, value: unknown): void {
+/** Times are stored signed, so they have 63 bits. */
+export function time(ring: RingWriter, at: number, name: string, value: unknown): void {
   if (isInt63(value)) ring.wide[at >> 1] = value;
-  else putOtherTime(ring, at, name, value);
+  else if (typeof value !== 'bigint' || value < 0n) large(ring, at, name, value);
+  else throw wrongField(ring, name, `at most ${INT64_MAX}`, value);
 }
 
-export function putTriple(ring: RingWriter, at: number, name: string, value: unknown): void {
-  if (!Array.isArray(value) || value.length !== 3) {
+export function triple(ring: RingWriter, at: number, name: string, value: unknown): void {
+  if (!Array.isArray(value) || value.length !== 3)
     throw wrongField(ring, name, 'an array of three integers', value);
-  }
-  for (let axis = 0; axis < 3; axis++) put32(ring, at + axis, name, value[axis]);
+  for (let axis = 0; axis < 3; axis++) uint32(ring, at + axis, name, value[axis]);
 }
 
-export type EnumNames = Readonly<Record<string, number>>;
-
-function wrongEnum(ring: RingWriter, name: string, names: EnumNames, value: unknown): Error {
-  const choices = Object.keys(names).filter((choice) => choice !== 'none');
-  if (typeof value === 'string')
-    return invalid(`${ring.method}: ${unknownChoice(name, value, choices)}`);
-  return wrongField(ring, name, `one of ${choices.join(', ')}`, value);
-}
-
-export function putEnum(
+export function executableFunction(
   ring: RingWriter,
-  at: number,
-  name: string,
-  names: EnumNames,
-  value: unknown,
-): void {
-  const number = typeof value === 'string' ? names[value] : undefined;
-  if (typeof number !== 'number') throw wrongEnum(ring, name, names, value);
-  ring.words[at] = number;
-}
-
-export function checkFunction(
-  operation: string,
-  value: unknown,
-): asserts value is ExecutableFunction {
-  const target = value as Partial<ExecutableFunction> | null;
-  if (typeof target?.executableId !== 'number' || typeof target.name !== 'string') {
-    throw wrongValue(
-      `${operation}: function`,
-      'one of the functions that registerExecutable gave',
-      value,
-    );
-  }
-}
-
-/** A record's `function_ordinal` follows its `executable_id`, which is at `at`. */
-export function putFunction(
-  ring: RingWriter,
-  at: number,
+  idAt: number,
+  ordinalAt: number,
   value: ExecutableFunction | undefined,
 ): void {
   if (value !== undefined) checkFunction(ring.method, value);
   const { words } = ring;
-  words[at] = value === undefined ? 0 : value.executableId;
-  words[at + 1] = 0;
-  words[at + 2] = value === undefined ? -1 : value.ordinal;
+  words[idAt] = value === undefined ? 0 : value.executableId;
+  words[idAt + 1] = 0;
+  words[ordinalAt] = value === undefined ? ABSENT : value.ordinal;
 }

@@ -5,63 +5,51 @@ import type { Gate } from './gate.js';
 const NO_MEMORY = new SharedArrayBuffer(0);
 const TWO_32 = 2 ** 32;
 
-/** On x86-64, other cores see a thread's stores in the order in which it made them. */
-const STORES_ARE_ORDERED = process.arch === 'x64';
-
 /**
  * A JavaScript thread's end of a ring. hal/protocol/ring.h has the protocol.
  *
- * `claim` and `publish` stay in JavaScript for a quarter of the ring at a time. Then `refill` takes
- * more ids and nudges the collector. Positions wrap as 32-bit integers, which V8 does not box.
+ * The writer reserves a window of up to a quarter of the ring, with an id for each slot, so that
+ * `claim` and `publish` need no native call until the window is used up. Positions count slots and
+ * wrap as 32-bit integers.
  */
 export class RingWriter {
+  /** The ring's memory, header included, as 32-bit and as 64-bit words. */
   words: Uint32Array = new Uint32Array(NO_MEMORY);
   wide: BigUint64Array = new BigUint64Array(NO_MEMORY);
-  /** A field that most events leave alone has been written, so slots must be cleared for reuse. */
-  dirty = false;
-  /** How many of its events have been searched for misspelt fields. */
-  walks = 0;
   readonly threadId: number;
 
   private header: Int32Array = new Int32Array(NO_MEMORY);
   private readonly gate: Gate;
-  /**
-   * The atomic store that publishes a record is a fifth of its cost (test/bench/events-js.js), and
-   * orders two things. The slot before the position: the processor may promise that, and V8 keeps
-   * typed-array stores in program order. The position before a second look at the gate: the thread
-   * that closes the gate needs no second look.
-   */
-  private readonly publishesPlainly: boolean;
+  private readonly ownsGate: boolean;
   private epoch = 0;
   private position = 0;
-  /** Slots before it are free, and have ids. */
+  /** The end of the window. */
   private limit = 0;
   private mask = -1;
   private nextId = 0;
+  /** The session has `ringCapacity`, so a full ring drops records. */
   private fixed = false;
 
   constructor(
     private readonly channel: Channel,
     /** The recorder's method, for errors. */
     readonly method: string,
-    private readonly type: number,
+    readonly type: number,
     private readonly slotWords: number,
   ) {
     this.gate = channel.gate;
     this.threadId = channel.threadId;
-    this.publishesPlainly = STORES_ARE_ORDERED && channel.role === 'owner';
+    this.ownsGate = channel.role === 'owner';
   }
 
-  /** The index in `words` of a free slot, or -1 if there is none or no session. */
+  /** The index in `words` of a free slot, or -1 if there is none or no session. Fill all of it. */
   claim(): number {
     if ((this.gate[this.type] !== this.epoch || this.position === this.limit) && !this.refill(1))
       return -1;
-    const at = Header.WORDS + (this.position & this.mask) * this.slotWords;
-    if (this.dirty) this.words.fill(0, at, at + this.slotWords);
-    return at;
+    return Header.WORDS + (this.position & this.mask) * this.slotWords;
   }
 
-  /** As `claim`, for a record that `text` follows. The record's span is the caller's to write. */
+  /** As `claim`, for a record that `text` follows. The caller stores the text's length. */
   claimWithText(text: Uint8Array): number {
     const slots = this.slotsWith(text);
     const room = this.gate[this.type] === this.epoch && ((this.limit - this.position) | 0) >= slots;
@@ -86,15 +74,13 @@ export class RingWriter {
     return this.commit(slots) ? id : 0;
   }
 
-  /** False if the session ended first, and the record is not in it. */
+  /** Hands over the claimed slots. False if the session ended first, and the record is not in it. */
   commit(slots: number): boolean {
     this.position = (this.position + slots) | 0;
-    if (this.publishesPlainly) {
-      this.header[Header.writePosition] = this.position;
-      return true;
-    }
     Atomics.store(this.header, Header.writePosition, this.position);
-    return this.gate[this.type] === this.epoch || this.seal();
+    // Another thread may have closed the gate meanwhile, unless this is the thread that closes it.
+    const epoch = this.ownsGate ? this.gate[this.type] : Atomics.load(this.gate, this.type);
+    return epoch === this.epoch || this.seal();
   }
 
   countFiltered(): void {
@@ -106,6 +92,7 @@ export class RingWriter {
     this.adopt(NO_MEMORY, 0);
   }
 
+  /** Agrees with the collector on the ring's last position. True if our last record is within it. */
   private seal(): boolean {
     const proposal = (this.position << 1) | 1;
     const earlier = Atomics.compareExchange(this.header, Header.finalPosition, 0, proposal);
@@ -116,12 +103,13 @@ export class RingWriter {
     return this.mask + 1 - ((this.position - Atomics.load(this.header, Header.readPosition)) | 0);
   }
 
+  /** Reserves a new window of at least `slots`. If there is no room, counts a drop. */
   private refill(slots: number): boolean {
     if (!this.join()) return false;
     const { backend } = this.channel;
     const quarter = (this.mask + 1) >> 2;
     if (!this.fixed) {
-      // Copying the ring costs this thread less than a millisecond, and dropping would cost data.
+      // Rather than drop a record, empty the ring on this thread. That takes under a millisecond.
       if (this.freeSlots() < slots) backend.drain();
       else if (this.freeSlots() <= 3 * quarter) backend.nudge();
     }
@@ -138,7 +126,7 @@ export class RingWriter {
     return true;
   }
 
-  /** Makes sure that the ring is that of the active session. */
+  /** Attaches the ring to the active session, if it is not yet. False if there is none. */
   private join(): boolean {
     const epoch = Atomics.load(this.gate, this.type);
     if (epoch === 0 || epoch === this.epoch) return epoch !== 0;
@@ -163,6 +151,5 @@ export class RingWriter {
     this.wide = new BigUint64Array(memory);
     this.header = new Int32Array(memory);
     this.mask = (capacity - 1) | 0;
-    this.dirty = false;
   }
 }
