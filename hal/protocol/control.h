@@ -17,23 +17,23 @@ constexpr size_t kMaxLogBytes = size_t{256} << 20;
 // In a gate: the collector has not yet said whether a session is active.
 constexpr uint32_t kUnsettledEpoch = 0xFFFFFFFF;
 
-// Functions past this many get no verdict, so the session filters all their records itself.
+// The size of Control::rejected. For functions past it, the session filters the records itself.
 constexpr size_t kVerdictCount = (256 - 4) << 10;
 
 struct Control {
   // Written by the collector.
   Gate gate;
-  uint32_t accepted;       // 1 once the gate is settled. Releases the rest.
+  uint32_t accepted;       // 1 once the gate is settled. Stored last, with release.
   uint32_t ring_capacity;  // In slots; 0 lets rings grow as needed.
   uint64_t first_id;       // Keeps this producer's ids apart from the SDK's in the same process.
-  uint64_t granted_ring_bytes;    // The total that it may have sent over this connection.
+  uint64_t granted_ring_bytes;    // Ring memory that the producer may send, in all.
   uint64_t max_first_ring_bytes;  // These two shrink as all producers' rings use up the memory.
   uint64_t max_grown_ring_bytes;
   uint8_t collector_padding[216];
 
   // Written by the producer.
-  uint64_t log_bytes;  // Releases the log up to there.
-  uint64_t unseen_packets;
+  uint64_t log_bytes;       // How much of the log is whole. Stored with release.
+  uint64_t unseen_packets;  // Written to a queue without the HSA API.
   // By chunk type: records lost for want of a ring. The collector takes the counts, leaving 0.
   uint64_t dropped[kChunkTypeLimit];
   uint32_t traits;   // ProducerTrait bits.

@@ -1,4 +1,4 @@
-// Checks option objects against schemas/options.json, and words what is wrong.
+// Checks option objects against schemas/options.json, and says in plain words what is wrong.
 import { invalid } from '../base/errors.js';
 import { unknownChoice } from '../base/near-miss.js';
 import * as validators from './generated/validators.js';
@@ -22,6 +22,7 @@ interface Violation {
   };
 }
 
+/** What the option should have been, such as `an integer from 1 to 8`. */
 function expectation({ parentSchema: schema }: Violation): string {
   if (schema.description) return schema.description;
   const types = [schema.type ?? []]

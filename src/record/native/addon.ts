@@ -12,12 +12,15 @@ export interface NativeGpu {
   gfxTarget: string;
 }
 
-/** hal/collector/peer.h explains these. */
+/** What is new, at a cut, about one source of records: a producer, or one of the `*_SOURCE`s. */
 export interface SourceReport {
   source: number;
   pid: number;
+  /** It is a producer, and not only a client that makes requests. */
   greeted: boolean;
+  /** It has disconnected, so this is its last report. */
   gone: boolean;
+  /** It went to another recorder. */
   left: boolean;
   exited: boolean;
   hsaLoaded: boolean;
@@ -28,28 +31,38 @@ export interface SourceReport {
   noDescriptor: boolean;
   noSharedMemory: boolean;
   rangesCut: boolean;
+  /** For `RELEASED_SOURCE`: how many processes were let go. */
   released: number;
+  /** Why it was cut off. */
   fault: HalprofError | undefined;
+  /** Packets that it wrote to a queue without the HSA API. */
   unseenPackets: number;
+  /** The new entries of its metadata log. */
   metadata: Buffer;
+  /** The `DispatchEvent`s that it has in flight. */
   unfinished: Buffer;
 }
 
+/** Records of one type from one source, out of the backlog. */
 export interface Batch {
+  /** A `ChunkId`. */
   type: number;
   source: number;
   count: number;
   dropped: number;
   filtered: number;
-  /** Of the payload, which follows the headroom in `buffer`. */
+  /** The payload's length in bytes. In `buffer` it follows the headroom that `take` was given. */
   length: number;
   buffer: Buffer;
 }
 
+/** What a thread must know of a session in order to record into it. */
 export interface SessionTerms {
   /** Lower ids were taken before this session. */
   firstId: number;
+  /** The session has `ringCapacity`. */
   fixedRings: boolean;
+  /** As `Filter.toString` gives it. */
   filter: string;
 }
 
@@ -64,27 +77,37 @@ export interface NativeRequest {
 export interface Backend {
   openGpus(): Promise<void>;
   gpus(): NativeGpu[];
+  /** The number by which another thread joins this collector. */
   token(): number;
   listen(path: string): void;
+  /** Loads `library` into this process, and connects it to the socket `endpoint`. */
   intercept(library: string, endpoint: string): Promise<void>;
   close(): void;
 
+  /** Starts a session with rings of these `ChunkId`s, and returns its epoch. It admits nothing yet. */
   prepare(types: Uint8Array, ringCapacity: number, maxBufferBytes: number, filter: string): number;
   openClocks(): Promise<void>;
-  /** For each GPU. Ask before `end`. */
+  /** For each GPU, why its clock samples cannot be relied on, if so. Ask before `end`. */
   clockFaults(): (HalprofError | undefined)[];
   setSinkFailing(failing: boolean): void;
+  /** Returns the log entries that describe the sensors. */
   openMetrics(periodMs: number): Buffer;
   startSampling(): void;
   setAdmitting(admitting: boolean): void;
-  /** Brings the backlog up to date, then samples. */
+  /**
+   * Brings the backlog up to date, then samples. It waits up to `harvestMs` for producers to hand
+   * over finished work, and `runningMs` for work in flight. With `last`, nothing more is admitted.
+   */
   settle(harvestMs: number, runningMs: number, last: boolean): Promise<void>;
   settleSync(harvestMs: number, runningMs: number, last: boolean): void;
+  /** Marks the end of what this flush writes. `take` then gives the batches before the mark. */
   cut(): SourceReport[];
   take(headroom: number): Batch | undefined;
   end(): void;
+  /** Whether the backlog is large enough to be flushed early. */
   underPressure(): boolean;
 
+  /** Tells a producer that the filter rejects the `index`th function of its log. */
   rejectFunction(source: number, index: number): void;
   cutOff(source: number, status: number, reason: string): void;
   countProducers(): number;
@@ -92,12 +115,16 @@ export interface Backend {
   reply(source: number, id: number, status: number, text: string): void;
 
   appendMetadata(entries: Uint8Array): void;
+  /** The first of `count` ids that nobody else will have. */
   takeIds(count: number): number;
+  /** This and the next two give nothing unless the session of `epoch` is admitting. */
   sessionTerms(epoch: number): SessionTerms | undefined;
   ringCapacity(epoch: number, type: number): number;
   attachRing(epoch: number, type: number, memory: Uint8Array): boolean;
   detachRing(type: number): void;
+  /** Asks the collector's thread to empty the rings now. */
   nudge(): void;
+  /** Empties the JavaScript rings on the calling thread. */
   drain(): void;
 }
 
@@ -106,25 +133,29 @@ export interface ProcessState {
   ignoredSignals: number[];
   blockedSignals: number[];
   descriptors: number[];
-  /** The soft limit; 0 leaves it. */
+  /** The soft limit on open files, or 0 to keep ours. */
   openFiles: number;
 }
 
 export interface ProcessEnd {
-  /** As a shell gives it. */
+  /** The exit status, as a shell gives it. */
   status: number;
-  /** The one that killed it, or 0. */
+  /** The signal that killed it, or 0. */
   signal: number;
 }
 
-/** Node's own `spawn` resets signals, alters text that is not UTF-8 and hides real-time signals. */
+/**
+ * Starts and watches a program. Node's own `spawn` will not do: it resets signals, alters text that
+ * is not UTF-8 and hides real-time signals.
+ */
 interface Launch {
   /** Each string ends with a NUL. Returns the pid, or minus an errno. */
   spawn(args: Uint8Array, environment: Uint8Array, state: ProcessState): number;
-  /** Undefined while it runs. */
+  /** How the process ended, or undefined while it runs. */
   reap(pid: number): ProcessEnd | undefined;
+  /** Whether the process is in our process group. */
   sharesGroup(pid: number): boolean;
-  /** Puts /dev/null in the place of each. */
+  /** Puts /dev/null in the place of each descriptor. */
   release(descriptors: number[]): void;
   /** Unlike `process.exit`, it does not wait for a thread that is stuck in a write. */
   exitNow(status: number): never;
@@ -144,7 +175,7 @@ interface Addon {
   hip: unknown;
   /** The kernel's id for the thread that loaded this. */
   threadId: number;
-  /** Set by `bindings`. */
+  /** The addon's own file. */
   path: string;
 }
 

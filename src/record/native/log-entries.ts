@@ -24,6 +24,7 @@ export interface FunctionEntry {
   bytes: number;
 }
 
+/** One record of a log. `bytes` is its size there. */
 export type LogEntry =
   | FunctionEntry
   | {
@@ -43,6 +44,7 @@ export function joinFunctions(entries: readonly FunctionEntry[]): Payload {
   return { count: entries.length, stride: FUNCTION_BYTES, bytes };
 }
 
+/** Whether the bytes are one function record and exactly its name. */
 const isWholeFunction = (raw: Buffer): boolean =>
   raw.length >= FUNCTION_BYTES &&
   raw.readUInt32LE(NAME_AT) === 0 &&
@@ -57,7 +59,7 @@ export function encodeLogEntry<T extends ChunkType>(type: T, record: Partial<Rec
   return entry;
 }
 
-/** The log may be another process's. Throws `DATA_LOSS` at the first entry that is malformed. */
+/** Trusts nothing, as another process may have written the log. Throws `DATA_LOSS` at a bad entry. */
 export function* decodeLog(log: Buffer): Generator<LogEntry> {
   for (let at = 0; at < log.length;) {
     const start = at + HEADER_BYTES;

@@ -12,6 +12,7 @@ export interface CaptureFilter {
   queue?: number | undefined;
 }
 
+/** A checked `CaptureFilter`. It reaches other threads, and the capture, as a string. */
 export class Filter {
   readonly options: Readonly<CaptureFilter>;
   readonly #commandBuffer: bigint | undefined;
@@ -55,7 +56,7 @@ export class Filter {
     return !glob || glob(symbol) || glob(stripDescriptorSuffix(symbol)) || glob(demangle(symbol));
   }
 
-  /** An absent value matches no predicate, however it is spelt. */
+  /** Applies all of the filter but `function`. Work that lacks a field fails any test of that field. */
   selectsPlace(
     device: unknown,
     queue: unknown,

@@ -1,5 +1,6 @@
-// The words that a device shares with its threads. The session writes them; recorders read them
-// with plain loads, which is what makes an event nearly free between sessions.
+// The gate: words that a device shares with its threads, to say which record types are wanted.
+// Recorders look with plain loads, so that an event is nearly free between sessions. That is only a
+// first test: RingWriter decides with atomics which session a record is in.
 import { CHUNK_TYPES, FAMILY } from '../../format/generated/layouts.js';
 import type { ChunkType, Family } from '../../format/generated/records.js';
 import { GateWord } from '../../format/generated/words.js';
@@ -22,9 +23,11 @@ export const ringsOf = (families: readonly Family[]): number[] =>
 export const bitsOf = (families: readonly Family[]): number =>
   families.reduce((bits, family) => bits | FAMILY[family], 0);
 
-/** The word at each `ChunkId` is the epoch of the session that wants it, or 0. These follow. */
+/** The word at each `ChunkId` is the epoch of the session that wants it, or 0. These words follow. */
 export const enum GateSlot {
+  /** The bits of the session's families. */
   Families = GateWord.WORDS,
+  /** 1 if the session has a filter. */
   Filtering,
   // The rest outlive sessions.
   DeviceCount,
@@ -49,7 +52,7 @@ export function openGate(
   for (const type of ringsOf(families)) Atomics.store(gate, type, epoch);
 }
 
-/** `Filtering` stays, for an event that is already past its gate. */
+/** Leaves `Filtering` set, so that an event which another thread has begun is still filtered. */
 export function closeGate(gate: Gate): void {
   for (let slot = 0; slot <= Number(GateSlot.Families); slot++) Atomics.store(gate, slot, 0);
 }

@@ -49,7 +49,7 @@ export interface CommandOptions {
 }
 
 export interface CommandBufferOptions {
-  /** The queues that it may run on, which must be of one device. By default, any of the first. */
+  /** The queues that it may run on, which must be of one device. By default, any queue of device 0. */
   affinity?: Uint64 | undefined;
   /** IREE's bits. */
   mode?: Uint64 | undefined;

@@ -20,7 +20,7 @@ export interface RecorderOptions {
   device?: number | null | undefined;
   /** 0 by default. */
   queue?: number | undefined;
-  /** In place of those two: an IREE affinity mask, whose lowest queue is used. */
+  /** In place of `device` and `queue`: an IREE affinity mask, whose lowest queue is used. */
   affinity?: Uint64 | undefined;
 }
 
@@ -96,6 +96,7 @@ export class Producer {
       options.affinity === undefined ? options : this.#resolve(operation, options.affinity)[0];
     if (device === null) return new Recorder(this.channel, null, null);
     this.#checkDevice(operation, device);
+    // The session declares a device's first `queuesPerDevice` queues. We declare any others.
     if (queue >= this.#queuesPerDevice && !this.#declaredQueues.has(`${device}/${queue}`)) {
       this.#declaredQueues.add(`${device}/${queue}`);
       this.channel.backend.appendMetadata(encodeLogEntry('queues', { device, queue }));
@@ -158,6 +159,7 @@ export class Producer {
   }
 }
 
+/** The calling thread's way into a device that another thread opened. */
 export function joinDevice(handle: DeviceHandle): Producer {
   const { token, gate, queuesPerDevice } = Object(handle) as Partial<DeviceHandle>;
   const shared = gate instanceof Int32Array && gate.buffer instanceof SharedArrayBuffer;

@@ -4,10 +4,11 @@ import { Filter } from './filter.js';
 
 const IDS_PER_BLOCK = 1024;
 
-/** What one thread knows of one session. It filters for itself, so it never needs the main thread. */
+/** What one thread knows of one session. It has its own filter, so it needs no other thread. */
 export class SessionView {
   readonly filter: Filter;
-  readonly #verdicts = new WeakMap<ExecutableFunction, boolean>();
+  /** Whether the filter selects each function that it has been asked about. */
+  readonly #selected = new WeakMap<ExecutableFunction, boolean>();
   #nextId = 0;
   #idsEnd = 0;
 
@@ -22,10 +23,10 @@ export class SessionView {
   selectsFunction(target: ExecutableFunction | undefined): boolean {
     if (!this.filter.judgesNames) return true;
     if (target === undefined) return false;
-    let verdict = this.#verdicts.get(target);
-    if (verdict === undefined)
-      this.#verdicts.set(target, (verdict = this.filter.selectsName(target.name)));
-    return verdict;
+    let selected = this.#selected.get(target);
+    if (selected === undefined)
+      this.#selected.set(target, (selected = this.filter.selectsName(target.name)));
+    return selected;
   }
 
   /** An id that no event has. */
