@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { protocolHeader, recordsHeader } from './generate/cpp.js';
-import { protocolModule, statusNames } from './generate/protocol.js';
+import { hipHeader, protocolHeader, recordsHeader } from './generate/cpp.js';
+import { hipModule, protocolModule, statusNames } from './generate/protocol.js';
 import { partOf, readSchema } from './generate/reflection.js';
 import { traitTable } from './generate/traits.js';
 import { layoutTables, recordTypes, wordOffsets } from './generate/typescript.js';
@@ -11,9 +11,15 @@ import { validators } from './generate/validators.js';
 import { eventTypes, eventWriters } from './generate/writers.js';
 import { flatbuffersPrefix, root, run } from './tools.js';
 
-const FOLDERS = ['hal', 'src/base', 'src/format', 'src/model', 'src/options', 'src/record'].map(
-  (folder) => `${folder}/generated`,
-);
+const FOLDERS = [
+  'hal',
+  'src/base',
+  'src/format',
+  'src/integrations/hip',
+  'src/model',
+  'src/options',
+  'src/record',
+].map((folder) => `${folder}/generated`);
 const BANNER = '// Generated from schemas/ by `npm run generate`. Do not edit.\n';
 
 /** @param {string} folder @returns {string[]} Its files, relative to it. */
@@ -29,9 +35,10 @@ function generate(scratch) {
   const flatc = (...args) =>
     run(`${flatbuffersPrefix()}/bin/flatc`, ['-o', scratch, ...args], { cwd: `${root}/schemas` });
   const reflect = ['--binary', '--schema', '--bfbs-comments', '--bfbs-builtins'];
-  flatc(...reflect, '--bfbs-filenames', '.', 'protocol.fbs');
+  flatc(...reflect, '--bfbs-filenames', '.', 'protocol.fbs', 'hip.fbs');
   flatc('--ts', '--ts-omit-entrypoint', 'chunk.fbs');
   const schema = readSchema(fs.readFileSync(`${scratch}/protocol.bfbs`));
+  const hip = readSchema(fs.readFileSync(`${scratch}/hip.bfbs`));
   const records = partOf(schema, 'records.fbs', 'ring.fbs');
   const [options, constants] = ['options', 'constants'].map((name) =>
     JSON.parse(fs.readFileSync(`${root}/schemas/${name}.json`, 'utf8')),
@@ -39,10 +46,12 @@ function generate(scratch) {
   const ours = {
     'hal/generated/records.h': recordsHeader(records),
     'hal/generated/protocol.h': protocolHeader(partOf(schema, 'protocol.fbs'), constants),
+    'hal/generated/hip.h': hipHeader(hip),
     'src/base/generated/status.ts': statusNames(schema),
     'src/format/generated/records.ts': recordTypes(records),
     'src/format/generated/layouts.ts': layoutTables(records),
     'src/format/generated/words.ts': wordOffsets(records),
+    'src/integrations/hip/generated/hip.ts': hipModule(hip),
     'src/model/generated/traits.ts': traitTable(records),
     'src/options/generated/validators.ts': validators(options, records, constants),
     'src/record/generated/events.ts': eventTypes(records),

@@ -7,10 +7,9 @@
 #include <string>
 
 #include "base/status.h"
+#include "generated/hip.h"
 
 namespace halprof::hip {
-
-enum class Backend : uint32_t { kHip, kCuda };
 
 using Result = int;
 constexpr Result kSuccess = 0;

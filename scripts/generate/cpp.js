@@ -12,7 +12,8 @@ const fieldBytes = (f) => (f.struct ? 8 : (Number(f.scalar?.slice(1)) / 8) * (f.
 /** Padding is spelt out, so that a value-initialised record has no stray bytes. @param {Struct} struct */
 function definition(struct) {
   const members = struct.fields.map((field, index) => {
-    const type = field.struct ? 'HeapSpan' : (field.enum?.name ?? cppType(field.scalar));
+    const scalar = field.attributes.has('pointer') ? 'void*' : cppType(field.scalar);
+    const type = field.struct ? 'HeapSpan' : (field.enum?.name ?? scalar);
     const initial = field.attributes.has('optional') ? 'kAbsent' : '{}';
     const gap =
       (struct.fields[index + 1]?.offset ?? struct.size) - field.offset - fieldBytes(field);
@@ -62,11 +63,11 @@ function enumeration(e) {
 }
 
 /** @param {string[]} parts */
-const header = (parts) =>
+const header = (parts, namespace = 'halprof') =>
   [
-    '#pragma once\n\n#include <cstddef>\n#include <cstdint>\n\nnamespace halprof {\n',
+    `#pragma once\n\n#include <cstddef>\n#include <cstdint>\n\nnamespace ${namespace} {\n`,
     ...parts,
-    '}  // namespace halprof\n',
+    `}  // namespace ${namespace}\n`,
   ].join('\n');
 
 /** @param {Schema} schema */
@@ -89,3 +90,7 @@ export function protocolHeader(schema, constants) {
   });
   return header([...values, ...schema.enums.map(enumeration), ...schema.structs.map(definition)]);
 }
+
+/** @param {Schema} schema */
+export const hipHeader = ({ enums, structs }) =>
+  header([...enums.map(enumeration), ...structs.map(definition)], 'halprof::hip');

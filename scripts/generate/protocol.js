@@ -1,4 +1,4 @@
-// Writes schemas/protocol.fbs and schemas/constants.json as TypeScript. cpp.js has their C++.
+// Writes protocol.fbs, hip.fbs and constants.json as TypeScript. cpp.js writes them as C++.
 import { constEnum, doc, kebab, upper, wordEnum } from './typescript.js';
 import { enumNamed, partOf } from './reflection.js';
 
@@ -29,5 +29,14 @@ export function protocolModule(schema, constants) {
     `${doc(requests)}export const REQUEST_NAMES = ${requestNames};\n`,
     ...enums.filter((e) => e !== requests && e.name !== 'StatusCode').map(constEnum),
     ...structs.map(wordEnum),
+  ].join('\n');
+}
+
+/** @param {Schema} schema */
+export function hipModule(schema) {
+  const backends = list(enumNamed(schema, 'Backend').values.map((v) => kebab(v.name)));
+  return [
+    `/** The index of each is its number in the addon. */\nexport const BACKENDS = ${backends};\n`,
+    ...schema.structs.map(wordEnum),
   ].join('\n');
 }

@@ -14,18 +14,6 @@ struct Gpu {
   Handle context;  // CUDA only.
 };
 
-// A launch as src/integrations/hip/launch.ts packs it. HIP reads as many argument bytes as the
-// kernel declares, whatever size it is told, so the buffer always has the largest size.
-struct PackedLaunch {
-  Handle function;
-  uint32_t grid[3];
-  uint32_t block[3];
-  uint32_t shared_bytes;
-  uint32_t argument_bytes;
-  uint8_t arguments[4096];
-};
-static_assert(offsetof(PackedLaunch, arguments) == 40);
-
 // The first argument is the Gpu. Its device is current for the call, and the thread's own choice is
 // put back afterwards, since other code in the process may use the runtime too.
 class GpuCall : public Call {

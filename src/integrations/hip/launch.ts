@@ -3,6 +3,7 @@ import { checkOptions } from '../../options/check.js';
 import { wrongValue } from '../../options/values.js';
 import { checkBytes, type Context } from './context.js';
 import { Kernel } from './module.js';
+import { PackedLaunchWord as Word } from './generated/hip.js';
 import { MAX_ARGUMENT_BYTES, shapeFault, threadsOf, type Triple } from './shape.js';
 
 export interface LaunchOptions {
@@ -15,9 +16,6 @@ export interface LaunchOptions {
   /** The kernel's arguments, packed as it lays them out: at most 4,096 bytes. They are copied. */
   args?: ArrayBufferView | undefined;
 }
-
-/** The layout of `PackedLaunch` in hal/node/hip/gpu_call.h. */
-const [SHAPE_OFFSET, ARGUMENTS_OFFSET] = [8, 40];
 
 /** A launch that has been checked and packed, and can be made any number of times. */
 export class Launch {
@@ -46,12 +44,14 @@ export class Launch {
     }
     context.runtime.allowSharedBytes(kernel.module.use(context), kernel.handle, sharedBytes);
     this.kernel = kernel;
-    this.packed = Buffer.alloc(ARGUMENTS_OFFSET + MAX_ARGUMENT_BYTES);
-    this.packed.writeBigUInt64LE(kernel.handle);
-    [...grid, ...block, sharedBytes, args.length].forEach((value, i) =>
-      this.packed.writeUInt32LE(value, SHAPE_OFFSET + 4 * i),
-    );
-    this.packed.set(args, ARGUMENTS_OFFSET);
+    this.packed = Buffer.alloc(Word.WORDS * 4);
+    const words = new Uint32Array(this.packed.buffer, this.packed.byteOffset, Word.WORDS);
+    this.packed.writeBigUInt64LE(kernel.handle, Word.function * 4);
+    words.set(grid, Word.grid);
+    words.set(block, Word.block);
+    words[Word.sharedBytes] = sharedBytes;
+    words[Word.argumentBytes] = args.length;
+    this.packed.set(args, Word.arguments * 4);
   }
 
   /** @internal */

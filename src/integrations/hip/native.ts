@@ -1,8 +1,8 @@
 // What hal/node/hip/ exports. Handles and addresses are bigints, and the first is the GPU's.
 import { addon, libraryPath } from '../../record/native/addon.js';
+import { BACKENDS } from './generated/hip.js';
 
-/** In the order of `Backend` in hal/hip/api.h. */
-export const BACKENDS = ['hip', 'cuda'] as const;
+export { BACKENDS };
 export type GpuBackend = (typeof BACKENDS)[number];
 
 export interface NativeGpu {

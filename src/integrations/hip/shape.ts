@@ -1,6 +1,8 @@
+import { PackedLaunchWord } from './generated/hip.js';
+
 export type Triple = readonly [number, number, number];
 
-export const MAX_ARGUMENT_BYTES = 4096;
+export const MAX_ARGUMENT_BYTES = (PackedLaunchWord.WORDS - PackedLaunchWord.arguments) * 4;
 export const UINT32_MAX = 2 ** 32 - 1;
 /** The limit of every GPU that HIP or CUDA drives. A kernel may have a lower one. */
 const MAX_BLOCK_THREADS = 1024;
