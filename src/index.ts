@@ -14,6 +14,9 @@ export type { ProfilingOptions } from './record/session/options.js';
 export type { EndOptions, Session } from './record/session/session.js';
 export type { DispatchAccount, Problem, SessionResult } from './model/problems.js';
 
+export { recordProgram } from './api/record-program.js';
+export type { ProgramResult, RecordProgramOptions } from './record/program/record-program.js';
+
 export type {
   DeviceHandle,
   Producer as SharedDevice,

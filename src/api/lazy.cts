@@ -9,6 +9,7 @@ import type * as Memory from '../record/sinks/memory.js';
 import type * as Stream from '../record/sinks/stream.js';
 import type * as Tee from '../record/sinks/tee.js';
 import type * as Producer from '../record/recorder/producer.js';
+import type * as Program from '../record/program/record-program.js';
 import type * as Page from '../report/page.js';
 import type * as Capture from './capture.js';
 import type * as Statistics from './statistics-sink.js';
@@ -21,6 +22,7 @@ export = {
   flightRecorder: () => require('../record/sinks/flight-recorder.js') as typeof FlightRecorder,
   memorySink: () => require('../record/sinks/memory.js') as typeof Memory,
   producer: () => require('../record/recorder/producer.js') as typeof Producer,
+  recordProgram: () => require('../record/program/record-program.js') as typeof Program,
   reportPage: () => require('../report/page.js') as typeof Page,
   statisticsSink: () => require('./statistics-sink.js') as typeof Statistics,
   streamSink: () => require('../record/sinks/stream.js') as typeof Stream,

@@ -2,21 +2,14 @@ import { invalid } from '../base/errors.js';
 import { unknownChoice } from '../base/near-miss.js';
 import { FAMILY } from '../format/generated/layouts.js';
 import type { Family } from '../record/recorder/gate.js';
-import type { RecordSettings } from '../record/program/settings.js';
+import type { FileSettings } from '../record/program/capture-files.js';
+import type { RecordSettings } from '../record/program/session-schedule.js';
+import { DEFAULT_FAMILIES } from '../record/program/supervise.js';
 import { type FlagValues } from './command.js';
 import { complain } from './streams.js';
 import { durationNs, wholeNumber } from './values.js';
 
-const DEFAULT_FAMILIES: Family[] = [
-  'dispatch-events',
-  'device-queue-events',
-  'queue-events',
-  'memory-events',
-  'host-execution',
-  'executable-metadata',
-];
-
-/** What a timer can wait. */
+/** A timer of Node's cannot wait much longer. */
 const MAX_TIME_MS = 24 * 24 * 3600_000;
 const MAX_BUFFER_MIB = 1 << 20;
 
@@ -42,6 +35,8 @@ export const FLAGS = {
   'no-preload': { help: 'Leave LD_PRELOAD alone, and do without ROCTx ranges' },
 } as const;
 
+export type Settings = RecordSettings & FileSettings & { strict: boolean };
+
 function familiesIn(list: string | undefined): Family[] {
   return (list?.split(',') ?? DEFAULT_FAMILIES).map((name) => {
     if (Object.hasOwn(FAMILY, name)) return name as Family;
@@ -56,7 +51,7 @@ function timeMs(flag: string, text: string | undefined): number | undefined {
   return ns / 1e6;
 }
 
-export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolean): RecordSettings {
+export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolean): Settings {
   const { output, filter, listen } = flags;
   const flightMib = wholeNumber('flight-recorder', flags['flight-recorder']);
   const bufferMib = wholeNumber('buffer', flags.buffer);
@@ -80,19 +75,21 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
   ];
   for (const [applies, message] of refusals) if (applies) throw invalid(message);
   return {
-    output,
-    families: familiesIn(flags.families),
-    filter,
-    strict: Boolean(flags.strict),
-    compress: Boolean(flags.compress),
-    bufferBytes: bufferMib && bufferMib * 2 ** 20,
-    delayMs: timeMs('delay', flags.delay) ?? 0,
+    session: {
+      families: familiesIn(flags.families),
+      filter: { function: filter },
+      maxBufferBytes: bufferMib && bufferMib * 2 ** 20,
+    },
+    delayMs: timeMs('delay', flags.delay),
     durationMs,
     listen,
-    paused: Boolean(flags.paused),
-    flightBytes: flightMib && flightMib * 2 ** 20,
+    paused: flags.paused,
     preload: !flags['no-preload'],
-    hasCommand,
+    startsOnFullDisk: true,
+    output,
+    compress: flags.compress,
+    flightBytes: flightMib && flightMib * 2 ** 20,
+    strict: Boolean(flags.strict),
     notify: complain,
   };
 }

@@ -1,27 +1,46 @@
-import path from 'node:path';
 import { addon } from '../record/native/addon.js';
-import type { Device } from '../record/session/device.js';
-import { toolVariables } from '../record/session/endpoint.js';
-import { openDevice } from '../api/open-device.js';
-import { preloadVariables } from '../record/session/preload.js';
-import { defineCommand } from './command.js';
+import { CaptureFiles } from '../record/program/capture-files.js';
+import { readInheritance, type Inheritance } from '../record/program/inheritance.js';
+import { LaunchError } from '../record/program/program.js';
+import { SignalRelay } from '../record/program/signal-relay.js';
+import { StandInLauncher } from '../record/program/stand-in-launcher.js';
+import { recordCommand, recordListening } from '../record/program/supervise.js';
 import { keepStderrBlocking } from './blocking-stderr.js';
-import { FileNames } from '../record/program/file-names.js';
-import { rawOperands, readInheritance } from '../record/program/inheritance.js';
-import type { RecordSettings } from '../record/program/settings.js';
-import { FLAGS, settingsFrom } from './record-flags.js';
-import { recordCommand, recordOthers } from '../record/program/supervise.js';
-import { Windows } from '../record/program/windows.js';
-import { Witness } from '../record/program/witness.js';
+import { defineCommand } from './command.js';
+import { FLAGS, settingsFrom, type Settings } from './record-flags.js';
+import { complain } from './streams.js';
 
-/** With `--listen` programs get that socket, at which they also find a later recorder. */
-function variablesFor(device: Device, { listen, preload }: RecordSettings): Record<string, string> {
-  return {
-    HALPROF_ENDPOINT: listen ? path.resolve(listen) : device.endpoint.path,
-    HALPROF_EXCUSES: device.excuses.sharedFolder,
-    ...toolVariables(process.env),
-    ...(preload ? preloadVariables(process.env) : {}),
-  };
+async function run(
+  command: string[],
+  settings: Settings,
+  files: CaptureFiles,
+  inherited: Inheritance,
+): Promise<number> {
+  // Messages need standard error, and `-o /dev/fd/N` may need any other descriptor later.
+  const keepAll = /^\/(dev|proc)\//.test(settings.output ?? '');
+  const handedOver = inherited.descriptors.filter((fd) => fd !== 2 && !keepAll);
+  const launcher = new StandInLauncher(command, inherited, handedOver);
+  try {
+    const { end, result, failure } = await recordCommand(settings, files, launcher);
+    return end.status || Number(settings.strict && Boolean(failure ?? !result?.complete));
+  } catch (error) {
+    if (!(error instanceof LaunchError)) throw error;
+    complain(error.message);
+    return error.code === 'NOT_FOUND' ? 127 : 126;
+  } finally {
+    launcher.close();
+  }
+}
+
+async function listen(
+  settings: Settings,
+  files: CaptureFiles,
+  inherited: Inheritance,
+): Promise<number> {
+  const { stop } = new SignalRelay(inherited.ignoredSignals);
+  const { result, failure, connected } = await recordListening(settings, files, stop);
+  if (failure) return 2;
+  return (settings.strict && !result?.complete) || (result && !connected) ? 1 : 0;
 }
 
 export const command = defineCommand({
@@ -34,30 +53,17 @@ export const command = defineCommand({
   async run(flags, operands) {
     keepStderrBlocking();
     const settings = settingsFrom(flags, operands.length > 0);
-    addon(); // It says so if this system cannot record.
+    addon(); // Throws if this system cannot record.
     const inherited = readInheritance();
-    const names = new FileNames(settings.output, settings.notify);
-    const witness = operands.length > 0 ? new Witness() : undefined;
-    // Neither signals nor the collector keep Node running.
-    const alive = setInterval(() => {}, 1 << 30);
-    let device: Device | undefined;
-    let windows: Windows | undefined;
+    const files = new CaptureFiles(settings);
     let status = 2;
     try {
-      device = await openDevice();
-      windows = new Windows(device, settings, names);
-      if (settings.listen) await device.listen(settings.listen);
-      const variables = variablesFor(device, settings);
-      const recording = { device, windows, settings, inherited, variables };
-      status = await (witness
-        ? recordCommand(recording, rawOperands(operands), witness)
-        : recordOthers(recording));
+      status = await (operands.length > 0
+        ? run(operands, settings, files, inherited)
+        : listen(settings, files, inherited));
       return status;
     } finally {
-      clearInterval(alive);
-      witness?.close();
-      await device?.close();
-      if (windows?.stuck) addon().launch.exitNow(status);
+      if (files.stuck) addon().launch.exitNow(status);
     }
   },
 });

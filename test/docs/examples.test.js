@@ -135,6 +135,12 @@ runs('recording.md sh 3', { skip }, async (t, script) => {
   assert.ok(codesOf(await summaryOf(dump)).includes('SESSION_PARTIAL'));
 });
 
+runs('recording.md js 1', { skip }, async (t, source) => {
+  const project = server(t, 'shutdown');
+  assert.match(await project.node(source), /^exit status 0, 10 dispatches$/m);
+  assert.equal((await summaryOf(project.path('run.halprof'))).complete, true);
+});
+
 runs('embedding.md js 1', {}, async (t, source) => {
   const [inMain, inWorker] = source.split('\n\n');
   const project = new Project(t).write(

@@ -1746,28 +1746,655 @@ validate26.errors = vErrors;
 return errors === 0;
 }
 
-export const validateChildEnvOptions = validate28;
-const schema43 = {"type":"object","additionalProperties":false,"properties":{"roctx":{"type":"boolean"}}};
+export const validateRecordProgramOptions = validate28;
+const schema43 = {"type":"object","additionalProperties":false,"required":["command","sink"],"properties":{"command":{"type":"array","minItems":1,"description":"an array of the program and its arguments","items":{"type":"string","pattern":"^[^\\u0000]*$","description":"a string with no NUL"}},"sink":{"type":"object"},"env":{"type":"object"},"cwd":{"$ref":"#/$defs/Name"},"stdio":{"type":["string","array"],"pattern":"^(inherit|ignore|pipe)$","description":"'inherit', 'ignore', 'pipe' or an array","items":{"type":["string","integer","object","null"],"pattern":"^(inherit|ignore|pipe)$","minimum":0,"description":"'inherit', 'ignore', 'pipe', a descriptor or a stream that has one"}},"signal":{"description":"An AbortSignal."},"preload":{"type":"boolean"},"delayMs":{"$ref":"#/$defs/Milliseconds"},"durationMs":{"type":"number","minimum":1,"maximum":2147483647},"listen":{"$ref":"#/$defs/Name"},"families":{"$ref":"#/$defs/ProfilingOptions/properties/families"},"filter":{"$ref":"#/$defs/ProfilingOptions/properties/filter"},"flushIntervalMs":{"$ref":"#/$defs/ProfilingOptions/properties/flushIntervalMs"},"metricsIntervalMs":{"$ref":"#/$defs/ProfilingOptions/properties/metricsIntervalMs"},"maxBufferBytes":{"$ref":"#/$defs/ProfilingOptions/properties/maxBufferBytes"},"ringCapacity":{"$ref":"#/$defs/ProfilingOptions/properties/ringCapacity"},"sinkTimeoutMs":{"$ref":"#/$defs/ProfilingOptions/properties/sinkTimeoutMs"},"attributes":{"$ref":"#/$defs/ProfilingOptions/properties/attributes"},"onError":{"description":"A function."}}};
+const schema56 = {"type":"number","minimum":1,"maximum":2147483647};
+const schema57 = {"type":"integer","minimum":65536,"maximum":9007199254740991};
+const schema60 = {"type":"object","additionalProperties":{"type":["string","number","boolean"]}};
+const pattern7 = new RegExp("^[^\\u0000]*$", "u");
+const pattern9 = new RegExp("^(inherit|ignore|pipe)$", "u");
+const schema47 = {"type":"array","items":{"$ref":"halprof-records#/$defs/Family"}};
 
-function validate28(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate29(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(Array.isArray(data)){
+var valid0 = true;
+const len0 = data.length;
+for(let i0=0; i0<len0; i0++){
+let data0 = data[i0];
+const _errs1 = errors;
+if(!(((((((((data0 === "queue-events") || (data0 === "host-execution")) || (data0 === "device-queue-events")) || (data0 === "dispatch-events")) || (data0 === "counters")) || (data0 === "executable-metadata")) || (data0 === "executable-traces")) || (data0 === "memory-events")) || (data0 === "device-metrics"))){
+validate29.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"halprof-records#/$defs/Family/enum",keyword:"enum",params:{allowedValues: schema33.enum},message:"must be equal to one of the allowed values",schema:schema33.enum,parentSchema:schema33,data:data0}];
+return false;
+}
+var valid0 = _errs1 === errors;
+if(!valid0){
+break;
+}
+}
+}
+else {
+validate29.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema47.type,parentSchema:schema47,data}];
+return false;
+}
+}
+validate29.errors = vErrors;
+return errors === 0;
+}
+
+const schema49 = {"type":"object","additionalProperties":false,"properties":{"function":{"$ref":"#/$defs/Name"},"commandBuffer":{"$ref":"#/$defs/Uint64"},"commandIndex":{"$ref":"#/$defs/Ordinal"},"device":{"$ref":"#/$defs/Ordinal"},"queue":{"$ref":"#/$defs/Ordinal"}}};
+
+function validate31(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(key0 === "roctx")){
+if(!(((((key0 === "function") || (key0 === "commandBuffer")) || (key0 === "commandIndex")) || (key0 === "device")) || (key0 === "queue"))){
+validate31.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema49,data}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.function !== undefined){
+let data0 = data.function;
+const _errs2 = errors;
+const _errs3 = errors;
+if(errors === _errs3){
+if(typeof data0 === "string"){
+if(!pattern1.test(data0)){
+validate31.errors = [{instancePath:instancePath+"/function",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
+return false;
+}
+}
+else {
+validate31.errors = [{instancePath:instancePath+"/function",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.commandBuffer !== undefined){
+const _errs5 = errors;
+var valid0 = _errs5 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.commandIndex !== undefined){
+let data2 = data.commandIndex;
+const _errs6 = errors;
+const _errs7 = errors;
+if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
+validate31.errors = [{instancePath:instancePath+"/commandIndex",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data2}];
+return false;
+}
+if(errors === _errs7){
+if((typeof data2 == "number") && (isFinite(data2))){
+if(data2 > 4294967294 || isNaN(data2)){
+validate31.errors = [{instancePath:instancePath+"/commandIndex",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data2}];
+return false;
+}
+else {
+if(data2 < 0 || isNaN(data2)){
+validate31.errors = [{instancePath:instancePath+"/commandIndex",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data2}];
+return false;
+}
+}
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.device !== undefined){
+let data3 = data.device;
+const _errs9 = errors;
+const _errs10 = errors;
+if(!(((typeof data3 == "number") && (!(data3 % 1) && !isNaN(data3))) && (isFinite(data3)))){
+validate31.errors = [{instancePath:instancePath+"/device",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data3}];
+return false;
+}
+if(errors === _errs10){
+if((typeof data3 == "number") && (isFinite(data3))){
+if(data3 > 4294967294 || isNaN(data3)){
+validate31.errors = [{instancePath:instancePath+"/device",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data3}];
+return false;
+}
+else {
+if(data3 < 0 || isNaN(data3)){
+validate31.errors = [{instancePath:instancePath+"/device",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data3}];
+return false;
+}
+}
+}
+}
+var valid0 = _errs9 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.queue !== undefined){
+let data4 = data.queue;
+const _errs12 = errors;
+const _errs13 = errors;
+if(!(((typeof data4 == "number") && (!(data4 % 1) && !isNaN(data4))) && (isFinite(data4)))){
+validate31.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data4}];
+return false;
+}
+if(errors === _errs13){
+if((typeof data4 == "number") && (isFinite(data4))){
+if(data4 > 4294967294 || isNaN(data4)){
+validate31.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data4}];
+return false;
+}
+else {
+if(data4 < 0 || isNaN(data4)){
+validate31.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data4}];
+return false;
+}
+}
+}
+}
+var valid0 = _errs12 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+}
+}
+else {
+validate31.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema49.type,parentSchema:schema49,data}];
+return false;
+}
+}
+validate31.errors = vErrors;
+return errors === 0;
+}
+
+
+function validate28(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if(((data.command === undefined) && (missing0 = "command")) || ((data.sink === undefined) && (missing0 = "sink"))){
+validate28.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema43.required,parentSchema:schema43,data}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!(func2.call(schema43.properties, key0))){
 validate28.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema43,data}];
 return false;
 break;
 }
 }
 if(_errs1 === errors){
-if(data.roctx !== undefined){
-let data0 = data.roctx;
-if(typeof data0 !== "boolean"){
-validate28.errors = [{instancePath:instancePath+"/roctx",schemaPath:"#/properties/roctx/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema43.properties.roctx.type,parentSchema:schema43.properties.roctx,data:data0}];
+if(data.command !== undefined){
+let data0 = data.command;
+const _errs2 = errors;
+if(errors === _errs2){
+if(Array.isArray(data0)){
+if(data0.length < 1){
+validate28.errors = [{instancePath:instancePath+"/command",schemaPath:"#/properties/command/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items",schema:1,parentSchema:schema43.properties.command,data:data0}];
 return false;
+}
+else {
+var valid1 = true;
+const len0 = data0.length;
+for(let i0=0; i0<len0; i0++){
+let data1 = data0[i0];
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(!pattern7.test(data1)){
+validate28.errors = [{instancePath:instancePath+"/command/" + i0,schemaPath:"#/properties/command/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"},message:"must match pattern \""+"^[^\\u0000]*$"+"\"",schema:"^[^\\u0000]*$",parentSchema:schema43.properties.command.items,data:data1}];
+return false;
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/command/" + i0,schemaPath:"#/properties/command/items/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema43.properties.command.items.type,parentSchema:schema43.properties.command.items,data:data1}];
+return false;
+}
+}
+var valid1 = _errs4 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/command",schemaPath:"#/properties/command/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema43.properties.command.type,parentSchema:schema43.properties.command,data:data0}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.sink !== undefined){
+let data2 = data.sink;
+const _errs6 = errors;
+if(!(data2 && typeof data2 == "object" && !Array.isArray(data2))){
+validate28.errors = [{instancePath:instancePath+"/sink",schemaPath:"#/properties/sink/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema43.properties.sink.type,parentSchema:schema43.properties.sink,data:data2}];
+return false;
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.env !== undefined){
+let data3 = data.env;
+const _errs8 = errors;
+if(!(data3 && typeof data3 == "object" && !Array.isArray(data3))){
+validate28.errors = [{instancePath:instancePath+"/env",schemaPath:"#/properties/env/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema43.properties.env.type,parentSchema:schema43.properties.env,data:data3}];
+return false;
+}
+var valid0 = _errs8 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.cwd !== undefined){
+let data4 = data.cwd;
+const _errs10 = errors;
+const _errs11 = errors;
+if(errors === _errs11){
+if(typeof data4 === "string"){
+if(!pattern1.test(data4)){
+validate28.errors = [{instancePath:instancePath+"/cwd",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data4}];
+return false;
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/cwd",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data4}];
+return false;
+}
+}
+var valid0 = _errs10 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.stdio !== undefined){
+let data5 = data.stdio;
+const _errs13 = errors;
+if((typeof data5 !== "string") && (!(Array.isArray(data5)))){
+validate28.errors = [{instancePath:instancePath+"/stdio",schemaPath:"#/properties/stdio/type",keyword:"type",params:{type: schema43.properties.stdio.type},message:"must be string,array",schema:schema43.properties.stdio.type,parentSchema:schema43.properties.stdio,data:data5}];
+return false;
+}
+if(errors === _errs13){
+if(typeof data5 === "string"){
+if(!pattern9.test(data5)){
+validate28.errors = [{instancePath:instancePath+"/stdio",schemaPath:"#/properties/stdio/pattern",keyword:"pattern",params:{pattern: "^(inherit|ignore|pipe)$"},message:"must match pattern \""+"^(inherit|ignore|pipe)$"+"\"",schema:"^(inherit|ignore|pipe)$",parentSchema:schema43.properties.stdio,data:data5}];
+return false;
+}
+}
+if(errors === _errs13){
+if(Array.isArray(data5)){
+var valid3 = true;
+const len1 = data5.length;
+for(let i1=0; i1<len1; i1++){
+let data6 = data5[i1];
+const _errs15 = errors;
+if((((typeof data6 !== "string") && (!(((typeof data6 == "number") && (!(data6 % 1) && !isNaN(data6))) && (isFinite(data6))))) && (!(data6 && typeof data6 == "object" && !Array.isArray(data6)))) && (data6 !== null)){
+validate28.errors = [{instancePath:instancePath+"/stdio/" + i1,schemaPath:"#/properties/stdio/items/type",keyword:"type",params:{type: schema43.properties.stdio.items.type},message:"must be string,integer,object,null",schema:schema43.properties.stdio.items.type,parentSchema:schema43.properties.stdio.items,data:data6}];
+return false;
+}
+if(errors === _errs15){
+if((typeof data6 == "number") && (isFinite(data6))){
+if(data6 < 0 || isNaN(data6)){
+validate28.errors = [{instancePath:instancePath+"/stdio/" + i1,schemaPath:"#/properties/stdio/items/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema43.properties.stdio.items,data:data6}];
+return false;
+}
+}
+if(errors === _errs15){
+if(typeof data6 === "string"){
+if(!pattern9.test(data6)){
+validate28.errors = [{instancePath:instancePath+"/stdio/" + i1,schemaPath:"#/properties/stdio/items/pattern",keyword:"pattern",params:{pattern: "^(inherit|ignore|pipe)$"},message:"must match pattern \""+"^(inherit|ignore|pipe)$"+"\"",schema:"^(inherit|ignore|pipe)$",parentSchema:schema43.properties.stdio.items,data:data6}];
+return false;
+}
+}
+}
+}
+var valid3 = _errs15 === errors;
+if(!valid3){
+break;
+}
+}
+}
+}
+}
+var valid0 = _errs13 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.preload !== undefined){
+let data7 = data.preload;
+const _errs17 = errors;
+if(typeof data7 !== "boolean"){
+validate28.errors = [{instancePath:instancePath+"/preload",schemaPath:"#/properties/preload/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema43.properties.preload.type,parentSchema:schema43.properties.preload,data:data7}];
+return false;
+}
+var valid0 = _errs17 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.delayMs !== undefined){
+let data8 = data.delayMs;
+const _errs19 = errors;
+const _errs20 = errors;
+if(errors === _errs20){
+if((typeof data8 == "number") && (isFinite(data8))){
+if(data8 > 2147483647 || isNaN(data8)){
+validate28.errors = [{instancePath:instancePath+"/delayMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data8}];
+return false;
+}
+else {
+if(data8 < 0 || isNaN(data8)){
+validate28.errors = [{instancePath:instancePath+"/delayMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data8}];
+return false;
+}
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/delayMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data8}];
+return false;
+}
+}
+var valid0 = _errs19 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.durationMs !== undefined){
+let data9 = data.durationMs;
+const _errs22 = errors;
+if(errors === _errs22){
+if((typeof data9 == "number") && (isFinite(data9))){
+if(data9 > 2147483647 || isNaN(data9)){
+validate28.errors = [{instancePath:instancePath+"/durationMs",schemaPath:"#/properties/durationMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema43.properties.durationMs,data:data9}];
+return false;
+}
+else {
+if(data9 < 1 || isNaN(data9)){
+validate28.errors = [{instancePath:instancePath+"/durationMs",schemaPath:"#/properties/durationMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema43.properties.durationMs,data:data9}];
+return false;
+}
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/durationMs",schemaPath:"#/properties/durationMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema43.properties.durationMs.type,parentSchema:schema43.properties.durationMs,data:data9}];
+return false;
+}
+}
+var valid0 = _errs22 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.listen !== undefined){
+let data10 = data.listen;
+const _errs24 = errors;
+const _errs25 = errors;
+if(errors === _errs25){
+if(typeof data10 === "string"){
+if(!pattern1.test(data10)){
+validate28.errors = [{instancePath:instancePath+"/listen",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data10}];
+return false;
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/listen",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data10}];
+return false;
+}
+}
+var valid0 = _errs24 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.families !== undefined){
+const _errs27 = errors;
+if(!(validate29(data.families, {instancePath:instancePath+"/families",parentData:data,parentDataProperty:"families",rootData}))){
+vErrors = vErrors === null ? validate29.errors : vErrors.concat(validate29.errors);
+errors = vErrors.length;
+}
+var valid0 = _errs27 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.filter !== undefined){
+const _errs28 = errors;
+if(!(validate31(data.filter, {instancePath:instancePath+"/filter",parentData:data,parentDataProperty:"filter",rootData}))){
+vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+errors = vErrors.length;
+}
+var valid0 = _errs28 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.flushIntervalMs !== undefined){
+let data13 = data.flushIntervalMs;
+const _errs29 = errors;
+const _errs30 = errors;
+if(errors === _errs30){
+if((typeof data13 == "number") && (isFinite(data13))){
+if(data13 > 2147483647 || isNaN(data13)){
+validate28.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/flushIntervalMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data13}];
+return false;
+}
+else {
+if(data13 < 0 || isNaN(data13)){
+validate28.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/flushIntervalMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data13}];
+return false;
+}
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/flushIntervalMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data13}];
+return false;
+}
+}
+var valid0 = _errs29 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.metricsIntervalMs !== undefined){
+let data14 = data.metricsIntervalMs;
+const _errs32 = errors;
+const _errs33 = errors;
+if(errors === _errs33){
+if((typeof data14 == "number") && (isFinite(data14))){
+if(data14 > 2147483647 || isNaN(data14)){
+validate28.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/metricsIntervalMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema56,data:data14}];
+return false;
+}
+else {
+if(data14 < 1 || isNaN(data14)){
+validate28.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/metricsIntervalMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema56,data:data14}];
+return false;
+}
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/metricsIntervalMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema56.type,parentSchema:schema56,data:data14}];
+return false;
+}
+}
+var valid0 = _errs32 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.maxBufferBytes !== undefined){
+let data15 = data.maxBufferBytes;
+const _errs35 = errors;
+const _errs36 = errors;
+if(!(((typeof data15 == "number") && (!(data15 % 1) && !isNaN(data15))) && (isFinite(data15)))){
+validate28.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/$defs/ProfilingOptions/properties/maxBufferBytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema57.type,parentSchema:schema57,data:data15}];
+return false;
+}
+if(errors === _errs36){
+if((typeof data15 == "number") && (isFinite(data15))){
+if(data15 > 9007199254740991 || isNaN(data15)){
+validate28.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/$defs/ProfilingOptions/properties/maxBufferBytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema57,data:data15}];
+return false;
+}
+else {
+if(data15 < 65536 || isNaN(data15)){
+validate28.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/$defs/ProfilingOptions/properties/maxBufferBytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 65536},message:"must be >= 65536",schema:65536,parentSchema:schema57,data:data15}];
+return false;
+}
+}
+}
+}
+var valid0 = _errs35 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.ringCapacity !== undefined){
+let data16 = data.ringCapacity;
+const _errs38 = errors;
+const _errs39 = errors;
+if(!(((typeof data16 == "number") && (!(data16 % 1) && !isNaN(data16))) && (isFinite(data16)))){
+validate28.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"#/$defs/ProfilingOptions/properties/ringCapacity/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema41.type,parentSchema:schema41,data:data16}];
+return false;
+}
+if(errors === _errs39){
+if((typeof data16 == "number") && (isFinite(data16))){
+if(data16 > 4194304 || isNaN(data16)){
+validate28.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"#/$defs/ProfilingOptions/properties/ringCapacity/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4194304},message:"must be <= 4194304",schema:4194304,parentSchema:schema41,data:data16}];
+return false;
+}
+else {
+if(data16 < 1 || isNaN(data16)){
+validate28.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"#/$defs/ProfilingOptions/properties/ringCapacity/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema41,data:data16}];
+return false;
+}
+}
+}
+}
+var valid0 = _errs38 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.sinkTimeoutMs !== undefined){
+let data17 = data.sinkTimeoutMs;
+const _errs41 = errors;
+const _errs42 = errors;
+if(errors === _errs42){
+if((typeof data17 == "number") && (isFinite(data17))){
+if(data17 > 2147483647 || isNaN(data17)){
+validate28.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/ProfilingOptions/properties/sinkTimeoutMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data17}];
+return false;
+}
+else {
+if(data17 < 0 || isNaN(data17)){
+validate28.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/ProfilingOptions/properties/sinkTimeoutMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data17}];
+return false;
+}
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/ProfilingOptions/properties/sinkTimeoutMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data17}];
+return false;
+}
+}
+var valid0 = _errs41 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.attributes !== undefined){
+let data18 = data.attributes;
+const _errs44 = errors;
+const _errs45 = errors;
+if(errors === _errs45){
+if(data18 && typeof data18 == "object" && !Array.isArray(data18)){
+for(const key1 in data18){
+let data19 = data18[key1];
+const _errs48 = errors;
+if(((typeof data19 !== "string") && (!((typeof data19 == "number") && (isFinite(data19))))) && (typeof data19 !== "boolean")){
+validate28.errors = [{instancePath:instancePath+"/attributes/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/ProfilingOptions/properties/attributes/additionalProperties/type",keyword:"type",params:{type: schema60.additionalProperties.type},message:"must be string,number,boolean",schema:schema60.additionalProperties.type,parentSchema:schema60.additionalProperties,data:data19}];
+return false;
+}
+var valid12 = _errs48 === errors;
+if(!valid12){
+break;
+}
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/$defs/ProfilingOptions/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema60.type,parentSchema:schema60,data:data18}];
+return false;
+}
+}
+var valid0 = _errs44 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+}
+}
+}
+}
+}
+}
+}
+}
+}
+}
+}
 }
 }
 }
@@ -1781,10 +2408,45 @@ validate28.errors = vErrors;
 return errors === 0;
 }
 
-export const validateEndOptions = validate29;
-const schema44 = {"type":"object","additionalProperties":false,"properties":{"timeoutMs":{"$ref":"#/$defs/Milliseconds"}}};
+export const validateChildEnvOptions = validate33;
+const schema61 = {"type":"object","additionalProperties":false,"properties":{"roctx":{"type":"boolean"}}};
 
-function validate29(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate33(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "roctx")){
+validate33.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema61,data}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.roctx !== undefined){
+let data0 = data.roctx;
+if(typeof data0 !== "boolean"){
+validate33.errors = [{instancePath:instancePath+"/roctx",schemaPath:"#/properties/roctx/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema61.properties.roctx.type,parentSchema:schema61.properties.roctx,data:data0}];
+return false;
+}
+}
+}
+}
+else {
+validate33.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema61.type,parentSchema:schema61,data}];
+return false;
+}
+}
+validate33.errors = vErrors;
+return errors === 0;
+}
+
+export const validateEndOptions = validate34;
+const schema62 = {"type":"object","additionalProperties":false,"properties":{"timeoutMs":{"$ref":"#/$defs/Milliseconds"}}};
+
+function validate34(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -1792,7 +2454,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "timeoutMs")){
-validate29.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema44,data}];
+validate34.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema62,data}];
 return false;
 break;
 }
@@ -1804,18 +2466,18 @@ const _errs3 = errors;
 if(errors === _errs3){
 if((typeof data0 == "number") && (isFinite(data0))){
 if(data0 > 2147483647 || isNaN(data0)){
-validate29.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data0}];
+validate34.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data0}];
 return false;
 }
 else {
 if(data0 < 0 || isNaN(data0)){
-validate29.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data0}];
+validate34.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data0}];
 return false;
 }
 }
 }
 else {
-validate29.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data0}];
+validate34.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data0}];
 return false;
 }
 }
@@ -1823,18 +2485,18 @@ return false;
 }
 }
 else {
-validate29.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema44.type,parentSchema:schema44,data}];
+validate34.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema62.type,parentSchema:schema62,data}];
 return false;
 }
 }
-validate29.errors = vErrors;
+validate34.errors = vErrors;
 return errors === 0;
 }
 
-export const validateRecorderOptions = validate30;
-const schema46 = {"type":"object","additionalProperties":false,"properties":{"device":{"type":["integer","null"],"minimum":0,"maximum":4294967294},"queue":{"$ref":"#/$defs/Ordinal"},"affinity":{"$ref":"#/$defs/Uint64"}}};
+export const validateRecorderOptions = validate35;
+const schema64 = {"type":"object","additionalProperties":false,"properties":{"device":{"type":["integer","null"],"minimum":0,"maximum":4294967294},"queue":{"$ref":"#/$defs/Ordinal"},"affinity":{"$ref":"#/$defs/Uint64"}}};
 
-function validate30(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate35(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -1842,7 +2504,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(((key0 === "device") || (key0 === "queue")) || (key0 === "affinity"))){
-validate30.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema46,data}];
+validate35.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema64,data}];
 return false;
 break;
 }
@@ -1852,18 +2514,18 @@ if(data.device !== undefined){
 let data0 = data.device;
 const _errs2 = errors;
 if((!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))) && (data0 !== null)){
-validate30.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/type",keyword:"type",params:{type: schema46.properties.device.type},message:"must be integer,null",schema:schema46.properties.device.type,parentSchema:schema46.properties.device,data:data0}];
+validate35.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/type",keyword:"type",params:{type: schema64.properties.device.type},message:"must be integer,null",schema:schema64.properties.device.type,parentSchema:schema64.properties.device,data:data0}];
 return false;
 }
 if(errors === _errs2){
 if((typeof data0 == "number") && (isFinite(data0))){
 if(data0 > 4294967294 || isNaN(data0)){
-validate30.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema46.properties.device,data:data0}];
+validate35.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema64.properties.device,data:data0}];
 return false;
 }
 else {
 if(data0 < 0 || isNaN(data0)){
-validate30.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema46.properties.device,data:data0}];
+validate35.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema64.properties.device,data:data0}];
 return false;
 }
 }
@@ -1880,18 +2542,18 @@ let data1 = data.queue;
 const _errs4 = errors;
 const _errs5 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate30.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data1}];
+validate35.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data1}];
 return false;
 }
 if(errors === _errs5){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 > 4294967294 || isNaN(data1)){
-validate30.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data1}];
+validate35.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data1}];
 return false;
 }
 else {
 if(data1 < 0 || isNaN(data1)){
-validate30.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data1}];
+validate35.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data1}];
 return false;
 }
 }
@@ -1915,34 +2577,34 @@ var valid0 = true;
 }
 }
 else {
-validate30.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema46.type,parentSchema:schema46,data}];
+validate35.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema64.type,parentSchema:schema64,data}];
 return false;
 }
 }
-validate30.errors = vErrors;
+validate35.errors = vErrors;
 return errors === 0;
 }
 
-export const validatePhysicalDeviceOptions = validate31;
-const schema49 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"uuid":{"type":"string","pattern":"^[0-9a-fA-F]{32}$","description":"32 hex digits"},"pciAddress":{"type":"string","pattern":"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$","description":"an address such as 0000:c3:00.0"},"tickFrequencyHz":{"type":"integer","minimum":1,"maximum":9007199254740991}},"required":["name"]};
-const pattern8 = new RegExp("^[0-9a-fA-F]{32}$", "u");
-const pattern9 = new RegExp("^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$", "u");
+export const validatePhysicalDeviceOptions = validate36;
+const schema67 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"uuid":{"type":"string","pattern":"^[0-9a-fA-F]{32}$","description":"32 hex digits"},"pciAddress":{"type":"string","pattern":"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$","description":"an address such as 0000:c3:00.0"},"tickFrequencyHz":{"type":"integer","minimum":1,"maximum":9007199254740991}},"required":["name"]};
+const pattern14 = new RegExp("^[0-9a-fA-F]{32}$", "u");
+const pattern15 = new RegExp("^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$", "u");
 
-function validate31(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate36(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((data.name === undefined) && (missing0 = "name")){
-validate31.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema49.required,parentSchema:schema49,data}];
+validate36.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema67.required,parentSchema:schema67,data}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "name") || (key0 === "uuid")) || (key0 === "pciAddress")) || (key0 === "tickFrequencyHz"))){
-validate31.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema49,data}];
+validate36.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema67,data}];
 return false;
 break;
 }
@@ -1955,12 +2617,12 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(typeof data0 === "string"){
 if(!pattern1.test(data0)){
-validate31.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
+validate36.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
 return false;
 }
 }
 else {
-validate31.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
+validate36.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
 return false;
 }
 }
@@ -1975,13 +2637,13 @@ let data1 = data.uuid;
 const _errs5 = errors;
 if(errors === _errs5){
 if(typeof data1 === "string"){
-if(!pattern8.test(data1)){
-validate31.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/pattern",keyword:"pattern",params:{pattern: "^[0-9a-fA-F]{32}$"},message:"must match pattern \""+"^[0-9a-fA-F]{32}$"+"\"",schema:"^[0-9a-fA-F]{32}$",parentSchema:schema49.properties.uuid,data:data1}];
+if(!pattern14.test(data1)){
+validate36.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/pattern",keyword:"pattern",params:{pattern: "^[0-9a-fA-F]{32}$"},message:"must match pattern \""+"^[0-9a-fA-F]{32}$"+"\"",schema:"^[0-9a-fA-F]{32}$",parentSchema:schema67.properties.uuid,data:data1}];
 return false;
 }
 }
 else {
-validate31.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema49.properties.uuid.type,parentSchema:schema49.properties.uuid,data:data1}];
+validate36.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema67.properties.uuid.type,parentSchema:schema67.properties.uuid,data:data1}];
 return false;
 }
 }
@@ -1996,13 +2658,13 @@ let data2 = data.pciAddress;
 const _errs7 = errors;
 if(errors === _errs7){
 if(typeof data2 === "string"){
-if(!pattern9.test(data2)){
-validate31.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"},message:"must match pattern \""+"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"+"\"",schema:"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$",parentSchema:schema49.properties.pciAddress,data:data2}];
+if(!pattern15.test(data2)){
+validate36.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"},message:"must match pattern \""+"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"+"\"",schema:"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$",parentSchema:schema67.properties.pciAddress,data:data2}];
 return false;
 }
 }
 else {
-validate31.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema49.properties.pciAddress.type,parentSchema:schema49.properties.pciAddress,data:data2}];
+validate36.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema67.properties.pciAddress.type,parentSchema:schema67.properties.pciAddress,data:data2}];
 return false;
 }
 }
@@ -2016,18 +2678,18 @@ if(data.tickFrequencyHz !== undefined){
 let data3 = data.tickFrequencyHz;
 const _errs9 = errors;
 if(!(((typeof data3 == "number") && (!(data3 % 1) && !isNaN(data3))) && (isFinite(data3)))){
-validate31.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema49.properties.tickFrequencyHz.type,parentSchema:schema49.properties.tickFrequencyHz,data:data3}];
+validate36.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema67.properties.tickFrequencyHz.type,parentSchema:schema67.properties.tickFrequencyHz,data:data3}];
 return false;
 }
 if(errors === _errs9){
 if((typeof data3 == "number") && (isFinite(data3))){
 if(data3 > 9007199254740991 || isNaN(data3)){
-validate31.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema49.properties.tickFrequencyHz,data:data3}];
+validate36.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema67.properties.tickFrequencyHz,data:data3}];
 return false;
 }
 else {
 if(data3 < 1 || isNaN(data3)){
-validate31.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema49.properties.tickFrequencyHz,data:data3}];
+validate36.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema67.properties.tickFrequencyHz,data:data3}];
 return false;
 }
 }
@@ -2045,32 +2707,32 @@ var valid0 = true;
 }
 }
 else {
-validate31.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema49.type,parentSchema:schema49,data}];
+validate36.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema67.type,parentSchema:schema67,data}];
 return false;
 }
 }
-validate31.errors = vErrors;
+validate36.errors = vErrors;
 return errors === 0;
 }
 
-export const validateExecutableOptions = validate32;
-const schema51 = {"type":"object","additionalProperties":false,"properties":{"name":{"type":"string"},"functions":{"type":"array","items":{"type":["string","object"],"additionalProperties":false,"required":["name"],"properties":{"name":{"type":"string"},"workgroupSize":{"$ref":"#/$defs/Triple"},"constantCount":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"parameterCount":{"$ref":"#/$defs/Uint32"}}}},"codeObject":{"description":"A Uint8Array."},"loads":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"device":{"$ref":"#/$defs/Ordinal"},"loadDelta":{"description":"A signed 64-bit integer."},"loadSize":{"$ref":"#/$defs/Uint64"}},"required":["device"]}}},"required":["functions"]};
+export const validateExecutableOptions = validate37;
+const schema69 = {"type":"object","additionalProperties":false,"properties":{"name":{"type":"string"},"functions":{"type":"array","items":{"type":["string","object"],"additionalProperties":false,"required":["name"],"properties":{"name":{"type":"string"},"workgroupSize":{"$ref":"#/$defs/Triple"},"constantCount":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"parameterCount":{"$ref":"#/$defs/Uint32"}}}},"codeObject":{"description":"A Uint8Array."},"loads":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"device":{"$ref":"#/$defs/Ordinal"},"loadDelta":{"description":"A signed 64-bit integer."},"loadSize":{"$ref":"#/$defs/Uint64"}},"required":["device"]}}},"required":["functions"]};
 
-function validate32(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate37(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((data.functions === undefined) && (missing0 = "functions")){
-validate32.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema51.required,parentSchema:schema51,data}];
+validate37.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema69.required,parentSchema:schema69,data}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "name") || (key0 === "functions")) || (key0 === "codeObject")) || (key0 === "loads"))){
-validate32.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema51,data}];
+validate37.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema69,data}];
 return false;
 break;
 }
@@ -2080,7 +2742,7 @@ if(data.name !== undefined){
 let data0 = data.name;
 const _errs2 = errors;
 if(typeof data0 !== "string"){
-validate32.errors = [{instancePath:instancePath+"/name",schemaPath:"#/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema51.properties.name.type,parentSchema:schema51.properties.name,data:data0}];
+validate37.errors = [{instancePath:instancePath+"/name",schemaPath:"#/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema69.properties.name.type,parentSchema:schema69.properties.name,data:data0}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -2100,21 +2762,21 @@ for(let i0=0; i0<len0; i0++){
 let data2 = data1[i0];
 const _errs6 = errors;
 if((typeof data2 !== "string") && (!(data2 && typeof data2 == "object" && !Array.isArray(data2)))){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/type",keyword:"type",params:{type: schema51.properties.functions.items.type},message:"must be string,object",schema:schema51.properties.functions.items.type,parentSchema:schema51.properties.functions.items,data:data2}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/type",keyword:"type",params:{type: schema69.properties.functions.items.type},message:"must be string,object",schema:schema69.properties.functions.items.type,parentSchema:schema69.properties.functions.items,data:data2}];
 return false;
 }
 if(errors === _errs6){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
 if((data2.name === undefined) && (missing1 = "name")){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'",schema:schema51.properties.functions.items.required,parentSchema:schema51.properties.functions.items,data:data2}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'",schema:schema69.properties.functions.items.required,parentSchema:schema69.properties.functions.items,data:data2}];
 return false;
 }
 else {
 const _errs8 = errors;
 for(const key1 in data2){
 if(!(((((key1 === "name") || (key1 === "workgroupSize")) || (key1 === "constantCount")) || (key1 === "bindingCount")) || (key1 === "parameterCount"))){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema51.properties.functions.items,data:data2}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema69.properties.functions.items,data:data2}];
 return false;
 break;
 }
@@ -2124,7 +2786,7 @@ if(data2.name !== undefined){
 let data3 = data2.name;
 const _errs9 = errors;
 if(typeof data3 !== "string"){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/name",schemaPath:"#/properties/functions/items/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema51.properties.functions.items.properties.name.type,parentSchema:schema51.properties.functions.items.properties.name,data:data3}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/name",schemaPath:"#/properties/functions/items/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema69.properties.functions.items.properties.name.type,parentSchema:schema69.properties.functions.items.properties.name,data:data3}];
 return false;
 }
 var valid2 = _errs9 === errors;
@@ -2150,18 +2812,18 @@ let data5 = data2.constantCount;
 const _errs12 = errors;
 const _errs13 = errors;
 if(!(((typeof data5 == "number") && (!(data5 % 1) && !isNaN(data5))) && (isFinite(data5)))){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data5}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data5}];
 return false;
 }
 if(errors === _errs13){
 if((typeof data5 == "number") && (isFinite(data5))){
 if(data5 > 4294967295 || isNaN(data5)){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data5}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data5}];
 return false;
 }
 else {
 if(data5 < 0 || isNaN(data5)){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data5}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data5}];
 return false;
 }
 }
@@ -2178,18 +2840,18 @@ let data6 = data2.bindingCount;
 const _errs15 = errors;
 const _errs16 = errors;
 if(!(((typeof data6 == "number") && (!(data6 % 1) && !isNaN(data6))) && (isFinite(data6)))){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data6}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data6}];
 return false;
 }
 if(errors === _errs16){
 if((typeof data6 == "number") && (isFinite(data6))){
 if(data6 > 4294967295 || isNaN(data6)){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data6}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data6}];
 return false;
 }
 else {
 if(data6 < 0 || isNaN(data6)){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data6}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data6}];
 return false;
 }
 }
@@ -2206,18 +2868,18 @@ let data7 = data2.parameterCount;
 const _errs18 = errors;
 const _errs19 = errors;
 if(!(((typeof data7 == "number") && (!(data7 % 1) && !isNaN(data7))) && (isFinite(data7)))){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
 return false;
 }
 if(errors === _errs19){
 if((typeof data7 == "number") && (isFinite(data7))){
 if(data7 > 4294967295 || isNaN(data7)){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
 return false;
 }
 else {
 if(data7 < 0 || isNaN(data7)){
-validate32.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
+validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
 return false;
 }
 }
@@ -2243,7 +2905,7 @@ break;
 }
 }
 else {
-validate32.errors = [{instancePath:instancePath+"/functions",schemaPath:"#/properties/functions/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema51.properties.functions.type,parentSchema:schema51.properties.functions,data:data1}];
+validate37.errors = [{instancePath:instancePath+"/functions",schemaPath:"#/properties/functions/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema69.properties.functions.type,parentSchema:schema69.properties.functions,data:data1}];
 return false;
 }
 }
@@ -2267,14 +2929,14 @@ if(errors === _errs23){
 if(data9 && typeof data9 == "object" && !Array.isArray(data9)){
 let missing2;
 if((data9.device === undefined) && (missing2 = "device")){
-validate32.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'",schema:schema51.properties.loads.items.required,parentSchema:schema51.properties.loads.items,data:data9}];
+validate37.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'",schema:schema69.properties.loads.items.required,parentSchema:schema69.properties.loads.items,data:data9}];
 return false;
 }
 else {
 const _errs25 = errors;
 for(const key2 in data9){
 if(!(((key2 === "device") || (key2 === "loadDelta")) || (key2 === "loadSize"))){
-validate32.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key2},message:"must NOT have additional properties",schema:false,parentSchema:schema51.properties.loads.items,data:data9}];
+validate37.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key2},message:"must NOT have additional properties",schema:false,parentSchema:schema69.properties.loads.items,data:data9}];
 return false;
 break;
 }
@@ -2285,18 +2947,18 @@ let data10 = data9.device;
 const _errs26 = errors;
 const _errs27 = errors;
 if(!(((typeof data10 == "number") && (!(data10 % 1) && !isNaN(data10))) && (isFinite(data10)))){
-validate32.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data10}];
+validate37.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data10}];
 return false;
 }
 if(errors === _errs27){
 if((typeof data10 == "number") && (isFinite(data10))){
 if(data10 > 4294967294 || isNaN(data10)){
-validate32.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data10}];
+validate37.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data10}];
 return false;
 }
 else {
 if(data10 < 0 || isNaN(data10)){
-validate32.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data10}];
+validate37.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data10}];
 return false;
 }
 }
@@ -2320,7 +2982,7 @@ var valid7 = true;
 }
 }
 else {
-validate32.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema51.properties.loads.items.type,parentSchema:schema51.properties.loads.items,data:data9}];
+validate37.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema69.properties.loads.items.type,parentSchema:schema69.properties.loads.items,data:data9}];
 return false;
 }
 }
@@ -2331,7 +2993,7 @@ break;
 }
 }
 else {
-validate32.errors = [{instancePath:instancePath+"/loads",schemaPath:"#/properties/loads/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema51.properties.loads.type,parentSchema:schema51.properties.loads,data:data8}];
+validate37.errors = [{instancePath:instancePath+"/loads",schemaPath:"#/properties/loads/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema69.properties.loads.type,parentSchema:schema69.properties.loads,data:data8}];
 return false;
 }
 }
@@ -2346,19 +3008,19 @@ var valid0 = true;
 }
 }
 else {
-validate32.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema51.type,parentSchema:schema51,data}];
+validate37.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema69.type,parentSchema:schema69,data}];
 return false;
 }
 }
-validate32.errors = vErrors;
+validate37.errors = vErrors;
 return errors === 0;
 }
 
-export const validateCommandBufferOptions = validate34;
-const schema57 = {"type":"object","additionalProperties":false,"properties":{"affinity":{"$ref":"#/$defs/Uint64"},"mode":{"$ref":"#/$defs/Uint64"},"categories":{"$ref":"#/$defs/Uint64"},"operations":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"type":{"$ref":"halprof-records#/$defs/CommandOperationType"},"function":{"type":"object"},"flags":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"workgroupCount":{"$ref":"#/$defs/Triple"},"workgroupSize":{"$ref":"#/$defs/Triple"},"sourceOffset":{"$ref":"#/$defs/Uint64"},"targetOffset":{"$ref":"#/$defs/Uint64"},"length":{"$ref":"#/$defs/Uint64"}},"required":["type"]}}}};
-const schema61 = {"enum":["barrier","dispatch","fill","copy","update","profile-marker","branch","cond-branch","return"]};
+export const validateCommandBufferOptions = validate39;
+const schema75 = {"type":"object","additionalProperties":false,"properties":{"affinity":{"$ref":"#/$defs/Uint64"},"mode":{"$ref":"#/$defs/Uint64"},"categories":{"$ref":"#/$defs/Uint64"},"operations":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"type":{"$ref":"halprof-records#/$defs/CommandOperationType"},"function":{"type":"object"},"flags":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"workgroupCount":{"$ref":"#/$defs/Triple"},"workgroupSize":{"$ref":"#/$defs/Triple"},"sourceOffset":{"$ref":"#/$defs/Uint64"},"targetOffset":{"$ref":"#/$defs/Uint64"},"length":{"$ref":"#/$defs/Uint64"}},"required":["type"]}}}};
+const schema79 = {"enum":["barrier","dispatch","fill","copy","update","profile-marker","branch","cond-branch","return"]};
 
-function validate34(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate39(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2366,7 +3028,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "affinity") || (key0 === "mode")) || (key0 === "categories")) || (key0 === "operations"))){
-validate34.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema57,data}];
+validate39.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema75,data}];
 return false;
 break;
 }
@@ -2410,14 +3072,14 @@ if(errors === _errs7){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing0;
 if((data4.type === undefined) && (missing0 = "type")){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema57.properties.operations.items.required,parentSchema:schema57.properties.operations.items,data:data4}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema75.properties.operations.items.required,parentSchema:schema75.properties.operations.items,data:data4}];
 return false;
 }
 else {
 const _errs9 = errors;
 for(const key1 in data4){
-if(!(func2.call(schema57.properties.operations.items.properties, key1))){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema57.properties.operations.items,data:data4}];
+if(!(func2.call(schema75.properties.operations.items.properties, key1))){
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema75.properties.operations.items,data:data4}];
 return false;
 break;
 }
@@ -2427,7 +3089,7 @@ if(data4.type !== undefined){
 let data5 = data4.type;
 const _errs10 = errors;
 if(!(((((((((data5 === "barrier") || (data5 === "dispatch")) || (data5 === "fill")) || (data5 === "copy")) || (data5 === "update")) || (data5 === "profile-marker")) || (data5 === "branch")) || (data5 === "cond-branch")) || (data5 === "return"))){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0+"/type",schemaPath:"halprof-records#/$defs/CommandOperationType/enum",keyword:"enum",params:{allowedValues: schema61.enum},message:"must be equal to one of the allowed values",schema:schema61.enum,parentSchema:schema61,data:data5}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/type",schemaPath:"halprof-records#/$defs/CommandOperationType/enum",keyword:"enum",params:{allowedValues: schema79.enum},message:"must be equal to one of the allowed values",schema:schema79.enum,parentSchema:schema79,data:data5}];
 return false;
 }
 var valid5 = _errs10 === errors;
@@ -2440,7 +3102,7 @@ if(data4.function !== undefined){
 let data6 = data4.function;
 const _errs12 = errors;
 if(!(data6 && typeof data6 == "object" && !Array.isArray(data6))){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0+"/function",schemaPath:"#/properties/operations/items/properties/function/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema57.properties.operations.items.properties.function.type,parentSchema:schema57.properties.operations.items.properties.function,data:data6}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/function",schemaPath:"#/properties/operations/items/properties/function/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema75.properties.operations.items.properties.function.type,parentSchema:schema75.properties.operations.items.properties.function,data:data6}];
 return false;
 }
 var valid5 = _errs12 === errors;
@@ -2454,18 +3116,18 @@ let data7 = data4.flags;
 const _errs14 = errors;
 const _errs15 = errors;
 if(!(((typeof data7 == "number") && (!(data7 % 1) && !isNaN(data7))) && (isFinite(data7)))){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
 return false;
 }
 if(errors === _errs15){
 if((typeof data7 == "number") && (isFinite(data7))){
 if(data7 > 4294967295 || isNaN(data7)){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
 return false;
 }
 else {
 if(data7 < 0 || isNaN(data7)){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
 return false;
 }
 }
@@ -2482,18 +3144,18 @@ let data8 = data4.bindingCount;
 const _errs17 = errors;
 const _errs18 = errors;
 if(!(((typeof data8 == "number") && (!(data8 % 1) && !isNaN(data8))) && (isFinite(data8)))){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data8}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data8}];
 return false;
 }
 if(errors === _errs18){
 if((typeof data8 == "number") && (isFinite(data8))){
 if(data8 > 4294967295 || isNaN(data8)){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data8}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data8}];
 return false;
 }
 else {
 if(data8 < 0 || isNaN(data8)){
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data8}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data8}];
 return false;
 }
 }
@@ -2564,7 +3226,7 @@ var valid5 = true;
 }
 }
 else {
-validate34.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema57.properties.operations.items.type,parentSchema:schema57.properties.operations.items,data:data4}];
+validate39.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema75.properties.operations.items.type,parentSchema:schema75.properties.operations.items,data:data4}];
 return false;
 }
 }
@@ -2575,7 +3237,7 @@ break;
 }
 }
 else {
-validate34.errors = [{instancePath:instancePath+"/operations",schemaPath:"#/properties/operations/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema57.properties.operations.type,parentSchema:schema57.properties.operations,data:data3}];
+validate39.errors = [{instancePath:instancePath+"/operations",schemaPath:"#/properties/operations/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema75.properties.operations.type,parentSchema:schema75.properties.operations,data:data3}];
 return false;
 }
 }
@@ -2590,19 +3252,19 @@ var valid0 = true;
 }
 }
 else {
-validate34.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema57.type,parentSchema:schema57,data}];
+validate39.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema75.type,parentSchema:schema75,data}];
 return false;
 }
 }
-validate34.errors = vErrors;
+validate39.errors = vErrors;
 return errors === 0;
 }
 
-export const validateFileSinkOptions = validate37;
-const schema67 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"},"rotateBytes":{"$ref":"#/$defs/Bytes"},"maxFiles":{"type":"integer","minimum":1,"maximum":1000000},"compress":{"type":"boolean"}}};
-const schema68 = {"type":"integer","minimum":4096,"maximum":9007199254740991};
+export const validateFileSinkOptions = validate42;
+const schema85 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"},"rotateBytes":{"$ref":"#/$defs/Bytes"},"maxFiles":{"type":"integer","minimum":1,"maximum":1000000},"compress":{"type":"boolean"}}};
+const schema86 = {"type":"integer","minimum":4096,"maximum":9007199254740991};
 
-function validate37(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate42(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2610,7 +3272,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "overwrite") || (key0 === "rotateBytes")) || (key0 === "maxFiles")) || (key0 === "compress"))){
-validate37.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema67,data}];
+validate42.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema85,data}];
 return false;
 break;
 }
@@ -2620,7 +3282,7 @@ if(data.overwrite !== undefined){
 let data0 = data.overwrite;
 const _errs2 = errors;
 if(typeof data0 !== "boolean"){
-validate37.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema67.properties.overwrite.type,parentSchema:schema67.properties.overwrite,data:data0}];
+validate42.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema85.properties.overwrite.type,parentSchema:schema85.properties.overwrite,data:data0}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -2634,18 +3296,18 @@ let data1 = data.rotateBytes;
 const _errs4 = errors;
 const _errs5 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate37.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema68.type,parentSchema:schema68,data:data1}];
+validate42.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema86.type,parentSchema:schema86,data:data1}];
 return false;
 }
 if(errors === _errs5){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 > 9007199254740991 || isNaN(data1)){
-validate37.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema68,data:data1}];
+validate42.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema86,data:data1}];
 return false;
 }
 else {
 if(data1 < 4096 || isNaN(data1)){
-validate37.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema68,data:data1}];
+validate42.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema86,data:data1}];
 return false;
 }
 }
@@ -2661,18 +3323,18 @@ if(data.maxFiles !== undefined){
 let data2 = data.maxFiles;
 const _errs7 = errors;
 if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
-validate37.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema67.properties.maxFiles.type,parentSchema:schema67.properties.maxFiles,data:data2}];
+validate42.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema85.properties.maxFiles.type,parentSchema:schema85.properties.maxFiles,data:data2}];
 return false;
 }
 if(errors === _errs7){
 if((typeof data2 == "number") && (isFinite(data2))){
 if(data2 > 1000000 || isNaN(data2)){
-validate37.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/maximum",keyword:"maximum",params:{comparison: "<=", limit: 1000000},message:"must be <= 1000000",schema:1000000,parentSchema:schema67.properties.maxFiles,data:data2}];
+validate42.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/maximum",keyword:"maximum",params:{comparison: "<=", limit: 1000000},message:"must be <= 1000000",schema:1000000,parentSchema:schema85.properties.maxFiles,data:data2}];
 return false;
 }
 else {
 if(data2 < 1 || isNaN(data2)){
-validate37.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema67.properties.maxFiles,data:data2}];
+validate42.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema85.properties.maxFiles,data:data2}];
 return false;
 }
 }
@@ -2688,7 +3350,7 @@ if(data.compress !== undefined){
 let data3 = data.compress;
 const _errs9 = errors;
 if(typeof data3 !== "boolean"){
-validate37.errors = [{instancePath:instancePath+"/compress",schemaPath:"#/properties/compress/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema67.properties.compress.type,parentSchema:schema67.properties.compress,data:data3}];
+validate42.errors = [{instancePath:instancePath+"/compress",schemaPath:"#/properties/compress/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema85.properties.compress.type,parentSchema:schema85.properties.compress,data:data3}];
 return false;
 }
 var valid0 = _errs9 === errors;
@@ -2702,18 +3364,18 @@ var valid0 = true;
 }
 }
 else {
-validate37.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema67.type,parentSchema:schema67,data}];
+validate42.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema85.type,parentSchema:schema85,data}];
 return false;
 }
 }
-validate37.errors = vErrors;
+validate42.errors = vErrors;
 return errors === 0;
 }
 
-export const validateFlightRecorderOptions = validate38;
-const schema69 = {"type":"object","additionalProperties":false,"properties":{"maxBytes":{"$ref":"#/$defs/Bytes"}}};
+export const validateFlightRecorderOptions = validate43;
+const schema87 = {"type":"object","additionalProperties":false,"properties":{"maxBytes":{"$ref":"#/$defs/Bytes"}}};
 
-function validate38(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate43(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2721,7 +3383,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "maxBytes")){
-validate38.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema69,data}];
+validate43.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema87,data}];
 return false;
 break;
 }
@@ -2731,18 +3393,18 @@ if(data.maxBytes !== undefined){
 let data0 = data.maxBytes;
 const _errs3 = errors;
 if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
-validate38.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema68.type,parentSchema:schema68,data:data0}];
+validate43.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema86.type,parentSchema:schema86,data:data0}];
 return false;
 }
 if(errors === _errs3){
 if((typeof data0 == "number") && (isFinite(data0))){
 if(data0 > 9007199254740991 || isNaN(data0)){
-validate38.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema68,data:data0}];
+validate43.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema86,data:data0}];
 return false;
 }
 else {
 if(data0 < 4096 || isNaN(data0)){
-validate38.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema68,data:data0}];
+validate43.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema86,data:data0}];
 return false;
 }
 }
@@ -2752,18 +3414,18 @@ return false;
 }
 }
 else {
-validate38.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema69.type,parentSchema:schema69,data}];
+validate43.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema87.type,parentSchema:schema87,data}];
 return false;
 }
 }
-validate38.errors = vErrors;
+validate43.errors = vErrors;
 return errors === 0;
 }
 
-export const validateDumpOptions = validate39;
-const schema71 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"}}};
+export const validateDumpOptions = validate44;
+const schema89 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"}}};
 
-function validate39(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate44(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2771,7 +3433,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "overwrite")){
-validate39.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema71,data}];
+validate44.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema89,data}];
 return false;
 break;
 }
@@ -2780,50 +3442,50 @@ if(_errs1 === errors){
 if(data.overwrite !== undefined){
 let data0 = data.overwrite;
 if(typeof data0 !== "boolean"){
-validate39.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema71.properties.overwrite.type,parentSchema:schema71.properties.overwrite,data:data0}];
+validate44.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema89.properties.overwrite.type,parentSchema:schema89.properties.overwrite,data:data0}];
 return false;
 }
 }
 }
 }
 else {
-validate39.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema71.type,parentSchema:schema71,data}];
+validate44.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema89.type,parentSchema:schema89,data}];
 return false;
 }
 }
-validate39.errors = vErrors;
+validate44.errors = vErrors;
 return errors === 0;
 }
 
-export const validateListenOptions = validate40;
-const schema72 = {"type":"object","additionalProperties":false,"properties":{"onBegin":{"description":"A function."},"onEnd":{"description":"A function."}}};
+export const validateListenOptions = validate45;
+const schema90 = {"type":"object","additionalProperties":false,"properties":{"onBegin":{"description":"A function."},"onEnd":{"description":"A function."}}};
 
-function validate40(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 for(const key0 in data){
 if(!((key0 === "onBegin") || (key0 === "onEnd"))){
-validate40.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema72,data}];
+validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema90,data}];
 return false;
 break;
 }
 }
 }
 else {
-validate40.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema72.type,parentSchema:schema72,data}];
+validate45.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema90.type,parentSchema:schema90,data}];
 return false;
 }
 }
-validate40.errors = vErrors;
+validate45.errors = vErrors;
 return errors === 0;
 }
 
-export const validateInferenceOptions = validate41;
-const schema73 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"nameBy":{"enum":["type","node"]},"sessionOptions":{"type":"object"}}};
+export const validateInferenceOptions = validate46;
+const schema91 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"nameBy":{"enum":["type","node"]},"sessionOptions":{"type":"object"}}};
 
-function validate41(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate46(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2831,7 +3493,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(((key0 === "name") || (key0 === "nameBy")) || (key0 === "sessionOptions"))){
-validate41.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema73,data}];
+validate46.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema91,data}];
 return false;
 break;
 }
@@ -2844,12 +3506,12 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(typeof data0 === "string"){
 if(!pattern1.test(data0)){
-validate41.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
+validate46.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
 return false;
 }
 }
 else {
-validate41.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
+validate46.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
 return false;
 }
 }
@@ -2863,7 +3525,7 @@ if(data.nameBy !== undefined){
 let data1 = data.nameBy;
 const _errs5 = errors;
 if(!((data1 === "type") || (data1 === "node"))){
-validate41.errors = [{instancePath:instancePath+"/nameBy",schemaPath:"#/properties/nameBy/enum",keyword:"enum",params:{allowedValues: schema73.properties.nameBy.enum},message:"must be equal to one of the allowed values",schema:schema73.properties.nameBy.enum,parentSchema:schema73.properties.nameBy,data:data1}];
+validate46.errors = [{instancePath:instancePath+"/nameBy",schemaPath:"#/properties/nameBy/enum",keyword:"enum",params:{allowedValues: schema91.properties.nameBy.enum},message:"must be equal to one of the allowed values",schema:schema91.properties.nameBy.enum,parentSchema:schema91.properties.nameBy,data:data1}];
 return false;
 }
 var valid0 = _errs5 === errors;
@@ -2876,7 +3538,7 @@ if(data.sessionOptions !== undefined){
 let data2 = data.sessionOptions;
 const _errs6 = errors;
 if(!(data2 && typeof data2 == "object" && !Array.isArray(data2))){
-validate41.errors = [{instancePath:instancePath+"/sessionOptions",schemaPath:"#/properties/sessionOptions/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema73.properties.sessionOptions.type,parentSchema:schema73.properties.sessionOptions,data:data2}];
+validate46.errors = [{instancePath:instancePath+"/sessionOptions",schemaPath:"#/properties/sessionOptions/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema91.properties.sessionOptions.type,parentSchema:schema91.properties.sessionOptions,data:data2}];
 return false;
 }
 var valid0 = _errs6 === errors;
@@ -2889,18 +3551,18 @@ var valid0 = true;
 }
 }
 else {
-validate41.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema73.type,parentSchema:schema73,data}];
+validate46.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema91.type,parentSchema:schema91,data}];
 return false;
 }
 }
-validate41.errors = vErrors;
+validate46.errors = vErrors;
 return errors === 0;
 }
 
-export const validateStreamSinkOptions = validate42;
-const schema75 = {"type":"object","additionalProperties":false,"properties":{"end":{"type":"boolean"}}};
+export const validateStreamSinkOptions = validate47;
+const schema93 = {"type":"object","additionalProperties":false,"properties":{"end":{"type":"boolean"}}};
 
-function validate42(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2908,7 +3570,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "end")){
-validate42.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema75,data}];
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema93,data}];
 return false;
 break;
 }
@@ -2917,18 +3579,18 @@ if(_errs1 === errors){
 if(data.end !== undefined){
 let data0 = data.end;
 if(typeof data0 !== "boolean"){
-validate42.errors = [{instancePath:instancePath+"/end",schemaPath:"#/properties/end/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema75.properties.end.type,parentSchema:schema75.properties.end,data:data0}];
+validate47.errors = [{instancePath:instancePath+"/end",schemaPath:"#/properties/end/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema93.properties.end.type,parentSchema:schema93.properties.end,data:data0}];
 return false;
 }
 }
 }
 }
 else {
-validate42.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema75.type,parentSchema:schema75,data}];
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema93.type,parentSchema:schema93,data}];
 return false;
 }
 }
-validate42.errors = vErrors;
+validate47.errors = vErrors;
 return errors === 0;
 }
 

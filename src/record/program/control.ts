@@ -1,6 +1,7 @@
-// The client's side of `halprof control`: one request to a recorder's socket, and its answer.
+// What `halprof control` does: one request to a recorder's socket, and its answer.
 import { once } from 'node:events';
 import net from 'node:net';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../../base/errors.js';
 import {
@@ -19,6 +20,10 @@ const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 // A script may start the recorder in the background on the line before.
 const STARTING_MS = 3000;
 const RETRY_MS = 25;
+
+/** The text of a recorder's answer, which `askRecorder` takes apart. */
+export const controlReply = (file: string | undefined, note: string): string =>
+  `${file ? path.resolve(file) : ''}\n${note}`;
 
 async function connect(socket: string, timeoutMs: number): Promise<net.Socket> {
   const deadline = performance.now() + Math.min(timeoutMs || Infinity, STARTING_MS);

@@ -11,7 +11,7 @@ function timeStamp(): string {
   return local.slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
 }
 
-/** Other braces are part of the name. */
+/** Fills in the four placeholders. Any other braces are part of the name. */
 function expand(template: string): string {
   const values = { rank: ownRank() ?? 0, host: os.hostname(), pid: process.pid, time: timeStamp() };
   return template.replace(/\{(rank|host|pid|time)\}/g, (_, key: keyof typeof values) =>
@@ -21,11 +21,12 @@ function expand(template: string): string {
 
 /** Names each capture: `run.halprof`, then `run-2.halprof`. Only a chosen name replaces a file. */
 export class FileNames {
-  /** A pipe or a device, which takes every capture. */
+  /** The output is a pipe or a device, so every capture goes to the same name. */
   readonly #special: boolean;
   readonly #first: string;
+  /** The user gave the name. */
   readonly #chosen: boolean;
-  /** It is a named pipe, whose reader may be slow to come, or never read. */
+  /** The output is a named pipe, whose reader may be slow to come, or never read. */
   readonly isPipe: boolean;
   /** The next capture would replace a file. */
   replacing: boolean;
@@ -93,7 +94,7 @@ export class FileNames {
     }
   }
 
-  /** As by a recorder that started with this one, and that may have finished already. */
+  /** A file written since this process began is taken for another recorder's, even if unlocked. */
   #writtenSinceStart(file: string): boolean {
     const modifiedMs = fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     // A time in the future is that of a copied file, or of a server's clock.

@@ -9,7 +9,7 @@ const NOTE = 'HALPROF_INHERITED';
 export type RawText = string;
 
 export const toRaw = (text: string): RawText => Buffer.from(text).toString('latin1');
-export const fromRaw = (raw: RawText): string => Buffer.from(raw, 'latin1').toString();
+const fromRaw = (raw: RawText): string => Buffer.from(raw, 'latin1').toString();
 
 export interface Inheritance extends ProcessState {
   /** `NAME=value` entries. */
@@ -22,7 +22,7 @@ const stringsIn = (file: string): RawText[] =>
 export const nameOf = (entry: RawText): RawText => entry.split('=', 1)[0];
 const valueOf = (entry: RawText): RawText => entry.slice(entry.indexOf('=') + 1);
 
-/** The bytes of `operands`, which end our own command line. */
+/** The original bytes of `operands`, which are the last words of this process's command line. */
 export function rawOperands(operands: string[]): RawText[] {
   const raw = stringsIn('/proc/self/cmdline').slice(-operands.length);
   return operands.map((text, i) => (raw[i] && fromRaw(raw[i]) === text ? raw[i] : toRaw(text)));
@@ -45,7 +45,7 @@ function guessDescriptors(): number[] {
   return open.filter((entry) => entry.fd <= 2 || !isNodes(entry)).map(({ fd }) => fd);
 }
 
-/** Call it before opening anything. */
+/** Call it before opening any file, which might otherwise pass for an inherited one. */
 export function readInheritance(): Inheritance {
   const entries = stringsIn('/proc/self/environ');
   const changes = entries.filter((entry) => entry.startsWith(`${NOTE}_`)).map(valueOf);

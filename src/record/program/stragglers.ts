@@ -18,10 +18,13 @@ function sessionOf(pid: string): string {
   return stat.slice(stat.lastIndexOf(')')).split(' ')[4];
 }
 
-/** As `nohup` arranges. SIGHUP is the lowest bit of the mask. */
+/** True under `nohup`. SIGHUP is the lowest bit of the mask. */
 const ignoresHangup = (pid: string): boolean => /^SigIgn:.*[13579bdf]$/m.test(read(pid, 'status'));
 
-/** `mark` is text that only their environment has. `hangupIgnored` is how the command started. */
+/**
+ * Finds the processes with `mark` in their environment. If the command itself started with
+ * `hangupIgnored`, ignoring SIGHUP is no sign of a daemon.
+ */
 export function findStragglers(mark: string, hangupIgnored: boolean): Straggler[] {
   return (attempt(() => fs.readdirSync('/proc')) ?? [])
     .filter((pid) => /^\d+$/.test(pid) && read(pid, 'environ').includes(mark))

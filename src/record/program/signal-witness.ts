@@ -1,8 +1,11 @@
 import { spawn } from 'node:child_process';
 import { launcherPath } from '../native/addon.js';
 
-/** Asks hal/launch/witness.cc about signals. If that has died, no signal went to the group. */
-export class Witness {
+/**
+ * Tells whether a signal went to the whole process group, by asking a child in the group whether it
+ * got one too: see hal/launch/witness.cc. If that child has died, the answer is always no.
+ */
+export class SignalWitness {
   readonly ready: Promise<unknown>;
   readonly #child = spawn(launcherPath(), ['witness'], {
     argv0: 'signal-witness',

@@ -5,11 +5,12 @@ import type { FileNames } from './file-names.js';
 import type { HalprofError } from '../../base/errors.js';
 
 /**
- * One capture's file. A session begins before its command is started, and a command that cannot be
- * started must not cost an older capture, nor wait for a pipe's reader. So this can hold what it is given until `release`.
+ * A file sink that, while `held`, keeps its chunks in memory and opens nothing. A session begins
+ * before its command does, and a command that cannot start must neither cost an older capture nor
+ * wait for a pipe's reader.
  */
-export class CaptureFile implements Sink {
-  /** Once it has been opened. */
+export class DeferredFile implements Sink {
+  /** Set once the file has been opened. */
   path: string | undefined;
   readonly #queue = new SerialQueue();
   #sink: Sink | undefined;
@@ -19,7 +20,7 @@ export class CaptureFile implements Sink {
 
   constructor(
     private readonly names: FileNames,
-    private readonly compress: boolean,
+    private readonly compress: boolean | undefined,
     private held: boolean,
   ) {}
 
@@ -46,7 +47,7 @@ export class CaptureFile implements Sink {
     this.#sink?.abort?.(reason);
   }
 
-  /** If this cannot write, the session's next call tries again and gets the error. */
+  /** Opens the file and writes what was held. If that fails, the session's next call tries again and gets the error. */
   release(): Promise<unknown> {
     this.held = false;
     return this.#afterCatchingUp(() => {}).catch(() => {});

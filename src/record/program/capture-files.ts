@@ -1,0 +1,108 @@
+import fs from 'node:fs';
+import { HalprofError } from '../../base/errors.js';
+import { counted } from '../../model/problems.js';
+import { flightRecorder, type FlightRecorder } from '../sinks/flight-recorder.js';
+import type { Sink } from '../sinks/sink.js';
+import { controlReply } from './control.js';
+import { DeferredFile } from './deferred-file.js';
+import type { SessionOutcome } from './end-session.js';
+import { FileNames } from './file-names.js';
+import type { Destination } from './session-schedule.js';
+
+/** The capture lists them all. */
+const MAX_PROBLEMS_SAID = 10;
+
+export interface FileSettings {
+  output?: string;
+  compress?: boolean;
+  /** Keep this much in a flight recorder, and write files only from that. */
+  flightBytes?: number;
+  notify: (message: string) => void;
+}
+
+/** Such as `10 dispatches, complete`. */
+function describe({ result, hostExecutions }: SessionOutcome): string {
+  const { complete, problems, dispatches } = result;
+  const codes = [...new Set(problems.map(({ code }) => code))].join(', ');
+  const parts = [
+    (dispatches.recorded > 0 || hostExecutions === 0) &&
+      counted(dispatches.recorded, 'dispatch', 'dispatches'),
+    hostExecutions > 0 && counted(hostExecutions, 'host execution'),
+    complete ? 'complete' : `incomplete (${codes})`,
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+/** The destination of `halprof record`: a new file for each session, or for each dump. */
+export class CaptureFiles implements Destination {
+  /** A write never returned, and may keep Node from exiting. */
+  stuck = false;
+  readonly dump: Destination['dump'];
+  readonly #names: FileNames;
+  readonly #flight: FlightRecorder | undefined;
+  #file: DeferredFile | undefined;
+  #launched = false;
+  #giveUp = (): void => {};
+  readonly #givenUp = new Promise<void>((resolve) => (this.#giveUp = resolve));
+
+  constructor(private readonly settings: FileSettings) {
+    const { output, flightBytes, notify } = settings;
+    this.#names = new FileNames(output, notify);
+    if (!flightBytes) return;
+    const flight = (this.#flight = flightRecorder({ maxBytes: flightBytes }));
+    this.dump = async () => {
+      const file = await this.#write(flight);
+      notify(`wrote ${file}: the flight recorder so far`);
+      return file;
+    };
+  }
+
+  get path(): string | undefined {
+    return this.#file?.path;
+  }
+
+  nextSink(): Sink {
+    const held = (this.#names.replacing || this.#names.isPipe) && !this.#launched;
+    return (
+      this.#flight ?? (this.#file = new DeferredFile(this.#names, this.settings.compress, held))
+    );
+  }
+
+  launched(): void {
+    this.#launched = true;
+    void this.#file?.release();
+  }
+
+  hurry(timeoutMs: number): void {
+    setTimeout(this.#giveUp, timeoutMs).unref();
+  }
+
+  async ended(outcome: SessionOutcome, uneventful: boolean): Promise<string> {
+    const [{ result, failure }, { notify }, flight] = [outcome, this.settings, this.#flight];
+    this.stuck ||= failure?.code === 'DEADLINE_EXCEEDED';
+    for (const { code, message } of result.problems.slice(0, MAX_PROBLEMS_SAID))
+      notify(`${code}: ${message}`);
+    if (flight && uneventful && result.complete) {
+      notify('nothing went wrong, so the flight recorder was not written');
+      return '';
+    }
+    const file = flight ? await this.#write(flight) : this.path;
+    const note = `${flight ? 'the last of ' : ''}${describe(outcome)}`;
+    notify(`${failure ? 'could not finish' : 'wrote'} ${file ?? 'the capture'}: ${note}`);
+    return controlReply(file, note);
+  }
+
+  discard(): void {
+    if (this.path && fs.lstatSync(this.path).isFile()) fs.rmSync(this.path);
+  }
+
+  #write(flight: FlightRecorder): Promise<string> {
+    const written = this.#names.claim((file) => flight.dump(file, { overwrite: true }));
+    if (!this.#names.isPipe) return written;
+    const late = this.#givenUp.then(() => {
+      this.stuck = true;
+      throw new HalprofError('DEADLINE_EXCEEDED', 'the pipe had not taken the dump in time');
+    });
+    return Promise.race([written, late]);
+  }
+}
