@@ -23,6 +23,10 @@ export class HalprofError extends Error {
 export const invalid = (message: string): HalprofError =>
   new HalprofError('INVALID_ARGUMENT', message);
 
+/** The error for a call that is not allowed in the present state. */
+export const precondition = (message: string): HalprofError =>
+  new HalprofError('FAILED_PRECONDITION', message);
+
 const STATUS_OF_ERRNO = new Map<unknown, Status>([
   ['EACCES', 'PERMISSION_DENIED'],
   ['EDQUOT', 'RESOURCE_EXHAUSTED'],
@@ -53,4 +57,13 @@ export function wrapError(operation: string, cause: unknown): HalprofError {
       cause,
     },
   );
+}
+
+/** Runs `work`, and passes whatever it throws through `wrapError`. */
+export function wrapping<T>(operation: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw wrapError(operation, error);
+  }
 }

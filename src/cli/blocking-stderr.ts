@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { Writable } from 'node:stream';
 
 /**
- * Node's own `process.stderr` makes a pipe non-blocking, for the program as well, and Node opens it
+ * Replaces `process.stderr` with plain writes to its descriptor.
+ * Node's own makes a pipe non-blocking, for the program as well, and Node opens it
  * unasked, for example whenever a socket closes.
  */
 export function keepStderrBlocking(): void {

@@ -2,7 +2,6 @@ import { FORMATS, type ExportFormat } from '../export/formats.js';
 import { invalid } from '../base/errors.js';
 import { defineCommand } from './command.js';
 import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
-import { withProgress } from './streams.js';
 
 const NAMES = Object.keys(FORMATS) as ExportFormat[];
 
@@ -25,10 +24,8 @@ export const command = defineCommand({
     }
     const options = { ...selectionOf(flags), compress: flags.compress };
     return withCapture(files, options, (capture) =>
-      writeOutput(path, (output) =>
-        withProgress((onProgress) =>
-          capture.export(format, output, shown ? options : { ...options, onProgress }),
-        ),
+      writeOutput(path, (output, onProgress) =>
+        capture.export(format, output, shown ? options : { ...options, onProgress }),
       ),
     );
   },

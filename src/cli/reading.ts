@@ -8,7 +8,7 @@ import type { Output } from '../export/output.js';
 import { HalprofError, invalid } from '../base/errors.js';
 import { printableLines } from '../report/printable.js';
 import { type FlagValues } from './command.js';
-import { complain, print } from './streams.js';
+import { complain, print, withProgress } from './streams.js';
 import { durationNs, wholeNumber } from './values.js';
 
 const MAX_LISTED = 16;
@@ -37,7 +37,7 @@ export const selectionOf = (flags: FlagValues<typeof SELECTION_FLAGS>): Selectio
   toNs: durationNs('to', flags.to),
 });
 
-/** A selection of what is not there is a mistake, whose empty result would pass for a clean one. */
+/** Throws if the capture lacks what is selected, since an empty result would pass for a clean one. */
 async function checkSelection(capture: Capture, selection: Selection): Promise<void> {
   const sessions = [...(await outlineOf(capture.source)).sessions.values()];
   const processes = sessions.flatMap((session) => [...session.processes.values()]);
@@ -78,7 +78,7 @@ export async function withCapture<T>(
 /** Runs `write` on the `-o` of a command, and warns if what it read was incomplete. */
 export async function writeOutput(
   path: string,
-  write: (output: Output) => Promise<Completeness>,
+  write: (output: Output, onProgress: (fraction: number) => void) => Promise<Completeness>,
 ): Promise<number> {
   let readerLeft = false;
   const standardOutput = new Writable({
@@ -90,7 +90,8 @@ export async function writeOutput(
     },
   });
   try {
-    const { problems } = await write(path === '-' ? standardOutput : path);
+    const output = path === '-' ? standardOutput : path;
+    const { problems } = await withProgress((onProgress) => write(output, onProgress));
     for (const { code, message } of problems) complain(`incomplete capture: ${code}: ${message}`);
   } catch (error) {
     if (!readerLeft) throw error;

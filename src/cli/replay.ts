@@ -1,29 +1,13 @@
 import { invalid } from '../base/errors.js';
 import { BACKENDS } from '../integrations/hip/native.js';
-import type { Triple } from '../integrations/hip/shape.js';
 import { ELEMENT_TYPES } from '../integrations/replay/outputs.js';
 import { DEFAULTS, replay } from '../integrations/replay/replay.js';
 import { resultText } from '../integrations/replay/result-text.js';
 import { defineCommand } from './command.js';
 import { complain, print, printJson } from './streams.js';
-import { percentage, wholeNumber } from './values.js';
+import { decimal, percentage, triple, wholeNumber } from './values.js';
 
 const NEED_A_CANDIDATE = ['candidate-grid', 'candidate-block'] as const;
-
-function triple(flag: string, text: string | undefined): Triple | undefined {
-  if (text === undefined) return undefined;
-  if (!/^\d{1,10}([,x] ?\d{1,10}){0,2}$/.test(text)) {
-    throw invalid(`--${flag} must be X,Y,Z, such as 256,1,1, not '${text}'`);
-  }
-  const [x, y = 1, z = 1] = text.split(/[,x]/).map(Number);
-  return [x, y, z];
-}
-
-function tolerance(text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (/^(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i.test(text)) return Number(text);
-  throw invalid(`--tolerance must be a number such as 1e-5, not '${text}'`);
-}
 
 export const command = defineCommand({
   usage: 'FIXTURE_DIR --module FILE [options]',
@@ -68,7 +52,7 @@ export const command = defineCommand({
       warmup: wholeNumber('warmup', flags.warmup),
       timing: flags.timing,
       marginPercent: percentage('margin', flags.margin),
-      tolerance: tolerance(flags.tolerance),
+      tolerance: decimal('tolerance', flags.tolerance),
       element: flags.element,
       prepBlocks: wholeNumber('prep-blocks', flags['prep-blocks']),
       outputDir: flags['output-dir'],

@@ -1,7 +1,6 @@
 import { invalid } from '../base/errors.js';
 import { defineCommand } from './command.js';
 import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
-import { withProgress } from './streams.js';
 
 export const command = defineCommand({
   usage: 'FILE... -o report.html [options]',
@@ -15,9 +14,7 @@ export const command = defineCommand({
     if (!flags.output) throw invalid('report needs -o FILE, or -o - for standard output');
     const [path, options] = [flags.output, { ...selectionOf(flags), by: flags.by }];
     return withCapture(files, options, (capture) =>
-      writeOutput(path, (output) =>
-        withProgress((onProgress) => capture.report(output, { ...options, onProgress })),
-      ),
+      writeOutput(path, (output, onProgress) => capture.report(output, { ...options, onProgress })),
     );
   },
 });

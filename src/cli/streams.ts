@@ -4,10 +4,10 @@ import { printable, printableLines } from '../report/printable.js';
 
 const PROGRESS_DELAY_MS = 500;
 const PROGRESS_PERIOD_MS = 100;
-/** Without a terminal there is no edge, but a name of many kilobytes still helps nobody. */
+/** The width of tables without a terminal, which keeps a name of many kilobytes from filling them. */
 const PIPED_WIDTH = 240;
 
-/** The write's callback reports the error. */
+/** Keeps an error of standard output from being uncaught. The write's callback reports it. */
 const ignore = (): void => {};
 
 /** Resolves with false if the reader has gone, as `head` does. */

@@ -1,5 +1,6 @@
 // Reads the values of flags. Each returns undefined for a flag that was not given.
 import { invalid } from '../base/errors.js';
+import type { Triple } from '../integrations/hip/shape.js';
 
 const NS_PER_UNIT: Record<string, number> = {
   ns: 1,
@@ -31,6 +32,17 @@ export function wholeNumber(flag: string, text: string | undefined): number | un
 export function percentage(flag: string, text: string | undefined): number | undefined {
   const match = parse(flag, text, /^(\d+\.?\d*|\.\d+)%?$/, 'a percentage such as 5');
   return match && Number(match[1]);
+}
+
+export function triple(flag: string, text: string | undefined): Triple | undefined {
+  const pattern = /^(\d{1,10})(?:[,x] ?(\d{1,10}))?(?:[,x] ?(\d{1,10}))?$/;
+  const match = parse(flag, text, pattern, 'X,Y,Z, such as 256,1,1');
+  return match && [Number(match[1]), Number(match[2] ?? 1), Number(match[3] ?? 1)];
+}
+
+export function decimal(flag: string, text: string | undefined): number | undefined {
+  const match = parse(flag, text, /^(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i, 'a number such as 1e-5');
+  return match && Number(match[0]);
 }
 
 /** A bare number is in seconds. */

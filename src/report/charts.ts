@@ -23,7 +23,7 @@ export function histogramChart(durations: Histogram): Markup {
     }
   }
   const tallest = Math.max(...bars);
-  // Even one outlier shows.
+  // A bar has a least height, so that even one outlier shows.
   const heights = bars.map((count) =>
     count > 0 ? Math.max(2, Math.round((20 * count) / tallest)) : 0,
   );
@@ -41,9 +41,9 @@ export interface TimeChart {
   /** The value at the top edge. The bottom is zero, or the lowest value if that is negative. */
   top?: number;
   label: (value: number) => string;
-  /** An amount is filled in; a reading is a line through its samples. */
+  /** True draws an area, as for an amount. False draws a line through samples, as for a sensor. */
   filled: boolean;
-  /** Its last value lasts until the end of the axis. */
+  /** The plot's last value lasts until the end of the axis. */
   holds?: boolean;
 }
 

@@ -2,13 +2,13 @@ import type { Diff } from '../analysis/diff/diff.js';
 import type { Change } from '../analysis/diff/estimates.js';
 import { problemLines } from './summary-text.js';
 import { table, type Column, type Table } from './table.js';
-import { page, paragraph, tableLines } from './terminal.js';
+import { joinBlocks, paragraph, tableLines } from './terminal.js';
 import { duration, integer, percent } from './units.js';
 
 const signed = (value: number): string =>
   `${value <= -0.05 ? '-' : '+'}${Math.abs(value).toFixed(Math.abs(value) < 100 ? 1 : 0)}%`;
 
-function verdict({ intervalPercent }: Change): string {
+function direction({ intervalPercent }: Change): string {
   if (!intervalPercent) return '';
   return intervalPercent[0] > 0 ? 'slower' : intervalPercent[1] < 0 ? 'faster' : '';
 }
@@ -16,7 +16,7 @@ function verdict({ intervalPercent }: Change): string {
 const CHANGE: Column<Change>[] = [
   { title: 'Change', cell: (c) => (c.changePercent === null ? '-' : signed(c.changePercent)) },
   { title: 'Interval', cell: (c) => c.intervalPercent?.map(signed).join(' to ') ?? 'too few runs' },
-  { title: '', cell: verdict, kind: 'text' },
+  { title: '', cell: direction, kind: 'text' },
 ];
 
 /** What `halprof diff` prints. */
@@ -28,7 +28,7 @@ export function diffText(diff: Diff, width: number, limit: number): string {
     { title: 'Kernel', cell: (k) => k.name, kind: 'name' },
   ];
   const unmatched = (title: string, rows: Diff['added']): Table =>
-    table<Diff['added'][number]>(title, rows, limit, [
+    table(title, rows, limit, [
       { title: 'Total', cell: (k) => duration(k.totalNs) },
       { title: 'Share', cell: (k) => percent(k.share) },
       { title: 'Count', cell: (k) => integer(k.count) },
@@ -38,13 +38,13 @@ export function diffText(diff: Diff, width: number, limit: number): string {
   const counts = ({ before, after }: Diff['kernels'][number]): string =>
     [...new Set([before.count, after.count])].map(integer).join(' to ');
   const tables = [
-    table<Diff['totals'][number]>('Total kernel time', totals, limit, [
+    table('Total kernel time', totals, limit, [
       { title: 'Before', cell: (t) => duration(t.beforeNs) },
       { title: 'After', cell: (t) => duration(t.afterNs) },
       ...CHANGE,
       { title: 'Source', cell: (t) => t.source, kind: 'text' },
     ]),
-    table<Diff['kernels'][number]>(
+    table(
       'Median of each kernel, by effect on the total',
       kernels,
       limit,
@@ -62,11 +62,11 @@ export function diffText(diff: Diff, width: number, limit: number): string {
     unmatched('New kernels', added),
     unmatched('Vanished kernels', vanished),
   ];
-  return page([
+  return joinBlocks([
     problemLines(diff.before.problems, width, 'capture from before'),
     problemLines(diff.after.problems, width, 'capture from after'),
     kernels.length === 0 ? ['No kernel was timed the same way in both captures.'] : [],
-    ...tables.filter(({ rows }) => rows.length > 0).map((rows) => tableLines(rows, width)),
+    ...tables.map((rows) => tableLines(rows, width)),
     check ? checkLines(diff, check, width) : [],
   ]);
 }

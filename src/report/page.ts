@@ -12,8 +12,7 @@ import {
   groupTable,
   kernelTable,
   overview,
-  percentileNote,
-  SOURCE_TITLES,
+  SOURCES,
   unfinishedTable,
 } from './summary-tables.js';
 import type { Table } from './table.js';
@@ -63,7 +62,7 @@ function tableSection(table: Table, histograms?: Markup[]): Content {
   </section>`;
 }
 
-function verdict({ complete, problems }: Summary): Markup {
+function completeness({ complete, problems }: Summary): Markup {
   if (complete) {
     return html`<div class="verdict">
       <strong>Complete:</strong> nothing that was requested was lost.
@@ -78,15 +77,10 @@ function verdict({ complete, problems }: Summary): Markup {
 }
 
 function kernelSections({ summary, kernels }: Analysis): Content {
-  return Object.entries(SOURCE_TITLES).map(([source, title]) => {
+  return SOURCES.map((source) => {
     const own = kernels.filter((kernel) => kernel.summary.source === source);
-    const table = kernelTable(
-      title,
-      own.map((kernel) => kernel.summary),
-      KERNEL_ROWS,
-    );
     const histograms = own.slice(0, KERNEL_ROWS).map(({ durations }) => histogramChart(durations));
-    return tableSection({ ...table, note: percentileNote(summary) }, histograms);
+    return tableSection(kernelTable(summary, source, KERNEL_ROWS), histograms);
   });
 }
 
@@ -99,13 +93,8 @@ function chartSections({ summary, devices, memory, metrics }: Analysis): Content
       return plot ? { title, plot, top: 1, label: percent, filled: true } : [];
     }),
     'Live memory': memory.map(({ summary: pool, plot }) => {
-      return {
-        title: `${name(pool)}, ${pool.kind}`,
-        plot,
-        label: bytes,
-        filled: true,
-        holds: true,
-      };
+      const title = `${name(pool)}, ${pool.kind}`;
+      return { title, plot, label: bytes, filled: true, holds: true };
     }),
     'Metrics over time': metrics.map(({ summary: metric, plot }) => {
       const label = (value: number): string => measure(value, metric.unit);
@@ -154,10 +143,11 @@ export function reportPage(analysis: Analysis, files: readonly string[]): string
       </head>
       <body>
         <h1>${title}</h1>
-        ${verdict(summary)} ${overview(summary).map((line) => html`<p class="faint">${line}</p>`)}
+        ${completeness(summary)}
+        ${overview(summary).map((line) => html`<p class="faint">${line}</p>`)}
         ${tableSection(unfinishedTable(summary, OTHER_ROWS))}
-        ${tableSection(groupTable(summary, summary.groups ?? [], KERNEL_ROWS))}
-        ${kernelSections(analysis)} ${chartSections(analysis)}
+        ${tableSection(groupTable(summary, KERNEL_ROWS))} ${kernelSections(analysis)}
+        ${chartSections(analysis)}
         ${detailTables(summary, OTHER_ROWS).map((table) => tableSection(table))}
       </body>
     </html> `.text;

@@ -1,4 +1,5 @@
-// Names come from the profiled program or from a file, so they are shown and never obeyed.
+// Names come from the profiled program or from a file, so a terminal must not obey the control
+// characters in them. These functions write such characters as escapes.
 
 /** Controls, line separators, and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
@@ -9,6 +10,6 @@ const escape = (character: string): string =>
 /** One line with no control character in it. */
 export const printable = (text: string): string => text.replace(UNSAFE, escape);
 
-/** Keeps line feeds. In JSON text, the result means the same. */
+/** As `printable`, but keeps line feeds. JSON text means the same afterwards. */
 export const printableLines = (text: string): string =>
   text.replace(UNSAFE, (character) => (character === '\n' ? character : escape(character)));

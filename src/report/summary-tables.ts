@@ -2,7 +2,7 @@
 import type { BusySummary, DeviceSummary } from '../analysis/activity.js';
 import type { DevicePlace } from '../analysis/by-device.js';
 import type { KernelSummary } from '../analysis/kernels.js';
-import type { GroupSummary, Summary } from '../analysis/summary.js';
+import type { Summary } from '../analysis/summary.js';
 import { counted } from '../model/problems.js';
 import { launchTimingText } from './launch-timing-text.js';
 import { table, type Column, type Table } from './table.js';
@@ -14,6 +14,17 @@ const varies = <T>(rows: readonly T[], key: (row: T) => unknown): boolean =>
 /** Names a device, with its host if there are several. */
 export const deviceLabel = ({ sessions }: Summary, { host, device }: DevicePlace): string =>
   varies(sessions, (session) => session.host) ? `${host}:${ordinal(device)}` : ordinal(device);
+
+const deviceColumn = (summary: Summary): Column<DevicePlace> => ({
+  title: 'Device',
+  cell: (row) => deviceLabel(summary, row),
+});
+
+/** The timing source, shown only if `rows` have more than one. */
+function sourceColumn<Row extends { source: string | null }>(rows: Row[]): Column<Row> {
+  const when = varies(rows, (row) => row.source);
+  return { title: 'Source', cell: (row) => row.source ?? '-', kind: 'text', when };
+}
 
 /** What was recorded, and what became of the dispatches. */
 export function overview(summary: Summary): string[] {
@@ -46,9 +57,19 @@ export function overview(summary: Summary): string[] {
   return facts.flatMap(([title, text]) => (text ? `${title}: ${text}` : []));
 }
 
-export function kernelTable(title: string, kernels: KernelSummary[], limit: number): Table {
+const SOURCE_TITLES: Record<string, string> = {
+  dispatch: 'Kernels, by dispatch timestamps',
+  events: 'Kernels, by stream events (upper bounds)',
+  host: 'Kernels, timed on the host',
+};
+
+/** The ways in which a kernel can be timed. Each has a table of its own. */
+export const SOURCES = Object.keys(SOURCE_TITLES);
+
+export function kernelTable(summary: Summary, source: string, limit: number): Table {
+  const kernels = summary.kernels.filter((kernel) => kernel.source === source);
   const scaled = kernels.some((k) => (k.launches ?? 0) > k.count);
-  return table(title, kernels, limit, [
+  const columns: Column<KernelSummary>[] = [
     { title: 'Total', cell: (k) => duration(k.minNs === null ? null : k.totalNs) },
     {
       title: 'Estimated total',
@@ -66,17 +87,10 @@ export function kernelTable(title: string, kernels: KernelSummary[], limit: numb
     { title: 'p99', cell: (k) => duration(k.p99Ns) },
     { title: 'Max', cell: (k) => duration(k.maxNs), optional: 4 },
     { title: 'Kernel', cell: (k) => k.name, kind: 'name' },
-  ]);
+  ];
+  const note = `Percentiles are within ${percent(summary.percentileError)}.`;
+  return table(SOURCE_TITLES[source], kernels, limit, columns, note);
 }
-
-export const SOURCE_TITLES = {
-  dispatch: 'Kernels, by dispatch timestamps',
-  events: 'Kernels, by stream events (upper bounds)',
-  host: 'Kernels, timed on the host',
-};
-
-export const percentileNote = ({ percentileError }: Summary): string =>
-  `Percentiles are within ${percent(percentileError)}.`;
 
 export function unfinishedTable({ unfinished }: Summary, limit: number): Table {
   return table('Unfinished dispatches', unfinished, limit, [
@@ -88,23 +102,17 @@ export function unfinishedTable({ unfinished }: Summary, limit: number): Table {
 }
 
 /** Compares each group with the median one, and names the kernel that explains most of any excess. */
-export function groupTable(summary: Summary, groups: GroupSummary[], limit: number): Table {
+export function groupTable(summary: Summary, limit: number): Table {
+  const groups = summary.groups ?? [];
   const median = (values: number[]): number =>
     values.sort((a, b) => a - b)[(values.length - 1) >> 1];
-  const rows = Object.keys(SOURCE_TITLES).flatMap((source) => {
+  const rows = SOURCES.flatMap((source) => {
     const peers = groups.flatMap((group) => {
       const kernels = group.kernels.filter((kernel) => kernel.source === source);
       const totals = new Map(kernels.map(({ symbol, totalNs }) => [symbol, totalNs]));
       const sum = (key: 'totalNs' | 'count'): number => kernels.reduce((n, k) => n + k[key], 0);
-      const row = {
-        ...group,
-        source,
-        kernels,
-        totals,
-        totalNs: sum('totalNs'),
-        count: sum('count'),
-      };
-      return kernels.length > 0 ? row : [];
+      const [totalNs, count] = [sum('totalNs'), sum('count')];
+      return kernels.length > 0 ? { ...group, source, kernels, totals, totalNs, count } : [];
     });
     const usualNs = median(peers.map(({ totalNs }) => totalNs));
     const symbols = new Set(peers.flatMap(({ totals }) => [...totals.keys()]));
@@ -117,12 +125,8 @@ export function groupTable(summary: Summary, groups: GroupSummary[], limit: numb
       .map((peer) => {
         const [worst] = peer.kernels.sort((a, b) => excess(b) - excess(a));
         const cause = peer.totalNs > usualNs ? worst : undefined;
-        return {
-          ...peer,
-          ratio: peer.totalNs / usualNs,
-          cause,
-          excessNs: cause ? excess(cause) : null,
-        };
+        const excessNs = cause ? excess(cause) : null;
+        return { ...peer, ratio: peer.totalNs / usualNs, cause, excessNs };
       });
   });
   const byProcess = groups.some((group) => group.session !== null);
@@ -138,7 +142,7 @@ export function groupTable(summary: Summary, groups: GroupSummary[], limit: numb
     { title: 'Rank', cell: (g) => ordinal(g.rank), when: rows.some((g) => g.rank !== null) },
     { title: 'Pid', cell: (g) => ordinal(g.pid), when: byProcess },
     { title: 'Name', cell: (g) => g.name, kind: 'name', optional: 1 },
-    { title: 'Source', cell: (g) => g.source, kind: 'text', when: varies(rows, (g) => g.source) },
+    sourceColumn(rows),
     { title: 'Count', cell: (g) => integer(g.count) },
     { title: 'Total', cell: (g) => duration(g.totalNs) },
     {
@@ -155,15 +159,7 @@ function busyTables(summary: Summary, limit: number): Table[] {
   const queues = devices.flatMap((device) =>
     device.queues.map((queue) => ({ ...device, ...queue })),
   );
-  const place: Column<DeviceSummary>[] = [
-    { title: 'Device', cell: (d) => deviceLabel(summary, d) },
-    {
-      title: 'Source',
-      cell: (d) => d.source,
-      kind: 'text',
-      when: varies(devices, (d) => d.source),
-    },
-  ];
+  const place: Column<DeviceSummary>[] = [deviceColumn(summary), sourceColumn(devices)];
   const times: Column<BusySummary>[] = [
     { title: 'Kernels', cell: (t) => integer(t.count) },
     { title: 'Busy', cell: (t) => `${t.exact ? '' : '~'}${duration(t.busyNs)}` },
@@ -181,14 +177,8 @@ function busyTables(summary: Summary, limit: number): Table[] {
     .sort((a, b) => b.durationNs - a.durationNs);
   const nameColumn: Column<DeviceSummary> = { title: 'Name', cell: model, kind: 'name' };
   return [
-    table<DeviceSummary>(
-      'Devices',
-      devices,
-      limit,
-      [...place, ...times, nameColumn],
-      note(devices),
-    ),
-    table<(typeof queues)[number]>(
+    table('Devices', devices, limit, [...place, ...times, nameColumn], note(devices)),
+    table(
       latency ? 'Queues, with the wait from submission to start' : 'Queues',
       queues,
       limit,
@@ -207,7 +197,7 @@ function busyTables(summary: Summary, limit: number): Table[] {
       ],
       note(queues),
     ),
-    table<(typeof gaps)[number]>('Longest gaps', gaps.slice(0, 5), limit, [
+    table('Longest gaps', gaps.slice(0, 5), limit, [
       ...place,
       { title: 'Idle', cell: (gap) => duration(gap.durationNs) },
       { title: 'At', cell: (gap) => duration(gap.startNs) },
@@ -220,7 +210,7 @@ function busyTables(summary: Summary, limit: number): Table[] {
 function memoryTables(summary: Summary, limit: number): Table[] {
   const { memory } = summary;
   const place: Column<(typeof memory)[number]>[] = [
-    { title: 'Device', cell: (m) => deviceLabel(summary, m) },
+    deviceColumn(summary),
     { title: 'Kind', cell: (m) => m.kind, kind: 'text' },
   ];
   const leaks = memory
@@ -236,7 +226,7 @@ function memoryTables(summary: Summary, limit: number): Table[] {
       { title: 'Never freed', cell: (m) => integer(m.liveAllocations) },
       { title: 'Live at end', cell: (m) => bytes(m.liveBytes) },
     ]),
-    table<(typeof leaks)[number]>('Largest allocations never freed', leaks.slice(0, 10), limit, [
+    table('Largest allocations never freed', leaks.slice(0, 10), limit, [
       ...place,
       { title: 'Pid', cell: (a) => ordinal(a.pid), when: leaks.some((a) => a.pid !== null) },
       { title: 'Size', cell: (a) => bytes(a.bytes) },
@@ -246,10 +236,10 @@ function memoryTables(summary: Summary, limit: number): Table[] {
   ];
 }
 
-/** The tables that follow the kernels, less those with no rows. */
+/** The tables that follow the kernels. */
 export function detailTables(summary: Summary, limit: number): Table[] {
   const { ranges, copies, metrics, counters } = summary;
-  const device: Column<DevicePlace> = { title: 'Device', cell: (row) => deviceLabel(summary, row) };
+  const device = deviceColumn(summary);
   const measures = <Key extends string>(
     ...keys: Key[]
   ): Column<Record<Key, number> & { unit: string }>[] =>
@@ -264,17 +254,12 @@ export function detailTables(summary: Summary, limit: number): Table[] {
       { title: 'Kernel time', cell: (r) => duration(r.totalNs) },
       { title: 'Self', cell: (r) => duration(r.selfNs) },
       { title: 'Kernels', cell: (r) => integer(r.kernels) },
-      {
-        title: 'Source',
-        cell: (r) => r.source ?? '-',
-        kind: 'text',
-        when: varies(sourced, (r) => r.source),
-      },
+      sourceColumn(sourced),
       { title: 'Count', cell: (r) => integer(r.count) },
       { title: 'Open', cell: (r) => duration(r.openNs) },
       { title: 'Range', cell: (r) => r.name, kind: 'name' },
     ]),
-    table<(typeof copies)[number]>('Copies', copies, limit, [
+    table('Copies', copies, limit, [
       device,
       { title: 'Type', cell: (c) => c.type, kind: 'text' },
       { title: 'Timed on', cell: (c) => c.source, kind: 'text' },
@@ -285,18 +270,18 @@ export function detailTables(summary: Summary, limit: number): Table[] {
       { title: 'Bandwidth', cell: (c) => bandwidth(c.bytesPerSecond) },
     ]),
     ...memoryTables(summary, limit),
-    table<(typeof metrics)[number]>('Device metrics', metrics, 4 * limit, [
+    table('Device metrics', metrics, 4 * limit, [
       device,
       { title: 'Samples', cell: (m) => integer(m.samples) },
       ...measures('min', 'mean', 'max', 'last'),
       { title: 'Metric', cell: (m) => m.name, kind: 'name' },
     ]),
-    table<(typeof counters)[number]>('Counters', counters, limit, [
+    table('Counters', counters, limit, [
       device,
       { title: 'Samples', cell: (c) => integer(c.samples) },
       ...measures('total', 'mean'),
       { title: 'Counter', cell: (c) => c.name, kind: 'name' },
       { title: 'Kernel', cell: (c) => c.kernel ?? '(over time)', kind: 'name' },
     ]),
-  ].filter(({ rows }) => rows.length > 0);
+  ];
 }

@@ -5,16 +5,15 @@ import {
   groupTable,
   kernelTable,
   overview,
-  percentileNote,
-  SOURCE_TITLES,
+  SOURCES,
   unfinishedTable,
 } from './summary-tables.js';
-import { page, paragraph, tableLines } from './terminal.js';
+import { joinBlocks, paragraph, tableLines } from './terminal.js';
 
 /** Tables other than the kernels' stop at this many rows unless told otherwise. */
 const DETAIL_ROWS = 20;
 
-/** Empty if there are no problems. */
+/** A heading and a paragraph for each problem, or no lines if there are none. */
 export function problemLines(
   problems: readonly Problem[],
   width: number,
@@ -30,26 +29,18 @@ export function problemLines(
 /** What `halprof summary` prints. `top` limits the rows of every table. */
 export function summaryText(summary: Summary, width: number, top?: number): string {
   const limit = top ?? DETAIL_ROWS;
-  const kernels = Object.entries(SOURCE_TITLES).map(([source, title]) => ({
-    ...kernelTable(
-      title,
-      summary.kernels.filter((kernel) => kernel.source === source),
-      top ?? Infinity,
-    ),
-    note: percentileNote(summary),
-  }));
   const tables = [
     unfinishedTable(summary, limit),
-    groupTable(summary, summary.groups ?? [], top ?? Infinity),
-    ...kernels,
+    groupTable(summary, top ?? Infinity),
+    ...SOURCES.map((source) => kernelTable(summary, source, top ?? Infinity)),
     ...detailTables(summary, limit),
   ];
-  return page([
+  return joinBlocks([
     problemLines(summary.problems, width),
     [
       ...(summary.complete ? ['Complete: nothing that was requested was lost.'] : []),
       ...overview(summary).flatMap((line) => paragraph(line, width)),
     ],
-    ...tables.filter(({ rows }) => rows.length > 0).map((table) => tableLines(table, width)),
+    ...tables.map((table) => tableLines(table, width)),
   ]);
 }

@@ -24,7 +24,7 @@ export function table<Row>(
   title: string,
   rows: readonly Row[],
   limit: number,
-  columns: Column<Row>[],
+  columns: Column<NoInfer<Row>>[],
   note?: string,
 ): Table {
   const shown = columns.filter((column) => column.when !== false);

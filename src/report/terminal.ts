@@ -26,7 +26,7 @@ function takeWidth(characters: string[], width: number): string[] {
   return over < 0 ? characters : characters.slice(0, over);
 }
 
-/** A C++ declaration less what says least about a kernel: its `void` and its parameters. */
+/** Drops the `void` and the parameters of a C++ declaration, which say least about a kernel. */
 function withoutParameters(name: string): string {
   let depth = 0;
   for (let at = name.length - 1; at > 0 && name.endsWith(')'); at--) {
@@ -59,7 +59,9 @@ export function paragraph(text: string, width: number, indent = ''): string[] {
   return lines;
 }
 
+/** Fits a table to `width`. One with no rows gives no lines. */
 export function tableLines(table: Table, width: number): string[] {
+  if (table.rows.length === 0) return [];
   let columns = table.columns.map((column, index) => {
     const cells = [column.title, ...table.rows.map((row) => printable(row[index]))];
     return { ...column, cells, width: cells.reduce((most, c) => Math.max(most, widthOf(c)), 0) };
@@ -96,7 +98,7 @@ export function tableLines(table: Table, width: number): string[] {
 }
 
 /** Joins blocks of lines, with a blank line between those that are not empty. */
-export const page = (blocks: string[][]): string =>
+export const joinBlocks = (blocks: string[][]): string =>
   `${blocks
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileSink, openCapture, openDevice } from 'halprof';
 import { openGpu, replay, writeFixture } from 'halprof/hip';
-import { median } from '../../dist/integrations/replay/verdict.js';
+import { median } from '../../dist/integrations/replay/comparison.js';
 import { scratchPath } from '../support/scratch.js';
 
 const [LAUNCHES, ROUNDS, REPLAYS] = [2000, 9, 20];

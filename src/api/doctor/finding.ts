@@ -12,7 +12,10 @@ const needingRemedy =
 export const warning = needingRemedy('warning');
 export const problem = needingRemedy('problem');
 
-/** Our errors about the machine read "what is wrong: what to do". */
+/**
+ * Splits an error that reads "what is wrong: what to do" into a message and a remedy. Any other
+ * error gets `otherwise` as its remedy.
+ */
 export function problemFrom(topic: string, { message }: Error, otherwise: string): Finding {
   const [what, ...rest] = message.replace(/^openDevice: /, '').split(': ');
   const remedy = rest.join(': ').replace(", or choose the 'host' driver", '');

@@ -8,12 +8,12 @@ const ROCR = 'libhsa-runtime64.so.1';
 const PROBE_TIMEOUT_MS = 30_000;
 
 /** What the probe learnt of one ROCr. It has a `path` if the library loaded. */
-export interface Probe {
+interface Probe {
   path?: string;
   error?: string;
 }
 
-/** The one that the dynamic loader finds, then those in the usual places. */
+/** The ROCr libraries to try: the one that the dynamic loader finds, then those in the usual places. */
 function candidates(): string[] {
   const { ROCM_PATH, CONDA_PREFIX } = process.env;
   const files = [ROCM_PATH, CONDA_PREFIX, '/opt/rocm'].flatMap((prefix) =>
@@ -47,7 +47,7 @@ export async function probeRocm(variables: Record<string, string>): Promise<Prob
   return result;
 }
 
-/** AMD's packages state the release. Others leave only the libraries' names, and HIP's has it. */
+/** Names the ROCm release, from the version file of AMD's packages, or else from HIP's file name. */
 function describe(library: string): string {
   const file = fs.realpathSync(library);
   const stamp = path.resolve(file, '../../.info/version');
@@ -57,7 +57,7 @@ function describe(library: string): string {
   return `ROCm ${release ?? 'of an unknown release'} (${file})`;
 }
 
-/** `seen` is what a session made of the probe; without GPUs there is none. */
+/** `seen` is what a session saw of the probe's process. Without a GPU there was no session. */
 export function examineRocm(
   { path: library, error }: Probe,
   seen?: { loaded: boolean; refusal?: string },

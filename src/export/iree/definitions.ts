@@ -6,7 +6,7 @@ import { ABSENT, viewOf } from '../../format/layout.js';
 import { decodeRecords, encodeRecords, type Payload } from '../../format/record-codec.js';
 import { usualStream } from './renumber.js';
 
-/** In the order that IREE needs them. */
+/** The chunk types that define something, in the order that IREE needs them. */
 const DEFINING = [
   'queues',
   'executables',
@@ -45,7 +45,7 @@ class Cursor {
   }
 }
 
-/** Follows the renumbered chunks of one pass, and makes nameless definitions where they lack. */
+/** Follows the renumbered chunks of one pass, and makes a nameless definition for what lacks one. */
 export class Definitions {
   private readonly known = Object.fromEntries(DEFINING.map((type) => [type, new Map() as Keys]));
   private readonly streams = new Map<string, bigint>();
@@ -56,7 +56,7 @@ export class Definitions {
     return this.streams.get(`${device} ${queue}`) ?? usualStream(device, queue);
   }
 
-  /** Gives each record that has no stream its queue's. To us 0 is no stream; to IREE it is one. */
+  /** Replaces each stream id of 0, which IREE would take for a real stream, with that of the queue. */
   fillStreams(type: ChunkType, payload: Payload): void {
     const record = new Cursor(type, payload);
     const offset = record.offsetOf('streamId');
@@ -68,7 +68,7 @@ export class Definitions {
     }
   }
 
-  /** The chunks that must precede this one. `streamId` is that of its header. */
+  /** Yields the missing definitions that must precede a chunk. `streamId` is from its header. */
   *before(type: ChunkType, payload: Payload, streamId: bigint): Generator<[ChunkType, Payload]> {
     const record = new Cursor(type, payload);
     for (; record.at < payload.count * payload.stride; record.at += payload.stride) {

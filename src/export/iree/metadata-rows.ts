@@ -3,7 +3,7 @@ import { COMMAND_OPERATION_TYPE } from '../../format/generated/layouts.js';
 import { ABSENT } from '../../format/layout.js';
 import { HOST_TIME_DOMAIN, namer, placeOf, width, type Row, type RowMakers } from './row-values.js';
 
-/** Of devices, executables and functions: the UUID or hash is set. */
+/** The flag by which a device, an executable or a function says that its UUID or hash is set. */
 const IDENTIFIED = 1;
 const BLOCK_STRUCTURE = 64;
 

@@ -1,5 +1,5 @@
 // What IREE's export learns from a first pass: names, metric descriptors and its own clock fit. That
-// fit is part of the `ireeperf-jsonl` format; everything else uses capture/clock.ts.
+// fit is part of the `ireeperf-jsonl` format; everything else uses model/clock.ts.
 import { ClockFlag } from '../../format/generated/words.js';
 import { RecordType } from '../../read/ireeprof/headers.js';
 import { ABSENT } from '../../format/layout.js';

@@ -19,14 +19,14 @@ import { decodeRecords, encodeRecords, type Payload } from '../../format/record-
 import { Definitions } from './definitions.js';
 import { Renumbering } from './renumber.js';
 
-/** For what IREE has no record of. Its tools report such a chunk and carry on. */
+/** Starts the content type of a chunk that IREE does not know. Its tools report such a chunk and carry on. */
 const OUR_PREFIX = 'application/vnd.halprof.';
 const EMPTY: Payload = { count: 0, stride: 0, bytes: new Uint8Array() };
 
 export interface IreeRecord {
   sessionKey: bigint;
   header: IreeHeader;
-  /** With a layout the payload holds our records; without, IREE's bytes. It is borrowed. */
+  /** With a layout, `payload` holds our records, and otherwise IREE's bytes. It is only borrowed. */
   layout: IreeLayout | undefined;
   payload: Payload;
 }
@@ -52,7 +52,7 @@ const newHeader = (
   statusCode: 0,
 });
 
-/** Nothing if the chunk has no place in an .ireeprof and reports no loss. */
+/** A chunk's IREE header, or nothing if the chunk has no place in an .ireeprof and reports no loss. */
 function headerOf(chunk: Chunk | UnknownChunk): IreeHeader | undefined {
   const shared = IREE_LAYOUTS.has(chunk.type);
   const contentType = (shared ? CONTENT_TYPE_PREFIX : OUR_PREFIX) + chunk.type;
@@ -60,7 +60,7 @@ function headerOf(chunk: Chunk | UnknownChunk): IreeHeader | undefined {
     const header = decodeHeader(chunk.ireeHeader);
     return shared ? { ...header, contentType } : header;
   }
-  // They are kernel times, and IREE has nothing that could hold them.
+  // Launch samples are kernel times that IREE has no record for, so they count as dropped.
   const leftOut = chunk.type === 'launch-samples' ? chunk.payload.count : 0;
   const lossy = chunk.truncated || leftOut > 0;
   const header = newHeader(chunk.sessionId, contentType, chunk.droppedRecords + leftOut, lossy);
@@ -76,7 +76,7 @@ function splitDispatches({ count, stride, bytes }: Payload): [Partial<IreeHeader
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, (count * stride) / 4);
   const queues = new Map<string, number[]>();
   for (let at = 0; at < words.length; at += stride / 4) {
-    // Zero ticks keep it out of IREE's statistics.
+    // Zero ticks keep a dispatch with a timing flaw out of IREE's statistics.
     if (words[at + Word.source] >>> 16) words.fill(0, at + Word.startTick, at + Word.endTick + 2);
     const key = `${words[at + Word.device]} ${words[at + Word.queue]}`;
     const starts = queues.get(key) ?? [];
@@ -163,7 +163,7 @@ function hiddenProblems(problems: Problem[], fromIree: boolean, skipped: boolean
 }
 
 export class IreeView {
-  /** Of the format. */
+  /** The minor version of the .ireeprof format to write. */
   readonly minor: number;
   /** The capture is one .ireeprof, or was made from one, and is given back as it was. */
   readonly verbatim: boolean;
@@ -171,7 +171,7 @@ export class IreeView {
   private constructor(
     private readonly source: CaptureSource,
     private readonly outline: Outline,
-    /** Those that no record would show. */
+    /** The problems that no record would show. */
     private readonly problems: Problem[],
   ) {
     const sessions = [...outline.sessions];

@@ -25,7 +25,7 @@ interface Numbers {
   queue(device: number, queue: number): number;
 }
 
-/** Lasts for one pass. Equal passes give equal numbers. */
+/** Assigns the new ids during one pass over a capture. Every pass assigns the same ones. */
 export class Renumbering {
   private readonly scopes: Scopes;
   private readonly sessions = new IdSpace();
@@ -75,7 +75,7 @@ export class Renumbering {
     };
   }
 
-  /** Returns a copy. */
+  /** Returns a renumbered copy of the chunk's records. */
   payload(chunk: Chunk): Payload {
     const { count, stride } = chunk.payload;
     const bytes = new Uint8Array(chunk.payload.bytes);
@@ -114,7 +114,8 @@ export class Renumbering {
       const queue = numbers.queue(device, oldQueue);
       view.setUint32(at + queueAt, queue, true);
       if (streamAt === undefined) continue;
-      // A stream that is named for its queue moves with it. To us, but not to IREE, 0 is no stream.
+      // A stream id that was derived from its queue is renumbered with that queue. In our own
+      // captures, unlike IREE's, 0 means no stream.
       const stream = view.getBigUint64(at + streamAt, true);
       if (stream === usualStream(oldDevice, oldQueue) && (stream || chunk.format === 'ireeprof')) {
         view.setBigUint64(at + streamAt, usualStream(device, queue), true);

@@ -20,7 +20,7 @@ export type RowMakers = {
   [T in ChunkType]?: [string, (record: Raw<T>, model: IreeModel, header: IreeHeader) => Row];
 };
 
-/** Each key as it is written, made once. */
+/** Caches the JSON text of each key. */
 const labels = new Map<string, string>();
 
 /** The members of an object, each after a comma. Bytes are text, and bigints are bare numbers. */
@@ -60,7 +60,7 @@ export const placeOf = (record: { device: number; queue: number; streamId: bigin
   stream_id: record.streamId,
 });
 
-/** The width of a bracket, wrapping as IREE's 64-bit subtraction does. */
+/** The time between two readings of the host clock. It wraps as IREE's 64-bit subtraction does. */
 export const width = (beginNs: bigint, endNs: bigint): bigint =>
   endNs >= beginNs ? BigInt.asIntN(64, endNs - beginNs) : 0n;
 

@@ -2,18 +2,18 @@
 import { HalprofError } from '../../base/errors.js';
 import { badTimestamps, checkTicks, intervalsOfTicks } from './batch-intervals.js';
 import type { BatchInterval } from './batch-intervals.js';
-import type { Context } from './context.js';
+import type { GpuContext } from './context.js';
 import type { Launch } from './launch.js';
 import type { TickSource } from './native.js';
-import { Events, type Stream } from './stream.js';
+import { EventSet, type Stream } from './stream.js';
 
 export interface BatchEntry {
   label: string;
   launch: Launch;
 }
 
-export interface Reading {
-  /** `events` means that raw ticks were not to be had, and that each interval is an upper bound. */
+export interface BatchTimes {
+  /** `events` means that raw ticks were not available, and that each interval is an upper bound. */
   source: 'dispatch' | 'events';
   /** These two are null with events. The queue is the hardware's, as captures number it. */
   tickFrequencyHz: number | null;
@@ -23,11 +23,12 @@ export interface Reading {
 
 export interface BatchClock {
   submit(index: number, stream: Stream): void;
-  /** Once all that was submitted has run. */
-  read(): Reading;
+  /** Call it only once every submitted launch has finished. */
+  read(): BatchTimes;
   close(): void;
 }
 
+/** Reads the ticks that the GPU writes into each dispatch's completion signal. */
 export class TickClock implements BatchClock {
   readonly #signals: bigint[];
   /** The signals that the latest run's packets had, which may be HIP's own. */
@@ -37,7 +38,7 @@ export class TickClock implements BatchClock {
   #frequencyHz: number | undefined;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: GpuContext,
     private readonly native: TickSource,
     private readonly entries: readonly BatchEntry[],
   ) {
@@ -45,18 +46,14 @@ export class TickClock implements BatchClock {
   }
 
   submit(index: number, stream: Stream): void {
-    const { launch } = this.entries[index];
-    try {
-      const { gpu } = this.context;
-      const tapped = this.native.launch(gpu, stream.handle, launch.packed, this.#signals[index]);
-      this.#used[index] = tapped.signal;
-      this.#queue = tapped.queue;
-    } catch (error) {
-      throw launch.failure(error);
-    }
+    const tapped = this.entries[index].launch.submit((packed) =>
+      this.native.launch(this.context.gpu, stream.handle, packed, this.#signals[index]),
+    );
+    this.#used[index] = tapped.signal;
+    this.#queue = tapped.queue;
   }
 
-  read(): Reading {
+  read(): BatchTimes {
     const { gpu } = this.context;
     const ticks = this.entries.map(({ label }, index) => {
       const signal = this.#used[index];
@@ -76,14 +73,15 @@ export class TickClock implements BatchClock {
   }
 }
 
+/** Records a stream event on either side of each launch. */
 export class EventClock implements BatchClock {
-  readonly #events: Events;
+  readonly #events: EventSet;
 
   constructor(
-    context: Context,
+    context: GpuContext,
     private readonly entries: readonly BatchEntry[],
   ) {
-    this.#events = new Events(context, 2 * entries.length);
+    this.#events = new EventSet(context, 2 * entries.length);
   }
 
   submit(index: number, stream: Stream): void {
@@ -92,7 +90,7 @@ export class EventClock implements BatchClock {
     this.#events.record(2 * index + 1, stream);
   }
 
-  read(): Reading {
+  read(): BatchTimes {
     const intervals = this.entries.map(({ label }, index) => {
       const offset = index === 0 ? 0 : (this.#events.elapsedNs(0, 2 * index) ?? NaN);
       const length = this.#events.elapsedNs(2 * index, 2 * index + 1) ?? NaN;

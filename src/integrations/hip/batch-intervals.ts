@@ -39,7 +39,10 @@ export interface Ticks {
 export const badTimestamps = (label: string, fault: string): HalprofError =>
   new HalprofError('DATA_LOSS', `the timestamps of '${label}' are ${fault}`);
 
-/** `floor` is the latest tick of the runs before. Returns the latest of this one. */
+/**
+ * Throws if any ticks are unwritten, reversed, or left over from an earlier run, which ended at
+ * `floor`. Returns the tick at which this run ended.
+ */
 export function checkTicks(all: readonly Ticks[], floor: bigint): bigint {
   let latest = floor;
   for (const { label, startTick, endTick } of all) {

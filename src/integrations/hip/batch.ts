@@ -1,14 +1,14 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { HalprofError } from '../../base/errors.js';
+import { HalprofError, precondition } from '../../base/errors.js';
 import { checkOptions } from '../../options/check.js';
 import { EventClock, TickClock } from './batch-clocks.js';
-import type { BatchClock, BatchEntry, Reading } from './batch-clocks.js';
+import type { BatchClock, BatchEntry, BatchTimes } from './batch-clocks.js';
 import { layOut, type BatchLayout } from './batch-intervals.js';
 import { Resource } from './context.js';
 import type { Gpu } from './gpu.js';
 import { checkLaunch } from './launch.js';
 import { libraryBindings } from './native.js';
-import { checkStream, Events, type Stream } from './stream.js';
+import { checkStream, EventSet, type Stream } from './stream.js';
 
 export interface BatchOptions {
   stream: Stream;
@@ -21,7 +21,7 @@ export interface BatchRunOptions {
   timeoutMs?: number | undefined;
 }
 
-export interface BatchRun extends Reading, BatchLayout {
+export interface BatchRun extends BatchTimes, BatchLayout {
   pid: number;
   /** The runtime's ordinal, and the address by which a session knows the same device. */
   device: number;
@@ -34,9 +34,6 @@ export interface BatchRun extends Reading, BatchLayout {
 
 /** A short run is polled at every turn of the event loop, since a timer would outlast it. */
 const EAGER_MS = 2;
-
-const precondition = (message: string): HalprofError =>
-  new HalprofError('FAILED_PRECONDITION', message);
 
 /** Labelled launches that are prepared once, and timed each time they run. */
 export class Batch extends Resource {
@@ -56,7 +53,7 @@ export class Batch extends Resource {
         ? new TickClock(context, ticks, entries)
         : new EventClock(context, entries);
     const id = context.runtime.newId();
-    return new Batch(gpu, id, options.stream, entries, clock, new Events(context, 1));
+    return new Batch(gpu, id, options.stream, entries, clock, new EventSet(context, 1));
   }
 
   #executions = 0;
@@ -69,8 +66,8 @@ export class Batch extends Resource {
     private readonly stream: Stream,
     private readonly entries: readonly BatchEntry[],
     private readonly clock: BatchClock,
-    /** Follows the last launch of a run. */
-    private readonly fence: Events,
+    /** An event after a run's last launch, which tells when the run is over. */
+    private readonly fence: EventSet,
   ) {
     super(gpu.context, 'batch');
   }

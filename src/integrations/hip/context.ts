@@ -1,10 +1,10 @@
-import { HalprofError } from '../../base/errors.js';
+import { precondition } from '../../base/errors.js';
 import { wrongValue } from '../../options/values.js';
-import { bindings, type Runtime } from './native.js';
+import { bindings, type NativeRuntime } from './native.js';
 
 /** What the objects of one open GPU share. */
-export class Context {
-  readonly runtime: Runtime = bindings().runtime;
+export class GpuContext {
+  readonly runtime: NativeRuntime = bindings().runtime;
   /** In order of creation. */
   readonly resources = new Set<Resource>();
   closed = false;
@@ -12,7 +12,7 @@ export class Context {
   constructor(private readonly handle: bigint) {}
 
   get gpu(): bigint {
-    if (this.closed) throw new HalprofError('FAILED_PRECONDITION', 'the GPU has been closed');
+    if (this.closed) throw precondition('the GPU has been closed');
     return this.handle;
   }
 }
@@ -22,7 +22,7 @@ export abstract class Resource {
   /** @internal */
   constructor(
     /** @internal */
-    readonly context: Context,
+    readonly context: GpuContext,
     private readonly kind: string,
   ) {
     context.resources.add(this);
@@ -40,7 +40,7 @@ export abstract class Resource {
   use(context = this.context): bigint {
     if (context.resources.has(this)) return context.gpu;
     const state = context === this.context ? 'has been closed' : 'belongs to another GPU';
-    throw new HalprofError('FAILED_PRECONDITION', `the ${this.kind} ${state}`);
+    throw precondition(`the ${this.kind} ${state}`);
   }
 
   protected abstract release(): void;

@@ -2,7 +2,7 @@ import { checkOptions } from '../../options/check.js';
 import { wrongValue } from '../../options/values.js';
 import { toolVariables } from '../../record/session/endpoint.js';
 import { Batch, type BatchOptions } from './batch.js';
-import { Context } from './context.js';
+import { GpuContext } from './context.js';
 import { Launch, type LaunchOptions } from './launch.js';
 import { Allocation } from './memory.js';
 import { Module } from './module.js';
@@ -32,7 +32,7 @@ export class Gpu {
   /** @internal */
   readonly version: number;
   /** @internal */
-  readonly context: Context;
+  readonly context: GpuContext;
 
   /** @internal */
   constructor(
@@ -45,7 +45,7 @@ export class Gpu {
     this.memoryBytes = native.memoryBytes;
     this.library = native.library;
     this.version = native.version;
-    this.context = new Context(native.handle);
+    this.context = new GpuContext(native.handle);
     this.defaultStream = new Stream(this.context, 0n);
   }
 

@@ -1,7 +1,7 @@
-import { invalid, wrapError, type HalprofError } from '../../base/errors.js';
+import { invalid, wrapping } from '../../base/errors.js';
 import { checkOptions } from '../../options/check.js';
 import { wrongValue } from '../../options/values.js';
-import { checkBytes, type Context } from './context.js';
+import { checkBytes, type GpuContext } from './context.js';
 import { Kernel } from './module.js';
 import { PackedLaunchWord as Word } from './generated/hip.js';
 import { MAX_ARGUMENT_BYTES, shapeFault, threadsOf, type Triple } from './shape.js';
@@ -19,12 +19,11 @@ export interface LaunchOptions {
 
 /** A launch that has been checked and packed, and can be made any number of times. */
 export class Launch {
-  /** @internal */
-  readonly packed: Buffer;
+  private readonly packed: Buffer;
   readonly kernel: Kernel;
 
   /** @internal */
-  constructor(context: Context, options: LaunchOptions) {
+  constructor(context: GpuContext, options: LaunchOptions) {
     checkOptions('prepareLaunch', 'LaunchOptions', options);
     const { kernel, grid, block, sharedBytes = 0 } = options;
     if (!(kernel instanceof Kernel)) {
@@ -54,14 +53,17 @@ export class Launch {
     this.packed.set(args, Word.arguments * 4);
   }
 
-  /** @internal */
-  failure(cause: unknown): HalprofError {
-    return wrapError(`cannot launch ${this.kernel.name}`, cause);
+  /**
+   * Runs the native call that makes this launch, and names the kernel if it fails.
+   * @internal
+   */
+  submit<T>(call: (packed: Buffer) => T): T {
+    return wrapping(`cannot launch ${this.kernel.name}`, () => call(this.packed));
   }
 }
 
 /** Throws unless `launch` can be made on the GPU of `context`. */
-export function checkLaunch(name: string, launch: unknown, context: Context): void {
+export function checkLaunch(name: string, launch: unknown, context: GpuContext): void {
   if (!(launch instanceof Launch)) throw wrongValue(name, 'the result of prepareLaunch', launch);
   launch.kernel.module.use(context);
 }

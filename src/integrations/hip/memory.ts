@@ -1,11 +1,11 @@
 import { wrongValue } from '../../options/values.js';
-import { checkBytes, Resource, type Context } from './context.js';
+import { checkBytes, Resource, type GpuContext } from './context.js';
 
 /** Device memory. Its copies do not wait for streams: synchronise first. */
 export class Allocation extends Resource {
   /** @internal */
   constructor(
-    context: Context,
+    context: GpuContext,
     readonly address: bigint,
     readonly byteLength: number,
   ) {

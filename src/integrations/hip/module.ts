@@ -1,7 +1,7 @@
 import fs from 'node:fs';
-import { HalprofError, invalid, wrapError } from '../../base/errors.js';
+import { HalprofError, invalid, wrapping } from '../../base/errors.js';
 import { wrongValue } from '../../options/values.js';
-import { checkBytes, Resource, type Context } from './context.js';
+import { checkBytes, Resource, type GpuContext } from './context.js';
 
 /** A kernel of a loaded module. */
 export class Kernel {
@@ -17,7 +17,10 @@ export class Kernel {
   ) {}
 }
 
-/** The runtime is given no length, so it would read past the end of a file that was cut short. */
+/**
+ * Whether an ELF file or an offload bundle holds all that its header promises. The runtime is given
+ * no length, so it would read past the end of one that was cut short.
+ */
 function isWhole(image: Buffer): boolean {
   const holds = (offset: bigint, bytes: bigint): boolean => offset + bytes <= image.length;
   if (image.toString('latin1', 0, 4) === '\x7fELF') {
@@ -40,22 +43,20 @@ function isWhole(image: Buffer): boolean {
 /** A code object, resident on one GPU. */
 export class Module extends Resource {
   /** @internal */
-  static load(context: Context, source: string | ArrayBufferView): Module {
+  static load(context: GpuContext, source: string | ArrayBufferView): Module {
     const label = typeof source === 'string' ? source : 'the module';
     const given = typeof source === 'string' ? undefined : checkBytes('loadModule: source', source);
     const { gpu } = context;
-    try {
+    return wrapping(`cannot load ${label}`, () => {
       // PTX is text, which CUDA wants terminated.
       const image = Buffer.concat([given ?? fs.readFileSync(label), Buffer.alloc(1)]);
       if (!isWhole(image.subarray(0, -1))) throw invalid('it is not a whole code object');
       return new Module(context, context.runtime.loadModule(gpu, image), label, image);
-    } catch (error) {
-      throw wrapError(`cannot load ${label}`, error);
-    }
+    });
   }
 
   private constructor(
-    context: Context,
+    context: GpuContext,
     private readonly handle: bigint,
     private readonly label: string,
     /** HIP may read it again for as long as the module is loaded. */

@@ -1,4 +1,4 @@
-// What hal/node/hip/ exports. Handles and addresses are bigints, and the first is the GPU's.
+// What hal/node/hip/ exports. Handles and addresses are bigints.
 import { addon, libraryPath } from '../../record/native/addon.js';
 import { BACKENDS } from './generated/hip.js';
 
@@ -14,7 +14,7 @@ export interface NativeGpu {
   version: number;
 }
 
-export interface Runtime {
+export interface NativeRuntime {
   open(backend: number, device: number): NativeGpu;
   loadLibrary(path: string): void;
   /** Unique in the process. */
@@ -43,7 +43,7 @@ export interface Runtime {
   launch(gpu: bigint, stream: bigint, packed: Uint8Array, start: bigint, stop: bigint): void;
 }
 
-/** Every launch that was made during a session is in one of these, `invalid` aside. */
+/** Each launch made during a session is counted once. `invalid` is a part of `sampled`. */
 export interface LaunchCounts {
   sampled: number;
   /** Of `sampled`: the time was not positive, or not finite. */
@@ -62,7 +62,7 @@ export interface LaunchCounts {
 }
 
 /** The launch timer of halprof.h. */
-export interface Timer {
+export interface NativeTimer {
   connect(endpoint: string): void;
   create(gpu: bigint, mode: number, every: number, poolSize: number, legacy: boolean): bigint;
   destroy(gpu: bigint, timer: bigint): void;
@@ -78,7 +78,7 @@ export interface Timer {
   collect(gpu: bigint, timer: bigint): LaunchCounts;
 }
 
-/** hal/hsa/dispatch_tap.h explains it. */
+/** hal/hsa/dispatch_tap.h explains how this gets a launch's raw ticks. */
 export interface TickSource {
   available(gpu: bigint): boolean;
   createSignal(gpu: bigint): bigint;
@@ -95,14 +95,14 @@ export interface TickSource {
 }
 
 interface Bindings {
-  runtime: Runtime;
-  timer: Timer;
+  runtime: NativeRuntime;
+  timer: NativeTimer;
   ticks: TickSource;
 }
 
 export const bindings = (): Pick<Bindings, 'runtime'> => addon().hip as Bindings;
 
-/** With those that need libhalprof.so, which this loads. */
+/** Loads libhalprof.so, and gives the bindings that need it as well. */
 export function libraryBindings(): Bindings {
   bindings().runtime.loadLibrary(libraryPath());
   return addon().hip as Bindings;

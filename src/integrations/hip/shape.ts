@@ -9,7 +9,10 @@ const MAX_BLOCK_THREADS = 1024;
 
 export const threadsOf = (block: Triple): number => block[0] * block[1] * block[2];
 
-/** What is wrong with a grid, in blocks, and its block. A dispatch counts threads in 32 bits. */
+/**
+ * Says what is wrong with a launch's shape, if anything. `grid` is in blocks.
+ * A dispatch counts threads in 32 bits.
+ */
 export function shapeFault(grid: Triple, block: Triple): string | undefined {
   if ([...grid, ...block].includes(0)) return 'every dimension must be at least 1';
   if (threadsOf(block) > MAX_BLOCK_THREADS) {

@@ -1,12 +1,12 @@
 import { wrongValue } from '../../options/values.js';
-import { Resource, type Context } from './context.js';
+import { Resource, type GpuContext } from './context.js';
 import { checkLaunch, type Launch } from './launch.js';
 
-/** Events for timing, by index. */
-export class Events extends Resource {
+/** A fixed number of the runtime's timing events, known by index. */
+export class EventSet extends Resource {
   readonly handles: bigint[] = [];
 
-  constructor(context: Context, count: number) {
+  constructor(context: GpuContext, count: number) {
     super(context, 'set of events');
     while (this.handles.length < count) this.handles.push(context.runtime.createEvent(context.gpu));
   }
@@ -28,7 +28,7 @@ export class Events extends Resource {
 export class Stream extends Resource {
   /** @internal */
   constructor(
-    context: Context,
+    context: GpuContext,
     /** @internal */
     readonly handle: bigint,
   ) {
@@ -46,11 +46,7 @@ export class Stream extends Resource {
   launchBetween(launch: Launch, start: bigint, stop: bigint): void {
     const gpu = this.use();
     checkLaunch('launch: its argument', launch, this.context);
-    try {
-      this.context.runtime.launch(gpu, this.handle, launch.packed, start, stop);
-    } catch (error) {
-      throw launch.failure(error);
-    }
+    launch.submit((packed) => this.context.runtime.launch(gpu, this.handle, packed, start, stop));
   }
 
   /** Blocks the thread until the stream's work is done. */
@@ -64,7 +60,7 @@ export class Stream extends Resource {
 }
 
 /** Throws unless `stream` is an open stream of the GPU of `context`. */
-export function checkStream(name: string, stream: unknown, context: Context): void {
+export function checkStream(name: string, stream: unknown, context: GpuContext): void {
   if (!(stream instanceof Stream)) throw wrongValue(name, 'a stream', stream);
   stream.use(context);
 }

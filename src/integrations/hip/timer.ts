@@ -2,22 +2,22 @@
 import { checkOptions } from '../../options/check.js';
 import { wrongValue } from '../../options/values.js';
 import { Device } from '../../record/session/device.js';
-import { Resource, type Context } from './context.js';
+import { Resource, type GpuContext } from './context.js';
 import { checkLaunch, type Launch } from './launch.js';
-import { libraryBindings, type LaunchCounts, type Timer } from './native.js';
+import { libraryBindings, type LaunchCounts, type NativeTimer } from './native.js';
 import { checkStream, type Stream } from './stream.js';
 
 /** In the order of `halprof_timer_mode_t`. */
 const MODES = ['deferred', 'serial', 'off'] as const;
 
 export interface LaunchTimerOptions {
-  /** Whose sessions get the samples. By default, the recorder that this process already has. */
+  /** The device whose sessions get the samples; by default, the recorder of this process. */
   device?: Device | undefined;
   /** `deferred`, the default, never waits. `serial` waits for every launch. */
   mode?: (typeof MODES)[number] | undefined;
-  /** The mean gap between deferred samples: 17. */
+  /** The mean number of launches from one deferred sample to the next; 17 by default. */
   sampleEvery?: number | undefined;
-  /** Event pairs: 64. */
+  /** How many pairs of events may be in flight; 64 by default. */
   poolSize?: number | undefined;
   allowDefaultStream?: boolean | undefined;
 }
@@ -29,7 +29,7 @@ export interface LaunchLabels {
 
 export class LaunchTimer extends Resource {
   /** @internal */
-  static create(context: Context, options: LaunchTimerOptions): LaunchTimer {
+  static create(context: GpuContext, options: LaunchTimerOptions): LaunchTimer {
     checkOptions('createLaunchTimer', 'LaunchTimerOptions', options);
     const { device, mode = 'deferred', sampleEvery = 0, poolSize = 0 } = options;
     if (device !== undefined && !(device instanceof Device)) {
@@ -43,8 +43,8 @@ export class LaunchTimer extends Resource {
   }
 
   private constructor(
-    context: Context,
-    private readonly native: Timer,
+    context: GpuContext,
+    private readonly native: NativeTimer,
     private readonly handle: bigint,
   ) {
     super(context, 'launch timer');
@@ -58,12 +58,17 @@ export class LaunchTimer extends Resource {
     if (typeof backend !== 'string' || typeof phase !== 'string') {
       throw wrongValue('launch: labels', 'strings', { backend, phase });
     }
-    const { packed, kernel } = launch;
-    try {
-      this.native.launch(gpu, this.handle, stream.handle, packed, kernel.name, backend, phase);
-    } catch (error) {
-      throw launch.failure(error);
-    }
+    launch.submit((packed) =>
+      this.native.launch(
+        gpu,
+        this.handle,
+        stream.handle,
+        packed,
+        launch.kernel.name,
+        backend,
+        phase,
+      ),
+    );
   }
 
   /** Hands the session the samples that are complete, without waiting. Returns the counts so far. */

@@ -2,14 +2,15 @@
 // state, but each run lies between two host readings, and every such pair narrows the origin down.
 import type { ProfileEvent } from './profile-file.js';
 
-export interface Bracket {
+/** The host clock just before a call, and just after it. */
+export interface HostBracket {
   beforeNs: bigint;
   afterNs: bigint;
 }
 
-export interface Run extends Bracket {
+export interface InferenceRun extends HostBracket {
   failed: boolean;
-  /** 0 if no session recorded the run. */
+  /** The id of the run's range, or 0 if no session recorded the run. */
   range: number;
 }
 
@@ -25,7 +26,7 @@ export class Origin {
   #earliestNs: bigint;
   #latestNs: bigint;
 
-  constructor(bracket: Bracket, { ts, dur }: Span) {
+  constructor(bracket: HostBracket, { ts, dur }: Span) {
     this.#earliestNs = bracket.beforeNs - nsOf(ts) - ROUNDING_NS;
     this.#latestNs = bracket.afterNs - nsOf(ts + dur);
   }
@@ -43,7 +44,7 @@ export class Origin {
     return this.#latestNs + nsOf(microseconds) + ROUNDING_NS < hostNs;
   }
 
-  /** False, with no change, if the two exclude each other. */
+  /** Keeps only the times that `other` allows too. Returns false, unchanged, if there are none. */
   narrowTo(other: Origin): boolean {
     if (other.#earliestNs > this.#latestNs || other.#latestNs < this.#earliestNs) return false;
     if (other.#earliestNs > this.#earliestNs) this.#earliestNs = other.#earliestNs;
@@ -52,8 +53,8 @@ export class Origin {
   }
 }
 
-export interface Placement {
-  run: Run;
+export interface PlacedRun {
+  run: InferenceRun;
   origin: Origin;
 }
 
@@ -63,10 +64,10 @@ export interface Placement {
  */
 export function align(
   loaded: Origin,
-  runs: readonly Run[],
+  runs: readonly InferenceRun[],
   events: readonly Span[],
-): (Placement | undefined)[] {
-  const placements: (Placement | undefined)[] = [];
+): (PlacedRun | undefined)[] {
+  const placements: (PlacedRun | undefined)[] = [];
   let origin = loaded;
   let failures = 0;
   for (const run of runs) {

@@ -1,9 +1,10 @@
 import path from 'node:path';
+import { SerialQueue } from '../../base/serial-queue.js';
 import { counted, type Problem } from '../../model/problems.js';
 import type { ExecutableFunction } from '../../record/recorder/events.js';
 import type { Recorder } from '../../record/recorder/recorder.js';
 import type { Device } from '../../record/session/device.js';
-import type { Bracket, Run } from './alignment.js';
+import type { HostBracket, InferenceRun } from './alignment.js';
 import { profiledRuns } from './operators.js';
 import type { ProfileEvent, ProfileFile } from './profile-file.js';
 
@@ -37,7 +38,7 @@ interface Setup {
   recorder: Recorder;
   inference: InferenceSessionLike;
   file: ProfileFile;
-  load: Bracket;
+  load: HostBracket;
   model: string | Uint8Array;
   options: InferenceOptions;
 }
@@ -49,14 +50,15 @@ const MAX_EVENTS = 1_000_000;
 export class InferenceProfiler {
   readonly #setup: Setup;
   readonly #name: string;
+  /** ONNX Runtime's own methods, which `attach` replaces. */
   readonly #own: InferenceSessionLike;
   readonly #functions = new Map<string, ExecutableFunction>();
   /** Every run since loading, in a session or not: the profile has them all. */
-  #runs: Run[] = [];
-  /** Of the active session's runs, those that have not failed and have no operators yet. */
+  #runs: InferenceRun[] = [];
+  /** Counts the active session's runs that have not failed, and whose operators are not recorded yet. */
   #owed = { runs: 0 };
   #report: OperatorReport | undefined;
-  #lastRun: Promise<unknown> = Promise.resolve();
+  readonly #queue = new SerialQueue();
 
   constructor(setup: Setup) {
     const { inference, model, options } = setup;
@@ -71,19 +73,15 @@ export class InferenceProfiler {
 
   attach(): InferenceSessionLike {
     return Object.assign(this.#setup.inference, {
-      // onnxruntime-node runs on the calling thread, so runs take turns anyway. Taking them here
+      // onnxruntime-node runs on the calling thread, so runs take turns anyway. Queueing them here
       // keeps the wait for one run out of the range of the next.
-      run: (...args: never[]) => {
-        const result = this.#lastRun.then(() => this.#run(args));
-        this.#lastRun = result.then(ignore, ignore);
-        return result;
-      },
+      run: (...args: never[]) => this.#queue.takeInBackground(() => this.#run(args)),
       endProfiling: () => this.#endProfiling(),
-      release: async () => {
-        await this.#lastRun;
-        this.#endProfiling();
-        await this.#own.release();
-      },
+      release: () =>
+        this.#queue.takeInBackground(() => {
+          this.#endProfiling();
+          return this.#own.release();
+        }),
     });
   }
 
@@ -168,8 +166,6 @@ export class InferenceProfiler {
     return added;
   }
 }
-
-function ignore(): void {}
 
 const integerOf = (text: string | undefined): number | undefined =>
   text !== undefined && /^\d{1,15}$/.test(text) ? Number(text) : undefined;

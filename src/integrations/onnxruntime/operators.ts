@@ -1,8 +1,8 @@
 // Reads the operators of each run out of a profile.
-import { Origin, align, type Bracket, type Placement, type Run } from './alignment.js';
+import { Origin, align, type HostBracket, type PlacedRun, type InferenceRun } from './alignment.js';
 import type { ProfileEvent, ProfileFile } from './profile-file.js';
 
-export interface ProfiledRun extends Placement {
+export interface ProfiledRun extends PlacedRun {
   operators: ProfileEvent[];
   /** How many more there were, whose lines could not be read. */
   unreadable: number;
@@ -18,8 +18,8 @@ function spansNamed(file: ProfileFile, name: string): ProfileEvent[] {
 /** The runs that succeeded and that the profile holds to their end. */
 export function* profiledRuns(
   file: ProfileFile,
-  load: Bracket,
-  runs: readonly Run[],
+  load: HostBracket,
+  runs: readonly InferenceRun[],
 ): Generator<ProfiledRun> {
   let loadedAt = 0;
   for (const event of file.events('"session_initialization"')) {

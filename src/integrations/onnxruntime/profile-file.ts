@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { HalprofError } from '../../base/errors.js';
+import { attempt } from '../../record/session/temporary-folder.js';
 
 const READ_BYTES = 1 << 20;
 
@@ -47,12 +48,8 @@ export class ProfileFile {
   *events(text = '{'): Generator<ProfileEvent | undefined> {
     for (const line of this.#lines()) {
       if (!line.includes(text)) continue;
-      let event: ProfileEvent | undefined;
-      try {
-        event = JSON.parse(line.endsWith(',') ? line.slice(0, -1) : line) as ProfileEvent;
-      } catch {
-        // Left undefined.
-      }
+      const json = line.endsWith(',') ? line.slice(0, -1) : line;
+      const event = attempt(() => JSON.parse(json) as ProfileEvent);
       yield Number.isSafeInteger(event?.ts) && Number.isSafeInteger(event?.dur) ? event : undefined;
     }
   }

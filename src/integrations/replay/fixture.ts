@@ -1,12 +1,12 @@
 // Reads a fixture's files, and writes allocations in the same form.
 import fs from 'node:fs';
 import path from 'node:path';
-import { invalid, wrapError } from '../../base/errors.js';
+import { invalid, wrapping } from '../../base/errors.js';
 import { MAX_ARGUMENT_BYTES } from '../hip/shape.js';
 import { decodeText, lineError, parseManifest, type Manifest } from './manifest.js';
 
 /** An allocation's bytes, in pieces of `PIECE_BYTES`, since it may be more than a Buffer holds. */
-export type Contents = Buffer[];
+export type AllocationBytes = Buffer[];
 const PIECE_BYTES = 256 << 20;
 
 export interface Fixture extends Manifest {
@@ -17,21 +17,16 @@ export interface Fixture extends Manifest {
 export const allocFile = (folder: string, id: string): string =>
   path.join(folder, `alloc-${id}.bin`);
 
-export const inPieces = (size: number, read: (at: number, length: number) => Buffer): Contents =>
+export const inPieces = (
+  size: number,
+  read: (at: number, length: number) => Buffer,
+): AllocationBytes =>
   Array.from({ length: Math.ceil(size / PIECE_BYTES) }, (_, index) =>
     read(index * PIECE_BYTES, Math.min(PIECE_BYTES, size - index * PIECE_BYTES)),
   );
 
-export const sameContents = (a: Contents, b: Contents): boolean =>
+export const sameContents = (a: AllocationBytes, b: AllocationBytes): boolean =>
   a === b || a.every((piece, index) => piece.equals(b[index]));
-
-function attempt<T>(operation: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw wrapError(operation, error);
-  }
-}
 
 export function checkArgumentBytes(name: string, length: number): void {
   if (length >= 1 && length <= MAX_ARGUMENT_BYTES) return;
@@ -42,13 +37,13 @@ export function checkArgumentBytes(name: string, length: number): void {
 export function readFixture(folder: string): Fixture {
   const [file, argsFile] = ['manifest.txt', 'args.bin'].map((name) => path.join(folder, name));
   const read = (name: string): Buffer =>
-    attempt(`cannot read ${name}`, () => fs.readFileSync(name));
+    wrapping(`cannot read ${name}`, () => fs.readFileSync(name));
   const [text, args] = [decodeText(read(file)), read(argsFile)];
   checkArgumentBytes(argsFile, args.length);
   const manifest = parseManifest(file, text, args.length);
   for (const { line, id, size } of manifest.allocs) {
     const name = allocFile(folder, id);
-    const found = attempt(`${file}:${line}: cannot read ${name}`, () => fs.statSync(name).size);
+    const found = wrapping(`${file}:${line}: cannot read ${name}`, () => fs.statSync(name).size);
     if (found !== size) {
       throw lineError(file, line, `size mismatch: alloc ${id} is ${size} bytes, ${name} ${found}`);
     }
@@ -57,7 +52,7 @@ export function readFixture(folder: string): Fixture {
 }
 
 function withFile<T>(name: string, flags: 'r' | 'w', use: (fd: number) => T): T {
-  return attempt(`cannot ${flags === 'r' ? 'read' : 'write'} ${name}`, () => {
+  return wrapping(`cannot ${flags === 'r' ? 'read' : 'write'} ${name}`, () => {
     const fd = fs.openSync(name, flags);
     try {
       return use(fd);
@@ -67,7 +62,7 @@ function withFile<T>(name: string, flags: 'r' | 'w', use: (fd: number) => T): T 
   });
 }
 
-export const readAllocations = ({ folder, allocs }: Fixture): Contents[] =>
+export const readAllocations = ({ folder, allocs }: Fixture): AllocationBytes[] =>
   allocs.map(({ id, size }) =>
     withFile(allocFile(folder, id), 'r', (fd) =>
       inPieces(size, (at, length) => {
@@ -79,7 +74,7 @@ export const readAllocations = ({ folder, allocs }: Fixture): Contents[] =>
   );
 
 export function makeFolder(folder: string): void {
-  attempt(`cannot make ${folder}`, () => fs.mkdirSync(folder, { recursive: true }));
+  wrapping(`cannot make ${folder}`, () => fs.mkdirSync(folder, { recursive: true }));
 }
 
 export function writePieces(name: string, pieces: readonly Uint8Array[]): void {

@@ -4,13 +4,13 @@ import { shapeFault, UINT32_MAX, type Triple } from '../hip/shape.js';
 
 export const POINTER_BYTES = 8;
 
-export interface AllocLine {
+interface AllocLine {
   line: number;
   id: string;
   size: number;
 }
 
-export interface PointerLine {
+interface PointerLine {
   line: number;
   argsOffset: number;
   /** An index into `allocs`. */
@@ -47,7 +47,7 @@ export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(encoding).decode(bytes);
 }
 
-class Line {
+class ManifestLine {
   readonly keyword: string;
   readonly values: string[];
 
@@ -81,9 +81,9 @@ class Line {
   }
 }
 
-function linesOf(file: string, text: string): Line[] {
+function linesOf(file: string, text: string): ManifestLine[] {
   return text.split(/\r*\n|\r/).flatMap((content, index) => {
-    const line = new Line(file, index + 1, content);
+    const line = new ManifestLine(file, index + 1, content);
     const { keyword, values } = line;
     if (keyword === 'texture' || keyword === 'surface') {
       line.refuse(
@@ -98,13 +98,13 @@ function linesOf(file: string, text: string): Line[] {
   });
 }
 
-function allocsOf(lines: Line[]): AllocLine[] {
+function allocsOf(lines: ManifestLine[]): AllocLine[] {
   const seen = new Map<string, number>();
   return lines.map((line) => {
     const id = line.id(0);
     if (seen.has(id)) line.refuse(`duplicate id: alloc ${id} is already on line ${seen.get(id)}`);
     seen.set(id, line.number);
-    // Only a note, so it may be as `%p` prints it on any system.
+    // Replay does not use the address, so it may be as `%p` prints it on any system.
     if (!/^(\d{1,20}|(0x)?[\da-f]{1,16})$/i.test(line.values[1])) {
       line.refuse(`original address must be a 64-bit number, not '${line.values[1]}'`);
     }
@@ -114,7 +114,11 @@ function allocsOf(lines: Line[]): AllocLine[] {
   });
 }
 
-function pointersOf(lines: Line[], allocs: AllocLine[], argumentBytes: number): PointerLine[] {
+function pointersOf(
+  lines: ManifestLine[],
+  allocs: AllocLine[],
+  argumentBytes: number,
+): PointerLine[] {
   const indices = new Map(allocs.map(({ id }, index) => [id, index]));
   const pointers: PointerLine[] = [];
   for (const line of lines) {
@@ -141,8 +145,8 @@ function pointersOf(lines: Line[], allocs: AllocLine[], argumentBytes: number): 
 /** Throws `INVALID_ARGUMENT`, with the file and line. */
 export function parseManifest(file: string, text: string, argumentBytes: number): Manifest {
   const lines = linesOf(file, text);
-  const all = (keyword: string): Line[] => lines.filter((line) => line.keyword === keyword);
-  const only = (keyword: string): Line => {
+  const all = (keyword: string): ManifestLine[] => lines.filter((line) => line.keyword === keyword);
+  const only = (keyword: string): ManifestLine => {
     const [first, second] = all(keyword);
     if (!first) throw invalid(`${file}: there is no ${keyword} line`);
     if (second) second.refuse(`duplicate ${keyword} line: the first is line ${first.number}`);

@@ -1,5 +1,5 @@
 // Compares what two passes left in an allocation.
-import type { Contents } from './fixture.js';
+import type { AllocationBytes } from './fixture.js';
 
 const scratch = new DataView(new ArrayBuffer(4));
 
@@ -45,8 +45,8 @@ const isClose = (control: number, other: number, limit: number): boolean =>
     : Object.is(control, other);
 
 export function differenceOf(
-  control: Contents,
-  other: Contents,
+  control: AllocationBytes,
+  other: AllocationBytes,
   tolerance: Tolerance | undefined,
 ): Difference | undefined {
   let [base, firstOffset, count] = [0, 0, 0];

@@ -6,11 +6,11 @@ import type { Triple } from '../hip/shape.js';
 import { checkOptions } from '../../options/check.js';
 import { checkPath } from '../../options/values.js';
 import { allocFile, makeFolder, readFixture, writePieces } from './fixture.js';
-import type { Contents, Fixture } from './fixture.js';
+import type { AllocationBytes, Fixture } from './fixture.js';
 import { differenceOf, type Difference, type ElementType, type Tolerance } from './outputs.js';
-import { Stage, type Contender, type Timing } from './stage.js';
-import { comparePairs, isValid, median } from './verdict.js';
-import type { Comparison, Pair, Sample, Verdict } from './verdict.js';
+import { LoadedFixture, type Contender, type Timing } from './loaded-fixture.js';
+import { comparePairs, isValid, median } from './comparison.js';
+import type { Comparison, Pair, TimedSample, SpeedVerdict } from './comparison.js';
 
 export const DEFAULTS = {
   pairs: 300,
@@ -29,7 +29,7 @@ export interface ReplayOptions extends Pick<GpuOptions, 'backend' | 'device'> {
   candidateGrid?: Triple | undefined;
   candidateBlock?: Triple | undefined;
   pairs?: number | undefined;
-  /** In each sample. */
+  /** Launches in each sample. */
   launches?: number | undefined;
   /** Untimed pairs. */
   warmup?: number | undefined;
@@ -46,7 +46,7 @@ export interface ModuleResult {
   module: string;
   /** Whether it had a prep kernel. */
   prepared: boolean;
-  /** Of one launch, over the valid samples. Null if there are none. */
+  /** The time of one launch, over the valid samples. Null if there are none. */
   medianNs: number | null;
   /** Whether its last pass gave the same output as its first. Null after a single pass. */
   repeatable: boolean | null;
@@ -55,7 +55,7 @@ export interface ModuleResult {
 /** What `replay --json` prints. schemas/replay.json states the same shape. */
 export interface ReplayResult extends Omit<Comparison, 'verdict'> {
   /** These two are null without a candidate. */
-  verdict: Verdict | null;
+  verdict: SpeedVerdict | null;
   outputsMatch: boolean | null;
   mismatches: (Difference & { alloc: string })[];
   kernel: string;
@@ -68,16 +68,17 @@ export interface ReplayResult extends Omit<Comparison, 'verdict'> {
   warnings: string[];
 }
 
-interface Pass {
-  sample: Sample;
-  outputs: Contents[];
+/** One run of a contender from restored inputs: its time, and what it left in each allocation. */
+interface KernelRun {
+  sample: TimedSample;
+  outputs: AllocationBytes[];
 }
 
 /** HIP numbers its releases as major × 10^7 + minor × 10^5 + patch. */
 const [HIP_6, HIP_7] = [60_000_000, 70_000_000];
 
 class Replay {
-  readonly #stage: Stage;
+  readonly #loaded: LoadedFixture;
   readonly #timing: Timing;
   readonly #settings: ReplayOptions & Required<Pick<ReplayOptions, keyof typeof DEFAULTS>>;
   readonly #tolerance: Tolerance | undefined;
@@ -98,16 +99,17 @@ class Replay {
         'except in HIP 6, dispatch timing starts at a packet ahead of the kernel: times are upper bounds',
       );
     }
-    this.#stage = new Stage(gpu, fixture, this.#timing, launches);
+    this.#loaded = new LoadedFixture(gpu, fixture, this.#timing, launches);
   }
 
   run(): ReplayResult {
     const { fixture } = this;
     const { module, candidate: other, prepBlocks, marginPercent, outputDir } = this.#settings;
     const { candidateGrid = fixture.grid, candidateBlock = fixture.block } = this.#settings;
-    const control = this.#stage.enter(module, fixture.grid, fixture.block, prepBlocks);
-    const candidate = other && this.#stage.enter(other, candidateGrid, candidateBlock, prepBlocks);
-    const first = this.#pass(control, 1);
+    const control = this.#loaded.loadModule(module, fixture.grid, fixture.block, prepBlocks);
+    const candidate =
+      other && this.#loaded.loadModule(other, candidateGrid, candidateBlock, prepBlocks);
+    const first = this.#runKernel(control, 1);
     this.#write(outputDir, first);
     const about = {
       kernel: fixture.kernel,
@@ -130,17 +132,18 @@ class Replay {
       };
     }
 
-    const second = this.#pass(candidate, 1);
+    const second = this.#runKernel(candidate, 1);
     this.#write(outputDir && path.join(outputDir, 'candidate'), second);
     const mismatches = this.#mismatches(first, second);
     const { pairs, changing } = this.#timePairs([control, candidate], [first, second]);
     const result = (
       role: 'control' | 'candidate',
       contender: Contender,
-      pass: Pass,
+      pass: KernelRun,
     ): ModuleResult => {
       // Restored as the timed passes were, so that this also checks what they were given.
-      const repeatable = this.#mismatches(pass, this.#pass(contender, 1, changing)).length === 0;
+      const repeatable =
+        this.#mismatches(pass, this.#runKernel(contender, 1, changing)).length === 0;
       if (!repeatable) this.#warnings.push(`the ${role}'s output changes from pass to pass`);
       const samples = pairs.map((pair) => pair[role]);
       const file = role === 'control' ? module : other;
@@ -157,24 +160,25 @@ class Replay {
     };
   }
 
-  #pass(contender: Contender, launches: number, restored?: number[]): Pass {
-    this.#stage.restore(contender.inputs, restored);
-    const sample = this.#stage.time(contender, launches);
-    return { sample, outputs: this.#stage.read(contender.inputs) };
+  #runKernel(contender: Contender, launches: number, restored?: number[]): KernelRun {
+    this.#loaded.restore(contender.inputs, restored);
+    const sample = this.#loaded.time(contender, launches);
+    return { sample, outputs: this.#loaded.read(contender.inputs) };
   }
 
-  #timePairs(both: Contender[], passes: Pass[]): { pairs: Pair[]; changing: number[] } {
+  #timePairs(both: Contender[], passes: KernelRun[]): { pairs: Pair[]; changing: number[] } {
     const { launches, warmup, pairs: count } = this.#settings;
     const [control, candidate] = both;
     // Weights and other inputs that no pass changes are not uploaded again.
-    const seen = launches > 1 ? [...passes, ...both.map((c) => this.#pass(c, launches))] : passes;
+    const seen =
+      launches > 1 ? [...passes, ...both.map((c) => this.#runKernel(c, launches))] : passes;
     const states = [candidate.inputs, ...seen.map(({ outputs }) => outputs)];
     const changing = [...control.inputs.keys()].filter((index) =>
       states.some((state) => state[index] !== control.inputs[index]),
     );
-    const sample = (contender: Contender): Sample => {
-      this.#stage.restore(contender.inputs, changing);
-      return this.#stage.time(contender, launches);
+    const sample = (contender: Contender): TimedSample => {
+      this.#loaded.restore(contender.inputs, changing);
+      return this.#loaded.time(contender, launches);
     };
     const pairs: Pair[] = [];
     for (let index = -warmup; index < count; index++) {
@@ -186,14 +190,14 @@ class Replay {
     return { pairs, changing };
   }
 
-  #mismatches(control: Pass, other: Pass): ReplayResult['mismatches'] {
+  #mismatches(control: KernelRun, other: KernelRun): ReplayResult['mismatches'] {
     return this.fixture.allocs.flatMap(({ id }, i) => {
       const difference = differenceOf(control.outputs[i], other.outputs[i], this.#tolerance);
       return difference ? { alloc: id, ...difference } : [];
     });
   }
 
-  #write(folder: string | undefined, { outputs }: Pass): void {
+  #write(folder: string | undefined, { outputs }: KernelRun): void {
     if (!folder) return;
     makeFolder(folder);
     this.fixture.allocs.forEach(({ id }, i) => writePieces(allocFile(folder, id), outputs[i]));
@@ -203,7 +207,7 @@ class Replay {
 function describe(
   module: string,
   { prepared }: Contender,
-  samples: Sample[],
+  samples: TimedSample[],
   launches: number,
   repeatable: boolean | null,
 ): ModuleResult {

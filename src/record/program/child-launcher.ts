@@ -5,7 +5,7 @@ import { constants } from 'node:os';
 import path from 'node:path';
 import type { Stream } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { HalprofError, wrapError } from '../../base/errors.js';
+import { HalprofError, wrapError, wrapping } from '../../base/errors.js';
 import type { ProcessEnd } from '../native/addon.js';
 import { LaunchError, type Launcher, type Program } from './program.js';
 
@@ -43,11 +43,7 @@ export class ChildLauncher implements Launcher {
     const [name] = command;
     this.env = { ...env };
     this.#refuseIfAborted();
-    try {
-      fs.accessSync(`${cwd}/.`, fs.constants.X_OK);
-    } catch (error) {
-      throw wrapError(`cannot run ${name} in ${cwd}`, error);
-    }
+    wrapping(`cannot run ${name} in ${cwd}`, () => fs.accessSync(`${cwd}/.`, fs.constants.X_OK));
     const folders = name.includes('/') ? [''] : (env.PATH ?? '/usr/bin:/bin').split(':');
     if (!name || !folders.some((folder) => fs.existsSync(path.resolve(cwd, folder, name))))
       throw new LaunchError(name, -constants.errno.ENOENT);

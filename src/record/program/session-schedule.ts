@@ -1,4 +1,4 @@
-import { HalprofError } from '../../base/errors.js';
+import { precondition, type HalprofError } from '../../base/errors.js';
 import { SerialQueue } from '../../base/serial-queue.js';
 import type { DispatchAccount, Problem, SessionResult } from '../../model/problems.js';
 import type { Family } from '../recorder/gate.js';
@@ -48,8 +48,6 @@ export interface Destination {
   /** The latest session has ended, and its command never ran. */
   discard?(): void;
 }
-
-const refusal = (message: string): HalprofError => new HalprofError('FAILED_PRECONDITION', message);
 
 function sum(earlier: SessionResult, later: SessionResult): SessionResult {
   const dispatches = { ...later.dispatches };
@@ -162,8 +160,8 @@ export class SessionSchedule {
     }
     if (request === 'dump') {
       if (!destination.dump)
-        throw refusal('this recorder was started without --flight-recorder: use stop');
-      if (!session) throw refusal('this recorder is not recording: use start');
+        throw precondition('this recorder was started without --flight-recorder: use stop');
+      if (!session) throw precondition('this recorder is not recording: use start');
       await session.flush();
       return controlReply(await destination.dump(), 'dumped');
     }
@@ -174,7 +172,7 @@ export class SessionSchedule {
   }
 
   async #begin(): Promise<void> {
-    if (this.#finished) throw refusal('this recorder is ending');
+    if (this.#finished) throw precondition('this recorder is ending');
     clearTimeout(this.#delayTimer);
     this.#delayTimer = undefined;
     if (this.#session) return;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import { HalprofError, wrapError } from '../../base/errors.js';
+import { HalprofError, precondition, wrapError } from '../../base/errors.js';
 import type { SessionResult } from '../../model/problems.js';
 import { addon, libraryPath } from '../native/addon.js';
 import { checkOptions } from '../../options/check.js';
@@ -37,9 +37,6 @@ export interface ListenOptions {
   /** Hears the result of a session that a producer asked to end. */
   onEnd?: ((result: SessionResult) => void) | undefined;
 }
-
-const precondition = (message: string): HalprofError =>
-  new HalprofError('FAILED_PRECONDITION', message);
 
 /** libhalprof.so has one connection, so one device at a time can have this process's dispatches. */
 let interceptor: Device | undefined;

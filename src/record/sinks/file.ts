@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { compressChunk, compressChunkSync } from '../../format/chunk-compression.js';
-import { HalprofError, invalid } from '../../base/errors.js';
+import { precondition, invalid } from '../../base/errors.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from './sink.js';
 import { checkOptions } from '../../options/check.js';
 import { checkPath } from '../../options/values.js';
-import { History } from './history.js';
+import { SessionHistory } from './history.js';
 import type { OpenMode } from './output-file.js';
 import { OutputPipe } from './output-pipe.js';
 import { openOutput, type Output } from './output.js';
@@ -27,7 +27,10 @@ export interface FileSinkOptions {
 
 /** Room for the last chunk of a file: the marker of a part, or the end of a session. */
 const CLOSING_BYTES = 256;
-/** More than the range events of one flush, which its dispatches may cite from the next file. */
+/**
+ * How much to remember of ranges that have ended. It exceeds the range events of one flush, whose
+ * dispatches may land in the next file and cite them.
+ */
 const HISTORY_BYTES = 16 << 20;
 
 class FileSink implements Sink {
@@ -37,13 +40,14 @@ class FileSink implements Sink {
   #file: Output | undefined;
   #part = 0;
   #started = false;
-  /** These three are for rotation. The last is kept for a write that is tried again. */
-  #history: History | undefined;
+  /** These three exist only with `rotateBytes`. */
+  #history: SessionHistory | undefined;
   #restater: Restater | undefined;
+  /** What the chunk being written cites. The restater says so only once, and a retry needs it too. */
   #planned: { sequence: number; cited: Uint8Array[] } | undefined;
   /** The file holds more than a new one would start with. */
   #holdsData = false;
-  /** Of the file, when the last session ended. */
+  /** The file's size when the last session ended. */
   #endedSize = 0;
 
   constructor(file: string, options: FileSinkOptions) {
@@ -53,11 +57,11 @@ class FileSink implements Sink {
 
   begin(info: BeginInfo): Promise<void> | void {
     if (this.#file) {
-      throw new HalprofError('FAILED_PRECONDITION', `another session is writing ${this.#path}`);
+      throw precondition(`another session is writing ${this.#path}`);
     }
     const { rotateBytes, overwrite } = this.#options;
     const mode = this.#started ? 'append' : overwrite ? 'replace' : 'create';
-    this.#history = rotateBytes ? new History(info, 'rotation', HISTORY_BYTES) : undefined;
+    this.#history = rotateBytes ? new SessionHistory(info, 'rotation', HISTORY_BYTES) : undefined;
     this.#restater = this.#planned = undefined;
     if (this.#isFull(this.#endedSize, info.header.length)) {
       this.#removeOldest(this.#part + 1);
@@ -143,7 +147,7 @@ class FileSink implements Sink {
       return file;
     } catch (error) {
       file.close();
-      // Left behind, it would make the next attempt fail as well.
+      // A new file that was left behind would make the next attempt fail as well.
       if (mode === 'create' && fs.statSync(file.path).isFile()) fs.rmSync(file.path);
       throw error;
     }
@@ -173,7 +177,7 @@ class FileSink implements Sink {
    */
   #plan(chunk: SinkChunk, bytes: Uint8Array): { file: Output; bytes: Uint8Array } {
     const [file, history] = [this.#file, this.#history];
-    if (!file) throw new HalprofError('FAILED_PRECONDITION', `no session is writing ${this.#path}`);
+    if (!file) throw precondition(`no session is writing ${this.#path}`);
     if (!history) return { file, bytes };
     const cited = (): Uint8Array[] => {
       if (this.#planned?.sequence !== chunk.sequence)
@@ -189,7 +193,7 @@ class FileSink implements Sink {
     };
   }
 
-  #rotate(file: Output, history: History, nextSequence: number): void {
+  #rotate(file: Output, history: SessionHistory, nextSequence: number): void {
     const restater = new Restater(history, nextSequence);
     this.#file = this.#openNext(Buffer.concat(restater.opening()));
     [this.#restater, this.#planned] = [restater, undefined];

@@ -1,8 +1,8 @@
-import { HalprofError } from '../../base/errors.js';
+import { precondition } from '../../base/errors.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from './sink.js';
 import { checkOptions } from '../../options/check.js';
 import { checkPath } from '../../options/values.js';
-import { History } from './history.js';
+import { SessionHistory } from './history.js';
 import { openOutput } from './output.js';
 import { Restater } from './restater.js';
 
@@ -22,20 +22,21 @@ export interface FlightRecorder extends Sink {
   dump(path: string, options?: { overwrite?: boolean | undefined }): Promise<void>;
 }
 
-interface Flight {
+interface HeldSession {
   header: Uint8Array;
   /** What the forgotten chunks said that later ones may need. */
-  history: History;
+  history: SessionHistory;
   chunks: Set<SinkChunk>;
   bytes: number;
+  /** Some chunk has been dropped to make room. */
   forgotten: boolean;
   over: boolean;
   end?: Uint8Array;
 }
 
-class BoundedSink implements FlightRecorder {
+class FlightRecorderSink implements FlightRecorder {
   readonly #maxBytes: number;
-  #flight: Flight | undefined;
+  #flight: HeldSession | undefined;
 
   constructor(maxBytes: number) {
     this.#maxBytes = maxBytes;
@@ -43,11 +44,8 @@ class BoundedSink implements FlightRecorder {
 
   begin(info: BeginInfo): void {
     if (this.#flight && !this.#flight.over)
-      throw new HalprofError(
-        'FAILED_PRECONDITION',
-        'another session is using this flight recorder',
-      );
-    const history = new History(
+      throw precondition('another session is using this flight recorder');
+    const history = new SessionHistory(
       info,
       'flight-recorder',
       Math.min(this.#maxBytes, MAX_HISTORY_BYTES),
@@ -98,9 +96,9 @@ class BoundedSink implements FlightRecorder {
     }
   }
 
-  #current(): Flight {
+  #current(): HeldSession {
     if (this.#flight) return this.#flight;
-    throw new HalprofError('FAILED_PRECONDITION', 'the flight recorder has had no session yet');
+    throw precondition('the flight recorder has had no session yet');
   }
 
   #parts(): Uint8Array[] {
@@ -119,5 +117,5 @@ class BoundedSink implements FlightRecorder {
 
 export function flightRecorder(options: FlightRecorderOptions = {}): FlightRecorder {
   checkOptions('flightRecorder', 'FlightRecorderOptions', options);
-  return new BoundedSink(options.maxBytes ?? 64 << 20);
+  return new FlightRecorderSink(options.maxBytes ?? 64 << 20);
 }

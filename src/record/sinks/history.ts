@@ -11,12 +11,12 @@ import { TRAITS } from '../../model/generated/traits.js';
 import type { BeginInfo, SinkChunk } from './sink.js';
 import { keyAt, wordsOf } from '../../format/words.js';
 
-/** Enough for a rate, and a start for the next file's own samples. */
+/** Two chunks of clock samples give a tick rate, until the next file has samples of its own. */
 const CLOCK_CHUNKS_KEPT = 2;
 const PROBLEM_CHUNKS_KEPT = 64;
-/** Of a process's threads, this many of the first and of the latest. */
+/** The names of a process's first threads are kept, this many, and as many of its latest. */
 const THREADS_KEPT = 2048;
-/** Of a process's open ranges, the latest. Only one that never ends its ranges has more. */
+/** A process's latest open ranges are kept. Only a process that never ends them has more. */
 const OPEN_RANGES_KEPT = 8192;
 /** What a record that is kept on its own takes in memory, beyond its text. */
 const RECORD_BYTES = 256;
@@ -24,7 +24,7 @@ const RECORD_BYTES = 256;
 export type Id = number | bigint;
 
 /** One record, and its place in the session. */
-export interface Fact extends RecordRef {
+export interface PastRecord extends RecordRef {
   type: ChunkType;
   sequence: number;
   index: number;
@@ -35,7 +35,7 @@ export const functionKey = (executable: Id, ordinal: number): string =>
 export const executableKey = (id: Id): string => `executable ${id}`;
 export const commandBufferKey = (id: Id): string => `commands ${id}`;
 
-/** What each record of a chunk of definitions is cited by. */
+/** For each record in a chunk of definitions, the key by which events cite it. */
 function keysOf({ type, bytes }: SinkChunk): string[] {
   const { words, step, end } = wordsOf(payloadOf(bytes));
   const [buffer, executable, ordinal] = ['commandBufferId', 'executableId', 'functionOrdinal'].map(
@@ -49,15 +49,15 @@ function keysOf({ type, bytes }: SinkChunk): string[] {
   });
 }
 
-export function factsOf({ type, bytes, sequence }: SinkChunk): (row: number) => Fact {
+export function recordsOf({ type, bytes, sequence }: SinkChunk): (row: number) => PastRecord {
   const payload = payloadOf(bytes);
   return (row) => ({ type, payload, row, sequence, index: row });
 }
 
-/** A copy that does not keep its whole chunk in memory. */
-const detached = (fact: Fact): Fact => ({
-  ...fact,
-  payload: joinRecords(fact.type, [fact]),
+/** Copies a record, so that it does not keep its whole chunk in memory. */
+const detached = (record: PastRecord): PastRecord => ({
+  ...record,
+  payload: joinRecords(record.type, [record]),
   row: 0,
 });
 
@@ -74,19 +74,19 @@ function keepLatest<K>(entries: Map<K, unknown> | Set<K>, count: number): void {
   }
 }
 
-/** One process's part. Process 0 has what belongs to the whole session. */
+/** One process's history. Process 0 has what belongs to the whole session. */
 export class ProcessHistory {
   /** Small metadata, which is restated whole. */
   readonly chunks: SinkChunk[] = [];
   /** The newest few chunks of the types in which only those matter. */
   readonly latest = new Map<ChunkType, SinkChunk[]>();
   /** The events so far of each range that has not ended. */
-  readonly openRanges = new Map<Id, Fact[]>();
-  /** A range may end on another thread, whose events may be written first. */
+  readonly openRanges = new Map<Id, PastRecord[]>();
+  /** Ranges whose end came before their begin, as it can when another thread ends them. */
   readonly earlyEnds = new Set<Id>();
-  readonly #threads = [new Map<number, Fact>(), new Map<number, Fact>()];
-  readonly #definitions = new Map<string, Fact[]>();
-  /** Most processes end before any of these is needed. */
+  readonly #threads = [new Map<number, PastRecord>(), new Map<number, PastRecord>()];
+  readonly #definitions = new Map<string, PastRecord[]>();
+  /** Chunks of definitions, indexed only on demand: most processes end before one is needed. */
   #unindexed: SinkChunk[] = [];
 
   note(chunk: SinkChunk): void {
@@ -99,16 +99,16 @@ export class ProcessHistory {
     else if (chunk.metadata) this.chunks.push(chunk);
   }
 
-  thread(id: number): Fact | undefined {
+  thread(id: number): PastRecord | undefined {
     return this.#threads[0].get(id) ?? this.#threads[1].get(id);
   }
 
-  /** The records behind a key. Those from chunk `before` on may be missing. */
-  definition(key: string, before: number): Fact[] {
+  /** The records that define `key`. Those in chunks numbered `before` or later may be missing. */
+  definition(key: string, before: number): PastRecord[] {
     const due = this.#unindexed.findLastIndex(({ sequence }) => sequence < before) + 1;
     for (const chunk of this.#unindexed.splice(0, due)) {
-      const factAt = factsOf(chunk);
-      keysOf(chunk).forEach((key, row) => appendTo(this.#definitions, key, factAt(row)));
+      const recordAt = recordsOf(chunk);
+      keysOf(chunk).forEach((key, row) => appendTo(this.#definitions, key, recordAt(row)));
     }
     return this.#definitions.get(key) ?? [];
   }
@@ -118,14 +118,14 @@ export class ProcessHistory {
   }
 
   #nameThreads(chunk: SinkChunk): void {
-    const [[first, latest], factAt] = [this.#threads, factsOf(chunk)];
+    const [[first, latest], recordAt] = [this.#threads, recordsOf(chunk)];
     const { words, step, end } = wordsOf(payloadOf(chunk.bytes));
     for (let at = 0; at < end; at += step) {
       const id = words[at + ThreadRecordWord.threadId];
       latest.delete(id);
       (first.size < THREADS_KEPT || first.has(id) ? first : latest).set(
         id,
-        detached(factAt(at / step)),
+        detached(recordAt(at / step)),
       );
     }
     keepLatest(latest, THREADS_KEPT);
@@ -133,22 +133,22 @@ export class ProcessHistory {
 }
 
 /** A chunk of range events, and the earlier events of the ranges that end in it. */
-export interface RecentRanges {
+interface RecentRanges {
   chunk: SinkChunk;
-  ended: Map<Id, Fact[]>;
-  /** Of the ids in the chunk. */
+  ended: Map<Id, PastRecord[]>;
+  /** These two bound the range ids in the chunk. */
   lowestId: Id;
   highestId: Id;
   bytes: number;
 }
 
-export class History {
+export class SessionHistory {
   readonly header: Uint8Array;
   readonly fields: Omit<ChunkFields, 'type'>;
-  /** Says that a file holds part of the session on purpose. */
+  /** The chunk which says that a file holds part of the session on purpose. */
   readonly marker: Uint8Array;
   readonly processes = new Map<number, ProcessHistory>();
-  /** A dispatch is written when it finishes, which may be after its range has ended. */
+  /** Kept because a dispatch is written when it finishes, and may cite a range that has ended. */
   readonly recentRanges = new Set<RecentRanges>();
   #recentBytes = 0;
 
@@ -176,7 +176,7 @@ export class History {
   #noteRanges(chunk: SinkChunk, { openRanges, earlyEnds }: ProcessHistory): void {
     const { words, step, end } = wordsOf(payloadOf(chunk.bytes));
     const stillOpen = new Map<Id, number[]>();
-    const ended = new Map<Id, Fact[]>();
+    const ended = new Map<Id, PastRecord[]>();
     let [lowestId, highestId]: Id[] = [Infinity, 0];
     for (let at = 0; at < end; at += step) {
       const [type, id] = [words[at + Range.type], keyAt(words, at + Range.rangeId)];
@@ -192,11 +192,14 @@ export class History {
         if (!openRanges.delete(id) && !begunHere) earlyEnds.add(id);
       }
     }
-    const factAt = factsOf(chunk);
+    const recordAt = recordsOf(chunk);
     for (const [id, indices] of stillOpen) {
-      const facts = [...(openRanges.get(id) ?? []), ...indices.map((row) => detached(factAt(row)))];
-      // Its begin, and its latest change of parent.
-      openRanges.set(id, facts.length > 2 ? [facts[0], facts[facts.length - 1]] : facts);
+      const records = [
+        ...(openRanges.get(id) ?? []),
+        ...indices.map((row) => detached(recordAt(row))),
+      ];
+      // Keep only the range's begin, and its latest change of parent.
+      openRanges.set(id, records.length > 2 ? [records[0], records[records.length - 1]] : records);
     }
     keepLatest(openRanges, OPEN_RANGES_KEPT);
     keepLatest(earlyEnds, OPEN_RANGES_KEPT);

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { HalprofError, wrapError } from '../../base/errors.js';
+import { HalprofError, wrapError, wrapping } from '../../base/errors.js';
 import { addon } from '../native/addon.js';
 import type { Output } from './output.js';
 
@@ -86,13 +86,9 @@ export class OutputFile implements Output {
 
   close(): void {
     this.#closed = true;
-    // A write that still runs would go to the next file to get this descriptor, so it closes it.
-    if (this.#appending) return;
-    try {
-      fs.closeSync(this.#fd);
-    } catch (error) {
-      throw wrapError(`closing ${this.path}`, error);
-    }
+    // Closed now, the descriptor could go to another file under a write that is still running.
+    // `append` closes it when that write is over.
+    if (!this.#appending) wrapping(`closing ${this.path}`, () => fs.closeSync(this.#fd));
   }
 
   #undo(cause: unknown): HalprofError {

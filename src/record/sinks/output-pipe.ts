@@ -5,7 +5,7 @@ import type { Output } from './output.js';
 
 const { O_NOCTTY, O_NONBLOCK, O_WRONLY } = fs.constants;
 
-/** A reader that keeps up makes room sooner than a timer can fire. */
+/** Retry without sleeping for this long: a reader that keeps up makes room before a timer fires. */
 const SPIN_MS = 0.3;
 const MAX_NAP_MS = 20;
 /** At exit, how long a reader may take nothing. */
@@ -19,7 +19,7 @@ export class OutputPipe implements Output {
   size = 0;
   #fd: number | undefined;
   readonly #closing = new AbortController();
-  /** How much of the current write is out. One that is repeated at exit goes on from there. */
+  /** Bytes of the current write that the pipe has taken. A write repeated at exit resumes there. */
   #done = 0;
 
   /** A write fails once the reader has taken nothing for `patienceMs`. */

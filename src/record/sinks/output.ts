@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { wrapError } from '../../base/errors.js';
+import { wrapping } from '../../base/errors.js';
 import { OutputFile, type OpenMode } from './output-file.js';
 import { OutputPipe } from './output-pipe.js';
 
@@ -13,13 +13,8 @@ export interface Output {
   close(): void;
 }
 
-/** Writing to a pipe or a device replaces nothing, so `mode` is for files, and `patienceMs` for those. */
+/** `mode` applies only to a regular file, and `patienceMs` only to a pipe or a device. */
 export function openOutput(path: string, mode: OpenMode, patienceMs?: number): Output {
-  let found;
-  try {
-    found = fs.statSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    throw wrapError(`opening ${path}`, error);
-  }
+  const found = wrapping(`opening ${path}`, () => fs.statSync(path, { throwIfNoEntry: false }));
   return found?.isFile() === false ? new OutputPipe(path, patienceMs) : new OutputFile(path, mode);
 }

@@ -1,4 +1,5 @@
-// Makes one part of a session read alone, by restating what its chunks cite from before it.
+// A rotated file or a flight recorder's dump holds only a part of a session. To make that part
+// readable on its own, this writes again the earlier records that its chunks cite.
 import { encodeChunk } from '../../format/chunk-encoder.js';
 import type { ChunkType } from '../../format/generated/records.js';
 import { RangeEventWord as Range } from '../../format/generated/words.js';
@@ -12,15 +13,15 @@ import {
   appendTo,
   commandBufferKey,
   executableKey,
-  factsOf,
+  recordsOf,
   functionKey,
-  type Fact,
-  type History,
+  type PastRecord,
+  type SessionHistory,
   type Id,
   type ProcessHistory,
 } from './history.js';
 
-/** Of the ranges that a part has cited. Forgetting one costs only another search. */
+/** How many cited ranges a part remembers. Forgetting one costs only another search. */
 const RANGES_REMEMBERED = 1 << 16;
 
 /** Whether any of the `sorted` ids lies from `lowest` to `highest`. */
@@ -37,25 +38,25 @@ function anyBetween(sorted: Id[], lowest: Id, highest: Id): boolean {
 /** Finds, once each, the records of one process that are cited and that precede the part. */
 class Citations {
   /** Found, and not yet encoded. */
-  found: Fact[] = [];
+  found: PastRecord[] = [];
   readonly #restated = new Map<number, Set<number>>();
   readonly #functions = new Map<Id, Set<number>>();
   readonly #commandBuffers = new Set<Id>();
   readonly #ranges = new Set<Id>();
 
   constructor(
-    private readonly history: History,
+    private readonly history: SessionHistory,
     private readonly processId: number,
     private readonly process: ProcessHistory,
     private readonly firstSequence: number,
   ) {}
 
-  add(fact: Fact | undefined): void {
-    if (!fact || fact.sequence >= this.firstSequence) return;
-    const indices = this.#restated.get(fact.sequence) ?? new Set();
-    if (indices.has(fact.index)) return;
-    this.#restated.set(fact.sequence, indices.add(fact.index));
-    this.found.push(fact);
+  add(record: PastRecord | undefined): void {
+    if (!record || record.sequence >= this.firstSequence) return;
+    const indices = this.#restated.get(record.sequence) ?? new Set();
+    if (indices.has(record.index)) return;
+    this.#restated.set(record.sequence, indices.add(record.index));
+    this.found.push(record);
   }
 
   scan(type: ChunkType, payload: Payload): void {
@@ -102,21 +103,22 @@ class Citations {
   }
 
   #define(key: string): void {
-    for (const fact of this.process.definition(key, this.firstSequence)) this.add(fact);
+    for (const record of this.process.definition(key, this.firstSequence)) this.add(record);
   }
 
-  /** Those that were open are in the part's opening already. */
+  /** Finds ranges that ended before the part. Those still open are in its opening already. */
   #citeRanges(ids: Set<Id>): void {
     if (ids.size === 0) return;
     const sorted = [...ids].sort((a, b) => (a < b ? -1 : 1));
     for (const { chunk, ended, lowestId, highestId } of this.history.recentRanges) {
       if (chunk.sequence >= this.firstSequence) break;
       if (chunk.processId !== this.processId || !anyBetween(sorted, lowestId, highestId)) continue;
-      for (const [id, facts] of ended) if (ids.has(id)) facts.forEach((fact) => this.add(fact));
-      const factAt = factsOf(chunk);
+      for (const [id, records] of ended)
+        if (ids.has(id)) records.forEach((record) => this.add(record));
+      const recordAt = recordsOf(chunk);
       const { words, step, end } = wordsOf(payloadOf(chunk.bytes));
       for (let at = 0; at < end; at += step) {
-        if (ids.has(keyAt(words, at + Range.rangeId))) this.add(factAt(at / step));
+        if (ids.has(keyAt(words, at + Range.rangeId))) this.add(recordAt(at / step));
       }
     }
   }
@@ -125,9 +127,9 @@ class Citations {
 export class Restater {
   readonly #citations = new Map<number, Citations>();
 
-  /** The part starts with chunk `firstSequence`. `history` may go on to take the part's own. */
+  /** The part starts with chunk `firstSequence`. `history` may also hold later chunks, which are ignored. */
   constructor(
-    private readonly history: History,
+    private readonly history: SessionHistory,
     private readonly firstSequence: number,
   ) {}
 
@@ -163,15 +165,15 @@ export class Restater {
         pieces.push(chunk);
         citations.scan(chunk.type, payloadOf(chunk.bytes));
       }
-      for (const fact of [...process.openRanges.values()].flat()) citations.add(fact);
+      for (const record of [...process.openRanges.values()].flat()) citations.add(record);
     }
     if (citing) citations.scan(citing.type, payloadOf(citing.bytes));
     // What is restated cites more: a range its parent, and a command its function.
-    const facts: Fact[][] = [];
-    for (let found; (found = citations.found.splice(0)).length > 0; facts.push(found)) {
+    const records: PastRecord[][] = [];
+    for (let found; (found = citations.found.splice(0)).length > 0; records.push(found)) {
       for (const group of byChunk(found)) citations.scan(group[0].type, payloadFor(group));
     }
-    for (const group of byChunk(facts.flat())) {
+    for (const group of byChunk(records.flat())) {
       const { type, sequence } = group[0];
       const fields = { ...this.history.fields, type, processId, restates: sequence };
       pieces.push({ sequence, bytes: encodeChunk(fields, payloadFor(group)) });
@@ -180,11 +182,11 @@ export class Restater {
   }
 }
 
-/** The facts of each chunk, in their first order. */
-function byChunk(facts: Fact[]): Fact[][] {
-  const groups = new Map<number, Fact[]>();
-  for (const fact of facts) appendTo(groups, fact.sequence, fact);
+/** The records of each chunk, in their original order. */
+function byChunk(records: PastRecord[]): PastRecord[][] {
+  const groups = new Map<number, PastRecord[]>();
+  for (const record of records) appendTo(groups, record.sequence, record);
   return [...groups.values()].map((group) => group.sort((a, b) => a.index - b.index));
 }
 
-const payloadFor = (group: Fact[]): Payload => joinRecords(group[0].type, group);
+const payloadFor = (group: PastRecord[]): Payload => joinRecords(group[0].type, group);

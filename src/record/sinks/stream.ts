@@ -10,7 +10,7 @@ export interface StreamSinkOptions {
 
 const firstFailures = new WeakMap<Writable, Error>();
 
-/** One listener for all, since a stream may be given to a new sink for each session. */
+/** Every sink shares this one listener, since a stream may be given to a new sink for each session. */
 function noteFailure(this: Writable, error: Error): void {
   if (!firstFailures.has(this)) firstFailures.set(this, error);
 }
@@ -20,7 +20,7 @@ export function streamSink(stream: Writable, options: StreamSinkOptions = {}): S
     throw wrongValue('streamSink: its first argument', 'a writable stream', stream);
   }
   checkOptions('streamSink', 'StreamSinkOptions', options);
-  // Not by comparing with process.stdout: touching that makes a shared pipe non-blocking.
+  // Look at the descriptor, since merely reading `process.stdout` makes a shared pipe non-blocking.
   const standard = [1, 2].includes((stream as { fd?: number }).fd ?? -1);
   const { end = !standard } = options;
   // A stream's error must reach the session, and must not be an uncaught exception in the program.

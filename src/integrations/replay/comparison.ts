@@ -1,8 +1,8 @@
-// From paired times to a ratio, its interval and a verdict. test/replay/verdict.test.js measures
+// From paired times to a ratio, its interval and a verdict. test/replay/comparison.test.js measures
 // how often the interval is wrong.
 import { studentT } from '../../base/student-t.js';
 
-export interface Sample {
+export interface TimedSample {
   deviceNs: number;
   /** From before the first launch was made until the last was seen to be done. */
   hostNs: number;
@@ -10,19 +10,19 @@ export interface Sample {
 
 /** Two samples, taken one straight after the other. */
 export interface Pair {
-  control: Sample;
-  candidate: Sample;
+  control: TimedSample;
+  candidate: TimedSample;
   controlFirst: boolean;
 }
 
-export type Verdict = 'same' | 'faster' | 'slower' | 'inconclusive';
+export type SpeedVerdict = 'same' | 'faster' | 'slower' | 'inconclusive';
 
 export interface Comparison {
   /** Candidate time over control time. Null if no pair is valid. */
   ratio: number | null;
   /** Its 95% bounds. Null with fewer than two valid pairs. */
   interval: [number, number] | null;
-  verdict: Verdict;
+  verdict: SpeedVerdict;
   /** The pairs that were used: those with no invalid sample. */
   pairs: number;
   /** Samples that were not positive, or exceeded their host time. */
@@ -35,7 +35,7 @@ export interface Comparison {
  */
 const TAIL = 0.01;
 
-export const isValid = ({ deviceNs, hostNs }: Sample): boolean =>
+export const isValid = ({ deviceNs, hostNs }: TimedSample): boolean =>
   deviceNs > 0 && deviceNs <= hostNs;
 
 export function median(values: readonly number[]): number {
@@ -53,7 +53,7 @@ function rankOfBound(n: number): number {
   return rank;
 }
 
-/** The estimate and its bounds, as logs. */
+/** The log of the ratio, then of its lower and upper bounds if there are enough pairs for those. */
 function estimate(pairs: readonly Pair[]): number[] {
   const logs = pairs.map(({ control, candidate }) =>
     Math.log(candidate.deviceNs / control.deviceNs),
@@ -61,7 +61,7 @@ function estimate(pairs: readonly Pair[]): number[] {
   const n = logs.length;
   const rank = rankOfBound(n);
   if (rank < 0) {
-    // Too few for ranks to bound anything.
+    // With too few pairs for ranks to give bounds, use Student's t.
     const mean = logs.reduce((sum, log) => sum + log) / n;
     if (n < 2) return [mean];
     const variance = logs.reduce((sum, log) => sum + (log - mean) ** 2, 0) / (n - 1);
@@ -79,7 +79,7 @@ function estimate(pairs: readonly Pair[]): number[] {
   return [median(sorted), sorted[rank], sorted[n - 1 - rank]];
 }
 
-export function verdictOf(interval: [number, number] | null, marginPercent: number): Verdict {
+export function verdictOf(interval: [number, number] | null, marginPercent: number): SpeedVerdict {
   if (!interval) return 'inconclusive';
   const [low, high] = interval;
   if (low >= 1 - marginPercent / 100 && high <= 1 + marginPercent / 100) return 'same';

@@ -2,11 +2,11 @@ import type { Gpu } from '../hip/gpu.js';
 import type { Launch } from '../hip/launch.js';
 import type { Allocation } from '../hip/memory.js';
 import type { Triple } from '../hip/shape.js';
-import { Events, type Stream } from '../hip/stream.js';
+import { EventSet, type Stream } from '../hip/stream.js';
 import { inPieces, readAllocations, sameContents } from './fixture.js';
-import type { Contents, Fixture } from './fixture.js';
+import type { AllocationBytes, Fixture } from './fixture.js';
 import { lineError } from './manifest.js';
-import type { Sample } from './verdict.js';
+import type { TimedSample } from './comparison.js';
 
 const PREP_BLOCK: Triple = [128, 1, 1];
 
@@ -16,17 +16,17 @@ export type Timing = 'dispatch' | 'events';
 export interface Contender {
   launch: Launch;
   /** Each allocation as the kernel finds it: the fixture's, after the module's own prep. */
-  inputs: Contents[];
+  inputs: AllocationBytes[];
   prepared: boolean;
 }
 
 /** A fixture on a GPU. Contenders share its allocations, so that placement favours neither. */
-export class Stage {
+export class LoadedFixture {
   readonly #stream: Stream;
   readonly #allocations: Allocation[];
-  readonly #original: Contents[];
+  readonly #original: AllocationBytes[];
   readonly #args: Buffer;
-  readonly #events: Events;
+  readonly #events: EventSet;
 
   constructor(
     private readonly gpu: Gpu,
@@ -46,11 +46,11 @@ export class Stage {
       this.#args.writeBigUInt64LE(this.#allocations[alloc].address + BigInt(offset), argsOffset);
     }
     this.#stream = gpu.createStream();
-    this.#events = new Events(gpu.context, timing === 'dispatch' ? 2 * mostLaunches : 2);
+    this.#events = new EventSet(gpu.context, timing === 'dispatch' ? 2 * mostLaunches : 2);
   }
 
   /** Loads a module, which stays resident, and runs its prep kernel if it has one. */
-  enter(file: string, grid: Triple, block: Triple, prepBlocks: number): Contender {
+  loadModule(file: string, grid: Triple, block: Triple, prepBlocks: number): Contender {
     const { gpu, fixture } = this;
     const [args, module] = [this.#args, gpu.loadModule(file)];
     const [kernel, { sharedBytes }] = [module.kernel(fixture.kernel), fixture];
@@ -66,7 +66,7 @@ export class Stage {
   }
 
   /** Uploads all allocations, or those whose indices are given. */
-  restore(inputs: Contents[], indices: Iterable<number> = inputs.keys()): void {
+  restore(inputs: AllocationBytes[], indices: Iterable<number> = inputs.keys()): void {
     for (const index of indices) {
       let offset = 0;
       for (const piece of inputs[index]) {
@@ -76,8 +76,11 @@ export class Stage {
     }
   }
 
-  /** Downloads all allocations. One that equals its entry in `known` is that very entry. */
-  read(known: Contents[]): Contents[] {
+  /**
+   * Downloads all allocations. Where one equals its entry in `known`, that entry is returned, so that
+   * `===` tells whether it has changed.
+   */
+  read(known: AllocationBytes[]): AllocationBytes[] {
     return this.#allocations.map((allocation, index) => {
       const now = inPieces(allocation.byteLength, (at, length) => allocation.read(at, length));
       return sameContents(known[index], now) ? known[index] : now;
@@ -85,7 +88,7 @@ export class Stage {
   }
 
   /** Makes `launches` launches in a row, and waits for them. */
-  time({ launch }: Contender, launches: number): Sample {
+  time({ launch }: Contender, launches: number): TimedSample {
     const [stream, events] = [this.#stream, this.#events];
     const spans = this.timing === 'dispatch' ? launches : 1;
     const begin = process.hrtime.bigint();

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { comparePairs, verdictOf } from '../../dist/integrations/replay/verdict.js';
+import { comparePairs, verdictOf } from '../../dist/integrations/replay/comparison.js';
 import { seededRandom } from '../support/random.js';
 
 const TRIALS = 1000;
