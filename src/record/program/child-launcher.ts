@@ -18,15 +18,15 @@ export interface ChildOptions {
   /** The program and its arguments. No shell reads them. */
   command: readonly string[];
   /** The program's whole environment, less halprof's own variables; `process.env` by default. */
-  env?: NodeJS.ProcessEnv;
-  cwd?: string;
+  env?: NodeJS.ProcessEnv | undefined;
+  cwd?: string | undefined;
   /**
    * As for `child_process.spawn`, but `inherit` by default. With `pipe`, input is empty, and output
    * is gathered for the result.
    */
-  stdio?: StdioChoice | readonly (StdioChoice | number | Stream | null)[];
+  stdio?: StdioChoice | readonly (StdioChoice | number | Stream | null)[] | undefined;
   /** Ends the program with SIGTERM, and with SIGKILL 5 s later. The capture is still finished. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
 }
 
 /** Starts a program as an ordinary child, and changes nothing in this process. */

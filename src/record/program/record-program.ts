@@ -13,13 +13,13 @@ export interface RecordProgramOptions
   extends ChildOptions, Omit<ProfilingOptions, 'lightweight' | 'counterSets'> {
   sink: Sink;
   /** False leaves `LD_PRELOAD` alone, and does without ROCTx ranges. */
-  preload?: boolean;
+  preload?: boolean | undefined;
   /** Start recording this long after the program. */
-  delayMs?: number;
+  delayMs?: number | undefined;
   /** End the session after this long. The program runs on. */
-  durationMs?: number;
+  durationMs?: number | undefined;
   /** The path of a socket at which to accept `halprof control`, and programs started elsewhere. */
-  listen?: string;
+  listen?: string | undefined;
 }
 
 /** The session's result, and how the program ended. Several sessions are added up. */
