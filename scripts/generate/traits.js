@@ -9,7 +9,10 @@ const TRAITS = ['ring', 'filtered', 'definition', 'accounts', 'incidental'];
 /** @param {Schema} schema */
 export function traitTable(schema) {
   const known = enumNamed(schema, 'Family').values.map((v) => v.name);
-  const rows = chunkTypes(schema).map(({ name, attributes }) => {
+  const gateWords = schema.structs.find((s) => s.name === 'Gate')?.fields[0].count ?? 0;
+  const rows = chunkTypes(schema).map(({ name, value, attributes }) => {
+    if (attributes.has('ring') && value >= gateWords)
+      throw new Error(`the Gate has no word for ${name}`);
     const families = (attributes.get('families')?.split(' ') ?? []).map((family) => {
       if (!known.includes(family)) throw new Error(`${name}: ${family} is not a Family`);
       return `'${kebab(family)}'`;
