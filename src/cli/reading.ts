@@ -37,7 +37,9 @@ export const selectionOf = (flags: FlagValues<typeof SELECTION_FLAGS>): Selectio
   toNs: durationNs('to', flags.to),
 });
 
-/** Throws if the capture lacks what is selected, since an empty result would pass for a clean one. */
+/**
+ * Throws if the capture lacks what is selected, since an empty result would pass for a clean one.
+ */
 async function checkSelection(capture: Capture, selection: Selection): Promise<void> {
   const sessions = [...(await outlineOf(capture.source)).sessions.values()];
   const processes = sessions.flatMap((session) => [...session.processes.values()]);

@@ -4,7 +4,9 @@ import { printable, printableLines } from '../report/printable.js';
 
 const PROGRESS_DELAY_MS = 500;
 const PROGRESS_PERIOD_MS = 100;
-/** The width of tables without a terminal, which keeps a name of many kilobytes from filling them. */
+/**
+ * The width of tables without a terminal, which keeps a name of many kilobytes from filling them.
+ */
 const PIPED_WIDTH = 240;
 
 /** Keeps an error of standard output from being uncaught. The write's callback reports it. */

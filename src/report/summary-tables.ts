@@ -101,7 +101,9 @@ export function unfinishedTable({ unfinished }: Summary, limit: number): Table {
   ]);
 }
 
-/** Compares each group with the median one, and names the kernel that explains most of any excess. */
+/**
+ * Compares each group with the median one, and names the kernel that explains most of any excess.
+ */
 export function groupTable(summary: Summary, limit: number): Table {
   const groups = summary.groups ?? [];
   const median = (values: number[]): number =>

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { getEventListeners } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { PassThrough } from 'node:stream';
 import { test } from 'node:test';
 import { fileSink, HalprofError, memorySink, recordProgram } from 'halprof';
 import { HALPROF_FLAGS, scene } from '../embed/programs.js';
@@ -134,6 +135,7 @@ test('a command that does not exist is an error, and the sink is not touched', a
     [{ families: ['dispatch'] }, 'INVALID_ARGUMENT', /recordProgram: families\[0\]/],
     [{ families: [] }, 'INVALID_ARGUMENT', /something to record/],
     [{ stdio: 'pipes' }, 'INVALID_ARGUMENT', /stdio must be 'inherit'/],
+    [{ stdio: ['ignore', new PassThrough()] }, 'INVALID_ARGUMENT', /open on a descriptor/],
     [{ signal: 'SIGTERM' }, 'INVALID_ARGUMENT', /must be an AbortSignal/],
   ]) {
     await assert.rejects(recordProgram({ command: ['true'], sink, ...options }), { code, message });

@@ -13,7 +13,9 @@ interface Probe {
   error?: string;
 }
 
-/** The ROCr libraries to try: the one that the dynamic loader finds, then those in the usual places. */
+/**
+ * The ROCr libraries to try: the one that the dynamic loader finds, then those in the usual places.
+ */
 function candidates(): string[] {
   const { ROCM_PATH, CONDA_PREFIX } = process.env;
   const files = [ROCM_PATH, CONDA_PREFIX, '/opt/rocm'].flatMap((prefix) =>

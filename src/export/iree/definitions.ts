@@ -56,7 +56,9 @@ export class Definitions {
     return this.streams.get(`${device} ${queue}`) ?? usualStream(device, queue);
   }
 
-  /** Replaces each stream id of 0, which IREE would take for a real stream, with that of the queue. */
+  /**
+   * Replaces each stream id of 0, which IREE would take for a real stream, with that of the queue.
+   */
   fillStreams(type: ChunkType, payload: Payload): void {
     const record = new Cursor(type, payload);
     const offset = record.offsetOf('streamId');

@@ -19,7 +19,10 @@ import { decodeRecords, encodeRecords, type Payload } from '../../format/record-
 import { Definitions } from './definitions.js';
 import { Renumbering } from './renumber.js';
 
-/** Starts the content type of a chunk that IREE does not know. Its tools report such a chunk and carry on. */
+/**
+ * Starts the content type of a chunk that IREE does not know. Its tools report such a chunk and
+ * carry on.
+ */
 const OUR_PREFIX = 'application/vnd.halprof.';
 const EMPTY: Payload = { count: 0, stride: 0, bytes: new Uint8Array() };
 
@@ -52,7 +55,9 @@ const newHeader = (
   statusCode: 0,
 });
 
-/** A chunk's IREE header, or nothing if the chunk has no place in an .ireeprof and reports no loss. */
+/**
+ * A chunk's IREE header, or nothing if the chunk has no place in an .ireeprof and reports no loss.
+ */
 function headerOf(chunk: Chunk | UnknownChunk): IreeHeader | undefined {
   const shared = IREE_LAYOUTS.has(chunk.type);
   const contentType = (shared ? CONTENT_TYPE_PREFIX : OUR_PREFIX) + chunk.type;

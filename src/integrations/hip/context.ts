@@ -17,7 +17,9 @@ export class GpuContext {
   }
 }
 
-/** Something that the runtime holds for us. A stale handle would crash it, so each use is checked. */
+/**
+ * Something that the runtime holds for us. A stale handle would crash it, so each use is checked.
+ */
 export abstract class Resource {
   /** @internal */
   constructor(

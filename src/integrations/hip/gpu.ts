@@ -15,7 +15,10 @@ export interface GpuOptions {
   backend?: GpuBackend | undefined;
   /** The runtime's own ordinal, 0 by default. */
   device?: number | undefined;
-  /** True by default: if this call starts HIP, ROCr loads libhalprof.so, which batches need for raw ticks. */
+  /**
+   * True by default: if this call starts HIP, ROCr loads libhalprof.so, which batches need for raw
+   * ticks.
+   */
   dispatchTicks?: boolean | undefined;
 }
 

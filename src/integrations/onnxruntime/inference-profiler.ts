@@ -55,7 +55,10 @@ export class InferenceProfiler {
   readonly #functions = new Map<string, ExecutableFunction>();
   /** Every run since loading, in a session or not: the profile has them all. */
   #runs: InferenceRun[] = [];
-  /** Counts the active session's runs that have not failed, and whose operators are not recorded yet. */
+  /**
+   * Counts the active session's runs that have not failed, and whose operators are not recorded
+   * yet.
+   */
   #owed = { runs: 0 };
   #report: OperatorReport | undefined;
   readonly #queue = new SerialQueue();

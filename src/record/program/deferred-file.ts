@@ -47,7 +47,10 @@ export class DeferredFile implements Sink {
     this.#sink?.abort?.(reason);
   }
 
-  /** Opens the file and writes what was held. If that fails, the session's next call tries again and gets the error. */
+  /**
+   * Opens the file and writes what was held. If that fails, the session's next call tries again and
+   * gets the error.
+   */
   release(): Promise<unknown> {
     this.held = false;
     return this.#afterCatchingUp(() => {}).catch(() => {});

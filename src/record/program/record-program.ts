@@ -42,6 +42,12 @@ export async function recordProgram(options: RecordProgramOptions): Promise<Prog
   checkCallback('recordProgram: onError', onError);
   if (signal !== undefined && !(signal instanceof AbortSignal))
     throw wrongValue('recordProgram: signal', 'an AbortSignal', signal);
+  for (const stream of typeof stdio === 'object' ? stdio : []) {
+    // A socket keeps its descriptor in `_handle`.
+    const { fd, _handle } = Object(stream) as { fd?: unknown; _handle?: unknown };
+    if (stream && typeof stream === 'object' && typeof fd !== 'number' && !_handle)
+      throw wrongValue('recordProgram: a stream in stdio', 'open on a descriptor', stream);
+  }
   if (families.length === 0) throw invalid('recordProgram: families must name something to record');
 
   const launcher = new ChildLauncher({ command: [...command], env, cwd, stdio, signal });

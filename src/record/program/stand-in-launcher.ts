@@ -30,7 +30,9 @@ export class StandInLauncher implements Launcher {
   readonly env = process.env;
   readonly #witness = new SignalWitness();
 
-  /** `command` ends this process's command line. `handedOver` are closed here once it has started. */
+  /**
+   * `command` ends this process's command line. `handedOver` are closed here once it has started.
+   */
   constructor(
     private readonly command: string[],
     private readonly inherited: Inheritance,

@@ -77,7 +77,9 @@ export function recordCommand(
   });
 }
 
-/** Records the programs that connect to `settings.listen`, until `stop` or the end of the duration. */
+/**
+ * Records the programs that connect to `settings.listen`, until `stop` or the end of the duration.
+ */
 export function recordListening(
   settings: RecordSettings,
   destination: Destination,

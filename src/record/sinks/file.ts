@@ -43,7 +43,9 @@ class FileSink implements Sink {
   /** These three exist only with `rotateBytes`. */
   #history: SessionHistory | undefined;
   #restater: Restater | undefined;
-  /** What the chunk being written cites. The restater says so only once, and a retry needs it too. */
+  /**
+   * What the chunk being written cites. The restater says so only once, and a retry needs it too.
+   */
   #planned: { sequence: number; cited: Uint8Array[] } | undefined;
   /** The file holds more than a new one would start with. */
   #holdsData = false;

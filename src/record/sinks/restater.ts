@@ -127,7 +127,10 @@ class Citations {
 export class Restater {
   readonly #citations = new Map<number, Citations>();
 
-  /** The part starts with chunk `firstSequence`. `history` may also hold later chunks, which are ignored. */
+  /**
+   * The part starts with chunk `firstSequence`. `history` may also hold later chunks, which are
+   * ignored.
+   */
   constructor(
     private readonly history: SessionHistory,
     private readonly firstSequence: number,

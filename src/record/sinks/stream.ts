@@ -10,7 +10,9 @@ export interface StreamSinkOptions {
 
 const firstFailures = new WeakMap<Writable, Error>();
 
-/** Every sink shares this one listener, since a stream may be given to a new sink for each session. */
+/**
+ * Every sink shares this one listener, since a stream may be given to a new sink for each session.
+ */
 function noteFailure(this: Writable, error: Error): void {
   if (!firstFailures.has(this)) firstFailures.set(this, error);
 }
