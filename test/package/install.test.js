@@ -6,6 +6,7 @@ import path from 'node:path';
 import { before, describe, test } from 'node:test';
 import { root, run } from '../../scripts/tools.js';
 import { requirement } from '../support/requirements.js';
+import { CXX } from '../support/rocm-build.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
 import { scratchPath } from '../support/scratch.js';
 
@@ -27,6 +28,12 @@ function folder(name) {
   fs.mkdirSync(created);
   return created;
 }
+
+const [compiler, objects] = [
+  path.join(import.meta.dirname, 'caching-compiler.sh'),
+  folder('objects'),
+];
+const caching = { CXX: `${compiler} ${objects} ${CXX}` };
 
 /** A new project with the package from `spec` installed. */
 function project(spec, extraEnv = {}) {
@@ -99,7 +106,16 @@ for (const [name, spec] of [
 ]) {
   describe(`installed from ${name}`, () => {
     let installed;
-    before(() => (installed = project(spec())));
+    before(() => {
+      fs.writeFileSync(`${objects}/asked`, '');
+      installed = project(spec(), caching);
+    });
+
+    test('its native code is built in one place only', () => {
+      const places = fs.readFileSync(`${objects}/asked`, 'utf8').trim().split('\n');
+      const build = fs.realpathSync(`${installed.cwd}/node_modules/halprof/build`);
+      assert.deepEqual([...new Set(places)], [build]);
+    });
 
     test("the README's example runs as an ES module and as CommonJS", () => {
       const [, names, body] = /import (\{.*?\}) from 'halprof';(.*)/s.exec(README_EXAMPLE);
