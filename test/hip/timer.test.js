@@ -37,14 +37,6 @@ async function timed(t, version, args, { machine = hipMachine(version), filter }
     counts = ended.stdout && nonZero(JSON.parse(ended.stdout));
   });
   const summary = await summaryOf(file);
-  // On a busy machine HIP 5.2 gives an invalid event time now and then.
-  if (version === '5.2.3' && counts.invalid) {
-    assert.equal(
-      summary.kernels.reduce((sum, { invalid }) => sum + invalid, 0),
-      counts.invalid,
-    );
-    delete counts.invalid;
-  }
   assert.deepEqual([summary.problems, summary.dispatches], [[], result.dispatches]);
   return { file, live, counts, summary, machine, samples: await recordsOf(file, 'launch-samples') };
 }
@@ -63,7 +55,7 @@ for (const version of ROCM_VERSIONS) {
 
       const [row, ...others] = summary.kernels;
       assert.deepEqual(
-        [row.name, row.source, row.count + row.invalid, row.launches, others],
+        [row.name, row.source, row.count, row.launches, others],
         ['void timed_gemm<float, 16>(unsigned long, float*)', 'events', sampled, 1200, []],
       );
       assert.ok(row.minNs >= 19_900, 'each is an upper bound');

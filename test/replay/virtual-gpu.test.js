@@ -86,9 +86,7 @@ for (const version of ROCM_VERSIONS) {
         [outputsMatch, control.repeatable, candidate.repeatable],
         [true, true, true],
       );
-      // On a busy machine HIP 5.2 gives an invalid event time now and then. Its pair is left out.
-      if (version === '5.2.3' && invalid > 0) assert.ok(pairs < 4 && pairs + invalid >= 4);
-      else assert.deepEqual([pairs, invalid], [4, 0]);
+      assert.deepEqual([pairs, invalid], [4, 0]);
       assert.ok(control.medianNs >= 2000);
     });
   });

@@ -61,9 +61,15 @@ bool IsInheritedKfd(int fd) {
 int GetClockCounters(kfd_ioctl_get_clock_counters_args& args) {
   const Gpu* gpu = config().FindGpu(args.gpu_id);
   const bool counts = gpu && config().fault != Fault::kZeroCounter;
-  args.gpu_clock_counter = counts ? ReadCounter(*gpu) : 0;
-  args.cpu_clock_counter = NowNs(CLOCK_MONOTONIC_RAW);
-  args.system_clock_counter = NowNs(CLOCK_BOOTTIME);
+  // ROCr takes these for one instant, to within 4 us, and maps ticks through the latest reading. If
+  // this thread lost its CPU between them, HIP's event times could come out negative.
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    const uint64_t begin_ns = NowNs();
+    args.gpu_clock_counter = counts ? ReadCounter(*gpu) : 0;
+    args.cpu_clock_counter = NowNs(CLOCK_MONOTONIC_RAW);
+    args.system_clock_counter = NowNs(CLOCK_BOOTTIME);
+    if (NowNs() - begin_ns < 4000) break;
+  }
   args.system_clock_freq = 1'000'000'000;
   return 0;
 }
