@@ -55,7 +55,9 @@ std::string DescribeSensors(uint32_t device, const Gpu& gpu, const SysfsMetrics&
 
 }  // namespace
 
-Status Sampler::Open(std::vector<Gpu> gpus) {
+Status Sampler::FindGpus() {
+  std::vector<Gpu> gpus;
+  if (Status status = DiscoverGpus(&gpus); !status.ok() || gpus.empty()) return status;
   gpus_ = std::move(gpus);
   return KfdClock::CheckAccess();
 }

@@ -23,9 +23,9 @@ class Sampler {
   }
   ~Sampler() { Stop(); }
 
-  // Checks that the driver can be opened.
-  Status Open(std::vector<Gpu> gpus);
-  const std::vector<Gpu>& gpus() const { return gpus_; }
+  // Lists the GPUs and, if there are any, checks that the driver can be opened.
+  Status FindGpus();
+  std::vector<Gpu> gpus() { return gpus_; }
 
   // ---- A session's life, in order
 

@@ -19,26 +19,26 @@ std::vector<char*> Pointers(const std::vector<std::string>& strings) {
 }
 
 // Runs between fork and exec, so it may neither allocate nor lock.
-void Restore(const Start& start) {
+void Restore(const ProgramSetup& setup) {
   for (int fd = 0; fd <= STDERR_FILENO; ++fd) fcntl(fd, F_SETFD, FD_CLOEXEC);
-  for (const int fd : start.descriptors) fcntl(fd, F_SETFD, 0);
-  if (rlimit files; start.open_files && getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = start.open_files;
+  for (const int fd : setup.descriptors) fcntl(fd, F_SETFD, 0);
+  if (rlimit files; setup.open_files && getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = setup.open_files;
     setrlimit(RLIMIT_NOFILE, &files);
   }
   for (int number = 1; number < NSIG; ++number) signal(number, SIG_DFL);
-  for (const int number : start.ignored_signals) signal(number, SIG_IGN);
+  for (const int number : setup.ignored_signals) signal(number, SIG_IGN);
   sigset_t blocked;
   sigemptyset(&blocked);
-  for (const int number : start.blocked_signals) sigaddset(&blocked, number);
+  for (const int number : setup.blocked_signals) sigaddset(&blocked, number);
   sigprocmask(SIG_SETMASK, &blocked, nullptr);
 }
 
 }  // namespace
 
-pid_t Spawn(const Start& start) {
-  const std::vector<char*> arguments = Pointers(start.arguments);
-  const std::vector<char*> environment = Pointers(start.environment);
+pid_t Spawn(const ProgramSetup& setup) {
+  const std::vector<char*> arguments = Pointers(setup.arguments);
+  const std::vector<char*> environment = Pointers(setup.environment);
   // A successful exec closes the pipe. A failed one sends its errno.
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) return -errno;
@@ -51,7 +51,7 @@ pid_t Spawn(const Start& start) {
   const pid_t pid = fork();
   int error = errno;
   if (pid == 0) {
-    Restore(start);
+    Restore(setup);
     execvpe(arguments[0], arguments.data(), environment.data());
     error = errno;
     _exit(write(writer.get(), &error, sizeof error) > 0 ? 127 : 126);

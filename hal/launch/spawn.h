@@ -9,7 +9,7 @@
 namespace halprof::launch {
 
 // What a program starts with.
-struct Start {
+struct ProgramSetup {
   std::vector<std::string> arguments;
   std::vector<std::string> environment;
   std::vector<int> ignored_signals;
@@ -20,6 +20,6 @@ struct Start {
 
 // Starts a child in our process group, searching PATH as a shell does. Returns its pid, which the
 // caller must wait for, or minus the errno of the failure.
-pid_t Spawn(const Start& start);
+pid_t Spawn(const ProgramSetup& setup);
 
 }  // namespace halprof::launch

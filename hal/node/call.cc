@@ -2,117 +2,79 @@
 
 namespace halprof {
 
-napi_value Values::Number(double value) const {
-  napi_value result = nullptr;
-  napi_create_double(env_, value, &result);
-  return result;
-}
-
-napi_value Values::Boolean(bool value) const {
-  napi_value result = nullptr;
-  napi_get_boolean(env_, value, &result);
-  return result;
-}
-
-napi_value Values::String(std::string_view value) const {
-  napi_value result = nullptr;
-  napi_create_string_utf8(env_, value.data(), value.size(), &result);
-  return result;
-}
-
-napi_value Values::Buffer(size_t bytes, uint8_t** data) const {
-  napi_value result = nullptr;
-  *data = nullptr;
-  napi_create_buffer(env_, bytes, reinterpret_cast<void**>(data), &result);
-  return result;
-}
-
-napi_value Values::Buffer(std::string_view contents) const {
-  uint8_t* data;
-  napi_value result = Buffer(contents.size(), &data);
-  if (data) contents.copy(reinterpret_cast<char*>(data), contents.size());
-  return result;
-}
-
-napi_value Values::Array(const std::vector<napi_value>& items) const {
-  napi_value result = nullptr;
-  napi_create_array(env_, &result);
-  for (uint32_t i = 0; i < items.size(); ++i) napi_set_element(env_, result, i, items[i]);
-  return result;
-}
-
-napi_value Values::Function(napi_callback body) const {
-  napi_value result = nullptr;
-  napi_create_function(env_, nullptr, 0, body, nullptr, &result);
-  return result;
-}
-
-napi_value Values::Object(
-    std::initializer_list<std::pair<const char*, napi_value>> properties) const {
-  napi_value result = nullptr;
-  napi_create_object(env_, &result);
-  for (const auto& [name, value] : properties) {
-    if (value) napi_set_named_property(env_, result, name, value);
-  }
-  return result;
-}
-
-napi_value Values::Error(const Status& status) const {
-  napi_value result = nullptr, factory = nullptr;
-  napi_get_undefined(env_, &result);
-  if (status.ok()) return result;
-  void* reference = nullptr;
-  napi_get_instance_data(env_, &reference);
-  napi_get_reference_value(env_, static_cast<napi_ref>(reference), &factory);
-  const napi_value arguments[] = {Number(static_cast<double>(status.code)), String(status.message)};
-  napi_call_function(env_, result, factory, 2, arguments, &result);
-  return result;
-}
-
-napi_value Values::Check(const Status& status) const {
-  if (!status.ok()) napi_throw(env_, Error(status));
-  return nullptr;
-}
-
-void Values::SetErrorFactory(napi_value factory) const {
-  napi_ref reference = nullptr;
-  napi_create_reference(env_, factory, 1, &reference);
-  const auto release = [](napi_env env, void* data, void*) {
-    napi_delete_reference(env, static_cast<napi_ref>(data));
-  };
-  napi_set_instance_data(env_, reference, release, nullptr);
-}
-
-Call::Call(napi_env env, napi_callback_info info) : Values(env) {
+Call::Call(napi_env env, napi_callback_info info) : env(env) {
   size_t count = kMaxArguments;
-  napi_get_cb_info(env, info, &count, arguments_, &self_, nullptr);
+  Check(napi_get_cb_info(env, info, &count, arguments_, &self, &data));
 }
 
-double Call::NumberAt(size_t index) const {
-  double value = 0;
-  napi_get_value_double(env(), arguments_[index], &value);
-  return value;
+bool Call::ThrowLastError() {
+  if (std::exchange(failed_, true)) return false;
+  const auto* error = Get<const napi_extended_error_info*>(napi_get_last_error_info);
+  const std::string reason = error && error->error_message ? error->error_message : "no reason";
+  // This fails only if an exception is pending already, or the thread can no longer run JavaScript.
+  Check(napi_throw_error(env, nullptr, ("halprof: Node-API failed: " + reason).c_str()));
+  return false;
 }
 
-bool Call::BooleanAt(size_t index) const {
-  bool value = false;
-  napi_get_value_bool(env(), arguments_[index], &value);
-  return value;
+bool Call::Check(const Status& status) {
+  if (status.ok()) return true;
+  if (!failed_) Check(napi_throw(env, ToJs(*this, status)));
+  failed_ = true;
+  return false;
 }
 
-std::string Call::StringAt(size_t index) const {
-  size_t length = 0;
-  napi_get_value_string_utf8(env(), arguments_[index], nullptr, 0, &length);
-  std::string value(length, 0);
-  napi_get_value_string_utf8(env(), arguments_[index], value.data(), length + 1, nullptr);
-  return value;
+napi_value Call::Object(std::initializer_list<Property> properties) {
+  const napi_value object = Get(napi_create_object);
+  for (const Property& property : properties) {
+    const napi_value value = property.make(*this);
+    if (value) Check(napi_set_named_property(env, object, property.name, value));
+  }
+  return object;
 }
 
-std::pair<uint8_t*, size_t> Call::BytesAt(size_t index) const {
-  void* data = nullptr;
-  size_t length = 0;
-  napi_get_typedarray_info(env(), arguments_[index], nullptr, &length, &data, nullptr, nullptr);
-  return {static_cast<uint8_t*>(data), length};
+void SetErrorFactory(Call* call, napi_value factory) {
+  const auto release = [](napi_env env, void* reference, void*) {
+    Call(env).Check(napi_delete_reference(env, static_cast<napi_ref>(reference)));
+  };
+  if (const auto reference = call->Get<napi_ref>(napi_create_reference, factory, 1)) {
+    call->Check(napi_set_instance_data(call->env, reference, release, nullptr));
+  }
+}
+
+napi_value ToJs(Call& call, const Status& status) {
+  const napi_value undefined = call.Get(napi_get_undefined);
+  if (status.ok()) return undefined;
+  const auto reference = static_cast<napi_ref>(call.Get<void*>(napi_get_instance_data));
+  const napi_value factory = call.Get(napi_get_reference_value, reference);
+  const napi_value arguments[] = {ToJs(call, status.code), ToJs(call, status.message)};
+  return call.failed() ? nullptr : call.Get(napi_call_function, undefined, factory, 2, arguments);
+}
+
+napi_value NewBuffer(Call& call, std::string_view contents) {
+  return call.Get(napi_create_buffer_copy, contents.size(), contents.data(), nullptr);
+}
+
+void FromJs(Call& call, napi_value value, std::string* out) {
+  out->resize(call.Get<size_t>(napi_get_value_string_utf8, value, nullptr, 0));
+  call.Check(napi_get_value_string_utf8(call.env, value, out->data(), out->size() + 1, nullptr));
+}
+
+void FromJs(Call& call, napi_value value, Bytes* out) {
+  auto** data = reinterpret_cast<void**>(&out->data);
+  call.Check(
+      napi_get_typedarray_info(call.env, value, nullptr, &out->size, data, nullptr, nullptr));
+}
+
+void FromJs(Call& call, napi_value value, BigInt* out) {
+  bool lossless;
+  call.Check(napi_get_value_bigint_uint64(call.env, value, &out->word, &lossless));
+}
+
+void FromJs(Call& call, napi_value value, std::vector<int>* out) {
+  out->resize(call.Get<uint32_t>(napi_get_array_length, value));
+  for (uint32_t i = 0; i < out->size(); ++i) {
+    FromJs(call, call.Get(napi_get_element, value, i), &(*out)[i]);
+  }
 }
 
 }  // namespace halprof

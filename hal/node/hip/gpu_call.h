@@ -1,5 +1,4 @@
-// One Node-API call on a GPU. src/integrations/hip/native.ts declares the calls, and has checked
-// their types.
+// What the HIP bindings have in common. src/integrations/hip/native.ts declares them.
 #pragma once
 
 #include "hip/api.h"
@@ -8,55 +7,39 @@
 namespace halprof::hip {
 
 // One device of one runtime. It lasts as long as the process, as a runtime's primary context does.
-struct Gpu {
-  const Api& api;
-  int device;
-  Handle context;  // CUDA only.
+struct OpenedGpu {
+  const Api* api = nullptr;
+  int device = 0;
+  Handle context = nullptr;  // CUDA only.
 };
 
-// The first argument is the Gpu. Its device is current for the call, and the thread's own choice is
-// put back afterwards, since other code in the process may use the runtime too.
-class GpuCall : public Call {
+inline PackedLaunch& Unpack(Bytes bytes) { return *reinterpret_cast<PackedLaunch*>(bytes.data); }
+
+// The first parameter of a binding that works on a GPU, for which JavaScript passes the address of
+// an OpenedGpu. That device is current during the call. The thread's own choice is put back
+// afterwards, since other code in the process may use the runtime too.
+class GpuCall : public OpenedGpu {
  public:
-  GpuCall(napi_env env, napi_callback_info info);
+  GpuCall() = default;
+  GpuCall(const GpuCall&) = delete;
   ~GpuCall();
 
-  const Gpu& gpu;
-  const Api& api;
+  Call* call = nullptr;
 
-  // Handles and addresses travel as bigints.
-  uint64_t WordAt(size_t index) const;
-  template <typename T = void>
-  T* PointerAt(size_t index) const {
-    return reinterpret_cast<T*>(WordAt(index));
-  }
-  PackedLaunch& LaunchAt(size_t index) const {
-    return *reinterpret_cast<PackedLaunch*>(BytesAt(index).first);
+  // Returns whether the runtime's result is a success, and throws if it is not.
+  bool Check(const char* operation, Result result) const {
+    return call->Check(api->Check(operation, result));
   }
 
-  // Throws unless the result is a success. Returns undefined.
-  napi_value Done(const char* operation, Result result) const {
-    return Check(api.Check(operation, result));
-  }
-
-  // With events, which needs HIP, they are bound to the dispatch itself.
+  // `start` and `stop` are for HIP only. They take the timestamps of the dispatch itself.
   Result Launch(PackedLaunch& launch, Handle stream, Handle start = nullptr,
                 Handle stop = nullptr) const;
 
  private:
+  friend void ReadParameter(Call& call, GpuCall* out);
+
   int previous_device_ = 0;
   Handle previous_context_ = nullptr;
 };
-
-napi_value Word(const Values& values, uint64_t word);
-inline napi_value Word(const Values& values, const void* pointer) {
-  return Word(values, reinterpret_cast<uint64_t>(pointer));
-}
-
-// Makes `body` a function that JavaScript can call.
-template <napi_value (*body)(const GpuCall&)>
-napi_value Bind(const Values& values) {
-  return values.Function([](napi_env env, napi_callback_info info) { return body({env, info}); });
-}
 
 }  // namespace halprof::hip

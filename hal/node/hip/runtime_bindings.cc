@@ -1,17 +1,18 @@
+// Devices, modules, memory, streams, events and launches, for JavaScript.
 #include <map>
 #include <mutex>
 
 #include "base/atomic.h"
-#include "node/hip/bindings.h"
+#include "node/bindings.h"
 #include "node/hip/gpu_call.h"
-#include "node/hip/library.h"
+#include "node/libhalprof.h"
 
 namespace halprof::hip {
 namespace {
 
-Status FindGpu(Backend backend, int device, const Gpu** gpu) {
+Status FindGpu(Backend backend, int device, const OpenedGpu** gpu) {
   static std::mutex mutex;
-  static auto& gpus = *new std::map<std::pair<Backend, int>, Gpu>;
+  static auto& gpus = *new std::map<std::pair<Backend, int>, OpenedGpu>;
   const Api* api = nullptr;
   if (Status status = LoadApi(backend, &api); !status.ok()) return status;
   int count = 0;
@@ -31,167 +32,145 @@ Status FindGpu(Backend backend, int device, const Gpu** gpu) {
     result = api->CudaRetainPrimaryContext(&context, device);
   }
   if (result != kSuccess) return api->Check("opening the device", result);
-  *gpu = &gpus.try_emplace({backend, device}, Gpu{*api, device, context}).first->second;
+  *gpu = &gpus.try_emplace({backend, device}, OpenedGpu{api, device, context}).first->second;
   return {};
 }
 
-napi_value Open(napi_env env, napi_callback_info info) {
-  const Call call(env, info);
-  const Gpu* gpu = nullptr;
-  const Status status = FindGpu(Backend{call.Uint32At(0)}, call.Uint32At(1), &gpu);
-  if (!status.ok()) return call.Check(status);
-  const Api& api = gpu->api;
+napi_value OpenGpu(Call* call, Backend backend, int device) {
+  const OpenedGpu* gpu = nullptr;
+  if (!call->Check(FindGpu(backend, device, &gpu))) return nullptr;
+  const Api& api = *gpu->api;
   size_t bytes = 0;
   int version = 0;
-  api.DeviceTotalBytes(&bytes, gpu->device);
+  api.DeviceTotalBytes(&bytes, device);
   api.Version(&version);
-  return call.Object({{"handle", Word(call, gpu)},
-                      {"name", call.String(api.NameOf(gpu->device))},
-                      {"pciAddress", call.String(api.PciAddressOf(gpu->device))},
-                      {"memoryBytes", call.Number(static_cast<double>(bytes))},
-                      {"library", call.String(api.path)},
-                      {"version", call.Number(version)}});
+  return call->Object({{"handle", gpu},
+                       {"name", api.NameOf(device)},
+                       {"pciAddress", api.PciAddressOf(device)},
+                       {"memoryBytes", bytes},
+                       {"library", api.path},
+                       {"version", version}});
 }
 
-napi_value LoadOwnLibrary(napi_env env, napi_callback_info info) {
-  const Call call(env, info);
-  return call.Check(LoadLibrary(call.StringAt(0)));
-}
-
-napi_value NewId(napi_env env, napi_callback_info) {
+uint64_t NewId() {
   static uint64_t next = 1;
-  return Values(env).Number(static_cast<double>(AddRelaxed(next, 1)));
+  return AddRelaxed(next, 1);
 }
 
-// The handle that a call made, unless the call failed.
-template <typename T>
-napi_value Made(const GpuCall& call, const char* operation, Result result, const T& handle) {
-  return result == kSuccess ? Word(call, handle) : call.Done(operation, result);
-}
-
-napi_value LoadModule(const GpuCall& call) {
+Handle LoadModule(const GpuCall& gpu, Bytes image) {
   Handle module = nullptr;
-  const Result result = call.api.ModuleLoad(&module, call.BytesAt(1).first);
-  return Made(call, "the runtime refused it", result, module);
+  gpu.Check("the runtime refused it", gpu.api->ModuleLoad(&module, image.data));
+  return module;
 }
 
-napi_value UnloadModule(const GpuCall& call) {
-  return call.Done("unloading a module", call.api.ModuleUnload(call.PointerAt(1)));
+void UnloadModule(const GpuCall& gpu, Handle module) {
+  gpu.Check("unloading a module", gpu.api->ModuleUnload(module));
 }
 
-napi_value FindKernel(const GpuCall& call) {
-  const Api& api = call.api;
+napi_value FindKernel(const GpuCall& gpu, Handle module, const std::string& name) {
   Handle function = nullptr;
-  const Result result = api.ModuleFunction(&function, call.PointerAt(1), call.StringAt(2).c_str());
-  if (result == kNotFound) return nullptr;
-  if (result != kSuccess) return call.Done("finding a kernel", result);
+  const Result result = gpu.api->ModuleFunction(&function, module, name.c_str());
+  if (result == kNotFound || !gpu.Check("finding a kernel", result)) return nullptr;
   int threads = 0;
-  api.FunctionGetAttribute(&threads, kMaxThreadsPerBlock, function);
-  return call.Object({{"handle", Word(call, function)}, {"maxThreads", call.Number(threads)}});
+  gpu.api->FunctionGetAttribute(&threads, kMaxThreadsPerBlock, function);
+  return gpu.call->Object({{"handle", function}, {"maxThreads", threads}});
 }
 
-// CUDA gives a kernel more than 48 KiB only if it has been asked to.
-napi_value AllowSharedBytes(const GpuCall& call) {
-  const Api& api = call.api;
-  const int bytes = static_cast<int>(call.Uint32At(2));
+// CUDA gives a kernel more than 48 KiB of shared memory only if it has been asked to.
+void AllowSharedBytes(const GpuCall& gpu, Handle function, int bytes) {
   int allowed = 0;
-  if (api.backend == Backend::kCuda &&
-      api.FunctionGetAttribute(&allowed, kMaxDynamicSharedBytes, call.PointerAt(1)) == kSuccess &&
+  if (gpu.api->backend == Backend::kCuda &&
+      gpu.api->FunctionGetAttribute(&allowed, kMaxDynamicSharedBytes, function) == kSuccess &&
       bytes > allowed) {
-    // If it refuses, so will the launch.
-    api.CudaSetFunctionAttribute(call.PointerAt(1), kMaxDynamicSharedBytes, bytes);
+    // If CUDA refuses this, it refuses the launch too, and that is the error to report.
+    gpu.api->CudaSetFunctionAttribute(function, kMaxDynamicSharedBytes, bytes);
   }
-  return nullptr;
 }
 
-napi_value Allocate(const GpuCall& call) {
-  Address address = 0;
-  const Result result = call.api.Allocate(&address, static_cast<size_t>(call.NumberAt(1)));
-  return Made(call, "allocating device memory", result, address);
+BigInt Allocate(const GpuCall& gpu, size_t bytes) {
+  BigInt address = {};
+  gpu.Check("allocating device memory", gpu.api->Allocate(&address.word, bytes));
+  return address;
 }
 
-napi_value Free(const GpuCall& call) {
-  return call.Done("freeing device memory", call.api.Free(call.WordAt(1)));
+void Free(const GpuCall& gpu, BigInt address) {
+  gpu.Check("freeing device memory", gpu.api->Free(address.word));
 }
 
-napi_value Upload(const GpuCall& call) {
-  const auto [data, bytes] = call.BytesAt(2);
-  Result result = call.api.Upload(call.WordAt(1), data, bytes);
+void Upload(const GpuCall& gpu, BigInt address, Bytes from) {
+  Result result = gpu.api->Upload(address.word, from.data, from.size);
   // CUDA can return while the copy, which is on the default stream, is still under way.
-  if (result == kSuccess && call.api.backend == Backend::kCuda) {
-    result = call.api.StreamSynchronize(nullptr);
+  if (result == kSuccess && gpu.api->backend == Backend::kCuda) {
+    result = gpu.api->StreamSynchronize(nullptr);
   }
-  return call.Done("copying to the device", result);
+  gpu.Check("copying to the device", result);
 }
 
-napi_value Download(const GpuCall& call) {
-  const auto [data, bytes] = call.BytesAt(2);
-  return call.Done("copying from the device", call.api.Download(data, call.WordAt(1), bytes));
+void Download(const GpuCall& gpu, BigInt address, Bytes to) {
+  gpu.Check("copying from the device", gpu.api->Download(to.data, address.word, to.size));
 }
 
-napi_value CreateStream(const GpuCall& call) {
+Handle CreateStream(const GpuCall& gpu) {
   Handle stream = nullptr;
-  const Result result = call.api.StreamCreate(&stream, kNonBlockingStream);
-  return Made(call, "creating a stream", result, stream);
+  gpu.Check("creating a stream", gpu.api->StreamCreate(&stream, kNonBlockingStream));
+  return stream;
 }
 
-napi_value DestroyStream(const GpuCall& call) {
-  return call.Done("destroying a stream", call.api.StreamDestroy(call.PointerAt(1)));
+void DestroyStream(const GpuCall& gpu, Handle stream) {
+  gpu.Check("destroying a stream", gpu.api->StreamDestroy(stream));
 }
 
-napi_value Synchronize(const GpuCall& call) {
-  return call.Done("waiting for a stream", call.api.StreamSynchronize(call.PointerAt(1)));
+void Synchronize(const GpuCall& gpu, Handle stream) {
+  gpu.Check("waiting for a stream", gpu.api->StreamSynchronize(stream));
 }
 
-napi_value CreateEvent(const GpuCall& call) {
+Handle CreateEvent(const GpuCall& gpu) {
   Handle event = nullptr;
-  const Result result = call.api.EventCreate(&event, 0);
-  return Made(call, "creating an event", result, event);
+  gpu.Check("creating an event", gpu.api->EventCreate(&event, 0));
+  return event;
 }
 
-napi_value DestroyEvent(const GpuCall& call) {
-  return call.Done("destroying an event", call.api.EventDestroy(call.PointerAt(1)));
+void DestroyEvent(const GpuCall& gpu, Handle event) {
+  gpu.Check("destroying an event", gpu.api->EventDestroy(event));
 }
 
-napi_value RecordEvent(const GpuCall& call) {
-  return call.Done("recording an event",
-                   call.api.EventRecord(call.PointerAt(2), call.PointerAt(1)));
+void RecordEvent(const GpuCall& gpu, Handle stream, Handle event) {
+  gpu.Check("recording an event", gpu.api->EventRecord(event, stream));
 }
 
-napi_value ElapsedNs(const GpuCall& call) {
+std::optional<double> ElapsedNs(const GpuCall& gpu, Handle start, Handle stop) {
   float ms = 0;
-  const Result result = call.api.EventElapsed(&ms, call.PointerAt(1), call.PointerAt(2));
-  if (result == kNotReady) return nullptr;
-  return result == kSuccess ? call.Number(ms * 1e6) : call.Done("reading events", result);
+  const Result result = gpu.api->EventElapsed(&ms, start, stop);
+  if (result == kNotReady || !gpu.Check("reading events", result)) return std::nullopt;
+  return ms * 1e6;
 }
 
-napi_value Launch(const GpuCall& call) {
-  return call.Done("the runtime refused it", call.Launch(call.LaunchAt(2), call.PointerAt(1),
-                                                         call.PointerAt(3), call.PointerAt(4)));
+void Launch(const GpuCall& gpu, Handle stream, Bytes packed, Handle start, Handle stop) {
+  gpu.Check("the runtime refused it", gpu.Launch(Unpack(packed), stream, start, stop));
 }
 
 }  // namespace
 
-napi_value RuntimeBindings(const Values& values) {
-  return values.Object({{"open", values.Function(Open)},
-                        {"loadLibrary", values.Function(LoadOwnLibrary)},
-                        {"newId", values.Function(NewId)},
-                        {"loadModule", Bind<LoadModule>(values)},
-                        {"unloadModule", Bind<UnloadModule>(values)},
-                        {"findKernel", Bind<FindKernel>(values)},
-                        {"allowSharedBytes", Bind<AllowSharedBytes>(values)},
-                        {"allocate", Bind<Allocate>(values)},
-                        {"free", Bind<Free>(values)},
-                        {"upload", Bind<Upload>(values)},
-                        {"download", Bind<Download>(values)},
-                        {"createStream", Bind<CreateStream>(values)},
-                        {"destroyStream", Bind<DestroyStream>(values)},
-                        {"synchronize", Bind<Synchronize>(values)},
-                        {"createEvent", Bind<CreateEvent>(values)},
-                        {"destroyEvent", Bind<DestroyEvent>(values)},
-                        {"recordEvent", Bind<RecordEvent>(values)},
-                        {"elapsedNs", Bind<ElapsedNs>(values)},
-                        {"launch", Bind<Launch>(values)}});
+napi_value RuntimeBindings(Call& call) {
+  return call.Object({{"open", &OpenGpu},
+                      {"loadLibrary", &LoadLibhalprof},
+                      {"newId", &NewId},
+                      {"loadModule", &LoadModule},
+                      {"unloadModule", &UnloadModule},
+                      {"findKernel", &FindKernel},
+                      {"allowSharedBytes", &AllowSharedBytes},
+                      {"allocate", &Allocate},
+                      {"free", &Free},
+                      {"upload", &Upload},
+                      {"download", &Download},
+                      {"createStream", &CreateStream},
+                      {"destroyStream", &DestroyStream},
+                      {"synchronize", &Synchronize},
+                      {"createEvent", &CreateEvent},
+                      {"destroyEvent", &DestroyEvent},
+                      {"recordEvent", &RecordEvent},
+                      {"elapsedNs", &ElapsedNs},
+                      {"launch", &Launch}});
 }
 
 }  // namespace halprof::hip

@@ -1,13 +1,12 @@
 // Raw dispatch ticks for profiled batches: see hsa/dispatch_tap.h.
-#include <dlfcn.h>
-
 #include <cmath>
 
 #include "base/atomic.h"
+#include "base/libraries.h"
 #include "kfd/topology.h"
-#include "node/hip/bindings.h"
+#include "node/bindings.h"
 #include "node/hip/gpu_call.h"
-#include "node/hip/library.h"
+#include "node/libhalprof.h"
 
 namespace halprof::hip {
 namespace {
@@ -17,54 +16,51 @@ using hsa::MemoryOf;
 // One of ROCr's exported functions, in the copy that HIP depends on. Calls go through the tool's
 // hooks, as a program's do, so a session knows when a signal goes.
 template <typename Signature>
-Signature* Rocr(const Api& api, const char* name) {
-  void* library = dlopen(api.path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-  if (!library) return nullptr;
-  void* function = dlsym(library, name);
-  dlclose(library);
-  return reinterpret_cast<Signature*>(function);
+Signature* Rocr(const GpuCall& gpu, const char* name) {
+  return FindFunction<Signature>(gpu.api->path, name);
 }
 
-napi_value Available(const GpuCall& call) {
-  return call.Boolean(call.api.backend == Backend::kHip && TheLibrary().intercepting() &&
-                      Rocr<void()>(call.api, "hsa_amd_signal_create"));
+bool TicksAvailable(const GpuCall& gpu) {
+  return gpu.api->backend == Backend::kHip && TheLibhalprof().intercepting() &&
+         Rocr<void()>(gpu, "hsa_amd_signal_create");
 }
 
-napi_value CreateSignal(const GpuCall& call) {
+BigInt CreateSignal(const GpuCall& gpu) {
   hsa::Handle signal = 0;
-  const auto create = Rocr<hsa::SignalCreate::Function>(call.api, "hsa_amd_signal_create");
-  if (create(1, 0, nullptr, hsa::kGpuOnlySignal, &signal) != hsa::kSuccess) {
-    return call.Check({StatusCode::kResourceExhausted, "ROCr could not create a signal"});
+  const auto create = Rocr<hsa::SignalCreate::Function>(gpu, "hsa_amd_signal_create");
+  if (create(1, 0, nullptr, hsa::kGpuOnlySignal, &signal) == hsa::kSuccess) {
+    // ROCr recycles a signal's memory with its old ticks in it.
+    MemoryOf(signal).start_tick = MemoryOf(signal).end_tick = 0;
+  } else {
+    gpu.call->Check({StatusCode::kResourceExhausted, "ROCr could not create a signal"});
   }
-  // Signal memory is recycled with its old ticks in it.
-  MemoryOf(signal).start_tick = MemoryOf(signal).end_tick = 0;
-  return Word(call, signal);
+  return {signal};
 }
 
-napi_value DestroySignal(const GpuCall& call) {
-  Rocr<hsa::SignalDestroy::Function>(call.api, "hsa_signal_destroy")(call.WordAt(1));
-  return nullptr;
+void DestroySignal(const GpuCall& gpu, BigInt signal) {
+  Rocr<hsa::SignalDestroy::Function>(gpu, "hsa_signal_destroy")(signal.word);
 }
 
-napi_value Launch(const GpuCall& call) {
+napi_value LaunchTapped(const GpuCall& gpu, Handle stream, Bytes packed, BigInt offered) {
   hsa::DispatchTap tap;
-  tap.offered = call.WordAt(3);
-  // The last run's ticks stay. They show a stale result, and a session may not have read them yet.
-  static const auto store = Rocr<hsa::SignalStore::Function>(call.api, "hsa_signal_store_relaxed");
+  tap.offered = offered.word;
+  // Only the signal's value is reset. The last run's ticks stay in it: unchanged ticks are how a
+  // stale result is recognised, and a session may not have read them yet.
+  static const auto store = Rocr<hsa::SignalStore::Function>(gpu, "hsa_signal_store_relaxed");
   store(tap.offered, 1);
-  TheLibrary().set_tap(&tap);
-  const Result result = call.Launch(call.LaunchAt(2), call.PointerAt(1));
-  TheLibrary().set_tap(nullptr);
-  if (result != kSuccess) return call.Done("the runtime refused it", result);
-  return call.Object({{"signal", Word(call, tap.signal)}, {"queue", call.Number(tap.queue)}});
+  TheLibhalprof().set_tap(&tap);
+  const Result result = gpu.Launch(Unpack(packed), stream);
+  TheLibhalprof().set_tap(nullptr);
+  if (!gpu.Check("the runtime refused it", result)) return nullptr;
+  return gpu.call->Object({{"signal", BigInt{tap.signal}}, {"queue", tap.queue}});
 }
 
-napi_value ReadTicks(const GpuCall& call) {
-  const hsa::SignalMemory& memory = MemoryOf(call.WordAt(1));
-  return call.Array(
-      {Word(call, LoadAcquire(memory.start_tick)), Word(call, LoadAcquire(memory.end_tick))});
+std::vector<BigInt> ReadTicks(const GpuCall&, BigInt signal) {
+  const hsa::SignalMemory& memory = MemoryOf(signal.word);
+  return {{LoadAcquire(memory.start_tick)}, {LoadAcquire(memory.end_tick)}};
 }
 
+// Finds the HSA agent of a HIP device by its PCI address.
 struct AgentSearch {
   hsa::AgentGetInfo::Function* get_info;
   std::string pci_address;
@@ -86,41 +82,40 @@ hsa::Result NoteIfSought(hsa::Handle agent, void* data) {
   return hsa::kSuccess;
 }
 
-// Takes a recent tick. Returns undefined if ROCr cannot say.
-napi_value TickFrequency(const GpuCall& call) {
-  const Api& api = call.api;
-  AgentSearch search = {Rocr<hsa::AgentGetInfo::Function>(api, "hsa_agent_get_info"),
-                        api.PciAddressOf(call.gpu.device)};
-  Rocr<hsa::Result(decltype(NoteIfSought)*, void*)>(api, "hsa_iterate_agents")(NoteIfSought,
-                                                                               &search);
-  if (!search.found) return nullptr;
+// The device's ticks per second, unless ROCr cannot say.
+std::optional<double> TickFrequency(const GpuCall& gpu, BigInt recent_tick) {
+  AgentSearch search = {Rocr<hsa::AgentGetInfo::Function>(gpu, "hsa_agent_get_info"),
+                        gpu.api->PciAddressOf(gpu.device)};
+  Rocr<hsa::IterateAgents::Function>(gpu, "hsa_iterate_agents")(NoteIfSought, &search);
+  if (!search.found) return std::nullopt;
   uint64_t hz = 0;
   if (search.get_info(search.found, hsa::kAgentTimestampFrequency, &hz) == hsa::kSuccess && hz) {
-    return call.Number(static_cast<double>(hz));
+    return hz;
   }
-  // ROCm 5.2 knows only the slope of its own clock samples. A tick in the future makes it take a
-  // new sample, so that one is converted first and both lie on the same line.
+  // ROCm 5.2 knows only the slope of its own clock samples, so we convert two ticks and measure it.
+  // A tick in the future makes ROCr take a new sample, so the later tick is converted first, and
+  // both then lie on the same line.
   const auto convert = Rocr<hsa::Result(hsa::Handle, uint64_t, uint64_t*)>(
-      api, "hsa_amd_profiling_convert_tick_to_system_domain");
+      gpu, "hsa_amd_profiling_convert_tick_to_system_domain");
   constexpr uint64_t kSpan = 1'000'000'000;
   constexpr int kSystemTimestampFrequency = 3;
   uint64_t later = 0, earlier = 0, system_hz = 0;
-  Rocr<hsa::Result(int, void*)>(api, "hsa_system_get_info")(kSystemTimestampFrequency, &system_hz);
-  convert(search.found, call.WordAt(1) + kSpan, &later);
-  convert(search.found, call.WordAt(1), &earlier);
-  if (later <= earlier) return nullptr;
-  return call.Number(std::round(static_cast<double>(kSpan) * system_hz / (later - earlier)));
+  Rocr<hsa::Result(int, void*)>(gpu, "hsa_system_get_info")(kSystemTimestampFrequency, &system_hz);
+  convert(search.found, recent_tick.word + kSpan, &later);
+  convert(search.found, recent_tick.word, &earlier);
+  if (later <= earlier) return std::nullopt;
+  return std::round(static_cast<double>(kSpan) * system_hz / (later - earlier));
 }
 
 }  // namespace
 
-napi_value TickBindings(const Values& values) {
-  return values.Object({{"available", Bind<Available>(values)},
-                        {"createSignal", Bind<CreateSignal>(values)},
-                        {"destroySignal", Bind<DestroySignal>(values)},
-                        {"launch", Bind<Launch>(values)},
-                        {"read", Bind<ReadTicks>(values)},
-                        {"frequency", Bind<TickFrequency>(values)}});
+napi_value TickBindings(Call& call) {
+  return call.Object({{"available", &TicksAvailable},
+                      {"createSignal", &CreateSignal},
+                      {"destroySignal", &DestroySignal},
+                      {"launch", &LaunchTapped},
+                      {"read", &ReadTicks},
+                      {"frequency", &TickFrequency}});
 }
 
 }  // namespace halprof::hip

@@ -1,4 +1,4 @@
-// Finds and loads the native half, on first use, and declares what hal/node/addon.cc exports.
+// Finds and loads the native half, on first use, and declares what hal/node/ exports.
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type bindings from 'bindings';

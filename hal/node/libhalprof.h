@@ -1,4 +1,5 @@
-// libhalprof.so as the addon reaches it. The process has one copy, which ROCr may have loaded.
+// libhalprof.so as the addon reaches it. The addon does not link to it, so that the process has one
+// copy, which ROCr may have loaded first.
 #pragma once
 
 #include <string>
@@ -7,9 +8,9 @@
 #include "hsa/dispatch_tap.h"
 #include "include/halprof.h"
 
-namespace halprof::hip {
+namespace halprof {
 
-struct Library {
+struct Libhalprof {
   decltype(halprof_last_error)* last_error;
   decltype(halprof_connect)* connect;
   decltype(halprof_intercepting)* intercepting;
@@ -25,8 +26,12 @@ struct Library {
   }
 };
 
-Status LoadLibrary(const std::string& path);
-// Only once LoadLibrary has succeeded.
-const Library& TheLibrary();
+Status LoadLibhalprof(const std::string& path);
+// Only once LoadLibhalprof has succeeded.
+const Libhalprof& TheLibhalprof();
 
-}  // namespace halprof::hip
+// Loads the library at `path` and connects it to `endpoint`, so that it is ready when ROCr asks for
+// it. Fails if ROCr has already started without it.
+Status ConnectInProcess(const std::string& path, const std::string& endpoint);
+
+}  // namespace halprof

@@ -20,27 +20,28 @@ struct Backend {
 
 // One JavaScript thread's hold on a backend. It is closed by its owner, by garbage collection, or
 // when the thread ends, and always before the memory of the thread's rings goes away.
-class Handle {
+class BackendHandle {
  public:
-  // Attaches a new handle to `object`, which then owns it.
-  static Handle* Wrap(napi_env env, napi_value object);
-  static Handle* Unwrap(const Call& call);
+  // Attaches a new handle to the call's `this`, which then owns it. Null if the call has failed.
+  static BackendHandle* Wrap(Call& call);
 
-  // Makes a backend. `on_wake` is called on this thread, and does not keep it alive.
-  Status Create(napi_value on_wake);
+  // Makes a backend. `on_wake` is called on this thread, and does not keep the thread alive.
+  Status Create(Call& call, napi_value on_wake);
+  // Shares the backend that another thread created.
   Status Join(uint32_t token);
-  // What Join takes, on any thread.
-  uint32_t token() const { return token_; }
+  // What a handle on any thread passes to Join, to share this one's backend.
+  uint32_t token() { return token_; }
   void Close();
 
   Backend& backend() const { return *backend_; }
   Collector& collector() const { return backend_->collector; }
 
-  bool AttachRing(uint32_t epoch, ChunkType type, napi_value array, uint8_t* memory, size_t bytes);
+  // Gives the collector this thread's ring of `type`, and keeps `array` alive until DetachRing.
+  bool AttachRing(Call* call, uint32_t epoch, ChunkType type, napi_value array);
   void DetachRing(ChunkType type);
 
   // Runs `work` on Node's thread pool. The promise is rejected if it fails.
-  napi_value RunAsync(std::function<Status(Backend&)> work);
+  napi_value RunAsync(Call& call, std::function<Status(Backend&)> work);
 
  private:
   struct Ring {
@@ -48,15 +49,15 @@ class Handle {
     const uint8_t* memory;
   };
 
-  explicit Handle(napi_env env) : env_(env) {}
-  void Hook();
+  explicit BackendHandle(napi_env env) : env_(env) {}
+  void CloseAtThreadEnd();
   static void OnThreadEnd(void* handle);
 
   napi_env env_;
   std::shared_ptr<Backend> backend_;
   uint32_t token_ = 0;
-  bool hooked_ = false;
-  napi_threadsafe_function wake_ = nullptr;  // Only the creator has it.
+  bool open_ = false;                        // Node will call OnThreadEnd.
+  napi_threadsafe_function wake_ = nullptr;  // Null in a handle that joined.
   std::map<ChunkType, Ring> rings_;
 };
 
