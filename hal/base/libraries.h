@@ -4,26 +4,31 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 #include <vector>
 
 namespace halprof {
 
-// The loaded libraries whose path contains `name`, in load order. Takes the loader's lock.
-inline std::vector<std::string> LoadedLibraries(const char* name) {
-  std::vector<std::string> all, matching;
-  const auto add = [](dl_phdr_info* info, size_t, void* paths) {
-    static_cast<std::vector<std::string>*>(paths)->push_back(info->dlpi_name);
+// The loaded libraries whose path contains one of `names`, in load order. Takes the loader's lock.
+inline std::vector<std::string> LoadedLibraries(std::initializer_list<const char*> names) {
+  std::vector<std::string> paths;
+  auto add_if_named = [&](const char* path) {
+    const auto in_path = [path](const char* name) { return std::strstr(path, name); };
+    if (std::any_of(names.begin(), names.end(), in_path)) paths.push_back(path);
     return 0;
   };
-  dl_iterate_phdr(add, &all);
-  for (const std::string& path : all) {
-    if (path.find(name) != std::string::npos) matching.push_back(path);
-  }
-  return matching;
+  const auto visit = [](dl_phdr_info* info, size_t, void* add) {
+    return (*static_cast<decltype(add_if_named)*>(add))(info->dlpi_name);
+  };
+  dl_iterate_phdr(visit, &add_if_named);
+  return paths;
 }
+
+inline std::string FileName(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
 // `path` with its symbolic links followed, or unchanged if that fails.
 inline std::string ResolvedPath(const std::string& path) {

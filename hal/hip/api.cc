@@ -1,14 +1,13 @@
 #include "hip/api.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <locale.h>
 
 #include <cctype>
 #include <cstdlib>
-#include <cstring>
 #include <mutex>
 #include <vector>
+
+#include "base/libraries.h"
 
 namespace halprof::hip {
 namespace {
@@ -16,18 +15,12 @@ namespace {
 // The path of a loaded library whose file name starts with `stem`. PyTorch's wheels carry their own
 // HIP, and a second copy beside it would know nothing of its streams.
 std::string LoadedCopy(const std::string& stem) {
-  std::pair<std::string, std::string> search = {stem, ""};
-  const auto visit = [](dl_phdr_info* info, size_t, void* data) {
-    auto& [wanted, found] = *static_cast<std::pair<std::string, std::string>*>(data);
-    const char* slash = std::strrchr(info->dlpi_name, '/');
-    const std::string file = slash ? slash + 1 : info->dlpi_name;
-    // Wheels put a hash after a hyphen.
-    if (file.rfind(wanted + ".so", 0) != 0 && file.rfind(wanted + "-", 0) != 0) return 0;
-    found = info->dlpi_name;
-    return 1;
-  };
-  dl_iterate_phdr(visit, &search);
-  return search.second;
+  for (const std::string& path : LoadedLibraries({stem.c_str()})) {
+    // A wheel's copy has a hyphen and a hash after the stem.
+    const std::string file = FileName(path);
+    if (file.rfind(stem + ".so", 0) == 0 || file.rfind(stem + "-", 0) == 0) return path;
+  }
+  return "";
 }
 
 std::vector<std::string> Candidates(Backend backend) {

@@ -119,7 +119,7 @@ bool EventPool::Read(Sample& sample, LaunchLedger& ledger) {
   if (result == kNotReady) return false;
   if (!sample.kernel) return true;
   if (result != kSuccess) {
-    ledger.Count(*sample.kernel, kFailed);
+    ledger.Count(*sample.kernel, &LaunchCounts::failed);
     return true;
   }
   LaunchSample& record = sample.record;
@@ -146,7 +146,8 @@ void EventPool::Calibrate(const Sample& sample) {
 
 void EventPool::Abandon(LaunchLedger& ledger) {
   for (Sample& sample : pending_) {
-    if (sample.kernel) ledger.Count(*std::exchange(sample.kernel, nullptr), kUnfinished);
+    if (sample.kernel)
+      ledger.Count(*std::exchange(sample.kernel, nullptr), &LaunchCounts::unfinished);
   }
 }
 

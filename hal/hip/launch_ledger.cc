@@ -1,6 +1,5 @@
 #include "hip/launch_ledger.h"
 
-#include <algorithm>
 #include <mutex>
 
 #include "producer/registry.h"
@@ -37,19 +36,16 @@ void LaunchLedger::Enter(uint32_t epoch) {
 }
 
 void LaunchLedger::Count(Kernel& kernel, Fate fate) {
-  ++totals_[fate];
-  ++kernel.unreported[fate];
+  ++(totals_.*fate);
+  ++(kernel.unreported.*fate);
   if (!std::exchange(kernel.listed, true)) unreported_.push_back(&kernel);
 }
 
 void LaunchLedger::Write(Kernel& kernel, const LaunchSample& sample, std::string_view text,
                          bool valid) {
-  Count(kernel, kSampled);
+  Count(kernel, &LaunchCounts::sampled);
   invalid_ += !valid;
-  const uint32_t slots = 1 + SlotsFor(static_cast<uint32_t>(text.size()), sizeof sample);
-  if (!samples_.Claim(ChunkType::kLaunchSamples, epoch_, slots)) return;
-  *samples_.Next<LaunchSample>() = sample;
-  samples_.AppendText(text);
+  if (!samples_.WriteWithText(ChunkType::kLaunchSamples, epoch_, sample, text)) return;
   samples_.PublishRegardless();
 }
 
@@ -58,37 +54,28 @@ void LaunchLedger::Report() {
   const uint32_t active = GateEpoch(ChunkType::kLaunchCounts);
   const bool heard = active == epoch_ || active == 0;
   for (Kernel* kernel : unreported_) {
-    const uint64_t* counts = kernel->unreported;
     if (heard && counts_.Claim(ChunkType::kLaunchCounts, epoch_)) {
-      LaunchCounts& record = *new (counts_.Next<LaunchCounts>()) LaunchCounts;
+      LaunchCounts& record = *new (counts_.Next<LaunchCounts>()) LaunchCounts(kernel->unreported);
       record.executable_id = kernel->function.executable_id;
       record.function_ordinal = kernel->function.ordinal;
-      record.sampled = counts[kSampled];
-      record.unsampled = counts[kUnsampled];
-      record.default_stream = counts[kDefaultStream];
-      record.capturing = counts[kCapturing];
-      record.pool_full = counts[kPoolFull];
-      record.failed = counts[kFailed];
-      record.unfinished = counts[kUnfinished];
-      record.filtered = counts[kFiltered];
       counts_.PublishRegardless();
     }
-    std::fill_n(kernel->unreported, kFateCount, 0);
+    kernel->unreported = {};
     kernel->listed = false;
   }
   unreported_.clear();
 }
 
 void LaunchLedger::AddTotalsTo(halprof_launch_counts_t& counts) const {
-  counts.sampled += totals_[kSampled];
+  counts.sampled += totals_.sampled;
   counts.invalid += invalid_;
-  counts.unsampled += totals_[kUnsampled];
-  counts.default_stream += totals_[kDefaultStream];
-  counts.capturing += totals_[kCapturing];
-  counts.pool_full += totals_[kPoolFull];
-  counts.failed += totals_[kFailed];
-  counts.unfinished += totals_[kUnfinished];
-  counts.filtered += totals_[kFiltered];
+  counts.unsampled += totals_.unsampled;
+  counts.default_stream += totals_.default_stream;
+  counts.capturing += totals_.capturing;
+  counts.pool_full += totals_.pool_full;
+  counts.failed += totals_.failed;
+  counts.unfinished += totals_.unfinished;
+  counts.filtered += totals_.filtered;
 }
 
 }  // namespace halprof::hip

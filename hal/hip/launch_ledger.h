@@ -12,18 +12,8 @@
 
 namespace halprof::hip {
 
-// What became of a launch. halprof_launch_counts_t explains each.
-enum Fate {
-  kSampled,
-  kUnsampled,
-  kDefaultStream,
-  kCapturing,
-  kPoolFull,
-  kFailed,
-  kUnfinished,
-  kFiltered,
-  kFateCount
-};
+// What became of a launch, as the field that counts it. halprof_launch_counts_t explains each.
+using Fate = uint64_t LaunchCounts::*;
 
 // One thread's account of its launches, and its way into the session. Its owner does the locking.
 // It has rings of its own, because whichever thread collects a sample must be able to write it.
@@ -32,8 +22,8 @@ class LaunchLedger {
   struct Kernel {
     std::string name;
     halprof_function_t function;
-    uint64_t unreported[kFateCount] = {};
-    bool listed = false;
+    LaunchCounts unreported;
+    bool listed = false;  // It is in `unreported_`.
   };
 
   // The result lasts as long as the ledger.
@@ -55,7 +45,7 @@ class LaunchLedger {
   std::deque<Kernel> kernels_;
   std::unordered_map<std::string_view, Kernel*> by_name_;
   std::vector<Kernel*> unreported_;
-  uint64_t totals_[kFateCount] = {};
+  LaunchCounts totals_;
   uint64_t invalid_ = 0;
   uint32_t epoch_ = 0;
   RingWriter samples_;

@@ -35,15 +35,15 @@ TimerLane::TimerLane(const TimerSettings& settings)
 bool TimerLane::Begin(const halprof_launch_t& launch, uint32_t epoch) {
   std::lock_guard lock(mutex_);
   // A launch whose End never came.
-  if (open_) ledger_.Count(*std::exchange(open_, nullptr)->Next().kernel, kFailed);
+  if (open_) ledger_.Count(*std::exchange(open_, nullptr)->Next().kernel, &LaunchCounts::failed);
   if (epoch != ledger_.epoch()) {
     for (EventPool& pool : pools_) pool.Abandon(ledger_);
     ledger_.Enter(epoch);
   }
   LaunchLedger::Kernel& kernel = ledger_.Find(Cut(launch.name, kMaxNameBytes));
   const Fate fate = Consider(launch, kernel);
-  if (fate != kSampled) ledger_.Count(kernel, fate);
-  return fate == kSampled;
+  if (fate != &LaunchCounts::sampled) ledger_.Count(kernel, fate);
+  return fate == &LaunchCounts::sampled;
 }
 
 bool TimerLane::Due() {
@@ -55,36 +55,36 @@ bool TimerLane::Due() {
 
 Fate TimerLane::Consider(const halprof_launch_t& launch, LaunchLedger::Kernel& kernel) {
   const Api& api = *settings_.api;
-  if (IsRejected(kernel.function)) return kFiltered;
+  if (IsRejected(kernel.function)) return &LaunchCounts::filtered;
   const bool legacy = IsLegacyStream(launch.stream);
-  if (legacy && !settings_.allow_default_stream) return kDefaultStream;
+  if (legacy && !settings_.allow_default_stream) return &LaunchCounts::default_stream;
   // Asked of every launch, because one that goes into a graph must not count towards estimates.
   // For the legacy stream, an error is how the runtime says that a capture is under way.
   int capturing = 0;
   if (api.StreamIsCapturing(launch.stream, &capturing) != kSuccess) {
-    return legacy ? kCapturing : kFailed;
+    return legacy ? &LaunchCounts::capturing : &LaunchCounts::failed;
   }
-  if (capturing) return kCapturing;
-  if (!Due()) return kUnsampled;
+  if (capturing) return &LaunchCounts::capturing;
+  if (!Due()) return &LaunchCounts::unsampled;
 
   Handle context = nullptr;
-  if (api.CurrentContext(&context) != kSuccess || !context) return kFailed;
+  if (api.CurrentContext(&context) != kSuccess || !context) return &LaunchCounts::failed;
   EventPool& pool = PoolOf(context);
   pool.Collect(ledger_);
   if (const int64_t now_ns = NowNs(); now_ns - reported_ns_ > kReportPeriodNs) {
     reported_ns_ = now_ns;
     ledger_.Report();
   }
-  if (pool.full()) return kPoolFull;
+  if (pool.full()) return &LaunchCounts::pool_full;
   EventPool::Sample& sample = pool.Next();
   Describe(launch, sample);
   sample.kernel = &kernel;
   sample.record.executable_id = kernel.function.executable_id;
   sample.record.function_ordinal = kernel.function.ordinal;
   sample.record.device = pool.device();
-  if (!pool.Start()) return kFailed;
+  if (!pool.Start()) return &LaunchCounts::failed;
   open_ = &pool;
-  return kSampled;
+  return &LaunchCounts::sampled;
 }
 
 EventPool& TimerLane::PoolOf(Handle context) {
@@ -139,7 +139,7 @@ void TimerLane::End(bool launched) {
   EventPool& pool = *std::exchange(open_, nullptr);
   LaunchLedger::Kernel& kernel = *pool.Next().kernel;
   // After a failed launch nothing is called, so that its error is still the runtime's last.
-  if (!launched || !pool.Stop()) return ledger_.Count(kernel, kFailed);
+  if (!launched || !pool.Stop()) return ledger_.Count(kernel, &LaunchCounts::failed);
   if (!settings_.serial) return;
   for (const int64_t begin_ns = NowNs(); pool.Collect(ledger_), pool.pending() > 0;) {
     lock.unlock();

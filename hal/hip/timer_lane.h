@@ -38,7 +38,7 @@ class TimerLane {
 
  private:
   // These need the lock.
-  // kSampled if a sample has been started.
+  // &LaunchCounts::sampled if a sample has been started.
   Fate Consider(const halprof_launch_t& launch, LaunchLedger::Kernel& kernel);
   bool Due();
   EventPool& PoolOf(Handle context);

@@ -7,7 +7,9 @@ namespace halprof::hsa {
 namespace {
 
 Result Recorded(Result result, Handle pool, size_t bytes, void* const* address) {
-  if (result == kSuccess && *address) g_tool->allocations.Record(pool, *address, bytes);
+  if (result == kSuccess && *address) {
+    g_tool->pool_memory.Created(reinterpret_cast<Handle>(*address), pool, bytes);
+  }
   return result;
 }
 
@@ -21,7 +23,8 @@ Result AllocateFromRegion(Handle region, size_t bytes, void** address) {
 
 template <typename Entry>
 Result Free(void* address) {
-  return g_tool->allocations.Free(address, Real<Entry>());
+  const auto free = [](Handle handle) { return Real<Entry>()(reinterpret_cast<void*>(handle)); };
+  return g_tool->pool_memory.Release(reinterpret_cast<Handle>(address), free);
 }
 
 Result CreateHandle(Handle pool, size_t bytes, uint32_t type, uint64_t flags, Handle* handle) {
@@ -48,7 +51,9 @@ Result MapHandle(void* address, size_t bytes, size_t offset, Handle handle, uint
   return result;
 }
 
-Result ReleaseHandle(Handle handle) { return g_tool->virtual_memory.Release(handle); }
+Result ReleaseHandle(Handle handle) {
+  return g_tool->virtual_memory.Release(handle, Real<VmemRelease>());
+}
 
 Result UnmapRange(void* address, size_t bytes) {
   return g_tool->virtual_memory.Unmap(address, bytes);

@@ -5,8 +5,8 @@
 
 #include "base/keep_errno.h"
 #include "hsa/api_table.h"
-#include "hsa/problems.h"
 #include "hsa/tool.h"
+#include "producer/connection.h"
 
 namespace halprof::hsa {
 namespace {
@@ -59,9 +59,10 @@ Result CreateFromDescriptors(Handle agent, QueueDescriptor* descriptors, uint32_
                    {(made.flags & kRingOnDevice) != 0, made.compute_type == kCooperativeQueue});
   }
   if (known < count && result == kSuccess) {
-    ReportOnce("RUNTIME_UNSUPPORTED",
-               "halprof left queues alone because their descriptors have version " +
-                   std::to_string(descriptors[known].version) + ", and it knows only 1");
+    Connection::Get().ReportProblem(
+        "RUNTIME_UNSUPPORTED", "halprof left queues alone because their descriptors have version " +
+                                   std::to_string(descriptors[known].version) +
+                                   ", and it knows only 1");
   }
   return result;
 }
@@ -85,23 +86,19 @@ Result KeepProfiling(QueueHeader* queue, int enable) {
   return Real<SetProfilerEnabled>()(queue, g_tool->queues.Find(queue) ? 1 : enable);
 }
 
+// Sends a write-index function to `kMethod` of the queue's ShadowQueue, if it has one.
 template <auto kMethod>
 struct Shadowed {
-  template <typename Entry, typename = typename Entry::Function>
-  struct Hook;
-
-  template <typename Entry, typename Return, typename... Arguments>
-  struct Hook<Entry, Return(const QueueHeader*, Arguments...)> {
-    static Return Call(const QueueHeader* queue, Arguments... arguments) {
+  template <typename Entry>
+  struct Hook {
+    template <typename... Arguments>
+    static auto Call(const QueueHeader* queue, Arguments... arguments) {
       ShadowQueue* shadow = g_tool->queues.Find(queue);
       if (!shadow) return Real<Entry>()(queue, arguments...);
       shadow->KeepUpWith(*queue);
       return (shadow->*kMethod)(arguments...);
     }
   };
-
-  template <typename Entry>
-  using For = Hook<Entry>;
 };
 
 }  // namespace
@@ -115,10 +112,10 @@ void InstallQueueHooks() {
   Replace<QueueDestroy>(Release<QueueDestroy>);
   Replace<CountedQueueRelease>(Release<CountedQueueRelease>);
   Replace<SetProfilerEnabled>(KeepProfiling);
-  ReplaceAll<QueueLoadWriteIndex, Shadowed<&ShadowQueue::LoadWriteIndex>::For>();
-  ReplaceAll<QueueStoreWriteIndex, Shadowed<&ShadowQueue::StoreWriteIndex>::For>();
-  ReplaceAll<QueueCasWriteIndex, Shadowed<&ShadowQueue::CasWriteIndex>::For>();
-  ReplaceAll<QueueAddWriteIndex, Shadowed<&ShadowQueue::AddWriteIndex>::For>();
+  ReplaceAll<QueueLoadWriteIndex, Shadowed<&ShadowQueue::LoadWriteIndex>::Hook>();
+  ReplaceAll<QueueStoreWriteIndex, Shadowed<&ShadowQueue::StoreWriteIndex>::Hook>();
+  ReplaceAll<QueueCasWriteIndex, Shadowed<&ShadowQueue::CasWriteIndex>::Hook>();
+  ReplaceAll<QueueAddWriteIndex, Shadowed<&ShadowQueue::AddWriteIndex>::Hook>();
 }
 
 }  // namespace halprof::hsa

@@ -1,13 +1,9 @@
 #include "hsa/reread_guard.h"
 
-#include <link.h>
-
 #include <algorithm>
-#include <climits>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
 
+#include "base/libraries.h"
 #include "hsa/packets.h"
 
 namespace halprof::hsa {
@@ -16,13 +12,9 @@ namespace {
 // A reservation can be many laps long, but those that wait behind one another are within a few.
 constexpr uint64_t kLaps = 4;
 
-int IsRereadingHip(dl_phdr_info* info, size_t, void*) {
-  if (!std::strstr(info->dlpi_name, "libamdhip64")) return false;
-  char resolved[PATH_MAX];
-  const char* path = realpath(info->dlpi_name, resolved) ? resolved : info->dlpi_name;
-  const char* slash = std::strrchr(path, '/');
+bool IsRereadingHip(const std::string& path) {
   int major, minor;
-  if (sscanf(slash ? slash + 1 : path, "libamdhip64.so.%d.%d", &major, &minor) == 2) {
+  if (sscanf(FileName(ResolvedPath(path)).c_str(), "libamdhip64.so.%d.%d", &major, &minor) == 2) {
     return major > 7 || (major == 7 && minor > 2);
   }
   // A Python package drops the version. Its HIP comes with a ROCr, which gained this after 7.2.
@@ -31,7 +23,10 @@ int IsRereadingHip(dl_phdr_info* info, size_t, void*) {
 
 }  // namespace
 
-bool HipRereadsSlots() { return dl_iterate_phdr(IsRereadingHip, nullptr); }
+bool HipRereadsSlots() {
+  const std::vector<std::string> paths = LoadedLibraries({"libamdhip64"});
+  return std::any_of(paths.begin(), paths.end(), IsRereadingHip);
+}
 
 RereadGuard::RereadGuard(uint32_t queue_size)
     : mask_(kLaps * queue_size - 1), reservations_(mask_ + 1) {}

@@ -9,30 +9,25 @@
 #include "hsa/api_table.h"
 #include "hsa/dispatch_tap.h"
 #include "hsa/packets.h"
-#include "hsa/problems.h"
 #include "hsa/tool.h"
+#include "producer/connection.h"
 #include "producer/registry.h"
 
 namespace halprof::hsa {
 namespace {
 
 __attribute__((cold, noinline)) void ReportUnknown(const Packet& packet) {
-  ReportOnce("PACKET_UNKNOWN", "packets of type " + std::to_string(TypeOf(packet)) + ", format " +
-                                   std::to_string(static_cast<uint8_t>(packet.setup)) +
-                                   " were passed on unread, and they may have been dispatches");
+  Connection::Get().ReportProblem(
+      "PACKET_UNKNOWN", "packets of type " + std::to_string(TypeOf(packet)) + ", format " +
+                            std::to_string(static_cast<uint8_t>(packet.setup)) +
+                            " were passed on unread, and they may have been dispatches");
 }
 
 // We do not look inside one: it may be in memory that the host cannot read.
 __attribute__((cold, noinline)) void ReportCommandBuffer() {
-  ReportOnce("PACKET_UNKNOWN",
-             "PM4 command buffers were passed on unread, and any kernels in them are missing");
-}
-
-// Timing takes a signal, the packet's own or one of ours. With neither, this counts a drop.
-bool CanTime(const Packet& packet, ChunkType type, bool may_lend) {
-  if (may_lend || packet.completion_signal) return true;
-  CountDropped(type);
-  return false;
+  Connection::Get().ReportProblem(
+      "PACKET_UNKNOWN",
+      "PM4 command buffers were passed on unread, and any kernels in them are missing");
 }
 
 // The read index may pass a packet when it starts, so more can be in flight than the queue holds.
@@ -261,6 +256,17 @@ ShadowQueue::Owner ShadowQueue::OwnerOf(uint64_t index, ThreadContext& ringer) c
   return {index, thread_id, scope};
 }
 
+FlightList::Flight* ShadowQueue::StartTiming(ChunkType type, uint32_t epoch, Packet& packet,
+                                             uint64_t index, bool may_lend) {
+  if (!may_lend && !packet.completion_signal) {
+    CountDropped(type);
+    return nullptr;
+  }
+  FlightList::Flight* flight = flights_.Prepare(type, epoch, packet.completion_signal);
+  if (flight) flights_.Attach(*flight, packet, index);
+  return flight;
+}
+
 bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
                                Submission& submission) {
   const halprof_function_t& function = kernel_cache_.Find(kernels_, packet.kernel_object);
@@ -268,11 +274,9 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
     flights_.CountFiltered(submission.dispatch_epoch);
     return false;
   }
-  if (!CanTime(packet, ChunkType::kDispatchEvents, submission.may_lend)) return false;
-  FlightList::Flight* flight = flights_.Prepare(
-      ChunkType::kDispatchEvents, submission.dispatch_epoch, packet.completion_signal);
+  FlightList::Flight* flight = StartTiming(ChunkType::kDispatchEvents, submission.dispatch_epoch,
+                                           packet, index, submission.may_lend);
   if (!flight) return false;
-  flights_.Attach(*flight, packet, index);
   const uint64_t id = submission.thread->NewId();
   const Owner owner = OwnerOf(index, *submission.thread);
   flights_.Enlist<DispatchEvent>(*flight, id, [&](DispatchEvent& note) {
@@ -295,11 +299,9 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
 }
 
 bool ShadowQueue::TimeBarrier(Packet& packet, uint64_t index, const Submission& submission) {
-  if (!CanTime(packet, ChunkType::kQueueDeviceEvents, submission.may_lend)) return false;
-  FlightList::Flight* flight = flights_.Prepare(ChunkType::kQueueDeviceEvents,
-                                                submission.barrier_epoch, packet.completion_signal);
+  FlightList::Flight* flight = StartTiming(ChunkType::kQueueDeviceEvents, submission.barrier_epoch,
+                                           packet, index, submission.may_lend);
   if (!flight) return false;
-  flights_.Attach(*flight, packet, index);
   const Owner owner = OwnerOf(index, *submission.thread);
   const uint64_t id = submission.thread->NewId();
   flights_.Enlist<QueueDeviceEvent>(*flight, id, [&](QueueDeviceEvent& note) {

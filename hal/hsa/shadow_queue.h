@@ -86,6 +86,11 @@ class ShadowQueue {
   void HandOverUnheld(bool probe);
   void EditAndHold(const Packet& packet, Submission& submission);
   void Edit(Packet& packet, uint64_t index, Submission& submission);
+  // Timing takes a signal: the packet's own or, with `may_lend`, one of ours. Null if the packet
+  // cannot be timed, which is counted as a drop.
+  FlightList::Flight* StartTiming(ChunkType type, uint32_t epoch, Packet& packet, uint64_t index,
+                                  bool may_lend);
+  // These two return whether the packet is being timed.
   bool TimeDispatch(Packet& packet, bool clustered, uint64_t index, Submission& submission);
   bool TimeBarrier(Packet& packet, uint64_t index, const Submission& submission);
   void RecordSubmission(const Submission& submission) const;

@@ -44,19 +44,14 @@ struct Adding {
   };
 };
 
-template <typename Entry, typename = typename Entry::Function>
-struct Changing;
-
-template <typename Entry, typename Return, typename... Values>
-struct Changing<Entry, Return(Handle, Values...)> {
-  static Return Call(Handle signal, Values... values) {
+template <typename Entry>
+struct ChangeHook {
+  template <typename... Values>
+  static auto Call(Handle signal, Values... values) {
     const Change change(signal);
     return Real<Entry>()(signal, values...);
   }
 };
-
-template <typename Entry>
-using ChangeHook = Changing<Entry>;
 
 Result Destroy(Handle signal) {
   g_tool->watches.BeforeDestroy(signal);

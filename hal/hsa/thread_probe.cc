@@ -1,13 +1,9 @@
 #include "hsa/thread_probe.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 
-#include <cstdio>
-#include <cstring>
-
 #include "base/clock.h"
-#include "base/descriptor.h"
+#include "base/files.h"
 
 namespace halprof::hsa {
 namespace {
@@ -20,13 +16,11 @@ constexpr int64_t kBlindWaitNs = 50 * kMillisecondNs;
 // The scheduler's letter for the thread's state, or 0 if it cannot be read.
 char StateOf(ThreadClock thread) {
   const int thread_id = ~(thread >> 3);  // How Linux numbers CPU clocks.
-  char path[48], text[64] = {};
-  snprintf(path, sizeof path, "/proc/self/task/%d/stat", thread_id);
-  const Descriptor file(open(path, O_RDONLY | O_CLOEXEC));
-  if (!file || read(file.get(), text, sizeof text - 3) <= 0) return 0;
+  std::string text;
+  ReadFile("/proc/self/task/" + std::to_string(thread_id) + "/stat", &text, 64);
   // The line starts "id (name) state", and the name may hold any character.
-  const char* name_end = std::strrchr(text, ')');
-  return name_end ? name_end[2] : 0;
+  const size_t name_end = text.rfind(')');
+  return name_end != std::string::npos && name_end + 2 < text.size() ? text[name_end + 2] : 0;
 }
 
 }  // namespace
@@ -40,7 +34,7 @@ ThreadClock CurrentThreadClock() {
 bool ThreadProbe::HasMovedOn() {
   timespec used;
   if (clock_gettime(thread_, &used) != 0) return true;
-  const int64_t cpu_ns = used.tv_sec * 1'000'000'000 + used.tv_nsec;
+  const int64_t cpu_ns = ToNs(used);
   if (first_cpu_ns_ < 0) {
     first_cpu_ns_ = cpu_ns;
     first_look_ns_ = NowNs();

@@ -1,15 +1,9 @@
 // The entry points that ROCr calls in a library named by HSA_TOOLS_LIB.
 #include "hsa/tool.h"
 
-#include <link.h>
-
-#include <climits>
-#include <cstdlib>
-#include <cstring>
-
+#include "base/libraries.h"
 #include "hsa/api_table.h"
 #include "hsa/dispatch_tap.h"
-#include "hsa/problems.h"
 #include "producer/connection.h"
 #include "protocol/log_entry.h"
 
@@ -19,21 +13,18 @@ namespace {
 bool g_intercepting;
 
 // A Python package can carry its own ROCm, so the capture says which one really ran.
-int AnnounceIfRocm(dl_phdr_info* info, size_t, void*) {
-  const char* name = info->dlpi_name;
-  if (!std::strstr(name, "libhsa-runtime64") && !std::strstr(name, "libamdhip64")) return 0;
-  char resolved[PATH_MAX];
-  const std::string path = realpath(name, resolved) ? resolved : name;
-  if (!g_tool->libraries.insert(path).second) return 0;
-  Heap heap;
-  const LibraryRecord library = {heap.Add(path)};
-  Connection::Get().AppendMetadata(EncodeLogEntry(ChunkType::kLibraries, library, heap));
-  return 0;
+void AnnounceRocmLibraries() {
+  for (const std::string& path : LoadedLibraries({"libhsa-runtime64", "libamdhip64"})) {
+    Heap heap;
+    const LibraryRecord library = {heap.Add(ResolvedPath(path))};
+    Connection::Get().AppendOnce(heap.bytes(),
+                                 EncodeLogEntry(ChunkType::kLibraries, library, heap));
+  }
 }
 
 void Decline(const Status& reason) {
-  ReportOnce("RUNTIME_UNSUPPORTED",
-             "halprof left this ROCm runtime alone because " + reason.message);
+  Connection::Get().ReportProblem("RUNTIME_UNSUPPORTED",
+                                  "halprof left this ROCm runtime alone because " + reason.message);
 }
 
 Result Freeze(Handle executable, const char* options) {
@@ -53,7 +44,7 @@ Tool* g_tool;
 
 void Announce() {
   Connection& connection = Connection::Get();
-  dl_iterate_phdr(AnnounceIfRocm, nullptr);  // The loader's lock keeps callers apart.
+  AnnounceRocmLibraries();
   connection.AddTraits(kHsaLoaded);
   connection.AddHarvester([](Patience patience) {
     g_tool->queues.HarvestAll(patience);
@@ -99,7 +90,7 @@ extern "C" HALPROF_API void OnUnload() {
   g_tool->poller.Pause();
   g_tool->queues.Abandon();
   g_tool->copies.Abandon();
-  g_tool->allocations.Clear();
+  g_tool->pool_memory.Clear();
   g_tool->virtual_memory.Clear();
   g_tool->watches.Clear();
   g_tool->kernels.Clear();

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <mutex>
-#include <set>
-#include <string>
-
 #include "hsa/agents.h"
 #include "hsa/allocations.h"
 #include "hsa/copies.h"
@@ -11,7 +7,6 @@
 #include "hsa/poller.h"
 #include "hsa/queues.h"
 #include "hsa/signal_watches.h"
-#include "hsa/virtual_memory.h"
 
 namespace halprof::hsa {
 
@@ -23,15 +18,12 @@ struct Tool {
   SignalWatches watches;
   Queues queues{agents, kernels, watches};
   Copies copies{watches};
-  Allocations allocations{agents};
-  VirtualMemory virtual_memory{agents};
+  Allocations pool_memory{agents};
+  Allocations virtual_memory{agents};
   Poller poller{[this] {
     copies.HarvestAll(Patience::kForever);
     return queues.Poll();
   }};
-  std::set<std::string> libraries;  // Those already announced.
-  std::mutex problems_mutex;
-  std::set<std::string> problems;  // Codes already reported.
 };
 
 // Set before any hook is installed.

@@ -1,53 +1,21 @@
 #include "kfd/topology.h"
 
-#include <dirent.h>
-
-#include <algorithm>
 #include <cerrno>
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
+
+#include "base/files.h"
 
 namespace halprof {
 namespace {
 
 constexpr char kNodes[] = "/sys/devices/virtual/kfd/kfd/topology/nodes";
 
-using Properties = std::map<std::string, uint64_t>;
-
-// These return 0 or an errno.
-
-int ReadNumber(const std::string& path, uint64_t* value) {
-  FILE* file = fopen(path.c_str(), "re");
-  if (!file) return errno;
-  const int error = fscanf(file, "%" SCNu64, value) == 1 ? 0 : ferror(file) ? errno : ENODATA;
-  fclose(file);
-  return error;
-}
-
-int ReadProperties(const std::string& path, Properties* properties) {
-  FILE* file = fopen(path.c_str(), "re");
-  if (!file) return errno;
-  char line[256], name[128];
-  uint64_t value;
-  while (fgets(line, sizeof line, file)) {
-    if (sscanf(line, "%127s %" SCNu64, name, &value) == 2) (*properties)[name] = value;
-  }
-  const int error = ferror(file) ? errno : 0;
-  fclose(file);
-  return error;
-}
-
-int ListNodes(std::vector<int>* nodes) {
-  DIR* directory = opendir(kNodes);
-  if (!directory) return errno;
-  while (const dirent* entry = readdir(directory)) {
-    if (entry->d_name[0] != '.') nodes->push_back(atoi(entry->d_name));
-  }
-  closedir(directory);
-  std::sort(nodes->begin(), nodes->end());
-  return 0;
+// A node's `properties` file has a line "name number" for each. One that is missing reads as 0.
+uint64_t PropertyOf(const std::string& properties, const std::string& name) {
+  const size_t at = ("\n" + properties).find("\n" + name + " ");
+  return at == std::string::npos ? 0 : strtoull(&properties[at + name.size()], nullptr, 10);
 }
 
 // 90010 is gfx90a: the major version in decimal, then the minor and the stepping in hex.
@@ -69,27 +37,28 @@ std::string PciAddress(uint32_t domain, uint32_t location_id) {
 }
 
 Status DiscoverGpus(std::vector<Gpu>* gpus) {
-  std::vector<int> nodes;
-  if (const int error = ListNodes(&nodes)) {
+  std::vector<std::string> nodes;
+  if (const int error = ListFolder(kNodes, &nodes)) {
     return error == ENOENT ? Status{} : ErrnoStatus(std::string("reading ") + kNodes, error);
   }
   bool withheld = false;
-  for (const int node : nodes) {
-    const std::string folder = std::string(kNodes) + "/" + std::to_string(node);
-    uint64_t gpu_id = 0;
-    Properties properties;
-    int error = ReadNumber(folder + "/gpu_id", &gpu_id);
-    if (!error && gpu_id != 0) error = ReadProperties(folder + "/properties", &properties);
+  for (const std::string& node : nodes) {
+    const std::string folder = std::string(kNodes) + "/" + node;
+    std::string id_text, properties;
+    uint32_t gpu_id = 0;  // A CPU's node has 0.
+    int error = ReadFile(folder + "/gpu_id", &id_text);
+    if (!error && sscanf(id_text.c_str(), "%" SCNu32, &gpu_id) != 1) error = ENODATA;
+    if (!error && gpu_id != 0) error = ReadFile(folder + "/properties", &properties);
     // A container sees every node, but KFD refuses those that its device cgroup was not given.
     if (error == EPERM) {
       withheld = true;
     } else if (error) {
       return ErrnoStatus("reading " + folder, error);
     } else if (gpu_id != 0) {
-      gpus->push_back({static_cast<uint32_t>(gpu_id), properties["unique_id"],
-                       PciAddress(static_cast<uint32_t>(properties["domain"]),
-                                  static_cast<uint32_t>(properties["location_id"])),
-                       GfxTarget(properties["gfx_target_version"])});
+      gpus->push_back({gpu_id, PropertyOf(properties, "unique_id"),
+                       PciAddress(static_cast<uint32_t>(PropertyOf(properties, "domain")),
+                                  static_cast<uint32_t>(PropertyOf(properties, "location_id"))),
+                       GfxTarget(PropertyOf(properties, "gfx_target_version"))});
     }
   }
   if (withheld && gpus->empty()) {

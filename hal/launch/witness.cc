@@ -21,11 +21,7 @@ bool Received(int number) {
   sigset_t wanted;
   sigemptyset(&wanted);
   sigaddset(&wanted, number);
-  int result;
-  do {
-    result = sigtimedwait(&wanted, nullptr, &kPatience);
-  } while (result < 0 && errno == EINTR);
-  return result == number;
+  return TEMP_FAILURE_RETRY(sigtimedwait(&wanted, nullptr, &kPatience)) == number;
 }
 
 }  // namespace

@@ -1,15 +1,14 @@
 #include "metrics/sysfs_metrics.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <string_view>
 #include <utility>
 
+#include "base/files.h"
 #include "metrics/gpu_metrics_table.h"
 
 namespace halprof {
@@ -44,10 +43,7 @@ constexpr SensorLabel kSensorLabels[] = {
 // fresh and consistent.
 std::string ReadFromStart(const Descriptor& file, size_t max_bytes) {
   std::string bytes(max_bytes, '\0');
-  ssize_t length;
-  do {
-    length = pread(file.get(), bytes.data(), bytes.size(), 0);
-  } while (length < 0 && errno == EINTR);
+  const ssize_t length = TEMP_FAILURE_RETRY(pread(file.get(), bytes.data(), bytes.size(), 0));
   bytes.resize(length < 0 ? 0 : static_cast<size_t>(length));
   return bytes;
 }
@@ -80,20 +76,6 @@ std::optional<uint64_t> Find(const std::vector<MetricReading>& readings, uint64_
   return std::nullopt;
 }
 
-// The paths of `parent`'s hwmon<N> entries, sorted.
-std::vector<std::string> HwmonDirectories(const std::string& parent) {
-  std::vector<std::string> paths;
-  DIR* const listing = opendir(parent.c_str());
-  if (!listing) return paths;
-  while (const dirent* entry = readdir(listing)) {
-    const std::string name = entry->d_name;
-    if (name.rfind("hwmon", 0) == 0) paths.push_back(parent + "/" + name);
-  }
-  closedir(listing);
-  std::sort(paths.begin(), paths.end());
-  return paths;
-}
-
 }  // namespace
 
 Status SysfsMetrics::Open(const std::string& pci_directory, std::unique_ptr<SysfsMetrics>* out) {
@@ -107,7 +89,11 @@ Status SysfsMetrics::Open(const std::string& pci_directory, std::unique_ptr<Sysf
   }
   // Only APUs have table formats 2 and 3, or a northbridge voltage.
   bool is_apu = metrics->revision_ >> 8 == 2 || metrics->revision_ >> 8 == 3;
-  for (const std::string& directory : HwmonDirectories(pci_directory + "/hwmon")) {
+  std::vector<std::string> names;
+  ListFolder(pci_directory + "/hwmon", &names);
+  for (const std::string& name : names) {
+    if (name.rfind("hwmon", 0) != 0) continue;
+    const std::string directory = pci_directory + "/hwmon/" + name;
     metrics->AddHwmonFiles(directory);
     is_apu |= ReadLineAt(directory + "/in1_label") == "vddnb";
   }

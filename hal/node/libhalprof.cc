@@ -11,7 +11,7 @@ Libhalprof g_libhalprof;
 
 // Asks every loaded copy of ROCr for its version, which it refuses to give before hsa_init.
 bool HsaHasStarted() {
-  for (const std::string& path : LoadedLibraries("libhsa-runtime64")) {
+  for (const std::string& path : LoadedLibraries({"libhsa-runtime64"})) {
     const auto get_info = FindFunction<int(int, void*)>(path, "hsa_system_get_info");
     constexpr int kVersionMajor = 0;
     uint16_t version;

@@ -130,8 +130,7 @@ Status Connection::Greet(bool unsettle) {
   if (status.ok()) status = Mapping::CreateShared("halprof", sizeof(Control), &control_fd, &block);
   if (!status.ok()) return status;
 
-  DescribeSelf();
-  LookForUnseenRoctx();
+  DescribeSelfFully();
   auto& control = *reinterpret_cast<Control*>(block.data());
   SetGates(control, unsettle ? kUnsettledEpoch : 0);
   control.traits = traits_;
@@ -211,6 +210,20 @@ void Connection::AppendMetadata(std::string_view entries) {
   PublishTraits();
 }
 
+void Connection::AppendOnce(const std::string& key, std::string_view entries) {
+  std::lock_guard lock(mutex_);
+  if (appended_keys_.insert(key).second) log_.Append(entries);
+  PublishTraits();
+}
+
+void Connection::ReportProblem(const char* code, const std::string& message) {
+  Heap heap;
+  ProblemRecord problem;
+  problem.code = heap.Add(code);
+  problem.message = heap.Add(message);
+  AppendOnce(code, EncodeLogEntry(ChunkType::kProblems, problem, heap));
+}
+
 uint32_t Connection::Define(DefinitionKey key, std::string_view entries) {
   std::lock_guard lock(mutex_);
   const uint32_t verdict_index = log_.Define(key, entries);
@@ -253,7 +266,8 @@ void Connection::DescribeSelf() {
   PublishTraits();
 }
 
-void Connection::LookForUnseenRoctx() {
+void Connection::DescribeSelfFully() {
+  DescribeSelf();
   if (!preload_in_doubt_) return;
   const RoctxLibraries mapped = FindRoctxLibraries();
   if (mapped.real && !mapped.preload) traits_ |= kRoctxUnseen;
@@ -282,8 +296,7 @@ void Connection::Harvest(Patience patience) {
 void Connection::Exit() {
   Harvest(Patience::kAtExit);
   if (const auto lock = Acquire(mutex_, Patience::kAtExit)) {
-    if (socket_) DescribeSelf();
-    if (socket_) LookForUnseenRoctx();
+    if (socket_) DescribeSelfFully();
     traits_ |= kExited;
     PublishTraits();
   }
@@ -326,8 +339,7 @@ bool Connection::Serve(const std::shared_ptr<GuardedSocket>& socket, MessageRead
   std::lock_guard lock(mutex_);
   if (socket_ != socket) return false;
   if (message.kind == MessageKind::kHarvest) {
-    DescribeSelf();
-    LookForUnseenRoctx();
+    DescribeSelfFully();
     SendMessage(socket->get(), Message(MessageKind::kHarvested, message.value));
   } else if (message.kind == MessageKind::kRefusal) {
     failure_ = message.status();

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,11 @@ class Connection {
   // Never blocks. False if the message was not sent.
   bool Send(const Message& message, std::initializer_list<int> fds = {});
 
+  // Appends to the metadata log, unless this process has already appended under `key`.
+  void AppendOnce(const std::string& key, std::string_view entries);
+  // Logs something about this process that makes captures incomplete. Every later session hears of
+  // it too. Only the first report of each code counts.
+  void ReportProblem(const char* code, const std::string& message);
   // As MetadataLog's Append, Define and Cite.
   void AppendMetadata(std::string_view entries);
   uint32_t Define(DefinitionKey key, std::string_view entries);
@@ -72,7 +78,8 @@ class Connection {
   Status AwaitAcceptance(std::unique_lock<std::mutex>& lock);
   void PublishTraits();
   void DescribeSelf();
-  void LookForUnseenRoctx();
+  // The same, and notes a ROCTx library that our preload does not stand in front of.
+  void DescribeSelfFully();
 
   void Run();
   // False once the connection is over.
@@ -93,6 +100,7 @@ class Connection {
   int64_t accept_deadline_ns_ = 0;
 
   MetadataLog log_;
+  std::set<std::string> appended_keys_;
   uint32_t devices_ = 0;
   uint32_t traits_ = 0;
   uint32_t rank_ = kAbsent;

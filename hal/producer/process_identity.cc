@@ -1,14 +1,8 @@
 #include "producer/process_identity.h"
 
-#include <fcntl.h>
-
-#include <algorithm>
-#include <climits>
-#include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
-#include "base/descriptor.h"
+#include "base/files.h"
 #include "generated/protocol.h"
 #include "protocol/log_entry.h"
 
@@ -18,13 +12,10 @@ namespace {
 // The program and its first argument, such as `python serve.py`, or a title that it set itself.
 // Other arguments stay out of a capture, as they can hold secrets.
 std::string Title() {
-  char text[512];
-  const Descriptor file(open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC));
-  const ssize_t length = file ? read(file.get(), text, sizeof text - 1) : 0;
-  if (length <= 0) return "";
-  text[length] = 0;
-  std::string title = text;
-  const char* argument = text + std::min(title.size() + 1, static_cast<size_t>(length));
+  std::string arguments;  // Each ends with a NUL.
+  ReadFile("/proc/self/cmdline", &arguments, 511);
+  std::string title = arguments.c_str();
+  const char* argument = &arguments[std::min(title.size() + 1, arguments.size())];
   if (*argument && *argument != '-') title.append(" ").append(argument);
   return title;
 }
@@ -44,15 +35,11 @@ uint32_t RankFromEnvironment() {
 
 // Not through the loader, whose lock a fork on another thread would leave held in the child.
 RoctxLibraries FindRoctxLibraries() {
-  RoctxLibraries found;
-  FILE* maps = fopen("/proc/self/maps", "re");
-  if (!maps) return found;
-  for (char line[PATH_MAX + 128]; fgets(line, sizeof line, maps);) {
-    found.real |= strstr(line, "/libroctx64") || strstr(line, "/librocprofiler-sdk-roctx");
-    found.preload |= strstr(line, "/libhalprof_preload") != nullptr;
-  }
-  fclose(maps);
-  return found;
+  std::string maps;
+  ReadFile("/proc/self/maps", &maps);
+  const auto mapped = [&](const char* name) { return maps.find(name) != std::string::npos; };
+  return {mapped("/libroctx64") || mapped("/librocprofiler-sdk-roctx"),
+          mapped("/libhalprof_preload")};
 }
 
 std::string DescribeProcess(uint32_t rank) {

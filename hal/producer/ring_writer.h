@@ -39,8 +39,16 @@ class RingWriter {
     const uint8_t* slot = slots_ + size_t{(position_ + ahead) & mask_} * sizeof(Record);
     for (size_t at = 0; at < sizeof(Record); at += 64) PrefetchToWrite(slot + at);
   }
-  // Fills claimed slots with a record's text.
-  void AppendText(std::string_view text);
+  // Claims and fills the slots of a record whose spans cover `text`, in order. Returns as Claim
+  // does.
+  template <typename Record>
+  bool WriteWithText(ChunkType type, uint32_t epoch, const Record& record, std::string_view text) {
+    const auto bytes = static_cast<uint32_t>(text.size());
+    if (!Claim(type, epoch, 1 + SlotsFor(bytes, sizeof record))) return false;
+    *Next<Record>() = record;
+    AppendText(text);
+    return true;
+  }
 
   // Hands over the slots filled so far. False if the session ended first, and they are not in it.
   bool Publish(ChunkType type) {
@@ -61,6 +69,8 @@ class RingWriter {
   void Close();
 
  private:
+  void AppendText(std::string_view text);
+  // The slow path of Claim: opens, grows or replaces the ring, or counts a drop.
   bool Refill(ChunkType type, uint32_t epoch, uint32_t slots);
   // These replace the ring with one that has room for `slots`, or leave it and return false.
   bool OpenFirst(ChunkType type, uint32_t epoch, uint32_t slots);

@@ -102,7 +102,9 @@ void ThreadContext::Enter(uint32_t epoch) {
   char name[17] = {};
   prctl(PR_GET_NAME, name);
   const ThreadRecord thread = {thread_id_, {0, static_cast<uint32_t>(std::strlen(name))}};
-  WriteWithText(commons.thread_names, ChunkType::kThreads, thread, name);
+  RingWriter& ring = commons.thread_names;
+  if (ring.WriteWithText(ChunkType::kThreads, epoch, thread, name))
+    ring.Publish(ChunkType::kThreads);
 }
 
 uint64_t ThreadContext::PopRange() {

@@ -74,7 +74,7 @@ class ThreadContext {
   // Records a record whose spans cover `text`, in order. False if it was not recorded.
   template <typename Record>
   bool EmitWithText(ChunkType type, const Record& record, std::string_view text) {
-    return WriteWithText(ring(type), type, record, text);
+    return ring(type).WriteWithText(type, epoch_, record, text) && ring(type).Publish(type);
   }
 
   // The innermost range. One that was pushed before this session has no id in it.
@@ -120,16 +120,6 @@ class ThreadContext {
     fill(*new (writer.Next<Record>()) Record, id);
     writer.Prefetch<Record>(4);
     return id;
-  }
-
-  template <typename Record>
-  bool WriteWithText(RingWriter& writer, ChunkType type, const Record& record,
-                     std::string_view text) {
-    const auto bytes = static_cast<uint32_t>(text.size());
-    if (!writer.Claim(type, epoch_, 1 + SlotsFor(bytes, sizeof record))) return false;
-    *writer.Next<Record>() = record;
-    writer.AppendText(text);
-    return writer.Publish(type);
   }
 
   static __thread ThreadContext* current_;

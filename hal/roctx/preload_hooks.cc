@@ -13,7 +13,6 @@
 #include "producer/connection.h"
 #include "producer/pause.h"
 #include "producer/thread_context.h"
-#include "protocol/log_entry.h"
 
 namespace halprof::preload {
 namespace {
@@ -78,13 +77,10 @@ void Stop(uint64_t id) {
 void RocrStarted() {
   static bool reported;
   if (hsa::g_tool || __atomic_exchange_n(&reported, true, __ATOMIC_RELAXED)) return;
-  Heap heap;
-  ProblemRecord problem;
-  problem.code = heap.Add("LIBRARY_NOT_LOADED");
-  problem.message = heap.Add(
+  Connection::Get().ReportProblem(
+      "LIBRARY_NOT_LOADED",
       "ROCm ran without loading libhalprof.so: see that nothing changes HSA_TOOLS_LIB or "
       "HSA_TOOLS_ROCPROFILER_V1_TOOLS before it starts");
-  Connection::Get().AppendMetadata(EncodeLogEntry(ChunkType::kProblems, problem, heap));
   Connection::Get().Start();
 }
 
