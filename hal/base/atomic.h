@@ -34,13 +34,14 @@ void StoreSeqCst(T& word, U value) {
   __atomic_store_n(&word, static_cast<T>(value), __ATOMIC_SEQ_CST);
 }
 
-// Returns the value before.
+// Returns the value that the word had before the addition.
 template <typename T, typename U>
 T AddRelaxed(T& word, U value) {
   return __atomic_fetch_add(&word, static_cast<T>(value), __ATOMIC_RELAXED);
 }
 
-// Returns the value and leaves 0. A word that is 0 already is only read.
+// Returns the word's value and sets it to 0. A word that is 0 already is only read, so that its
+// cache line stays with its writer.
 template <typename T>
 T TakeRelaxed(T& word) {
   return LoadRelaxed(word) ? __atomic_exchange_n(&word, T{0}, __ATOMIC_RELAXED) : T{0};

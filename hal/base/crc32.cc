@@ -23,7 +23,8 @@ uint32_t BitByBit(uint32_t remainder, const uint8_t* bytes, size_t length) {
 
 constexpr size_t kLanes = 4, kBlockBytes = kLanes * sizeof(__m128i);
 
-// What moves 64 bits forward by `bits`. The product comes out 33 places low, which this makes up.
+// The factor that moves 64 bits of the message forward by `bits`. A carry-less product comes out 33
+// places too low, so the power is 33 less.
 constexpr long long Multiplier(size_t bits) {
   uint32_t remainder = 0x80000000;
   for (size_t power = 0; power < bits - 33; ++power) remainder = TimesX(remainder);

@@ -4,7 +4,8 @@
 
 namespace halprof {
 
-// Restores errno on leaving a scope. The program may be between a failed call and its look at it.
+// Restores errno on leaving a scope. Our code can run between a call of the program's that failed
+// and the program's check of errno.
 struct KeepErrno {
   const int saved = errno;
   ~KeepErrno() { errno = saved; }

@@ -2,10 +2,12 @@
 
 namespace halprof {
 
-// Starts to fetch a cache line that another core may hold, to own it. Any address is safe.
+// Starts to fetch a cache line that another core may hold, ready to be written. Any address is
+// safe.
 inline void PrefetchToWrite(const void* address) {
 #if defined(__x86_64__)
-  // Without a target flag the builtin fetches only to read. Where a CPU lacks this, it is a no-op.
+  // Without a compiler flag, the builtin fetches only for reading. A CPU that lacks this
+  // instruction ignores it.
   asm volatile("prefetchw (%0)" : : "r"(address));
 #else
   __builtin_prefetch(address, 1);

@@ -23,8 +23,8 @@ class Mapping {
   // Makes zeroed, sparse memory that can be sent to another process as `fd`. Its size is sealed.
   static Status CreateShared(const char* name, size_t bytes, Descriptor* fd, Mapping* out);
 
-  // Maps all of what another process sent, if it is memory that cannot shrink under us, which
-  // would raise SIGBUS.
+  // Maps all of the shared memory that another process sent. Refuses memory that is not sealed
+  // against shrinking, since reading it could then raise SIGBUS.
   static Status MapUntrusted(const Descriptor& fd, size_t max_bytes, Mapping* out);
 
   // Private memory that goes back to the system when freed. Empty if there is none to be had.
@@ -32,7 +32,7 @@ class Mapping {
 
   // Frees the pages of shared memory after the first, even while the other side still maps them.
   void DiscardContents();
-  // The same, for the whole pages from one offset to another. Returns how many bytes that is.
+  // Frees the whole pages between two offsets in the same way. Returns how many bytes it freed.
   size_t Discard(size_t from, size_t to);
 
   explicit operator bool() const { return data_ != nullptr; }
@@ -50,7 +50,7 @@ class Mapping {
   size_t size_ = 0;
 };
 
-// The most that CreateShared can make: a file size limit applies to shared memory too.
+// The largest size that CreateShared can make: `ulimit -f` applies to shared memory too.
 size_t MaxSharedBytes();
 
 }  // namespace halprof

@@ -34,12 +34,12 @@ uint32_t CurrentThreadId();
 
 // How long to wait for a lock. exit() can run in a signal handler, on top of the very code that
 // holds the lock, so work at exit gives up after a while.
-enum class Patience { kForever, kAtExit };
+enum class LockWait { kForever, kAtExit };
 
-// The result owns the mutex unless patience ran out.
+// Locks the mutex. With kAtExit it tries for 200 ms, and the result is false if that failed.
 template <typename Mutex>
-std::unique_lock<Mutex> Acquire(Mutex& mutex, Patience patience) {
-  if (patience == Patience::kForever) return std::unique_lock(mutex);
+std::unique_lock<Mutex> Acquire(Mutex& mutex, LockWait lock_wait) {
+  if (lock_wait == LockWait::kForever) return std::unique_lock(mutex);
   std::unique_lock lock(mutex, std::defer_lock);
   const int64_t deadline_ns = NowNs() + 200 * kMillisecondNs;
   while (!lock.try_lock() && NowNs() < deadline_ns) SleepNs(kMillisecondNs / 10);

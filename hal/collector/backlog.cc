@@ -60,13 +60,13 @@ Mapping Backlog::NewBlock(ChunkType type, size_t bytes) {
   return block;
 }
 
-Batch* Backlog::OpenBatch(ChunkType type, uint32_t source, Stream& stream, size_t incoming_bytes) {
-  Batch* last = stream.batches.empty() ? nullptr : &stream.batches.back();
+Batch* Backlog::OpenBatch(ChunkType type, uint32_t source, Uncut& uncut, size_t incoming_bytes) {
+  Batch* last = uncut.batches.empty() ? nullptr : &uncut.batches.back();
   if (last && last->heap.size() >= max_block_bytes_) last = nullptr;
   const size_t used = last ? size_t{last->count} * ShapeOf(type).size : 0;
   if (last && used + ShapeOf(type).size <= last->records.size()) return last;
 
-  // A batch moves to ever larger blocks, so that a quiet stream holds little and a flush is still
+  // A batch moves to ever larger blocks, so that a quiet source holds little and a flush is still
   // one chunk, which compresses far better than several.
   if (last && last->records.size() < max_block_bytes_) {
     if (Mapping block = NewBlock(type, BlockBytesFor(used + incoming_bytes, max_block_bytes_))) {
@@ -78,7 +78,7 @@ Batch* Backlog::OpenBatch(ChunkType type, uint32_t source, Stream& stream, size_
     }
   }
   Batch batch;
-  const size_t wanted = stream.batches.empty() ? incoming_bytes : max_block_bytes_;
+  const size_t wanted = uncut.batches.empty() ? incoming_bytes : max_block_bytes_;
   for (size_t bytes = BlockBytesFor(wanted, max_block_bytes_); !batch.records; bytes /= 2) {
     if (bytes < kMinBlockBytes) return nullptr;
     batch.records = NewBlock(type, bytes);
@@ -86,15 +86,15 @@ Batch* Backlog::OpenBatch(ChunkType type, uint32_t source, Stream& stream, size_
   batch.type = type;
   batch.source = source;
   uncut_bytes_ += batch.records.size();
-  return &stream.batches.emplace_back(std::move(batch));
+  return &uncut.batches.emplace_back(std::move(batch));
 }
 
 void Backlog::Append(ChunkType type, uint32_t source, const void* records, uint32_t count) {
   const size_t size = ShapeOf(type).size;
   const auto* from = static_cast<const uint8_t*>(records);
-  Stream& stream = streams_[{type, source}];
+  Uncut& uncut = uncut_[{type, source}];
   while (count > 0) {
-    Batch* batch = OpenBatch(type, source, stream, count * size);
+    Batch* batch = OpenBatch(type, source, uncut, count * size);
     if (!batch) break;
     const auto room = static_cast<uint32_t>(batch->records.size() / size) - batch->count;
     const uint32_t taken = std::min(room, count);
@@ -103,16 +103,16 @@ void Backlog::Append(ChunkType type, uint32_t source, const void* records, uint3
     from += taken * size;
     count -= taken;
   }
-  stream.dropped += count;
+  uncut.dropped += count;
 }
 
 void Backlog::AppendWithHeap(ChunkType type, uint32_t source, const void* record,
                              std::string_view heap) {
   const RecordShape shape = ShapeOf(type);
-  Stream& stream = streams_[{type, source}];
-  Batch* batch = OpenBatch(type, source, stream, shape.size);
+  Uncut& uncut = uncut_[{type, source}];
+  Batch* batch = OpenBatch(type, source, uncut, shape.size);
   if (!batch || (!heap.empty() && !MakeRoom(heap.size()))) {
-    ++stream.dropped;
+    ++uncut.dropped;
     return;
   }
   uint8_t* copy = batch->records.data() + size_t{batch->count++} * shape.size;
@@ -128,36 +128,36 @@ void Backlog::AppendWithHeap(ChunkType type, uint32_t source, const void* record
 
 void Backlog::Count(ChunkType type, uint32_t source, uint64_t dropped, uint64_t filtered) {
   if (dropped == 0 && filtered == 0) return;
-  Stream& stream = streams_[{type, source}];
-  stream.dropped += dropped;
-  stream.filtered += filtered;
+  Uncut& uncut = uncut_[{type, source}];
+  uncut.dropped += dropped;
+  uncut.filtered += filtered;
 }
 
 void Backlog::Release(uint32_t source, uint32_t heir) {
   for (size_t index = 0; index < kChunkTypeLimit; ++index) {
     const auto type = static_cast<ChunkType>(index);
-    auto entry = streams_.extract({type, source});
+    auto entry = uncut_.extract({type, source});
     if (!entry) continue;
-    Stream& stream = entry.mapped();
-    for (Batch& batch : stream.batches) {
-      stream.dropped += batch.count;
+    Uncut& uncut = entry.mapped();
+    for (Batch& batch : uncut.batches) {
+      uncut.dropped += batch.count;
       uncut_bytes_ -= batch.records.size() + batch.heap.size();
       Recycle(std::move(batch));
     }
-    Count(type, heir, stream.dropped, stream.filtered);
+    Count(type, heir, uncut.dropped, uncut.filtered);
   }
 }
 
 void Backlog::Cut() {
-  for (auto& [key, stream] : streams_) {
-    if (stream.batches.empty()) stream.batches.emplace_back();
-    Batch& last = stream.batches.back();
+  for (auto& [key, uncut] : uncut_) {
+    if (uncut.batches.empty()) uncut.batches.emplace_back();
+    Batch& last = uncut.batches.back();
     std::tie(last.type, last.source) = key;
-    last.dropped = stream.dropped;
-    last.filtered = stream.filtered;
-    for (Batch& batch : stream.batches) cut_.push_back(std::move(batch));
+    last.dropped = uncut.dropped;
+    last.filtered = uncut.filtered;
+    for (Batch& batch : uncut.batches) cut_.push_back(std::move(batch));
   }
-  streams_.clear();
+  uncut_.clear();
   uncut_bytes_ = reserve_used_ = 0;
 }
 

@@ -32,11 +32,11 @@ class Backlog {
   // Forgets everything.
   void Reset(size_t max_bytes);
 
-  // Rings count against the same limit.
+  // The memory of all rings, which counts against the same limit as the records held here.
   void set_ring_bytes(size_t bytes) { ring_bytes_ = bytes; }
   size_t ring_bytes() const { return ring_bytes_; }
 
-  // What more rings or records could take.
+  // The bytes that are left for more rings or records.
   size_t FreeBytes() const;
 
   // Bytes that wait for the next Cut.
@@ -46,6 +46,7 @@ class Backlog {
   void Append(ChunkType type, uint32_t source, const void* records, uint32_t count);
   // Appends one record whose spans count from the start of `heap`.
   void AppendWithHeap(ChunkType type, uint32_t source, const void* record, std::string_view heap);
+  // Adds to the counts of lost and filtered records, which take no memory from the limit.
   void Count(ChunkType type, uint32_t source, uint64_t dropped, uint64_t filtered = 0);
   // Frees what `source` has appended since the last cut, and counts it as dropped by `heir`.
   void Release(uint32_t source, uint32_t heir);
@@ -57,26 +58,29 @@ class Backlog {
   void Recycle(Batch batch);
 
  private:
-  struct Stream {
+  // What one source has appended of one type since the last cut.
+  struct Uncut {
     std::vector<Batch> batches;
     uint64_t dropped = 0;
     uint64_t filtered = 0;
   };
 
+  // The part of the limit that only clock samples may use.
   size_t ReservedBytes() const;
+  // Frees spare blocks until `bytes` more fit within the limit. False if they still do not.
   bool MakeRoom(size_t bytes);
-  // Empty if there is no room.
+  // Memory for a batch's records. Empty if there is no room.
   Mapping NewBlock(ChunkType type, size_t bytes);
-  // The stream's last batch if a record fits in it, else a new one, else null.
-  Batch* OpenBatch(ChunkType type, uint32_t source, Stream& stream, size_t incoming_bytes);
+  // The last uncut batch if a record fits in it, else a new one, else null.
+  Batch* OpenBatch(ChunkType type, uint32_t source, Uncut& uncut, size_t incoming_bytes);
 
   size_t max_bytes_ = 0;
   size_t max_block_bytes_ = 0;
   size_t ring_bytes_ = 0;
-  size_t held_bytes_ = 0;  // Batches and spare blocks.
+  size_t held_bytes_ = 0;  // The memory of batches and spare blocks.
   size_t uncut_bytes_ = 0;
-  size_t reserve_used_ = 0;  // Since the last cut.
-  std::map<std::pair<ChunkType, uint32_t>, Stream> streams_;
+  size_t reserve_used_ = 0;  // Of ReservedBytes, since the last cut.
+  std::map<std::pair<ChunkType, uint32_t>, Uncut> uncut_;
   std::deque<Batch> cut_;
   // Blocks of the largest size, kept because fresh pages cost more than the copy into them.
   std::vector<Mapping> spare_blocks_;

@@ -9,25 +9,25 @@
 #include <cerrno>
 #include <chrono>
 
-#include "base/clock.h"
-
 namespace halprof {
 namespace {
 
-// Writers nudge the collector when a ring fills faster than this empties it. Waking is nearly all
-// that an idle session costs (test/bench/hsa.js).
+// The time between passes. Writers nudge the collector when a ring fills faster than that. Waking
+// is nearly all that an idle session costs (test/bench/hsa.js).
 constexpr int kPassPeriodMs = 100;
 // For rings of a fixed size, whose writers never nudge, and for a session that is waiting to end.
 constexpr int kShortPassPeriodMs = 20;
 
-// A JavaScript thread's ring: 0.7 ms of its fastest events, which is ample for a nudge to work.
+// A JavaScript thread's ring holds 0.7 ms of its fastest events, which is ample time for a nudge to
+// wake the collector.
 constexpr uint32_t kSdkRingSlots = 1 << 14;
 
+// A backlog of this size asks the session for a flush.
 constexpr size_t kPressureBytes = 8 << 20;
 // With a working sink, even a small buffer keeps this much for the names of peers that have gone.
 constexpr size_t kMinDepartureBytes = 64 << 20;
 
-// Epoll keys other than sources.
+// A peer's epoll key is its source number. These two lie above all of those.
 constexpr uint64_t kNudgeKey = uint64_t{1} << 32;
 constexpr uint64_t kListenerKey = kNudgeKey + 1;
 
@@ -38,7 +38,7 @@ Status Collector::Start(std::function<void()> wake) {
   epoll_ = Descriptor(epoll_create1(EPOLL_CLOEXEC));
   nudges_ = Descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
   if (!epoll_ || !nudges_) return ErrnoStatus("starting the collector", errno);
-  if (Status status = Watch(nudges_.get(), kNudgeKey); !status.ok()) return status;
+  if (Status status = AddToEpoll(nudges_.get(), kNudgeKey); !status.ok()) return status;
   return thread_.Start("halprof-collect", [this] { Run(); });
 }
 
@@ -58,7 +58,7 @@ void Collector::Stop() {
   sdk_log_ = std::string();
 }
 
-Status Collector::Watch(int fd, uint64_t key) {
+Status Collector::AddToEpoll(int fd, uint64_t key) {
   epoll_event event = {};
   // A listener is edge-triggered so that running out of descriptors does not make the thread spin.
   event.events = key == kListenerKey ? EPOLLIN | EPOLLET : EPOLLIN;
@@ -71,7 +71,7 @@ Status Collector::Listen(const std::string& path) {
   std::lock_guard lock(mutex_);
   Listener& listener = listeners_.emplace_back();
   Status status = listener.Open(path);
-  if (status.ok()) status = Watch(listener.socket(), kListenerKey);
+  if (status.ok()) status = AddToEpoll(listener.socket(), kListenerKey);
   if (!status.ok()) listeners_.pop_back();
   return status;
 }
@@ -111,13 +111,13 @@ void Collector::ServeSockets() {
 
 void Collector::Pass(bool last) {
   ServeSockets();
-  static_cast<void>(sdk_rings_.Drain(last));  // Our own code wrote them.
+  static_cast<void>(sdk_rings_.Drain(last));  // The SDK's own rings are never corrupt.
   for (auto& [source, peer] : peers_) peer.Drain(last);
   RemoveDeparted();
   sealed_ = sealed_ || last;
   GrantRingMemory();
   passed_.notify_all();
-  if (!requests_.empty() || Pressed()) wake_();
+  if (!requests_.empty() || NeedsFlush()) wake_();
 }
 
 void Collector::RemoveDeparted() {
@@ -130,7 +130,7 @@ void Collector::RemoveDeparted() {
     epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, peer.socket(), nullptr);
     if (session_) {
       const size_t buffer = session_->max_buffer_bytes;
-      departures_.Add(peer, sink_failing_ ? buffer / 16 : std::max(buffer, kMinDepartureBytes));
+      departed_.Add(peer, sink_failing_ ? buffer / 16 : std::max(buffer, kMinDepartureBytes));
     }
     entry = peers_.erase(entry);
   }
@@ -147,7 +147,7 @@ void Collector::Accept(Listener& listener) {
     Peer& peer = peers_.try_emplace(source, source, pid, std::move(socket), backlog_).first->second;
     Status status = !trusted ? Status{StatusCode::kPermissionDenied, "it runs as another user"}
                     : scarce ? OutOfDescriptors()
-                             : Watch(peer.socket(), source);
+                             : AddToEpoll(peer.socket(), source);
     if (status.ok()) {
       Serve(peer);
     } else {
@@ -183,9 +183,9 @@ void Collector::GrantRingMemory() {
   for (auto& [source, peer] : peers_) peer.Grant(grant);
 }
 
-bool Collector::Pressed() const {
+bool Collector::NeedsFlush() const {
   return session_ && admitting_ &&
-         backlog_.uncut_bytes() + departures_.bytes() >=
+         backlog_.uncut_bytes() + departed_.bytes() >=
              std::min(kPressureBytes, session_->max_buffer_bytes / 8);
 }
 
@@ -215,7 +215,7 @@ void Collector::SetAdmitting(bool admitting) {
   for (auto& [source, peer] : peers_) peer.SetAdmitting(admitting_);
 }
 
-void Collector::Settle(const Settling& settling) {
+void Collector::Settle(const SettleOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   std::unique_lock lock(mutex_);
   const auto wait_while = [&](bool (Peer::*busy)() const, int64_t ns) {
@@ -229,15 +229,15 @@ void Collector::Settle(const Settling& settling) {
     for (auto& [source, peer] : peers_) peer.RequestHarvest(harvests_);
   };
   Pass(false);
-  if (settling.harvest_ns > 0) {
+  if (options.harvest_ns > 0) {
     harvest();
-    wait_while(&Peer::AwaitingHarvest, settling.harvest_ns);
+    wait_while(&Peer::AwaitingHarvest, options.harvest_ns);
   }
-  if (settling.running_ns > 0) wait_while(&Peer::AnyRunning, settling.running_ns);
+  if (options.running_ns > 0) wait_while(&Peer::AnyRunning, options.running_ns);
   // A dispatch that passed the gate as it closed may show up only now. Give it its time too.
-  if (settling.last) Pass(false);
-  if (settling.running_ns > 0) wait_while(&Peer::AnyRunning, settling.running_ns);
-  Pass(settling.last);
+  if (options.last) Pass(false);
+  if (options.running_ns > 0) wait_while(&Peer::AnyRunning, options.running_ns);
+  Pass(options.last);
 }
 
 std::vector<SourceReport> Collector::Cut() {
@@ -257,10 +257,11 @@ std::vector<SourceReport> Collector::Cut() {
   reports[0].metadata = sdk_log_.substr(std::exchange(sdk_log_position_, sdk_log_.size()));
   for (auto& [source, peer] : peers_) {
     reports.push_back(peer.Report(sealed_));
-    // One that is cut off while it reports has had records drained after this cut.
+    // A peer that is cut off while it reports has records drained after this cut, so its last
+    // report has to be the next one.
     reports.back().gone = false;
   }
-  departures_.Take(&reports);
+  departed_.Take(&reports);
   return reports;
 }
 
@@ -288,7 +289,7 @@ void Collector::End() {
   for (auto& [source, peer] : peers_) peer.Leave();
   session_.reset();
   std::vector<SourceReport> unheard;
-  departures_.Take(&unheard);
+  departed_.Take(&unheard);
   backlog_.Reset(0);
   Pass(false);
 }
@@ -324,7 +325,7 @@ size_t Collector::CountProducers() {
 
 bool Collector::UnderPressure() {
   std::lock_guard lock(mutex_);
-  return Pressed();
+  return NeedsFlush();
 }
 
 void Collector::AppendSample(ChunkType type, const void* record, std::string_view heap) {
@@ -337,10 +338,10 @@ void Collector::AppendMetadata(std::string_view entries) {
   if (!stopping_) sdk_log_ += entries;
 }
 
-std::optional<Collector::Terms> Collector::SessionTerms(uint32_t epoch) {
+std::optional<Collector::SdkTerms> Collector::SessionTerms(uint32_t epoch) {
   std::lock_guard lock(mutex_);
   if (!admitting_ || epoch != epoch_) return std::nullopt;
-  return Terms{first_id_, session_->ring_capacity != 0, session_->filter};
+  return SdkTerms{first_id_, session_->ring_capacity != 0, session_->filter};
 }
 
 uint32_t Collector::RingCapacity(uint32_t epoch, ChunkType type) {

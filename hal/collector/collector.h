@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "base/thread.h"
-#include "collector/departures.h"
+#include "collector/departed_peers.h"
 #include "collector/listener.h"
 #include "collector/peer.h"
 
@@ -26,9 +26,10 @@ class Collector {
   // `wake` is called with the lock held, on any thread, when the backlog is large or a request
   // has come. It must return at once.
   Status Start(std::function<void()> wake);
-  // `greeted` is called in the same way whenever a producer joins.
+  // `greeted` is called, under the same rules as `wake`, whenever a producer joins.
   void OnGreeting(std::function<void()> greeted) { greeted_ = std::move(greeted); }
-  // Ends any session and closes every socket. Rings and ids may still be asked for, in vain.
+  // Ends any session and closes every socket. Other threads may still call in afterwards, and find
+  // no session.
   void Stop();
   ~Collector() { Stop(); }
 
@@ -36,34 +37,39 @@ class Collector {
 
   // ---- A session's life, in order
 
-  // Returns the epoch for the SDK's rings. Nothing is admitted yet.
+  // Sets up a session with its gates closed. Returns the epoch that JavaScript threads' rings
+  // carry.
   uint32_t Prepare(SessionConfig config);
+  // Opens or closes the gates of native producers, and lets JavaScript threads attach rings or not.
   void SetAdmitting(bool admitting);
 
-  struct Settling {
+  struct SettleOptions {
     int64_t harvest_ns = 0;  // How long to wait for producers to hand over finished work.
     int64_t running_ns = 0;  // How long to wait for dispatches that are still running.
     bool last = false;       // Seal the rings: nothing more enters the session.
   };
-  // Brings the backlog up to date.
-  void Settle(const Settling& settling);
+  // Asks producers for their finished work, waits as `options` says, and drains every ring.
+  void Settle(const SettleOptions& options);
 
   // Cuts the backlog, then reads the metadata logs, so that all that a batch refers to is in these
   // reports or earlier ones.
   std::vector<SourceReport> Cut();
-  // Lends the next batch before the cut to `use`, without the lock. False if there is none.
+  // Passes the next batch of the last cut to `use`, without the lock. False if there is none.
   bool Take(const std::function<void(const Batch&)>& use);
-  // While the sink fails, less is kept for peers that have gone.
+  // While the sink fails there are no cuts, so less memory is given to peers that have gone.
   void SetSinkFailing(bool failing);
   void End();
 
   // ---- The session's dealings with peers
 
+  // Tells a producer that the filter rejects the `index`th function of its metadata log.
   void RejectFunction(uint32_t source, uint64_t index);
+  // Disconnects a producer that broke the protocol. Its next report carries `fault`.
   void CutOff(uint32_t source, Status fault);
   std::vector<PendingRequest> TakeRequests();
   void Reply(uint32_t source, uint64_t id, const Status& status);
   size_t CountProducers();
+  // Whether the backlog is so large that the session should flush now.
   bool UnderPressure();
 
   // ---- Producers in this process
@@ -73,26 +79,28 @@ class Collector {
   // The first of `count` ids that nobody else has had or will have.
   uint64_t TakeIds(uint32_t count) { return next_id_.fetch_add(count, std::memory_order_relaxed); }
 
-  struct Terms {
+  // What a JavaScript thread needs to know of a session before it records into it.
+  struct SdkTerms {
     uint64_t first_id;  // Lower ids were taken before this session.
     bool fixed_rings;
     std::string filter;
   };
-  // These three find nothing unless `epoch` is the session that is admitting.
-  std::optional<Terms> SessionTerms(uint32_t epoch);
+  // These three give nothing, 0 and false unless `epoch` is the session that is admitting.
+  std::optional<SdkTerms> SessionTerms(uint32_t epoch);
   uint32_t RingCapacity(uint32_t epoch, ChunkType type);
   // The memory must stay until DetachRing, even if the session ends first.
   bool AttachRing(uint32_t epoch, ChunkType type, uint32_t capacity, uint8_t* memory);
   void DetachRing(const uint8_t* memory);
-  // Asks the thread for a pass now.
+  // Wakes the collector's thread to drain the rings now.
   void Nudge();
-  // Empties the SDK's rings on the calling thread.
+  // Drains the JavaScript threads' rings, on the calling thread.
   void DrainSdk();
 
  private:
   void Run();
   // The rest need the lock.
   int PassPeriodMs() const;  // -1 for never.
+  // Serves the sockets and drains every ring once. With `last`, it seals the rings.
   void Pass(bool last);
   void ServeSockets();
   void RemoveDeparted();
@@ -100,8 +108,8 @@ class Collector {
   void Serve(Peer& peer);
   void GrantRingMemory();
   size_t FreeRingBytes() const;
-  bool Pressed() const;
-  Status Watch(int fd, uint64_t key);
+  bool NeedsFlush() const;
+  Status AddToEpoll(int fd, uint64_t key);
   Peer* FindPeer(uint32_t source);
 
   Thread thread_;
@@ -116,7 +124,7 @@ class Collector {
   std::list<Listener> listeners_;
   Backlog backlog_;
   std::map<uint32_t, Peer> peers_;
-  Departures departures_{backlog_};
+  DepartedPeers departed_{backlog_};
   uint32_t next_source_ = kSdkSource + 1;
   std::vector<PendingRequest> requests_;
   uint64_t harvests_ = 0;
@@ -125,6 +133,7 @@ class Collector {
   uint32_t epoch_ = 0;
   uint64_t first_id_ = 0;
   bool admitting_ = false;
+  // The session's last pass has been made.
   bool sealed_ = false;
   bool sink_failing_ = false;
   RingSet sdk_rings_{kSdkSource, backlog_, nullptr};

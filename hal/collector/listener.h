@@ -19,16 +19,18 @@ class Listener {
   // Replaces a socket that a dead recorder left behind, and nothing else.
   Status Open(const std::string& path);
 
-  // The next connection, or none. `scarce` says that the process is about to run out of
-  // descriptors, so that the caller should turn it away at once and leave the rest to the sink and
-  // the rings.
+  // Returns the next connection, or none. Sets `scarce` if the process is about to run out of
+  // descriptors. The caller should then refuse the connection, so that the sink and the rings can
+  // have the last ones.
   Descriptor Accept(bool* scarce);
 
   int socket() const { return socket_.get(); }
 
  private:
   Descriptor socket_;
-  Descriptor spare_;  // Given up when there is no other, so that nobody waits unheard.
+  // Closed when descriptors run out, so that a waiting producer can still be accepted and told why
+  // it is refused.
+  Descriptor spare_;
   std::string path_;
 };
 

@@ -23,10 +23,10 @@ constexpr uint64_t kFirstIdBesideSdk = uint64_t{1} << 48;
 // More records or packets than a process can get through between two looks at its counters.
 constexpr uint64_t kImplausibleCount = uint64_t{1} << 40;
 
-// Each is a mapping, and Linux gives the recorder 65,530 of those for all its producers.
+// Each ring is a mapping, and Linux gives the recorder 65,530 of those for all its producers.
 constexpr size_t kMaxRings = 1 << 14;
 
-Status Nonsense(const std::string& what) { return {StatusCode::kInvalidArgument, what}; }
+Status ProtocolViolation(const std::string& what) { return {StatusCode::kInvalidArgument, what}; }
 
 }  // namespace
 
@@ -41,7 +41,7 @@ Peer::Peer(uint32_t source, pid_t pid, Descriptor socket, Backlog& backlog)
       pid_(pid),
       socket_(std::move(socket)),
       backlog_(backlog),
-      rings_(source, backlog, &flights_) {}
+      rings_(source, backlog, &unfinished_) {}
 
 void Peer::Serve(const SessionConfig* session, bool admitting,
                  std::vector<PendingRequest>* requests) {
@@ -55,19 +55,20 @@ void Peer::Serve(const SessionConfig* session, bool admitting,
         // If the program closed our socket and runs on, its next event connects again.
         return Depart(kUnsettledEpoch);
       case MessageReader::Result::kNonsense:
-        return CutOff(Nonsense("it sent bytes that are not a halprof message"));
+        return CutOff(ProtocolViolation("it sent bytes that are not a halprof message"));
       case MessageReader::Result::kMessage:
         if (reader_.lost_descriptors()) return CutOff(OutOfDescriptors());
-        if (Status status = Handle(message, fds, session, admitting, requests); !status.ok()) {
+        if (Status status = HandleMessage(message, fds, session, admitting, requests);
+            !status.ok()) {
           return CutOff(std::move(status));
         }
     }
   }
 }
 
-Status Peer::Handle(const Message& message, std::vector<Descriptor>& fds,
-                    const SessionConfig* session, bool admitting,
-                    std::vector<PendingRequest>* requests) {
+Status Peer::HandleMessage(const Message& message, std::vector<Descriptor>& fds,
+                           const SessionConfig* session, bool admitting,
+                           std::vector<PendingRequest>* requests) {
   if (message.version != kProtocolVersion) {
     return {StatusCode::kIncompatible,
             "the program's libhalprof speaks protocol " + std::to_string(message.version) +
@@ -87,25 +88,26 @@ Status Peer::Handle(const Message& message, std::vector<Descriptor>& fds,
       harvested_ = message.value;
       return {};
     case MessageKind::kRequest:
-      if (requests->size() >= kMaxMessagesPerServe) return Nonsense("it sent a flood of requests");
+      if (requests->size() >= kMaxMessagesPerServe)
+        return ProtocolViolation("it sent a flood of requests");
       requests->push_back({source_, message.value, static_cast<Request>(message.type)});
       return {};
     case MessageKind::kLeaving:
       left_ = true;
       return {};
     default:
-      return Nonsense("it sent a message of unknown kind " +
-                      std::to_string(static_cast<uint32_t>(message.kind)));
+      return ProtocolViolation("it sent a message of unknown kind " +
+                               std::to_string(static_cast<uint32_t>(message.kind)));
   }
 }
 
 Status Peer::Greet(const Message& hello, std::vector<Descriptor>& fds) {
-  if (control_ || fds.size() != 2) return Nonsense("its greeting was malformed");
+  if (control_ || fds.size() != 2) return ProtocolViolation("its greeting was malformed");
   Mapping block;
   if (Status status = Mapping::MapUntrusted(fds[0], sizeof(Control), &block); !status.ok()) {
     return status;
   }
-  if (block.size() != sizeof(Control)) return Nonsense("its control block is too small");
+  if (block.size() != sizeof(Control)) return ProtocolViolation("its control block is too small");
   if (Status status = Mapping::MapUntrusted(fds[1], kMaxLogBytes, &log_); !status.ok()) {
     return status;
   }
@@ -120,24 +122,25 @@ Status Peer::AddRing(const Message& message, std::vector<Descriptor>& fds) {
   const uint64_t capacity = message.value;
   if (!control_ || message.type >= kChunkTypeLimit || ShapeOf(type).size == 0 || capacity == 0 ||
       capacity > kMaxRingSlots || (capacity & (capacity - 1))) {
-    return Nonsense("it described an impossible ring");
+    return ProtocolViolation("it described an impossible ring");
   }
   const size_t bytes = RingBytes(type, static_cast<uint32_t>(capacity));
   received_ring_bytes_ += bytes;
   // A ring of an earlier session was made too late to hold any of it.
   if (!session_ || sealed_ || message.epoch != epoch_) return {};
-  if (!session_->Wants(type)) return Nonsense("it sent a ring of a type that was not asked for");
+  if (!session_->Wants(type))
+    return ProtocolViolation("it sent a ring of a type that was not asked for");
   if (rings_.size() >= kMaxRings) {
-    return Nonsense("it has more than " + std::to_string(kMaxRings) + " rings");
+    return ProtocolViolation("it has more than " + std::to_string(kMaxRings) + " rings");
   }
   if (received_ring_bytes_ > highest_grant_ ||
       backlog_.ring_bytes() + bytes > session_->max_buffer_bytes) {
-    return Nonsense("it sent more ring memory than it was granted");
+    return ProtocolViolation("it sent more ring memory than it was granted");
   }
-  if (fds.size() != 1) return Nonsense("it sent a ring without its memory");
+  if (fds.size() != 1) return ProtocolViolation("it sent a ring without its memory");
   Mapping memory;
   if (Status status = Mapping::MapUntrusted(fds[0], bytes, &memory); !status.ok()) return status;
-  if (memory.size() != bytes) return Nonsense("its ring is smaller than it said");
+  if (memory.size() != bytes) return ProtocolViolation("its ring is smaller than it said");
   rings_.Add(type, static_cast<uint32_t>(capacity), std::move(memory));
   return {};
 }
@@ -193,7 +196,7 @@ void Peer::Drain(bool last) {
   sealed_ = last;
   Status status = rings_.Drain(last);
   if (last) {
-    for (const QueueDeviceEvent& operation : flights_.TakeOperations()) {
+    for (const QueueDeviceEvent& operation : unfinished_.TakeOperations()) {
       backlog_.Append(ChunkType::kQueueDeviceEvents, source_, &operation, 1);
     }
   }
@@ -202,7 +205,7 @@ void Peer::Drain(bool last) {
     if (!session_->Wants(type)) continue;
     const uint64_t dropped = TakeRelaxed(control().dropped[index]);
     if (dropped >= kImplausibleCount) {
-      status = Nonsense("its control block was overwritten");
+      status = ProtocolViolation("its control block was overwritten");
     } else {
       backlog_.Count(type, source_, dropped);
     }
@@ -219,12 +222,12 @@ void Peer::Leave() {
   SetAdmitting(false);
   Drain(true);
   session_ = nullptr;
-  flights_ = {};
+  unfinished_ = {};
 }
 
 void Peer::Grant(const RingGrant& grant) {
   if (!producing()) return;
-  // The gate shares its page, so leave the line alone unless there is news.
+  // Writers read these words on their slow path, so a store that changes nothing is left out.
   const auto update = [](uint64_t& word, uint64_t value) {
     if (LoadRelaxed(word) != value) StoreRelaxed(word, value);
   };
@@ -249,14 +252,16 @@ void Peer::RequestHarvest(uint64_t number) {
 
 Status Peer::ReadLog(std::string* entries) {
   const uint64_t end = LoadAcquire(control().log_bytes);
-  if (end < log_position_ || end > log_.size()) return Nonsense("its metadata log was overwritten");
-  // The log is sparse, and reading it makes it real, so a length alone is not believed.
+  if (end < log_position_ || end > log_.size())
+    return ProtocolViolation("its metadata log was overwritten");
+  // The log is sparse memory, and reading a page of it allocates that page. So the entries' headers
+  // are checked before `end` is trusted for a copy.
   for (uint64_t at = log_position_; at < end;) {
     LogEntry entry = {};
     std::memcpy(&entry, log_.data() + at, std::min<uint64_t>(sizeof entry, end - at));
     at += (sizeof entry + entry.length + 7) & ~uint64_t{7};
     if (entry.length == 0 || at > end) {
-      return Nonsense("its metadata log was overwritten");
+      return ProtocolViolation("its metadata log was overwritten");
     }
   }
   entries->assign(reinterpret_cast<const char*>(log_.data()) + log_position_, end - log_position_);
@@ -275,8 +280,8 @@ SourceReport Peer::Report(bool last) {
     report.mishaps = LoadRelaxed(control().mishaps);
     report.unseen_packets =
         std::min(LoadRelaxed(control().unseen_packets) - unseen_packets_, kImplausibleCount);
-    report.unfinished = gone_ || last ? flights_.List(SIZE_MAX, INT64_MAX)
-                                      : flights_.List(kStuckPerQueue, NowNs() - kStuckAfterNs);
+    report.unfinished = gone_ || last ? unfinished_.List(SIZE_MAX, INT64_MAX)
+                                      : unfinished_.List(kStuckPerQueue, NowNs() - kStuckAfterNs);
   }
   reported_ = true;
   report.gone = gone_;

@@ -12,7 +12,8 @@
 
 namespace halprof {
 
-// What the session learns of one source at a cut.
+// What the session learns of one source of records at a cut. A source is the sampler, the SDK's
+// JavaScript threads, or one native process.
 struct SourceReport {
   uint32_t source = 0;
   uint32_t pid = 0;
@@ -55,11 +56,12 @@ class Peer {
   void Send(const Message& message);
   void CutOff(Status fault);
 
-  // A session's life, in order. The config outlives it.
-  // With `midway`, what it counted while it waited for us belongs to the session.
+  // A session's life, in order. `session` must stay until Leave. With `midway`, the peer connected
+  // during the session, so the losses that it counted while connecting belong to that session.
   void Join(const SessionConfig& session, bool midway = false);
   void SetAdmitting(bool admitting);
   void Drain(bool last);
+  // Drains only the rings of what other records refer to: ranges and thread names.
   void DrainCited();
   void Leave();
 
@@ -68,21 +70,22 @@ class Peer {
   void RequestHarvest(uint64_t number);
   SourceReport Report(bool last);
 
-  // Whether the session has had a report of it.
+  // Whether the current session has had a report of this peer.
   bool reported() const { return reported_; }
   int socket() const { return socket_.get(); }
   bool gone() const { return gone_; }
   bool producing() const { return control_ && !gone_; }
   bool AwaitingHarvest() const { return !gone_ && harvested_ != harvest_requested_; }
-  bool AnyRunning() const { return !gone_ && flights_.AnyRunning(); }
+  bool AnyRunning() const { return !gone_ && unfinished_.AnyRunning(); }
 
  private:
   Control& control() const { return *reinterpret_cast<Control*>(control_.data()); }
-  Status Handle(const Message& message, std::vector<Descriptor>& fds, const SessionConfig* session,
-                bool admitting, std::vector<PendingRequest>* requests);
+  Status HandleMessage(const Message& message, std::vector<Descriptor>& fds,
+                       const SessionConfig* session, bool admitting,
+                       std::vector<PendingRequest>* requests);
   Status Greet(const Message& hello, std::vector<Descriptor>& fds);
   Status AddRing(const Message& message, std::vector<Descriptor>& fds);
-  // Puts `gates` in every gate, and takes what the rings still hold.
+  // Marks the peer as gone, stores `gates` in each of its gates, and drains its rings a last time.
   void Depart(uint32_t gates);
   Status ReadLog(std::string* entries);
 
@@ -96,16 +99,18 @@ class Peer {
   bool left_ = false;
   Status fault_;
   uint64_t received_ring_bytes_ = 0;
-  uint64_t highest_grant_ = 0;  // A grant can shrink after the producer has acted on it.
+  // Rings are checked against this, as a grant can shrink after the producer has acted on it.
+  uint64_t highest_grant_ = 0;
   uint64_t harvest_requested_ = 0, harvested_ = 0;
 
   const SessionConfig* session_ = nullptr;
   uint32_t epoch_ = 0;
   bool sealed_ = false;
   bool reported_ = false;
-  Flights flights_;
+  UnfinishedWork unfinished_;
   RingSet rings_;
   uint64_t log_position_ = 0;
+  // How much of Control::rejected has to be cleared for the next session.
   size_t verdicts_used_ = 0;
   uint64_t unseen_packets_ = 0;  // The control block's count when the session began.
 };

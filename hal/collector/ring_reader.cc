@@ -37,9 +37,9 @@ void RingReader::CopyOut(uint32_t position, size_t bytes, void* out) const {
   std::memcpy(static_cast<uint8_t*>(out) + first, Slot(0), bytes - first);
 }
 
-Status RingReader::Drain(uint32_t source, bool last, Backlog& backlog, Flights* flights) {
+Status RingReader::Drain(uint32_t source, bool last, Backlog& backlog, UnfinishedWork* unfinished) {
   auto& header = *reinterpret_cast<RingHeader*>(memory_);
-  // Read first: it releases the writer's last position and counts.
+  // `closed` is read first. The writer stores it after its last position and counts.
   finished_ = LoadAcquire(header.closed) != 0 || last;
   uint32_t end = LoadSeqCst(header.write_position);
   if (last) end = SealRing(header, end);
@@ -47,10 +47,10 @@ Status RingReader::Drain(uint32_t source, bool last, Backlog& backlog, Flights* 
 
   if (ShapeOf(type_).span_count > 0) {
     if (Status status = DrainWithText(end, source, backlog); !status.ok()) return status;
-  } else if (flights && type_ == ChunkType::kDispatchEvents) {
-    DrainFlights<DispatchEvent>(end, source, backlog, *flights);
-  } else if (flights && type_ == ChunkType::kQueueDeviceEvents) {
-    DrainFlights<QueueDeviceEvent>(end, source, backlog, *flights);
+  } else if (unfinished && type_ == ChunkType::kDispatchEvents) {
+    DrainNotesAndEndings<DispatchEvent>(end, source, backlog, *unfinished);
+  } else if (unfinished && type_ == ChunkType::kQueueDeviceEvents) {
+    DrainNotesAndEndings<QueueDeviceEvent>(end, source, backlog, *unfinished);
   } else {
     DrainPlain(end, source, backlog);
   }
@@ -73,7 +73,8 @@ void RingReader::RetireIfIdle(int64_t now_ns) {
   auto& header = *reinterpret_cast<RingHeader*>(memory_);
   if (retired_at_) {
     if (static_cast<int32_t>(position_ - *retired_at_) <= 0) return;
-    StoreSeqCst(header.retired, 0);  // Its writer had to go on with it.
+    // The writer could not open a new ring, and uses this one again.
+    StoreSeqCst(header.retired, 0);
     retired_at_.reset();
     freed_bytes_ = 0;
   }
@@ -103,15 +104,16 @@ void RingReader::DrainPlain(uint32_t end, uint32_t source, Backlog& backlog) {
 }
 
 template <typename Record>
-void RingReader::DrainFlights(uint32_t end, uint32_t source, Backlog& backlog, Flights& flights) {
+void RingReader::DrainNotesAndEndings(uint32_t end, uint32_t source, Backlog& backlog,
+                                      UnfinishedWork& unfinished) {
   for (; position_ != end; ++position_) {
     Record record;
     std::memcpy(&record, Slot(position_), sizeof record);
     const uint64_t tag = record.event_id & kSlotTagMask;
     if (tag == kNoteTag || tag == kEndingTag) record.event_id -= tag;
     if (tag == kNoteTag) {
-      if (!flights.Note(record)) backlog.Count(type_, source, 1);
-    } else if (tag != kEndingTag || flights.End(record)) {
+      if (!unfinished.Note(record)) backlog.Count(type_, source, 1);
+    } else if (tag != kEndingTag || unfinished.End(record)) {
       backlog.Append(type_, source, &record, 1);
     }
   }

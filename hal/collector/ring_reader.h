@@ -6,7 +6,7 @@
 #include "base/shared_memory.h"
 #include "base/status.h"
 #include "collector/backlog.h"
-#include "collector/flights.h"
+#include "collector/unfinished_work.h"
 #include "protocol/ring.h"
 
 namespace halprof {
@@ -21,9 +21,9 @@ class RingReader {
   RingReader(const RingReader&) = delete;
   ~RingReader() { mapping_.DiscardContents(); }
 
-  // Moves what is whole into the backlog. With `last`, seals the ring first. An error means that
-  // the ring is corrupt. `flights` is null for a writer that notes no submissions.
-  Status Drain(uint32_t source, bool last, Backlog& backlog, Flights* flights);
+  // Moves the published records into the backlog. With `last`, seals the ring first. An error means
+  // that the ring is corrupt. `unfinished` is null for a writer that sends only whole records.
+  Status Drain(uint32_t source, bool last, Backlog& backlog, UnfinishedWork* unfinished);
 
   // Call after Drain. Frees most of a native ring that has grown and has since been idle.
   void RetireIfIdle(int64_t now_ns);
@@ -42,7 +42,8 @@ class RingReader {
 
   void DrainPlain(uint32_t end, uint32_t source, Backlog& backlog);
   template <typename Record>
-  void DrainFlights(uint32_t end, uint32_t source, Backlog& backlog, Flights& flights);
+  void DrainNotesAndEndings(uint32_t end, uint32_t source, Backlog& backlog,
+                            UnfinishedWork& unfinished);
   Status DrainWithText(uint32_t end, uint32_t source, Backlog& backlog);
 
   const ChunkType type_;
@@ -56,7 +57,7 @@ class RingReader {
   bool finished_ = false;
   uint32_t idle_position_ = 0;
   int64_t idle_since_ns_ = 0;
-  std::optional<uint32_t> retired_at_;  // How far the writer had claimed.
+  std::optional<uint32_t> retired_at_;  // The writer's claimed position at retirement.
   size_t freed_bytes_ = 0;
 };
 

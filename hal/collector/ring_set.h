@@ -10,8 +10,8 @@ namespace halprof {
 // the next, so draining in this order keeps its records in order.
 class RingSet {
  public:
-  RingSet(uint32_t source, Backlog& backlog, Flights* flights)
-      : source_(source), backlog_(backlog), flights_(flights) {}
+  RingSet(uint32_t source, Backlog& backlog, UnfinishedWork* unfinished)
+      : source_(source), backlog_(backlog), unfinished_(unfinished) {}
 
   template <typename Memory>
   void Add(ChunkType type, uint32_t capacity, Memory memory) {
@@ -21,7 +21,8 @@ class RingSet {
 
   size_t size() const { return rings_.size(); }
 
-  // Drains every ring and lets go of those that are finished or corrupt. With `last` that is all.
+  // Drains every ring and removes those that are finished or corrupt. With `last`, all are
+  // finished.
   Status Drain(bool last) {
     return DrainWhere(last, [](ChunkType) { return true; });
   }
@@ -42,7 +43,7 @@ class RingSet {
   void Detach(const uint8_t* memory) {
     for (auto ring = rings_.begin(); ring != rings_.end(); ++ring) {
       if (ring->memory() != memory) continue;
-      static_cast<void>(ring->Drain(source_, true, backlog_, flights_));
+      static_cast<void>(ring->Drain(source_, true, backlog_, unfinished_));
       Remove(ring);
       return;
     }
@@ -54,7 +55,7 @@ class RingSet {
     Status result;
     for (auto ring = rings_.begin(); ring != rings_.end();) {
       Status status;
-      if (wanted(ring->type())) status = ring->Drain(source_, last, backlog_, flights_);
+      if (wanted(ring->type())) status = ring->Drain(source_, last, backlog_, unfinished_);
       ring = status.ok() && !ring->finished() ? std::next(ring) : Remove(ring);
       if (result.ok()) result = std::move(status);
     }
@@ -68,7 +69,7 @@ class RingSet {
 
   const uint32_t source_;
   Backlog& backlog_;
-  Flights* const flights_;
+  UnfinishedWork* const unfinished_;
   std::list<RingReader> rings_;
 };
 

@@ -10,7 +10,7 @@ namespace halprof {
 namespace {
 
 constexpr int64_t kClockPeriodNs = 250 * kMillisecondNs;
-// However many processes start at once.
+// The least time between clock samples, however many processes connect and call for one.
 constexpr int64_t kMinClockGapNs = 5 * kMillisecondNs;
 
 // IREE's numbers.

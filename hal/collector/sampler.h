@@ -44,7 +44,7 @@ class Sampler {
 
  private:
   struct ClockHealth {
-    Status failure;  // The first.
+    Status failure;  // The session's first failure to read this clock.
     uint64_t last_tick = 0;
     bool advanced = false;
   };
@@ -56,7 +56,8 @@ class Sampler {
   Collector& collector_;
   std::vector<Gpu> gpus_;
   Thread thread_;
-  // Apart from `mutex_`, which the collector's thread must never wait for.
+  // Hurry takes this lock and not `mutex_`, which is held while the driver blocks. The collector's
+  // thread calls Hurry, and must never wait for that.
   std::mutex alarm_mutex_;
   std::condition_variable alarm_;
   bool alarmed_ = false;

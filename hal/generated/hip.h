@@ -6,7 +6,7 @@
 
 namespace halprof::hip {
 
-enum class Backend : uint32_t {
+enum class Runtime : uint32_t {
   kHip = 0,
   kCuda = 1,
 };

@@ -23,9 +23,9 @@ std::string LoadedCopy(const std::string& stem) {
   return "";
 }
 
-std::vector<std::string> Candidates(Backend backend) {
+std::vector<std::string> Candidates(Runtime runtime) {
   // CUDA's unversioned name is often a stub for linking.
-  if (backend == Backend::kCuda) return {"libcuda.so.1"};
+  if (runtime == Runtime::kCuda) return {"libcuda.so.1"};
   const char* root = getenv("ROCM_PATH");
   return {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
           std::string(root && *root ? root : "/opt/rocm") + "/lib/libamdhip64.so"};
@@ -50,16 +50,16 @@ Status Unloadable(const std::string& name, std::string reason) {
   return {StatusCode::kFailedPrecondition, name + " does not load: " + reason};
 }
 
-Status Open(Backend backend, void** library) {
-  const bool hip = backend == Backend::kHip;
+Status Open(Runtime runtime, void** library) {
+  const bool hip = runtime == Runtime::kHip;
   const std::string loaded = LoadedCopy(hip ? "libamdhip64" : "libcuda");
   if (!loaded.empty()) {
     *library = dlopen(loaded.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     return *library ? Status{} : Unloadable(loaded, "it is in another link namespace");
   }
-  for (const std::string& name : Candidates(backend)) {
+  for (const std::string& name : Candidates(runtime)) {
     if ((*library = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL))) return {};
-    // One that is there and broken is not passed over for another release.
+    // A library that exists but fails to load is an error. We do not go on to another release.
     const std::string reason = UntranslatedDlError();
     if (reason.rfind(name + ": cannot open", 0) != 0) return Unloadable(name, reason);
   }
@@ -73,7 +73,7 @@ Status Open(Backend backend, void** library) {
 Status Fill(void* library, Api& api) {
   Status status;
   const auto bind = [&](auto& entry, const char* hip, const char* cuda) {
-    const char* name = api.backend == Backend::kHip ? hip : cuda;
+    const char* name = api.runtime == Runtime::kHip ? hip : cuda;
     if (!name) return;
     entry = reinterpret_cast<std::remove_reference_t<decltype(entry)>>(dlsym(library, name));
     if (!entry) status = {StatusCode::kIncompatible, api.path + " is too old: it has no " + name};
@@ -135,7 +135,7 @@ StatusCode CodeOf(Result result) {
 Status Api::Check(const char* operation, Result result) const {
   if (result == kSuccess) return {};
   const char* name = nullptr;
-  if (backend == Backend::kHip) {
+  if (runtime == Runtime::kHip) {
     name = HipErrorName(result);
   } else {
     CudaErrorName(result, &name);
@@ -157,16 +157,16 @@ std::string Api::NameOf(int device) const {
   return name;
 }
 
-Status LoadApi(Backend backend, const Api** result) {
+Status LoadApi(Runtime runtime, const Api** result) {
   static std::mutex mutex;
   static const Api* tables[2];
   std::lock_guard lock(mutex);
-  const Api*& table = tables[static_cast<size_t>(backend)];
+  const Api*& table = tables[static_cast<size_t>(runtime)];
   if (!table) {
     void* library = nullptr;
-    if (Status status = Open(backend, &library); !status.ok()) return status;
+    if (Status status = Open(runtime, &library); !status.ok()) return status;
     Api api = {};
-    api.backend = backend;
+    api.runtime = runtime;
     const link_map* map = nullptr;
     if (dlinfo(library, RTLD_DI_LINKMAP, &map) == 0) api.path = map->l_name;
     if (Status status = Fill(library, api); !status.ok()) return status;

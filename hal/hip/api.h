@@ -34,7 +34,7 @@ constexpr unsigned kNonBlockingStream = 1;
 constexpr int kRelaxedCaptureMode = 2;
 
 struct Api {
-  Backend backend;
+  Runtime runtime;
   std::string path;
 
   Result (*Init)(unsigned flags);
@@ -92,13 +92,14 @@ struct Api {
   // "<operation>: <the runtime's name for the result>", or success.
   Status Check(const char* operation, Result result) const;
 
-  // As the rest of halprof writes it, such as "0000:c3:00.0". Empty if the runtime does not say.
+  // The device's PCI address in lower case, such as "0000:c3:00.0". Empty if the runtime does not
+  // say.
   std::string PciAddressOf(int device) const;
   std::string NameOf(int device) const;
 };
 
 // Takes the copy of the runtime that the process has, or else loads one by the usual library
 // search. It does not initialise the runtime. The table lasts as long as the process.
-Status LoadApi(Backend backend, const Api** api);
+Status LoadApi(Runtime runtime, const Api** api);
 
 }  // namespace halprof::hip

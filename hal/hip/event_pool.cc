@@ -14,16 +14,16 @@ namespace {
 // The first few samples carry an empty pair, and then one in this many.
 constexpr size_t kCalibrations = 9;
 constexpr uint64_t kCalibrationPeriod = 32;
-// A year. More is no time, and would not fit the record.
+// About a year. A longer duration is taken for not finite, and could overflow the record.
 constexpr float kMaxMs = 3.2e10f;
 
 uint32_t AnnounceCurrentDevice(const Api& api) {
   static std::mutex mutex;
-  static auto& numbers = *new std::map<std::pair<Backend, int>, uint32_t>;
+  static auto& numbers = *new std::map<std::pair<Runtime, int>, uint32_t>;
   int ordinal = 0;
   api.CurrentDevice(&ordinal);
   std::lock_guard lock(mutex);
-  const auto [entry, added] = numbers.try_emplace({api.backend, ordinal});
+  const auto [entry, added] = numbers.try_emplace({api.runtime, ordinal});
   if (added) {
     entry->second =
         Connection::Get().AddDevice({}, api.NameOf(ordinal), api.PciAddressOf(ordinal), "");
@@ -31,19 +31,21 @@ uint32_t AnnounceCurrentDevice(const Api& api) {
   return entry->second;
 }
 
-// In its default mode, a thread that touches events can invalidate another thread's graph capture.
-// CUDA also wants the events' context to be current.
+// Makes it safe to use events within a scope. In the runtime's default capture mode, a thread that
+// touches events can invalidate another thread's graph capture. CUDA also wants the events' context
+// to be current.
 class EventAccess {
  public:
   EventAccess(const Api& api, Handle context) : api_(api) {
     api.ExchangeCaptureMode(&mode_);
-    if (api.backend == Backend::kCuda && api.CurrentContext(&previous_) == kSuccess) {
+    if (api.runtime == Runtime::kCuda && api.CurrentContext(&previous_) == kSuccess) {
       switched_ = previous_ != context && api.CudaSetContext(context) == kSuccess;
     }
   }
   ~EventAccess() {
     if (switched_) api_.CudaSetContext(previous_);
-    // Being last, this success also replaces the "not ready" that hipGetLastError would give.
+    // This call comes last, so its success also clears the "not ready" that hipGetLastError would
+    // give.
     api_.ExchangeCaptureMode(&mode_);
   }
 
@@ -97,7 +99,7 @@ bool EventPool::Stop() {
   return true;
 }
 
-void EventPool::Collect(LaunchLedger& ledger) {
+void EventPool::Collect(LaunchReporter& reporter) {
   if (pending_.empty()) return;
   const EventAccess access(api_, context_);
   busy_streams_.clear();
@@ -105,7 +107,7 @@ void EventPool::Collect(LaunchLedger& ledger) {
     const auto sample = next++;
     // A stream runs in order, so nothing behind an incomplete sample is worth asking about.
     if (std::count(busy_streams_.begin(), busy_streams_.end(), sample->stream)) continue;
-    if (Read(*sample, ledger)) {
+    if (Read(*sample, reporter)) {
       free_.splice(free_.end(), pending_, sample);
     } else {
       busy_streams_.push_back(sample->stream);
@@ -113,13 +115,13 @@ void EventPool::Collect(LaunchLedger& ledger) {
   }
 }
 
-bool EventPool::Read(Sample& sample, LaunchLedger& ledger) {
+bool EventPool::Read(Sample& sample, LaunchReporter& reporter) {
   float ms = 0;
   const Result result = api_.EventElapsed(&ms, sample.start, sample.stop);
   if (result == kNotReady) return false;
   if (!sample.kernel) return true;
   if (result != kSuccess) {
-    ledger.Count(*sample.kernel, &LaunchCounts::failed);
+    reporter.Count(*sample.kernel, &LaunchCounts::failed);
     return true;
   }
   LaunchSample& record = sample.record;
@@ -129,7 +131,7 @@ bool EventPool::Read(Sample& sample, LaunchLedger& ledger) {
   record.duration_ns = finite ? std::llround(ms * 1e6) : 0;
   if (sample.calibrates) Calibrate(sample);
   record.empty_pair_ns = static_cast<uint32_t>(std::min<int64_t>(empty_pair_ns_, UINT32_MAX));
-  ledger.Write(*sample.kernel, record, sample.text, record.duration_ns > 0);
+  reporter.Write(*sample.kernel, record, sample.text, record.duration_ns > 0);
   return true;
 }
 
@@ -144,10 +146,10 @@ void EventPool::Calibrate(const Sample& sample) {
   empty_pair_ns_ = sorted[(sorted.size() - 1) / 2];
 }
 
-void EventPool::Abandon(LaunchLedger& ledger) {
+void EventPool::Abandon(LaunchReporter& reporter) {
   for (Sample& sample : pending_) {
     if (sample.kernel)
-      ledger.Count(*std::exchange(sample.kernel, nullptr), &LaunchCounts::unfinished);
+      reporter.Count(*std::exchange(sample.kernel, nullptr), &LaunchCounts::unfinished);
   }
 }
 

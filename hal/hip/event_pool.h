@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "hip/api.h"
-#include "hip/launch_ledger.h"
+#include "hip/launch_reporter.h"
 
 namespace halprof::hip {
 
@@ -17,11 +17,12 @@ class EventPool {
   struct Sample {
     LaunchSample record;
     std::string text;
-    LaunchLedger::Kernel* kernel = nullptr;  // Null once nobody wants the result.
+    LaunchReporter::Kernel* kernel = nullptr;  // Null once nobody wants the result.
     Handle stream = nullptr;
     Handle start = nullptr;
     Handle stop = nullptr;
-    // Now and then this is recorded just before `start`, and the two make an empty pair.
+    // In a sample that calibrates, this event is recorded just before `start`. The time between the
+    // two, an empty pair, is what the events themselves cost.
     Handle before = nullptr;
     bool calibrates = false;
   };
@@ -38,20 +39,21 @@ class EventPool {
 
   // The sample to fill in before Start. The pool must not be full.
   Sample& Next();
-  // Each is false if the runtime refused, which leaves the sample free.
+  // These record the next sample's events, before and after its launch. Each is false if the
+  // runtime refused, which leaves the sample free.
   bool Start();
   bool Stop();
 
   // Writes the samples that have completed.
-  void Collect(LaunchLedger& ledger);
-  // Counts the others as unfinished. Their events are reused once they complete.
-  void Abandon(LaunchLedger& ledger);
+  void Collect(LaunchReporter& reporter);
+  // Counts the pending samples as unfinished. Their events are reused once they complete.
+  void Abandon(LaunchReporter& reporter);
   // The pending samples that have not been abandoned.
   size_t wanted() const;
 
  private:
-  // False if it is not complete.
-  bool Read(Sample& sample, LaunchLedger& ledger);
+  // Writes the sample if it is wanted. False if its events have not completed.
+  bool Read(Sample& sample, LaunchReporter& reporter);
   void Calibrate(const Sample& sample);
 
   const Api& api_;

@@ -44,8 +44,7 @@ std::map<Handle, Handle> FindPoolOwners() {
   return owners;
 }
 
-// For a pool that no agent lists, such as the one that imported memory is given. 0 if there is
-// none.
+// The owner of a pool that no agent lists, such as the pool of imported memory. 0 if it has none.
 Handle FindHiddenPoolOwner(Handle pool) {
   const auto describe = Real<AgentPoolGetInfo>();
   if (!describe) return 0;
@@ -85,7 +84,7 @@ uint32_t Agents::Announce(Handle agent) {
   if (!added) return entry->second;
 
   DeviceRecord record;
-  // It is "GPU-XX" on a GPU that has none.
+  // The UUID reads "GPU-XX" on a GPU that has none, which leaves 0 here.
   uint64_t unique_id = 0;
   sscanf(uuid.c_str(), "GPU-%" SCNx64, &unique_id);
   for (int i = 0; i < 8; ++i) record.uuid[i] = static_cast<uint8_t>(unique_id >> (56 - 8 * i));

@@ -16,11 +16,11 @@ class Agents {
  public:
   // This process's number for the agent, or kAbsent if it is not a GPU.
   uint32_t DeviceOf(Handle agent);
-  // The same for the agent that owns a memory pool.
+  // As DeviceOf, for the agent that owns a memory pool.
   uint32_t DeviceOfPool(Handle pool);
   // Announces a device's next queue and returns its number. Numbers are never reused.
   uint32_t NewQueue(uint32_t device);
-  // Handles mean nothing after hsa_shut_down. Numbers carry on.
+  // Call at hsa_shut_down, after which handles mean nothing. Device and queue numbers stay valid.
   void ForgetHandles();
 
  private:

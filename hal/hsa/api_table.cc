@@ -29,7 +29,7 @@ void** Locate(Table table, size_t offset) {
   return reinterpret_cast<void**>(reinterpret_cast<char*>(version) + offset);
 }
 
-// The tables are in the runtime's own data.
+// Whether the entry's function is in ROCr itself, which is the library that holds the tables.
 template <typename Entry>
 bool IsRuntimes() {
   Dl_info table, code;

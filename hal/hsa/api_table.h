@@ -31,7 +31,8 @@ typename Entry::Function* Real() {
       g_real[static_cast<size_t>(Entry::table)][Entry::offset / 8]);
 }
 
-// False if a tool that was loaded before us keeps queue indices or doorbells of its own.
+// Whether the functions for queue indices and doorbells are ROCr's own. They are not if a tool that
+// was loaded before us, a "tool below", has replaced them.
 bool IndexFunctionsAreRuntimes();
 
 template <typename Entry>

@@ -22,7 +22,7 @@ void Copies::Begin(Copy& copy) {
   if (copy.flight) {
     flights_.WatchCopy(*copy.flight, copy.signal);
   } else if (epoch || GateEpoch(ChunkType::kDispatchEvents)) {
-    watches_.Begin(copy.signal, nullptr, SignalWatches::Source::kCopy);
+    watches_.Begin(copy.signal, nullptr, SignalWatches::Operation::kCopy);
   } else {
     watches_.BeginUnwatched(copy.signal);
   }
@@ -77,13 +77,13 @@ void Copies::RecordUntimed(uint32_t count) {
   }
 }
 
-void Copies::HarvestAll(Patience patience) {
-  if (const auto lock = Acquire(mutex_, patience)) flights_.HarvestAll(patience);
+void Copies::HarvestAll(LockWait lock_wait) {
+  if (const auto lock = Acquire(mutex_, lock_wait)) flights_.HarvestAll(lock_wait);
 }
 
 void Copies::Abandon() {
   std::lock_guard lock(mutex_);
-  flights_.HarvestAll(Patience::kForever);
+  flights_.HarvestAll(LockWait::kForever);
   flights_.Abandon();
 }
 

@@ -25,10 +25,10 @@ class Copies {
   // These bracket the runtime's call, which may block, and so is made without the lock.
   void Begin(Copy& copy);
   void End(const Copy& copy, bool accepted);
-  // Records copies of which nothing else is known.
+  // Records `count` copies with no device, size or time.
   void RecordUntimed(uint32_t count);
 
-  void HarvestAll(Patience patience);
+  void HarvestAll(LockWait lock_wait);
   // The runtime is shutting down.
   void Abandon();
 

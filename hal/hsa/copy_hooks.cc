@@ -8,6 +8,7 @@
 namespace halprof::hsa {
 namespace {
 
+// HSA_REV_COPY_DIR, with which ROCr swaps the two agents of a copy.
 bool g_reverse_direction;
 
 // The source's GPU makes the copy, or else the destination's.
@@ -18,7 +19,7 @@ uint32_t CopyingDevice(Handle destination, Handle source) {
 }
 
 template <typename Submit>
-Result Follow(Copies::Copy copy, Submit submit) {
+Result SubmitWatched(Copies::Copy copy, Submit submit) {
   // The runtime leaves an empty copy's signal alone, and refuses a null one.
   if (copy.bytes == 0 || copy.signal == 0) return submit();
   g_tool->copies.Begin(copy);
@@ -31,7 +32,7 @@ Result Follow(Copies::Copy copy, Submit submit) {
 template <typename Entry, typename... Engine>
 Result Linear(void* to, Handle to_agent, const void* from, Handle from_agent, size_t bytes,
               uint32_t wait_count, const Handle* waits, Handle signal, Engine... engine) {
-  return Follow({CopyingDevice(to_agent, from_agent), bytes, signal, wait_count}, [&] {
+  return SubmitWatched({CopyingDevice(to_agent, from_agent), bytes, signal, wait_count}, [&] {
     return Real<Entry>()(to, to_agent, from, from_agent, bytes, wait_count, waits, signal,
                          engine...);
   });
@@ -41,7 +42,7 @@ Result Rectangular(const void* to, const void* to_offset, const void* from, cons
                    const Extent* range, Handle agent, int direction, uint32_t wait_count,
                    const Handle* waits, Handle signal) {
   const uint64_t bytes = range ? uint64_t{range->x} * range->y * range->z : 0;
-  return Follow({g_tool->agents.DeviceOf(agent), bytes, signal, wait_count}, [&] {
+  return SubmitWatched({g_tool->agents.DeviceOf(agent), bytes, signal, wait_count}, [&] {
     return Real<AsyncCopyRect>()(to, to_offset, from, from_offset, range, agent, direction,
                                  wait_count, waits, signal);
   });
@@ -54,16 +55,17 @@ Result Batch(const void* operations, uint32_t count, uint32_t wait_count, const 
   return result;
 }
 
-// It lowers its signal too, which must not be taken for the end of a packet that shares it.
+// A prefetch is not recorded, but it lowers its signal as a copy does. That must not be taken for
+// the end of a packet that shares the signal.
 Result Prefetch(void* address, size_t bytes, Handle agent, uint32_t wait_count, const Handle* waits,
                 Handle signal) {
-  return Follow({kAbsent, bytes, signal, wait_count}, [&] {
+  return SubmitWatched({kAbsent, bytes, signal, wait_count}, [&] {
     return Real<SvmPrefetch>()(address, bytes, agent, wait_count, waits, signal);
   });
 }
 
 // The runtime keeps one listener for its internal queues. That is ours, so another tool's is here.
-struct Listener {
+struct OtherListener {
   InternalQueueListener call = nullptr;
   void* data = nullptr;
 } g_other_listener;

@@ -1,6 +1,7 @@
-// How a profiled batch gets raw ticks, which HIP has no call for. While a thread's tap is set, the
-// HSA tool lends the tap's signal to the dispatch that the thread submits. The device writes the
-// ticks into the signal, and a session sees it as one of the program's own.
+// How `halprof/hip` gets a dispatch's raw ticks, which HIP has no call for. It sets a tap on its
+// thread and launches. The HSA tool then puts the tap's signal into the dispatch that this thread
+// submits. The device writes the ticks into the signal, and a session treats it as one of the
+// program's own.
 #pragma once
 
 #include <cstdint>

@@ -16,13 +16,14 @@ constexpr int kUnfinishedToCheck = 1024, kUnfinishedBarrierBitsToCheck = 16;
 FlightList::FlightList(SignalWatches& watches, size_t max_flights)
     : watches_(watches), max_flights_(max_flights) {}
 
-bool FlightList::Restock(bool needs_signal) {
-  // The submitter lands a flight that it needs, so nothing depends on the polling thread.
-  if (!spare_ && !(oldest_ && TryLand(&oldest_, Patience::kForever))) {
+bool FlightList::EnsureSpare(bool needs_signal) {
+  // A submitter that needs a flight finishes an old one itself, so it never depends on the polling
+  // thread.
+  if (!spare_ && !(oldest_ && TryFinish(&oldest_, LockWait::kForever))) {
     if (storage_.size() < max_flights_) {
       spare_ = &storage_.emplace_back();
     } else {
-      HarvestAll(Patience::kForever);
+      HarvestAll(LockWait::kForever);
     }
   }
   if (!spare_) return false;
@@ -36,21 +37,21 @@ bool FlightList::Restock(bool needs_signal) {
 
 void FlightList::WatchCopy(Flight& flight, Handle signal) {
   flight.watching = true;
-  watches_.Begin(signal, &flight.watch, SignalWatches::Source::kCopy);
+  watches_.Begin(signal, &flight.watch, SignalWatches::Operation::kCopy);
 }
 
 void FlightList::Retract(Flight& flight) {
   watches_.Retract(flight.watch.signal, &flight.watch);
-  Lane& lane = LaneOf(flight.type);
-  if (lane.ring.epoch() == flight.session) lane.reserved -= 2;
+  ReservedRing& target = RingOf(flight.type);
+  if (target.ring.epoch() == flight.session) target.reserved -= 2;
   flight.next = std::exchange(spare_, &flight);
 }
 
-bool FlightList::TryLand(Flight** link, Patience patience) {
+bool FlightList::TryFinish(Flight** link, LockWait lock_wait) {
   Flight& flight = **link;
   if (flight.watching) {
-    if (!watches_.Settled(flight.watch, patience)) return false;
-    Land(link, flight.watch.outcome);
+    if (!watches_.Settled(flight.watch, lock_wait)) return false;
+    Finish(link, flight.watch.outcome);
     return true;
   }
   SignalMemory& memory = MemoryOf(flight.pooled_signal);
@@ -63,7 +64,7 @@ bool FlightList::TryLand(Flight** link, Patience patience) {
     }
     return false;
   }
-  Land(link, {LoadRelaxed(memory.start_tick), LoadRelaxed(memory.end_tick), TimingFlaw::kNone});
+  Finish(link, {LoadRelaxed(memory.start_tick), LoadRelaxed(memory.end_tick), TimingFlaw::kNone});
   // Rearmed here, where its line is in cache, and not by the submitter (test/bench/hsa.js). Nobody
   // waits on a pooled signal, so plain stores do. Publishing its next packet releases them.
   StoreRelaxed(memory.start_tick, 0);
@@ -72,7 +73,7 @@ bool FlightList::TryLand(Flight** link, Patience patience) {
   return true;
 }
 
-void FlightList::Land(Flight** link, const Outcome& outcome) {
+void FlightList::Finish(Flight** link, const TickResult& outcome) {
   Flight& flight = **link;
   *link = flight.next;
   if (end_ == &flight.next) end_ = link;
@@ -80,30 +81,30 @@ void FlightList::Land(Flight** link, const Outcome& outcome) {
   if (!std::exchange(flight.recorded, false)) RecordEnding(flight, outcome);
 }
 
-void FlightList::RecordEnding(const Flight& flight, const Outcome& outcome) {
-  Lane& lane = LaneOf(flight.type);
-  if (lane.ring.epoch() != flight.session) return;  // Its session is over.
+void FlightList::RecordEnding(const Flight& flight, const TickResult& outcome) {
+  ReservedRing& target = RingOf(flight.type);
+  if (target.ring.epoch() != flight.session) return;  // Its session is over.
   const auto end = [&](auto& ending, bool has_ticks) {
     ending.event_id = kEndingTag | flight.event_id;
     ending.start_tick = has_ticks ? outcome.start_tick : 0;
     ending.end_tick = has_ticks ? outcome.end_tick : 0;
   };
   if (flight.type == ChunkType::kDispatchEvents) {
-    DispatchEvent& ending = *lane.ring.Next<DispatchEvent>();
+    DispatchEvent& ending = *target.ring.Next<DispatchEvent>();
     end(ending, true);
     ending.flaw = outcome.flaw;
   } else {
     // An operation's record has no place to say that its ticks are flawed.
-    end(*lane.ring.Next<QueueDeviceEvent>(), outcome.flaw == TimingFlaw::kNone);
+    end(*target.ring.Next<QueueDeviceEvent>(), outcome.flaw == TimingFlaw::kNone);
   }
-  --lane.reserved;
-  lane.ring.PublishRegardless();
+  --target.reserved;
+  target.ring.PublishRegardless();
 }
 
-void FlightList::Harvest(uint64_t read_index, Patience patience) {
+void FlightList::Harvest(uint64_t read_index, LockWait lock_wait) {
   int unfinished = 0, barrier_bits = 0;
   for (Flight** link = &oldest_; *link;) {
-    if (TryLand(link, patience)) continue;
+    if (TryFinish(link, lock_wait)) continue;
     if ((*link)->index >= read_index) {
       barrier_bits += (*link)->barrier_bit;
       if (++unfinished == kUnfinishedToCheck) return;
@@ -116,7 +117,7 @@ void FlightList::Harvest(uint64_t read_index, Patience patience) {
 void FlightList::Abandon() {
   while (oldest_) {
     if (oldest_->watching) watches_.Cancel(oldest_->watch);
-    Land(&oldest_, {0, 0, TimingFlaw::kUnfinished});
+    Finish(&oldest_, {0, 0, TimingFlaw::kUnfinished});
   }
 }
 
@@ -125,7 +126,7 @@ void FlightList::AbandonNewest(uint64_t index) {
   while (*link && (*link)->next) link = &(*link)->next;
   if (!*link || (*link)->index != index || !(*link)->watching) return;
   watches_.Cancel((*link)->watch);
-  Land(link, {0, 0, TimingFlaw::kUnfinished});
+  Finish(link, {0, 0, TimingFlaw::kUnfinished});
 }
 
 void FlightList::LeakSignalsInFlight() {

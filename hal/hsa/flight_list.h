@@ -13,7 +13,8 @@
 namespace halprof::hsa {
 
 // One queue's timed packets, or a process's copies, from their submission until their ticks are in
-// a ring.
+// a ring. Each is a flight. The device writes a flight's ticks into its completion signal, which is
+// the program's own or one from our pool.
 //
 // A packet is timed only if the ring has room for its note and its ending (protocol/ring.h), and
 // for the ending of every earlier one, so finishing never fails. The owner's lock guards everything
@@ -29,7 +30,7 @@ class FlightList {
    private:
     friend class FlightList;
     ChunkType type = {};
-    bool watching = false;  // The packet has the program's signal, not the pooled one.
+    bool watching = false;  // It has the program's signal, and not the pooled one.
     bool barrier_bit = false;
     uint32_t session = 0;
     uint64_t event_id = 0;
@@ -55,42 +56,43 @@ class FlightList {
     dispatches_.ring.CountFiltered(ChunkType::kDispatchEvents, epoch);
   }
 
-  // Records what has finished. It gives up once the rest have most likely not started.
-  void Harvest(uint64_t read_index, Patience patience);
-  void HarvestAll(Patience patience) { Harvest(UINT64_MAX, patience); }
+  // Records the flights that have finished. It stops looking once the rest have most likely not
+  // started.
+  void Harvest(uint64_t read_index, LockWait lock_wait);
+  void HarvestAll(LockWait lock_wait) { Harvest(UINT64_MAX, lock_wait); }
   void NudgeEarly() {
     dispatches_.ring.NudgeEarly();
     operations_.ring.NudgeEarly();
   }
-  // Says that whatever is left will never finish.
+  // Records every remaining flight as one that will never finish.
   void Abandon();
-  // The same for the newest flight alone, if it is the packet at `index` with a signal of its own.
+  // Abandons only the newest flight, if it is the packet at `index` and has the program's signal.
   void AbandonNewest(uint64_t index);
   // Leaves the pooled signals of packets in flight to the device, for good.
   void LeakSignalsInFlight();
   bool HasSignalsInFlight() const;
-  // Once the device can no longer touch them.
+  // Destroys the pooled signals. Call it only once the device can no longer write to them.
   void DestroySignals();
 
  private:
-  struct Lane {
+  struct ReservedRing {
     RingWriter ring;
     uint32_t reserved = 0;  // Slots kept for notes and endings.
   };
 
-  Lane& LaneOf(ChunkType type) {
+  ReservedRing& RingOf(ChunkType type) {
     return type == ChunkType::kDispatchEvents ? dispatches_ : operations_;
   }
   // Makes sure of a spare flight, with a pooled signal if one is needed.
-  bool Restock(bool needs_signal);
-  // Lands the flight at `*link` if it has finished.
-  bool TryLand(Flight** link, Patience patience);
-  void Land(Flight** link, const Outcome& outcome);
-  void RecordEnding(const Flight& flight, const Outcome& outcome);
+  bool EnsureSpare(bool needs_signal);
+  // If the flight at `*link` has finished, records its ending and makes it spare.
+  bool TryFinish(Flight** link, LockWait lock_wait);
+  void Finish(Flight** link, const TickResult& outcome);
+  void RecordEnding(const Flight& flight, const TickResult& outcome);
 
   SignalWatches& watches_;
   const size_t max_flights_;
-  Lane dispatches_, operations_;
+  ReservedRing dispatches_, operations_;
   std::deque<Flight> storage_;
   Flight* spare_ = nullptr;
   Flight* oldest_ = nullptr;
@@ -98,14 +100,14 @@ class FlightList {
 };
 
 inline FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, Handle own_signal) {
-  if (!(spare_ && (own_signal || spare_->pooled_signal)) && !Restock(!own_signal)) {
+  if (!(spare_ && (own_signal || spare_->pooled_signal)) && !EnsureSpare(!own_signal)) {
     CountDropped(type);
     return nullptr;
   }
-  Lane& lane = LaneOf(type);
-  if (lane.ring.epoch() != epoch) lane.reserved = 0;
-  if (!lane.ring.Claim(type, epoch, lane.reserved + 2)) return nullptr;
-  lane.reserved += 2;
+  ReservedRing& target = RingOf(type);
+  if (target.ring.epoch() != epoch) target.reserved = 0;
+  if (!target.ring.Claim(type, epoch, target.reserved + 2)) return nullptr;
+  target.reserved += 2;
   Flight* flight = std::exchange(spare_, spare_->next);
   PrefetchToWrite(spare_);  // The polling thread had it last.
   flight->type = type;
@@ -130,14 +132,14 @@ void FlightList::Enlist(Flight& flight, uint64_t event_id, Describe describe) {
   flight.next = nullptr;
   *end_ = &flight;
   end_ = &flight.next;
-  Lane& lane = LaneOf(flight.type);
-  if (lane.ring.epoch() != flight.session) return;
-  Record& note = *new (lane.ring.Next<Record>()) Record;
+  ReservedRing& target = RingOf(flight.type);
+  if (target.ring.epoch() != flight.session) return;
+  Record& note = *new (target.ring.Next<Record>()) Record;
   note.event_id = kNoteTag | event_id;
   describe(note);
-  --lane.reserved;
-  lane.ring.PublishRegardless();
-  lane.ring.Prefetch<Record>(2);
+  --target.reserved;
+  target.ring.PublishRegardless();
+  target.ring.Prefetch<Record>(2);
 }
 
 }  // namespace halprof::hsa

@@ -16,14 +16,14 @@ namespace halprof::hsa {
 // can hold thousands of kernels that never run, so one is registered only when first looked up.
 class Kernels {
  public:
-  // After the executable has been frozen.
+  // Learns an executable's kernels, after it has been frozen.
   void Load(Handle executable);
-  // Before it is destroyed, after which its addresses may be reused.
+  // Forgets them before the executable is destroyed, after which its addresses may be reused.
   void Unload(Handle executable);
   void Clear();
 
   halprof_function_t Find(uint64_t kernel_object);
-  // Changes whenever an answer of Find may have.
+  // Changes whenever an earlier answer of Find may have become wrong.
   uint32_t version() const { return LoadAcquire(version_); }
 
  private:

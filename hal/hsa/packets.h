@@ -20,8 +20,8 @@ inline bool HasBarrierBit(const Packet& packet) { return packet.header & 1 << 8;
 
 inline bool ReleasesToSystem(const Packet& packet) { return (packet.header >> 11 & 3) == 2; }
 
-// Those before kMarker have a completion signal.
-enum class Kind {
+// The kinds before kMarker have a completion signal.
+enum class PacketKind {
   kDispatch,
   kClusterDispatch,
   kBarrier,
@@ -31,22 +31,22 @@ enum class Kind {
   kUnknown,
 };
 
-inline Kind KindOf(const Packet& packet) {
+inline PacketKind KindOf(const Packet& packet) {
   const uint8_t type = TypeOf(packet);
-  if (type == kDispatchPacket) return Kind::kDispatch;
-  if (type == kBarrierAndPacket || type == kBarrierOrPacket) return Kind::kBarrier;
-  if (type == kAgentDispatchPacket) return Kind::kAgentDispatch;
+  if (type == kDispatchPacket) return PacketKind::kDispatch;
+  if (type == kBarrierAndPacket || type == kBarrierOrPacket) return PacketKind::kBarrier;
+  if (type == kAgentDispatchPacket) return PacketKind::kAgentDispatch;
   switch (type == kVendorPacket ? static_cast<uint8_t>(packet.setup) : 0) {
     case kClusterDispatchFormat:
-      return Kind::kClusterDispatch;
+      return PacketKind::kClusterDispatch;
     case kBarrierValueFormat:
-      return Kind::kBarrier;
+      return PacketKind::kBarrier;
     case kCommandBufferFormat:
-      return Kind::kCommandBuffer;
+      return PacketKind::kCommandBuffer;
     case kInterceptMarkerFormat:
-      return Kind::kMarker;
+      return PacketKind::kMarker;
     default:
-      return Kind::kUnknown;
+      return PacketKind::kUnknown;
   }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/atomic.h"
 #include "base/clock.h"
 
 namespace halprof::hsa {
@@ -14,7 +13,8 @@ constexpr int64_t kPeriodNs = 10 * kMillisecondNs;
 // Waking is nearly all that an idle session costs (test/bench/hsa.js). This must leave room in the
 // 50 ms after which a killed program's dispatches are promised to be kept.
 constexpr int64_t kIdlePeriodNs = 25 * kMillisecondNs;
-// A program that only pauses between bursts would otherwise have to harvest for itself.
+// The longer period starts only after this many quiet rounds. Otherwise a program that pauses
+// between bursts would have to record its finished work on its own threads.
 constexpr int kRoundsUntilIdle = 20;
 
 }  // namespace
@@ -43,11 +43,11 @@ void Poller::Hurry() {
 
 void Poller::Run() {
   int quiet_rounds = 0;
-  for (Pace pace = Pace::kBusy;; pace = round_()) {
-    quiet_rounds = pace == Pace::kQuiet ? std::min(quiet_rounds + 1, kRoundsUntilIdle) : 0;
+  for (PollPace pace = PollPace::kBusy;; pace = round_()) {
+    quiet_rounds = pace == PollPace::kQuiet ? std::min(quiet_rounds + 1, kRoundsUntilIdle) : 0;
     const int64_t period_ns = quiet_rounds == kRoundsUntilIdle ? kIdlePeriodNs : kPeriodNs;
     std::unique_lock lock(mutex_);
-    if (pace == Pace::kUrgent ||
+    if (pace == PollPace::kUrgent ||
         changed_.wait_for(lock, std::chrono::nanoseconds(period_ns), [this] { return hurried_; })) {
       lock.unlock();
       SleepNs(kUrgentPeriodNs);

@@ -10,22 +10,26 @@
 namespace halprof::hsa {
 
 // How soon the next round is needed.
-enum class Pace {
+enum class PollPace {
   kQuiet,   // No packet has come since the last round.
   kBusy,    // Some have.
   kUrgent,  // The program's packets start only when they are polled.
 };
 
-// The thread that looks for finished work. Nothing in the program waits for it, unless the program
-// writes doorbells without the API, or a RereadGuard holds a packet. Without it, submitters,
-// flushes and exit still harvest it all.
+// The thread that runs `round` every few milliseconds. A round records the work that has finished,
+// which submitters, flushes and exit also do.
+//
+// In two cases the program's progress depends on this thread. If the program writes doorbells
+// without the API, a round is what passes its packets on to the device. And a packet that a
+// RereadGuard holds, unless its thread submits again, waits until a round releases it.
 class Poller {
  public:
-  explicit Poller(std::function<Pace()> round) : round_(std::move(round)) {}
+  explicit Poller(std::function<PollPace()> round) : round_(std::move(round)) {}
 
-  // Starts the thread if need be. One load if it is polling already.
+  // Starts polling. Costs one atomic load when already polling, so a submitter may call it. If the
+  // thread cannot be started, polling() stays false.
   void Resume();
-  // There is nothing to poll. A round may still be under way.
+  // Stops polling until the next Resume. It does not wait for a round that is under way.
   void Pause();
   bool polling() const { return LoadRelaxed(polling_); }
   // Brings the next round forward, as if the last had returned kUrgent.
@@ -34,7 +38,7 @@ class Poller {
  private:
   void Run();
 
-  const std::function<Pace()> round_;
+  const std::function<PollPace()> round_;
   std::mutex mutex_;
   std::condition_variable changed_;
   bool polling_ = false;

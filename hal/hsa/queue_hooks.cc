@@ -11,21 +11,22 @@
 namespace halprof::hsa {
 namespace {
 
-// A tool that was loaded before us may answer one call by making another through the table. Only
-// the outer call's queue is the program's, and only that is destroyed through us.
-class Creation {
+// Brackets a call that creates queues. A tool that was loaded before us may answer one such call by
+// making another through the table. Only the outer call's queue is the program's, and only that is
+// destroyed through us.
+class QueueCreation {
  public:
-  Creation() { ++depth_; }
-  ~Creation() { --depth_; }
+  QueueCreation() { ++depth_; }
+  ~QueueCreation() { --depth_; }
 
-  void Adopt(Handle agent, QueueHeader* queue, Queues::Traits traits) const {
+  void Adopt(Handle agent, QueueHeader* queue, Queues::Properties properties) const {
     if (depth_ > 1) return;
     const KeepErrno keep_errno;
     const char* forced = getenv("HSA_ALLOCATE_QUEUE_DEV_MEM");
-    traits.ring_on_device |= forced && std::strcmp(forced, "1") == 0;
-    traits.reread = HipRereadsSlots();
-    Announce();
-    g_tool->queues.Add(agent, queue, traits);
+    properties.ring_on_device |= forced && std::strcmp(forced, "1") == 0;
+    properties.reread = HipRereadsSlots();
+    AnnounceProcess();
+    g_tool->queues.Add(agent, queue, properties);
     g_tool->poller.Resume();
   }
 
@@ -36,7 +37,7 @@ class Creation {
 template <typename Entry>
 Result Create(Handle agent, uint32_t size, uint32_t type, void* callback, void* data,
               uint32_t private_bytes, uint32_t group_bytes, QueueHeader** queue) {
-  const Creation creation;
+  const QueueCreation creation;
   const Result result =
       Real<Entry>()(agent, size, type, callback, data, private_bytes, group_bytes, queue);
   if (result == kSuccess) creation.Adopt(agent, *queue, {false, type == kCooperativeQueue});
@@ -50,7 +51,7 @@ Result CreateFromDescriptors(Handle agent, QueueDescriptor* descriptors, uint32_
     // A batch can partly succeed, or fail before the runtime has written any of these.
     descriptors[known++].queue = nullptr;
   }
-  const Creation creation;
+  const QueueCreation creation;
   const Result result = Real<QueueCreateFromDescriptors>()(agent, descriptors, count);
   for (uint32_t i = 0; i < known; ++i) {
     const QueueDescriptor& made = descriptors[i];
@@ -69,7 +70,7 @@ Result CreateFromDescriptors(Handle agent, QueueDescriptor* descriptors, uint32_
 
 Result AcquireCounted(Handle agent, uint32_t type, uint32_t priority, void* callback, void* data,
                       uint64_t flags, QueueHeader** queue) {
-  const Creation creation;
+  const QueueCreation creation;
   const Result result =
       Real<CountedQueueAcquire>()(agent, type, priority, callback, data, flags, queue);
   if (result == kSuccess) creation.Adopt(agent, *queue, {false, true});
@@ -81,7 +82,8 @@ Result Release(QueueHeader* queue) {
   return g_tool->queues.Remove(queue, Real<Entry>());
 }
 
-// With profiling off, the device would write no ticks for anybody.
+// The program may not turn profiling off on a queue of ours, as the device would then write no
+// ticks.
 Result KeepProfiling(QueueHeader* queue, int enable) {
   return Real<SetProfilerEnabled>()(queue, g_tool->queues.Find(queue) ? 1 : enable);
 }

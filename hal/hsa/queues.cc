@@ -7,7 +7,7 @@
 
 namespace halprof::hsa {
 
-void Queues::Add(Handle agent, QueueHeader* queue, Traits traits) {
+void Queues::Add(Handle agent, QueueHeader* queue, Properties properties) {
   const uint32_t device = agents_.DeviceOf(agent);
   if (device == kAbsent) return;
   // Before the first packet, session or not: firmware may read the setting only once.
@@ -15,10 +15,10 @@ void Queues::Add(Handle agent, QueueHeader* queue, Traits traits) {
   std::lock_guard lock(mutex_);
   Tracked& tracked = queues_[queue->doorbell_signal];
   if (!tracked.shadow) {
-    tracked.pooled = traits.pooled;
-    tracked.shadow =
-        std::make_unique<ShadowQueue>(queue, device, agents_.NewQueue(device),
-                                      traits.ring_on_device, traits.reread, kernels_, watches_);
+    tracked.pooled = properties.pooled;
+    tracked.shadow = std::make_unique<ShadowQueue>(queue, device, agents_.NewQueue(device),
+                                                   properties.ring_on_device, properties.reread,
+                                                   kernels_, watches_);
     by_doorbell_.Insert(queue->doorbell_signal, tracked.shadow.get());
   }
   tracked.handles.push_back(queue);
@@ -44,22 +44,22 @@ Result Queues::Remove(QueueHeader* queue, Result (*release)(QueueHeader*)) {
   const Tracked last = Forget(queue);
   if (!last.shadow) return release(queue);
   // Destroying can take long, and the process may not outlive it.
-  last.shadow->HarvestAll(Patience::kForever);
+  last.shadow->HarvestAll(LockWait::kForever);
   const Result result = release(queue);
   last.shadow->AfterDestroy(result == kSuccess && !last.pooled);
   return result;
 }
 
-Pace Queues::Poll() {
+PollPace Queues::Poll() {
   std::lock_guard lock(mutex_);
-  Pace pace = Pace::kQuiet;
+  PollPace pace = PollPace::kQuiet;
   for (auto& [doorbell, tracked] : queues_) pace = std::max(pace, tracked.shadow->Poll());
   return pace;
 }
 
-void Queues::HarvestAll(Patience patience) {
-  if (const auto lock = Acquire(mutex_, patience)) {
-    for (auto& [doorbell, tracked] : queues_) tracked.shadow->HarvestAll(patience);
+void Queues::HarvestAll(LockWait lock_wait) {
+  if (const auto lock = Acquire(mutex_, lock_wait)) {
+    for (auto& [doorbell, tracked] : queues_) tracked.shadow->HarvestAll(lock_wait);
   }
 }
 

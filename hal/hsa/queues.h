@@ -21,23 +21,24 @@ class Queues {
   ShadowQueue* Find(const QueueHeader* queue) const { return by_address_.Find(Key(queue)); }
   ShadowQueue* FindByDoorbell(Handle signal) const { return by_doorbell_.Find(signal); }
 
-  struct Traits {
+  struct Properties {
     bool ring_on_device = false;
     bool pooled = false;  // The runtime hands it out many times, and it may outlive its handles.
     bool reread = false;  // It needs a RereadGuard.
   };
   // The runtime has just made `queue`, or handed out a pooled one again.
-  void Add(Handle agent, QueueHeader* queue, Traits traits);
+  void Add(Handle agent, QueueHeader* queue, Properties properties);
   // Gives up one handle through `release`, a function of the runtime's.
   Result Remove(QueueHeader* queue, Result (*release)(QueueHeader*));
 
-  Pace Poll();
-  void HarvestAll(Patience patience);
+  PollPace Poll();
+  void HarvestAll(LockWait lock_wait);
   // The runtime is shutting down. After this nothing of it is called or read.
   void Abandon();
 
  private:
-  // A cooperative queue has one handle many times over. A counted one has many, with one doorbell.
+  // One hardware queue and the handles that the program has to it. A cooperative queue has the same
+  // handle many times over. A counted queue has many handles, with one doorbell.
   struct Tracked {
     std::unique_ptr<ShadowQueue> shadow;
     std::vector<QueueHeader*> handles;
@@ -45,7 +46,7 @@ class Queues {
   };
 
   static uint64_t Key(const QueueHeader* queue) { return reinterpret_cast<uintptr_t>(queue); }
-  // Returns the queue if that was its last handle.
+  // Forgets one handle. If it was the last, removes the queue and returns it.
   Tracked Forget(QueueHeader* queue);
 
   Agents& agents_;

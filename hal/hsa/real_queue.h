@@ -7,10 +7,10 @@
 
 namespace halprof::hsa {
 
-// An AQL queue as the layer below us has it. For a hardware queue the runtime's functions only load
-// and store the words that the device uses, so we do that ourselves and save three calls for each
-// doorbell (test/bench/hsa.js). We call them where another tool stands between, and for a handle
-// that holds only a copy of those words, as that of a counted queue does.
+// An AQL queue as ROCr, or a tool that was loaded before us, has it. For a hardware queue the
+// runtime's functions only load and store the words that the device uses, so we do that ourselves
+// and save three calls for each doorbell (test/bench/hsa.js). We do call the functions if such a
+// tool is there, or if the handle holds only a copy of those words, as a counted queue's does.
 class RealQueue {
  public:
   explicit RealQueue(QueueHeader* handle)

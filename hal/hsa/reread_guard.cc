@@ -9,7 +9,8 @@
 namespace halprof::hsa {
 namespace {
 
-// A reservation can be many laps long, but those that wait behind one another are within a few.
+// How many times round the queue reservations are remembered. One reservation can be longer than
+// that, but those that wait behind one another end within a few laps.
 constexpr uint64_t kLaps = 4;
 
 bool IsRereadingHip(const std::string& path) {
@@ -17,7 +18,8 @@ bool IsRereadingHip(const std::string& path) {
   if (sscanf(FileName(ResolvedPath(path)).c_str(), "libamdhip64.so.%d.%d", &major, &minor) == 2) {
     return major > 7 || (major == 7 && minor > 2);
   }
-  // A Python package drops the version. Its HIP comes with a ROCr, which gained this after 7.2.
+  // A Python package drops the version from the file name. But its HIP comes with a matching ROCr,
+  // and ROCr gained counted queues after 7.2.
   return Real<CountedQueueAcquire>() != nullptr;
 }
 

@@ -38,12 +38,12 @@ class RereadGuard {
   bool holding() const { return !held_.empty(); }
   // The first packet that the device must not have yet. Only while holding.
   uint64_t first_held() const { return held_.front().index; }
-  // Whether its thread has reserved slots since.
+  // Whether the thread that submitted the first held packet has reserved slots since.
   bool FirstIsFollowed(uint64_t write_index) const {
     return IsFollowed(first_held(), held_.front().probe.thread(), write_index);
   }
   bool FirstThreadHasMovedOn() { return held_.front().probe.HasMovedOn(); }
-  // Gives that packet its signal.
+  // Gives the first held packet its signal, and stops holding it.
   void ReleaseFirst(const RealQueue& queue);
   // The device has the held packets after all, so their slots are no longer ours to write.
   void Forget() { held_.clear(); }

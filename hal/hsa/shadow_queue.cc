@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/clock.h"
-#include "hsa/api_table.h"
 #include "hsa/dispatch_tap.h"
 #include "hsa/packets.h"
 #include "hsa/tool.h"
@@ -23,7 +22,7 @@ __attribute__((cold, noinline)) void ReportUnknown(const Packet& packet) {
                             " were passed on unread, and they may have been dispatches");
 }
 
-// We do not look inside one: it may be in memory that the host cannot read.
+// We do not look inside a command buffer: it may be in memory that the host cannot read.
 __attribute__((cold, noinline)) void ReportCommandBuffer() {
   Connection::Get().ReportProblem(
       "PACKET_UNKNOWN",
@@ -53,7 +52,7 @@ struct ShadowQueue::Submission {
   uint32_t dispatches = 0;
   uint32_t barriers = 0;
   uint32_t signals = 0;
-  bool may_lend = true;  // If not, a packet that has no signal is counted as dropped.
+  bool may_lend = true;  // Whether a packet that has no signal may be given one of ours.
 
   Submission() {
     const uint32_t epoch = std::max({dispatch_epoch, barrier_epoch, queue_event_epoch});
@@ -90,11 +89,11 @@ uint64_t ShadowQueue::CasWriteIndex(uint64_t expected, uint64_t value) {
 
 void ShadowQueue::NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
   ThreadContext& thread = ThreadContext::In(epoch);
-  const Scope scope = thread.scope();
-  // A slot with no note is taken for the thread's that rings the doorbell. The packet's header
-  // releases these stores.
+  const RangeScope scope = thread.scope();
+  // A slot with no owner noted is credited to the thread that rings the doorbell. The program's
+  // later store of the packet's header releases these stores.
   for (uint64_t index = first; index != first + std::min(count, owner_mask_ + 1); ++index) {
-    Owner& owner = owners_[index & owner_mask_];
+    SlotOwner& owner = owners_[index & owner_mask_];
     StoreRelaxed(owner.index, index);
     StoreRelaxed(owner.thread_id, thread.thread_id());
     StoreRelaxed(owner.scope.range_id, scope.range_id);
@@ -135,7 +134,7 @@ __attribute__((cold, noinline)) void ShadowQueue::WaitForLock() {
 // any moment, so we read copies of them, and edit nothing.
 __attribute__((noinline)) void ShadowQueue::AdoptReleased(uint64_t limit) {
   const auto is_taken = [&](uint64_t index) {
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);  // The reads that this vouches for come first.
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);  // The packet must be copied before this check.
     return TypeOf(queue_.PacketAt(index)) == kInvalidPacket || queue_.read_index() > index;
   };
   Submission submission;
@@ -192,13 +191,15 @@ bool ShadowQueue::PublishAs(uint64_t limit) {
 
 void ShadowQueue::HandOver(uint64_t end) {
   if (ring_on_device_) FenceDeviceMemory();
-  // Never the program's value: it can be ahead of what is published, and that hangs the queue.
+  // The doorbell gets our index, never the program's value. That can be ahead of the published
+  // packets, which hangs the queue.
   queue_.StoreWriteIndex(end);
   queue_.Ring(static_cast<int64_t>(end - 1));
 }
 
 void ShadowQueue::EditAndHold(const Packet& packet, Submission& submission) {
-  // Whoever else goes by the real write index would hand a held packet's slot out again.
+  // A packet is held only if the poller is there to release it, and nobody else uses the real write
+  // index: they would hand the held packet's slot out again.
   submission.may_lend = g_tool->poller.polling() && !bypassed_ && !HasToolAbove();
   Packet copy = packet;
   Edit(copy, published_, submission);
@@ -219,9 +220,9 @@ void ShadowQueue::HandOverUnheld(bool probe) {
 }
 
 void ShadowQueue::Edit(Packet& packet, uint64_t index, Submission& submission) {
-  const Kind kind = KindOf(packet);
-  // What others keep in the signal's place need not be an address.
-  const Handle signal = kind < Kind::kMarker ? packet.completion_signal : 0;
+  const PacketKind kind = KindOf(packet);
+  // In a marker or an unknown packet, the signal's field need not hold a signal.
+  const Handle signal = kind < PacketKind::kMarker ? packet.completion_signal : 0;
   if (!submission.thread) {
     if (signal) watches_.BeginUnwatched(signal);
     return;
@@ -229,30 +230,31 @@ void ShadowQueue::Edit(Packet& packet, uint64_t index, Submission& submission) {
   ++submission.packets;
   submission.signals += signal != 0;
   bool timed = false;
-  if (kind == Kind::kDispatch || kind == Kind::kClusterDispatch) {
+  if (kind == PacketKind::kDispatch || kind == PacketKind::kClusterDispatch) {
     timed = submission.dispatch_epoch &&
-            TimeDispatch(packet, kind == Kind::kClusterDispatch, index, submission);
+            TimeDispatch(packet, kind == PacketKind::kClusterDispatch, index, submission);
     ++submission.dispatches;
-  } else if (kind == Kind::kBarrier) {
+  } else if (kind == PacketKind::kBarrier) {
     timed = submission.barrier_epoch && TimeBarrier(packet, index, submission);
     ++submission.barriers;
-  } else if (kind == Kind::kCommandBuffer) {
+  } else if (kind == PacketKind::kCommandBuffer) {
     if (submission.dispatch_epoch && !std::exchange(reported_command_buffer_, true)) {
       ReportCommandBuffer();
     }
-  } else if (kind == Kind::kUnknown) {
+  } else if (kind == PacketKind::kUnknown) {
     ReportUnknown(packet);
   }
   if (!timed && signal) watches_.Begin(signal, nullptr);
 }
 
-ShadowQueue::Owner ShadowQueue::OwnerOf(uint64_t index, ThreadContext& ringer) const {
-  const Owner& owner = owners_[index & owner_mask_];
+ShadowQueue::SlotOwner ShadowQueue::OwnerOf(uint64_t index, ThreadContext& ringer) const {
+  const SlotOwner& owner = owners_[index & owner_mask_];
   const uint64_t thread_id = LoadRelaxed(owner.thread_id);
   if (LoadRelaxed(owner.index) != index || thread_id == 0) {
     return {index, ringer.thread_id(), ringer.scope()};
   }
-  const Scope scope = {LoadRelaxed(owner.scope.range_id), LoadRelaxed(owner.scope.correlation_id)};
+  const RangeScope scope = {LoadRelaxed(owner.scope.range_id),
+                            LoadRelaxed(owner.scope.correlation_id)};
   return {index, thread_id, scope};
 }
 
@@ -278,7 +280,7 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
                                            packet, index, submission.may_lend);
   if (!flight) return false;
   const uint64_t id = submission.thread->NewId();
-  const Owner owner = OwnerOf(index, *submission.thread);
+  const SlotOwner owner = OwnerOf(index, *submission.thread);
   flights_.Enlist<DispatchEvent>(*flight, id, [&](DispatchEvent& note) {
     note.executable_id = function.executable_id;
     note.function_ordinal = function.ordinal;
@@ -302,7 +304,7 @@ bool ShadowQueue::TimeBarrier(Packet& packet, uint64_t index, const Submission& 
   FlightList::Flight* flight = StartTiming(ChunkType::kQueueDeviceEvents, submission.barrier_epoch,
                                            packet, index, submission.may_lend);
   if (!flight) return false;
-  const Owner owner = OwnerOf(index, *submission.thread);
+  const SlotOwner owner = OwnerOf(index, *submission.thread);
   const uint64_t id = submission.thread->NewId();
   flights_.Enlist<QueueDeviceEvent>(*flight, id, [&](QueueDeviceEvent& note) {
     note.type = QueueEventType::kBarrier;

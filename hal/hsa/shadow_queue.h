@@ -19,13 +19,17 @@ namespace halprof::hsa {
 // and ring. No packet is added or moved, and the program still throttles on the real read index.
 //
 // The shadow lasts for the queue's whole life. A session switches only the editing.
+//
+// A "tool above" is another HSA tool that was loaded after us, and so sees the program's calls
+// first. A "tool below" was loaded before us, and sees our calls to the runtime.
 class ShadowQueue {
  public:
   ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, bool ring_on_device,
               bool reread, Kernels& kernels, SignalWatches& watches);
 
-  // The program's side. Any thread.
-  // First: if something moved the real write index, the slots that it passed are not ours to give.
+  // What the program's calls do, on any thread.
+  // KeepUpWith comes before each use of the write index. If something has moved the real index past
+  // ours, it skips those slots, so that they are not handed out twice.
   void KeepUpWith(const QueueHeader& handle) {
     if (LoadRelaxed(MemoryOf(&handle).write_index) > LoadRelaxed(write_index_)) CatchUp();
   }
@@ -42,10 +46,10 @@ class ShadowQueue {
   void RingDoorbell(int64_t value);
 
   // The polling thread's round.
-  Pace Poll();
-  void HarvestAll(Patience patience);
+  PollPace Poll();
+  void HarvestAll(LockWait lock_wait);
 
-  // The handle in use may be about to go, and this one of the same queue stays.
+  // Switches to another handle of the same queue, because the one in use may be about to go.
   void UseHandle(QueueHeader* queue);
   // The queue's last handle is gone. Unless `stopped`, the device may still finish its packets.
   void AfterDestroy(bool stopped);
@@ -55,15 +59,16 @@ class ShadowQueue {
 
  private:
   // Who reserved a slot. One thread's doorbell can publish another's packets.
-  struct Owner {
+  struct SlotOwner {
     uint64_t index;
     uint64_t thread_id;
-    Scope scope;
+    RangeScope scope;
   };
+  // Defined in shadow_queue.cc.
   struct Submission;
 
   void NoteOwner(uint32_t epoch, uint64_t first, uint64_t count);
-  Owner OwnerOf(uint64_t index, ThreadContext& ringer) const;
+  SlotOwner OwnerOf(uint64_t index, ThreadContext& ringer) const;
   void CatchUp();
   void WaitForLock();
   // The rest need the lock.
@@ -71,6 +76,7 @@ class ShadowQueue {
   bool AwaitsToolAbove() const;
   // Records the packets before `limit`, which that tool has already released to the device.
   void AdoptReleased(uint64_t limit);
+  // If the real write index has moved without us, counts the packets that it passed as unseen.
   void NoticeBypass();
   void FollowRealIndex(uint64_t real);
   // Gives up on the packets before `index`, which the device takes without us.
@@ -82,7 +88,8 @@ class ShadowQueue {
   bool PublishGuarded(uint64_t limit);
   // Gives the device the packets before `end`.
   void HandOver(uint64_t end);
-  // Gives it the published packets that the guard need not hold. `probe` is for the polling thread.
+  // Gives the device the published packets that the guard need not hold. With `probe`, which only
+  // the polling thread sets, it makes system calls to find out whether a submitter has moved on.
   void HandOverUnheld(bool probe);
   void EditAndHold(const Packet& packet, Submission& submission);
   void Edit(Packet& packet, uint64_t index, Submission& submission);
@@ -103,9 +110,10 @@ class ShadowQueue {
   const std::unique_ptr<RereadGuard> guard_;  // Null unless HIP needs it.
 
   alignas(64) uint64_t write_index_;
-  // Two laps: a thread can stall on its slot while others fill the queue and reserve beyond it.
+  // `owners_` covers the queue twice over: a thread can stall on its slot while others fill the
+  // queue and reserve beyond it.
   const uint64_t owner_mask_;
-  std::vector<Owner> owners_;
+  std::vector<SlotOwner> owners_;
 
   LightMutex mutex_;
   RealQueue queue_;
@@ -115,7 +123,8 @@ class ShadowQueue {
   uint64_t waiting_at_ = UINT64_MAX;  // A valid packet that the last Poll found unpublished.
   bool rings_directly_ = false;       // The program stores to the doorbell without the API.
   bool bypassed_ = false;             // The program moves the real write index itself.
-  bool overtaken_ = false;  // The device goes by those stores, so editing would race with it.
+  // The device takes packets at those doorbell stores, so editing them would race with it.
+  bool overtaken_ = false;
   bool reported_command_buffer_ = false;
   FlightList flights_;
   KernelCache kernel_cache_;

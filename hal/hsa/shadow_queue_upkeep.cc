@@ -44,12 +44,12 @@ bool ShadowQueue::AwaitsToolAbove() const {
   return queue_.write_index() > published_ && queue_.read_index() <= published_ && HasToolAbove();
 }
 
-Pace ShadowQueue::Poll() {
+PollPace ShadowQueue::Poll() {
   std::lock_guard lock(mutex_);
   const uint64_t read_index = queue_.read_index();
   if (AwaitsToolAbove()) {
-    flights_.Harvest(read_index, Patience::kForever);
-    return Pace::kBusy;
+    flights_.Harvest(read_index, LockWait::kForever);
+    return PollPace::kBusy;
   }
   NoticeBypass();
   if (read_index > published_) overtaken_ = bypassed_ = true;
@@ -64,17 +64,17 @@ Pace ShadowQueue::Poll() {
     rings_directly_ = Publish(LoadWriteIndex());
   }
   waiting_at_ = waiting ? published_ : UINT64_MAX;
-  flights_.Harvest(read_index, Patience::kForever);
+  flights_.Harvest(read_index, LockWait::kForever);
   flights_.NudgeEarly();
-  if (rings_directly_) return Pace::kUrgent;
-  return std::exchange(polled_at_, published_) != published_ || waiting ? Pace::kBusy
-                                                                        : Pace::kQuiet;
+  if (rings_directly_) return PollPace::kUrgent;
+  return std::exchange(polled_at_, published_) != published_ || waiting ? PollPace::kBusy
+                                                                        : PollPace::kQuiet;
 }
 
-void ShadowQueue::HarvestAll(Patience patience) {
-  if (const auto lock = Acquire(mutex_, patience)) {
+void ShadowQueue::HarvestAll(LockWait lock_wait) {
+  if (const auto lock = Acquire(mutex_, lock_wait)) {
     if (!AwaitsToolAbove()) Skip(queue_.read_index());
-    flights_.HarvestAll(patience);
+    flights_.HarvestAll(lock_wait);
   }
 }
 
@@ -85,8 +85,8 @@ void ShadowQueue::UseHandle(QueueHeader* queue) {
 
 void ShadowQueue::AfterDestroy(bool stopped) {
   std::lock_guard lock(mutex_);
-  flights_.HarvestAll(Patience::kForever);
-  // A tool below us may still be going to lower them.
+  flights_.HarvestAll(LockWait::kForever);
+  // Signals in flight are leaked if the device, or a tool below us, may still write to them.
   if (!stopped || !IndexFunctionsAreRuntimes()) flights_.LeakSignalsInFlight();
   flights_.Abandon();
   flights_.DestroySignals();
@@ -95,17 +95,18 @@ void ShadowQueue::AfterDestroy(bool stopped) {
 void ShadowQueue::BeforeShutDown(int64_t deadline_ns) {
   std::unique_lock lock(mutex_);
   Skip(queue_.read_index());
-  flights_.HarvestAll(Patience::kForever);
+  flights_.HarvestAll(LockWait::kForever);
   // The runtime leaves queues running while it frees the signals, and a packet that ended then
   // would fault on a signal that it has only because of us.
   const bool stopped = !flights_.HasSignalsInFlight() || queue_.Stop();
   // ROCm 7.2 counts itself closed before it unloads its tools, and so refuses to stop a queue.
   while (!stopped && flights_.HasSignalsInFlight() && NowNs() < deadline_ns) {
     SleepNs(kMillisecondNs);
-    flights_.HarvestAll(Patience::kForever);
+    flights_.HarvestAll(LockWait::kForever);
   }
   lock.unlock();
-  // It would also count our signals among the program's leaks, on standard error.
+  // Our signals are destroyed now. ROCr would list them among the program's leaks, on standard
+  // error.
   AfterDestroy(stopped);
 }
 

@@ -7,11 +7,11 @@ namespace halprof::hsa {
 namespace {
 
 // Brackets the runtime's change of a signal's value.
-class Change {
+class SignalChange {
  public:
-  explicit Change(Handle signal, std::optional<int64_t> added = {})
+  explicit SignalChange(Handle signal, std::optional<int64_t> added = {})
       : signal_(signal), added_(added), followed_(g_tool->watches.BeforeChange(signal)) {}
-  ~Change() {
+  ~SignalChange() {
     if (followed_) g_tool->watches.AfterChange(signal_, added_);
   }
 
@@ -28,7 +28,7 @@ struct StoreHook {
       return queue->RingDoorbell(value);
     }
     g_tool->watches.NoteReset(signal);
-    const Change change(signal);
+    const SignalChange change(signal);
     Real<Entry>()(signal, value);
   }
 };
@@ -38,7 +38,8 @@ struct Adding {
   template <typename Entry>
   struct Hook {
     static void Call(Handle signal, int64_t amount) {
-      const Change change(signal, static_cast<int64_t>(static_cast<uint64_t>(amount) * kSign));
+      const SignalChange change(signal,
+                                static_cast<int64_t>(static_cast<uint64_t>(amount) * kSign));
       Real<Entry>()(signal, amount);
     }
   };
@@ -48,7 +49,7 @@ template <typename Entry>
 struct ChangeHook {
   template <typename... Values>
   static auto Call(Handle signal, Values... values) {
-    const Change change(signal);
+    const SignalChange change(signal);
     return Real<Entry>()(signal, values...);
   }
 };

@@ -13,35 +13,35 @@ int64_t ValueOf(Handle signal) { return LoadAcquire(MemoryOf(signal).value); }
 
 }  // namespace
 
-SignalWatches::Use* SignalWatches::Bucket::Find(Handle signal) {
-  for (Use& use : uses) {
+SignalWatches::SignalInUse* SignalWatches::Bucket::Find(Handle signal) {
+  for (SignalInUse& use : uses) {
     if (use.signal == signal) return &use;
   }
   return nullptr;
 }
 
-void SignalWatches::Bucket::Erase(Use* use) {
+void SignalWatches::Bucket::Erase(SignalInUse* use) {
   *use = uses.back();
   uses.pop_back();
   StoreRelaxed(count, uses.size());
 }
 
-void SignalWatches::Settle(Watch*& watch, const Outcome& outcome) {
+void SignalWatches::Settle(Watch*& watch, const TickResult& outcome) {
   if (!watch) return;
   watch->outcome = outcome;
   watch->settled = true;
   watch = nullptr;
 }
 
-bool SignalWatches::AtRest(const Use& use) {
+bool SignalWatches::AtRest(const SignalInUse& use) {
   return use.changes == 0 && ValueOf(use.signal) <= (use.uncounted ? 0 : use.rest);
 }
 
-bool SignalWatches::Conclude(Use& use) {
+bool SignalWatches::Conclude(SignalInUse& use) {
   // The device writes the start, the end and then the value, so they are read in the other order.
   const bool at_rest = AtRest(use);
   if (use.shared) return at_rest;
-  if (use.source == Source::kCopy) {
+  if (use.operation == Operation::kCopy) {
     // The runtime zeroes these before a copy, which may yet run as a kernel.
     const SdmaTicks& sdma = SdmaTicksOf(use.signal);
     const uint64_t end_tick = LoadAcquire(sdma.end_tick);
@@ -59,11 +59,11 @@ bool SignalWatches::Conclude(Use& use) {
   return true;
 }
 
-void SignalWatches::Begin(Handle signal, Watch* watch, Source source) {
+void SignalWatches::Begin(Handle signal, Watch* watch, Operation operation) {
   if (watch) *watch = {signal, false, {}};
   Bucket& bucket = BucketOf(signal);
   std::lock_guard lock(bucket.mutex);
-  Use* use = bucket.Find(signal);
+  SignalInUse* use = bucket.Find(signal);
   if (use && !Conclude(*use)) {
     use->shared = true;
     use->rest = Minus(use->rest, 1);
@@ -81,10 +81,10 @@ void SignalWatches::Begin(Handle signal, Watch* watch, Source source) {
   StoreRelaxed(bucket.count, bucket.uses.size());
   use->signal = signal;
   use->watch = watch;
-  use->source = source;
+  use->operation = operation;
   use->start_tick = LoadRelaxed(MemoryOf(signal).start_tick);
   use->end_tick = LoadRelaxed(MemoryOf(signal).end_tick);
-  if (source == Source::kCopy) use->sdma_end_tick = LoadRelaxed(SdmaTicksOf(signal).end_tick);
+  if (operation == Operation::kCopy) use->sdma_end_tick = LoadRelaxed(SdmaTicksOf(signal).end_tick);
   use->rest = Minus(value, 1);
   ++use->outstanding;
   use->shared = use->uncounted = uncounted;
@@ -94,7 +94,7 @@ void SignalWatches::Begin(Handle signal, Watch* watch, Source source) {
 void SignalWatches::Retract(Handle signal, Watch* watch) {
   Bucket& bucket = BucketOf(signal);
   std::lock_guard lock(bucket.mutex);
-  Use* use = bucket.Find(signal);
+  SignalInUse* use = bucket.Find(signal);
   if (!use) return;
   if (use->watch == watch) use->watch = nullptr;
   use->rest = Plus(use->rest, 1);
@@ -103,7 +103,7 @@ void SignalWatches::Retract(Handle signal, Watch* watch) {
 bool SignalWatches::Suspend(Handle signal) {
   Bucket& bucket = BucketOf(signal);
   std::lock_guard lock(bucket.mutex);
-  Use* use = bucket.Find(signal);
+  SignalInUse* use = bucket.Find(signal);
   if (!use) return false;
   const bool at_rest = AtRest(*use);
   Conclude(*use);
@@ -119,7 +119,7 @@ void SignalWatches::AfterChange(Handle signal, std::optional<int64_t> added) {
   Bucket& bucket = BucketOf(signal);
   std::lock_guard lock(bucket.mutex);
   // The change may have woken a thread that has destroyed the signal, and the use with it.
-  Use* use = bucket.Find(signal);
+  SignalInUse* use = bucket.Find(signal);
   if (!use || use->changes == 0) return;
   --use->changes;
   if (added) {
@@ -136,20 +136,20 @@ void SignalWatches::BeforeDestroy(Handle signal) {
   if (!MayBeInUse(signal)) return;
   Bucket& bucket = BucketOf(signal);
   std::lock_guard lock(bucket.mutex);
-  Use* use = bucket.Find(signal);
+  SignalInUse* use = bucket.Find(signal);
   if (!use) return;
   Conclude(*use);
   Settle(use->watch, {0, 0, TimingFlaw::kUnfinished});
   bucket.Erase(use);
 }
 
-bool SignalWatches::Settled(Watch& watch, Patience patience) {
+bool SignalWatches::Settled(Watch& watch, LockWait lock_wait) {
   Bucket& bucket = BucketOf(watch.signal);
-  const auto lock = Acquire(bucket.mutex, patience);
+  const auto lock = Acquire(bucket.mutex, lock_wait);
   if (!lock) return false;
   if (watch.settled) return true;
   // While the value may still be about to drop, the use stays for Begin to allow for that.
-  Use* use = bucket.Find(watch.signal);
+  SignalInUse* use = bucket.Find(watch.signal);
   if (Conclude(*use) && AtRest(*use)) bucket.Erase(use);
   return watch.settled;
 }

@@ -13,7 +13,7 @@
 namespace halprof::hsa {
 
 // What became of a packet or a copy.
-struct Outcome {
+struct TickResult {
   uint64_t start_tick = 0;
   uint64_t end_tick = 0;
   // kUnfinished here means that it will never be known: the signal was destroyed in flight.
@@ -24,7 +24,7 @@ struct Outcome {
 struct Watch {
   Handle signal = 0;
   bool settled = false;
-  Outcome outcome;
+  TickResult outcome;
 };
 
 // Reads ticks out of the program's own completion signals, which stay in their packets so that
@@ -38,11 +38,11 @@ struct Watch {
 // Any thread may call any method. The locks here are the innermost.
 class SignalWatches {
  public:
-  enum class Source { kPacket, kCopy };
+  enum class Operation { kPacket, kCopy };
 
   // An operation that carries `signal` is about to be submitted. `watch` is null if nobody wants
   // its ticks, which still must not be taken for another's.
-  void Begin(Handle signal, Watch* watch, Source source = Source::kPacket);
+  void Begin(Handle signal, Watch* watch, Operation operation = Operation::kPacket);
   // As Begin, between sessions: no lock unless the signal is being followed.
   void BeginUnwatched(Handle signal) {
     if (MayBeInUse(signal)) Begin(signal, nullptr);
@@ -60,7 +60,7 @@ class SignalWatches {
   void BeforeDestroy(Handle signal);
 
   // Whether the watch has its outcome, after which it belongs to the caller again.
-  bool Settled(Watch& watch, Patience patience);
+  bool Settled(Watch& watch, LockWait lock_wait);
   // Takes the watch back without touching its signal.
   void Cancel(Watch& watch);
   // Forgets every signal. There must be no watches left.
@@ -68,26 +68,27 @@ class SignalWatches {
 
  private:
   // A signal that operations may be in flight on.
-  struct Use {
+  struct SignalInUse {
     Handle signal = 0;
     Watch* watch = nullptr;
-    Source source = Source::kPacket;
-    // As they were when the latest operation was submitted.
+    Operation operation = Operation::kPacket;
+    // The signal's ticks when the latest operation was submitted.
     uint64_t start_tick = 0, end_tick = 0, sdma_end_tick = 0;
-    int64_t rest = 0;         // The value once they have all ended.
-    int64_t outstanding = 0;  // How many had not, when the program's change began.
-    int changes = 0;          // Of the program's, under way. Until they end `rest` is stale.
-    bool shared = false;      // Several operations may be in flight.
-    bool uncounted = false;   // Some are from before the session, so only a value of 0 ends it.
+    int64_t rest = 0;         // The signal's value once all its operations have ended.
+    int64_t outstanding = 0;  // Operations in flight when the program's change began.
+    // The program's changes of the value that are under way. Until they end, `rest` is stale.
+    int changes = 0;
+    bool shared = false;     // Several operations may be in flight.
+    bool uncounted = false;  // Some are from before the session, so only a value of 0 ends it.
   };
 
   struct Bucket {
     std::mutex mutex;
-    std::vector<Use> uses;
+    std::vector<SignalInUse> uses;
     size_t count = 0;
 
-    Use* Find(Handle signal);
-    void Erase(Use* use);
+    SignalInUse* Find(Handle signal);
+    void Erase(SignalInUse* use);
   };
 
   static constexpr int kBits = 10, kMarkBits = 16;
@@ -95,11 +96,13 @@ class SignalWatches {
   Bucket& BucketOf(Handle signal) { return buckets_[HashHandle(signal, kBits)]; }
   bool MayBeInUse(Handle signal) { return LoadRelaxed(BucketOf(signal).count) != 0; }
   bool& UnwatchedMark(Handle signal) { return unwatched_[HashHandle(signal, kMarkBits)]; }
+  // The slow path of BeforeChange.
   bool Suspend(Handle signal);
-  static bool AtRest(const Use& use);
+  // Whether the signal's value shows that all its operations have ended.
+  static bool AtRest(const SignalInUse& use);
   // Whether the signal's operations have all written their ticks. If so, settles the watch.
-  static bool Conclude(Use& use);
-  static void Settle(Watch*& watch, const Outcome& outcome);
+  static bool Conclude(SignalInUse& use);
+  static void Settle(Watch*& watch, const TickResult& outcome);
 
   Bucket buckets_[1 << kBits];
   // Set for a signal that was submitted between sessions and has not been reset since.

@@ -21,7 +21,7 @@ class ThreadProbe {
   // True if the thread has ended, is asleep by its own choice, or has run for a while since the
   // first call. It makes a few system calls, and does not block.
   bool HasMovedOn();
-  // Makes the next call the first again.
+  // Forgets the earlier calls of HasMovedOn.
   void Restart() { first_cpu_ns_ = -1; }
 
  private:

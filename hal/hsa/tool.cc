@@ -42,13 +42,13 @@ Result DestroyExecutable(Handle executable) {
 
 Tool* g_tool;
 
-void Announce() {
+void AnnounceProcess() {
   Connection& connection = Connection::Get();
   AnnounceRocmLibraries();
   connection.AddTraits(kHsaLoaded);
-  connection.AddHarvester([](Patience patience) {
-    g_tool->queues.HarvestAll(patience);
-    g_tool->copies.HarvestAll(patience);
+  connection.AddHarvester([](LockWait lock_wait) {
+    g_tool->queues.HarvestAll(lock_wait);
+    g_tool->copies.HarvestAll(lock_wait);
   });
   connection.Start();
 }
@@ -69,7 +69,7 @@ extern "C" HALPROF_API bool OnLoad(const RootTable* tables, uint64_t, uint64_t,
     g_tool = new Tool;
     pthread_atfork(nullptr, nullptr, [] { g_tool = new Tool; });
   }
-  Announce();
+  AnnounceProcess();
   if (const Status status = AdoptTables(tables); !status.ok()) {
     Decline(status);
     return false;

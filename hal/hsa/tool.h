@@ -21,7 +21,7 @@ struct Tool {
   Allocations pool_memory{agents};
   Allocations virtual_memory{agents};
   Poller poller{[this] {
-    copies.HarvestAll(Patience::kForever);
+    copies.HarvestAll(LockWait::kForever);
     return queues.Poll();
   }};
 };
@@ -29,8 +29,8 @@ struct Tool {
 // Set before any hook is installed.
 __attribute__((visibility("hidden"))) extern Tool* g_tool;
 
-// Makes sure that this process is connected, and known to use HSA.
-void Announce();
+// Connects this process to the recorder if it is not connected, and says which ROCm it runs.
+void AnnounceProcess();
 
 // Whether a tool that was loaded after us sees doorbells first. One can come at any time.
 bool HasToolAbove();

@@ -11,8 +11,8 @@ namespace halprof {
 // Pairs a GPU's tick counter with the host clock, through /dev/kfd.
 class KfdClock {
  public:
-  // Whether Open should work. While a process has /dev/kfd open, the driver refuses to change a
-  // GPU's compute partitions, so that is left until a clock is needed.
+  // Checks that Open would be allowed, without opening /dev/kfd. While a process has that open, the
+  // driver refuses to change a GPU's compute partitions, so it is opened only for a session.
   static Status CheckAccess();
   Status Open();
   bool opened() const { return static_cast<bool>(kfd_); }

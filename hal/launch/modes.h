@@ -4,7 +4,8 @@
 
 namespace halprof::launch {
 
-// Prints shell commands that export what process `shell`, our parent, was started with.
+// Prints shell commands that export the signals, descriptors and environment that our parent, a
+// shell whose pid is `shell`, was started with.
 int Note(const char* shell);
 
 // Tells the recorder whether a signal went to the whole process group.

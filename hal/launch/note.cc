@@ -1,4 +1,5 @@
-// Notes what the shell and Node are about to lose, for src/record/program/inheritance.ts:
+// A recorded program should inherit what `halprof` itself was started with, but the shell and Node
+// change that. This saves it in variables, which the recorder reads back:
 //
 //   HALPROF_INHERITED      ignored signals;blocked signals;descriptors;soft limit on open files
 //   HALPROF_INHERITED_<n>  NAME=value, which the shell dropped or changed, or NAME, which it added
@@ -42,8 +43,8 @@ std::string Signals() {
   return ignored + ";" + blocked;
 }
 
-// Our own standard output is the pipe that the shell reads. It has that number in the shell as
-// well only if the number was free.
+// Whether the shell was started with a standard output. Ours is the pipe that the shell reads from,
+// and the shell has that pipe as descriptor 1 only if that number was free.
 bool HasOutput(const std::string& shell) {
   struct stat ours, theirs;
   return stat((shell + "/fd/1").c_str(), &theirs) == 0 && fstat(STDOUT_FILENO, &ours) == 0 &&

@@ -14,7 +14,7 @@ struct ProgramSetup {
   std::vector<std::string> environment;
   std::vector<int> ignored_signals;
   std::vector<int> blocked_signals;
-  std::vector<int> descriptors;  // Ours, under the same numbers.
+  std::vector<int> descriptors;  // The descriptors of ours that it keeps, under the same numbers.
   rlim_t open_files = 0;         // The soft limit; 0 for ours.
 };
 

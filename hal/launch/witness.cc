@@ -1,5 +1,6 @@
 // A signal does not say whether it was sent to one process or to its group. This process is in the
-// group and nobody aims at it, so a signal that it holds too went to the group.
+// recorder's group, and nobody signals it by its pid. So if it got the same signal as the recorder,
+// that signal went to the whole group.
 //
 // It writes one byte when it is ready. Then it answers each byte that it reads, a signal's number,
 // with 1 if it had that signal and 0 if not. It ends when its input does.
@@ -15,13 +16,13 @@ namespace halprof::launch {
 namespace {
 
 // `timeout` and systemd signal their child first, and the others a moment later.
-constexpr timespec kPatience = {0, 50'000'000};
+constexpr timespec kSignalWait = {0, 50'000'000};
 
 bool Received(int number) {
   sigset_t wanted;
   sigemptyset(&wanted);
   sigaddset(&wanted, number);
-  return TEMP_FAILURE_RETRY(sigtimedwait(&wanted, nullptr, &kPatience)) == number;
+  return TEMP_FAILURE_RETRY(sigtimedwait(&wanted, nullptr, &kSignalWait)) == number;
 }
 
 }  // namespace

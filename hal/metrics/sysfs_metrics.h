@@ -38,8 +38,8 @@ class SysfsMetrics {
 
   SysfsMetrics() = default;
 
-  // Empty if there is no such file. One that exists and will not open gives an invalid descriptor,
-  // whose reads fail, so that samples own up to it.
+  // Empty if there is no such file. A file that exists but will not open gives an invalid
+  // descriptor. Reading that fails, which marks each sample as partial.
   std::optional<Descriptor> OpenFile(const std::string& path);
   void AddTextFile(const std::string& path, MetricId metric, uint32_t factor = 1);
   void AddMemoryFiles(const std::string& pci_directory, bool is_apu);

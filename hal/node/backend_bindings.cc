@@ -35,7 +35,7 @@ static void ReadParameter(Call& call, Status* out) {
 static int64_t MillisecondsToNs(double ms) { return static_cast<int64_t>(ms * kMillisecondNs); }
 
 // These take three: harvestMs, runningMs and last.
-static void ReadParameter(Call& call, Collector::Settling* out) {
+static void ReadParameter(Call& call, Collector::SettleOptions* out) {
   for (int64_t* ns : {&out->harvest_ns, &out->running_ns}) {
     *ns = MillisecondsToNs(call.Get<double>(napi_get_value_double, call.NextArgument()));
   }
@@ -81,7 +81,7 @@ static napi_value ToJs(Call& call, const PendingRequest& request) {
   return call.Object({{"source", request.source}, {"id", id}, {"kind", request.request}});
 }
 
-static napi_value ToJs(Call& call, const Collector::Terms& terms) {
+static napi_value ToJs(Call& call, const Collector::SdkTerms& terms) {
   return call.Object(
       {{"firstId", terms.first_id}, {"fixedRings", terms.fixed_rings}, {"filter", terms.filter}});
 }
@@ -124,15 +124,15 @@ napi_value OpenMetrics(Call* call, Sampler* sampler, double period_ms) {
   return call->Check(status) ? NewBuffer(*call, log) : nullptr;
 }
 
-Status SettleSync(Collector* collector, Sampler* sampler, Collector::Settling settling) {
-  collector->Settle(settling);
+Status SettleSync(Collector* collector, Sampler* sampler, Collector::SettleOptions options) {
+  collector->Settle(options);
   sampler->Sample();
   return {};
 }
 
-napi_value Settle(Call* call, BackendHandle* handle, Collector::Settling settling) {
-  return handle->RunAsync(*call, [settling](Backend& backend) {
-    return SettleSync(&backend.collector, &backend.sampler, settling);
+napi_value Settle(Call* call, BackendHandle* handle, Collector::SettleOptions options) {
+  return handle->RunAsync(*call, [options](Backend& backend) {
+    return SettleSync(&backend.collector, &backend.sampler, options);
   });
 }
 

@@ -13,12 +13,12 @@ struct Hooks {
   void (*push)(const char* name);
   void (*pop)();
   void (*mark)(const char* name);
-  // `id` is the one that the program was given.
+  // `id` is the one that ROCTx returned to the program.
   void (*start)(uint64_t id, const char* name);
   void (*stop)(uint64_t id);
   // As SetPaused of producer/pause.h.
   bool (*set_paused)(uint64_t thread_id, bool paused);
-  // ROCr is running. Unless it has called OnLoad, that is a problem for the capture.
+  // Says that ROCr is running. If it has not loaded the HSA tool, the capture gets a problem.
   void (*rocr_started)();
 };
 

@@ -13,9 +13,9 @@
 namespace halprof::preload {
 namespace {
 
-// A lookup of ours that fails must not show in the program's dlerror.
-struct Discreet : KeepErrno {
-  ~Discreet() { dlerror(); }
+// Restores errno and clears dlerror, so that the program never sees a lookup of ours fail.
+struct HideErrors : KeepErrno {
+  ~HideErrors() { dlerror(); }
 };
 
 Dl_info LibraryAt(const void* address) {
@@ -36,23 +36,24 @@ void* FindFrom(const char* path, const char* symbol) {
 }
 
 // The loader's list is locked during the walk, so the path is copied out and opened afterwards.
-struct Walk {
+struct LibrarySearch {
   const char* name;
   int skip;
   char path[PATH_MAX];
 };
 
 int Visit(dl_phdr_info* info, size_t, void* data) {
-  Walk& walk = *static_cast<Walk*>(data);
-  if (!strstr(info->dlpi_name, walk.name) || strlen(info->dlpi_name) >= sizeof walk.path) return 0;
-  if (walk.skip-- > 0) return 0;
-  strcpy(walk.path, info->dlpi_name);
+  LibrarySearch& search = *static_cast<LibrarySearch*>(data);
+  if (!strstr(info->dlpi_name, search.name) || strlen(info->dlpi_name) >= sizeof search.path)
+    return 0;
+  if (search.skip-- > 0) return 0;
+  strcpy(search.path, info->dlpi_name);
   return 1;
 }
 
 const Hooks* OpenHooks() {
   constexpr char kSibling[] = "/libhalprof.so";
-  const Discreet discreet;
+  const HideErrors hide_errors;
   // LD_PRELOAD may name a link to this file.
   char path[PATH_MAX + sizeof kSibling];
   if (!realpath(Self().dli_fname, path)) return nullptr;
@@ -76,16 +77,16 @@ const Hooks* LoadHooks() {
 }
 
 void* FindInLibrary(const char* name, const char* symbol) {
-  const Discreet discreet;
+  const HideErrors hide_errors;
   for (int index = 0;; ++index) {
-    Walk walk = {name, index, {}};
-    if (!dl_iterate_phdr(Visit, &walk)) return nullptr;
-    if (void* found = FindFrom(walk.path, symbol)) return found;
+    LibrarySearch search = {name, index, {}};
+    if (!dl_iterate_phdr(Visit, &search)) return nullptr;
+    if (void* found = FindFrom(search.path, symbol)) return found;
   }
 }
 
 void* FindHidden(const char* symbol, const void* caller, bool pin) {
-  const Discreet discreet;
+  const HideErrors hide_errors;
   void* found = dlsym(RTLD_NEXT, symbol);
   if (!found) found = FindFrom(LibraryAt(caller).dli_fname, symbol);
   // After a tail call, `caller` is in some other library.

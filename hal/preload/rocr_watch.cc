@@ -18,8 +18,8 @@ void Notice() {
   if (const Hooks* hooks = LoadHooks()) hooks->rocr_started();
 }
 
-// A program that takes hsa_init from dlsym goes past the function below. A ROCr that is only
-// mapped, as after `import torch`, refuses this question.
+// A program that takes hsa_init from dlsym bypasses HalprofHsaInit. So at exit we ask ROCr for its
+// version. A ROCr that was loaded but never started, as after `import torch`, refuses to answer.
 __attribute__((destructor)) void NoticeAtExit() {
   if (__atomic_load_n(&g_noticed, __ATOMIC_RELAXED)) return;
   void* intercepting = FindInLibrary("libhalprof.so", "halprof_intercepting");

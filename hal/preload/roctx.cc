@@ -9,7 +9,7 @@ using namespace halprof::preload;
 
 namespace {
 
-// For a process that found these functions with dlsym, and has no real ones.
+// Stand-ins for the real functions, in a process that found ours with dlsym and has no ROCTx.
 __thread int t_depth;
 uint64_t g_last_id;
 
@@ -21,6 +21,7 @@ void OwnStop(uint64_t) {}
 int OwnPause(uint64_t) { return 0; }
 int OwnResume(uint64_t) { return 0; }
 
+// The function that the program would have called without us, or else the stand-in `kOwn`.
 template <auto kOwn>
 auto Real(const char* symbol, const void* caller) {
   static decltype(kOwn) cached;

@@ -23,7 +23,7 @@ static_assert(HALPROF_BUFFER_UNIMPORT == static_cast<int>(MemoryEventType::kBuff
 
 // The calling thread's context, or null if no session wants the event or it is malformed.
 template <typename Event>
-inline ThreadContext* Admit(ChunkType type, Sized<Event>& event, const char* function) {
+inline ThreadContext* Admit(ChunkType type, SizedStruct<Event>& event, const char* function) {
   const uint32_t epoch = ActiveEpoch(type);
   if (epoch == 0) return nullptr;
   if (event.Accept()) return &ThreadContext::In(epoch);
@@ -31,9 +31,9 @@ inline ThreadContext* Admit(ChunkType type, Sized<Event>& event, const char* fun
   return nullptr;
 }
 
-// As Admit, for the events that the filter selects among.
+// As Admit, for dispatches and host executions, which the session's filter may reject.
 template <typename Event>
-inline ThreadContext* AdmitTarget(ChunkType type, Sized<Event>& event, const char* function) {
+inline ThreadContext* AdmitTarget(ChunkType type, SizedStruct<Event>& event, const char* function) {
   ThreadContext* thread = Admit(type, event, function);
   if (!thread) return nullptr;
   if (!IsRejected(event->target.function)) {
@@ -46,16 +46,16 @@ inline ThreadContext* AdmitTarget(ChunkType type, Sized<Event>& event, const cha
 
 // The session turns this process's device number into its own, and makes the stream id.
 template <typename Record>
-void Place(Record& record, halprof_device_t device, uint32_t queue) {
+void SetDeviceAndQueue(Record& record, halprof_device_t device, uint32_t queue) {
   record.device = device - 1;
   record.queue = device ? queue : kAbsent;
 }
 
 // The fields that dispatches and host executions have in common.
 template <typename Record, typename Event>
-void Describe(Record& record, const Event& event, ThreadContext& thread) {
+void FillSharedFields(Record& record, const Event& event, ThreadContext& thread) {
   const halprof_target_t& target = event.target;
-  Place(record, target.device, target.queue);
+  SetDeviceAndQueue(record, target.device, target.queue);
   record.executable_id = target.function.executable_id;
   record.function_ordinal = record.executable_id ? target.function.ordinal : kAbsent;
   record.command_buffer_id = target.command_buffer;
@@ -64,7 +64,8 @@ void Describe(Record& record, const Event& event, ThreadContext& thread) {
   record.submission_id = event.submission_id;
   record.thread_id = thread.thread_id();
   const bool given = event.range_id || event.correlation_id;
-  const Scope scope = given ? Scope{event.range_id, event.correlation_id} : thread.scope();
+  const RangeScope scope =
+      given ? RangeScope{event.range_id, event.correlation_id} : thread.scope();
   record.range_id = scope.range_id;
   record.correlation_id = scope.correlation_id;
   std::copy_n(event.workgroup_count, 3, record.workgroup_count);
@@ -76,7 +77,7 @@ int64_t OrNow(int64_t time_ns) { return time_ns ? time_ns : NowNs(); }
 }  // namespace
 
 uint64_t halprof_queue_event(const halprof_queue_event_t* given) {
-  Sized event(given);
+  SizedStruct event(given);
   constexpr ChunkType kType = ChunkType::kQueueEvents;
   ThreadContext* thread = Admit(kType, event, __func__);
   if (!thread || IsPaused()) return 0;
@@ -87,7 +88,7 @@ uint64_t halprof_queue_event(const halprof_queue_event_t* given) {
     record.host_time_ns = time_ns;
     record.type = static_cast<QueueEventType>(event->type);
     record.flags = event->flags;
-    Place(record, event->device, event->queue);
+    SetDeviceAndQueue(record, event->device, event->queue);
     record.submission_id = event->submission_id;
     record.command_buffer_id = event->command_buffer;
     record.allocation_id = event->allocation_id;
@@ -103,7 +104,7 @@ uint64_t halprof_queue_event(const halprof_queue_event_t* given) {
 }
 
 uint64_t halprof_device_queue_event(const halprof_device_queue_event_t* given) {
-  Sized event(given);
+  SizedStruct event(given);
   constexpr ChunkType kType = ChunkType::kQueueDeviceEvents;
   ThreadContext* thread = Admit(kType, event, __func__);
   if (!thread || IsPaused()) return 0;
@@ -114,7 +115,7 @@ uint64_t halprof_device_queue_event(const halprof_device_queue_event_t* given) {
     record.end_tick = event->end_tick;
     record.type = static_cast<QueueEventType>(event->type);
     record.flags = event->flags;
-    Place(record, event->device, event->queue);
+    SetDeviceAndQueue(record, event->device, event->queue);
     record.submission_id = event->submission_id;
     record.command_buffer_id = event->command_buffer;
     record.allocation_id = event->allocation_id;
@@ -125,7 +126,7 @@ uint64_t halprof_device_queue_event(const halprof_device_queue_event_t* given) {
 }
 
 uint64_t halprof_memory_event(const halprof_memory_event_t* given) {
-  Sized event(given);
+  SizedStruct event(given);
   constexpr ChunkType kType = ChunkType::kMemoryEvents;
   ThreadContext* thread = Admit(kType, event, __func__);
   if (!thread || thread->PredatesSession(event->allocation_id - kAllocationIdBase)) return 0;
@@ -135,7 +136,7 @@ uint64_t halprof_memory_event(const halprof_memory_event_t* given) {
     record.host_time_ns = time_ns;
     record.type = static_cast<MemoryEventType>(event->type);
     record.flags = event->flags;
-    Place(record, event->device, event->queue);
+    SetDeviceAndQueue(record, event->device, event->queue);
     record.allocation_id = event->allocation_id;
     record.pool_id = event->pool_id;
     record.backing_id = event->backing_id;
@@ -169,12 +170,12 @@ int halprof_should_profile_dispatch(const halprof_target_t* target) {
 }
 
 uint64_t halprof_dispatch(const halprof_dispatch_t* given) {
-  Sized event(given);
+  SizedStruct event(given);
   constexpr ChunkType kType = ChunkType::kDispatchEvents;
   ThreadContext* thread = AdmitTarget(kType, event, __func__);
   if (!thread) return 0;
   return thread->Emit<DispatchEvent>(kType, [&](DispatchEvent& record, uint64_t id) {
-    Describe(record, *event, *thread);
+    FillSharedFields(record, *event, *thread);
     record.event_id = id;
     record.start_tick = event->start_tick;
     record.end_tick = event->end_tick;
@@ -187,13 +188,13 @@ uint64_t halprof_dispatch(const halprof_dispatch_t* given) {
 }
 
 uint64_t halprof_host_execution(const halprof_host_execution_t* given) {
-  Sized event(given);
+  SizedStruct event(given);
   constexpr ChunkType kType = ChunkType::kHostExecutionEvents;
   ThreadContext* thread = AdmitTarget(kType, event, __func__);
   if (!thread) return 0;
   const int64_t end_ns = OrNow(event->end_ns);
   return thread->Emit<HostExecutionEvent>(kType, [&](HostExecutionEvent& record, uint64_t id) {
-    Describe(record, *event, *thread);
+    FillSharedFields(record, *event, *thread);
     record.event_id = id;
     record.start_ns = event->start_ns;
     record.end_ns = end_ns;
@@ -209,14 +210,14 @@ uint64_t halprof_host_execution(const halprof_host_execution_t* given) {
 }
 
 uint64_t halprof_relationship(const halprof_relationship_t* given) {
-  Sized edge(given);
+  SizedStruct edge(given);
   constexpr ChunkType kType = ChunkType::kEventRelationships;
   ThreadContext* thread = Admit(kType, edge, __func__);
   if (!thread) return 0;
   return thread->Emit<EventRelationship>(kType, [&](EventRelationship& record, uint64_t id) {
     record.relationship_id = id;
     record.type = static_cast<RelationshipType>(edge->type);
-    Place(record, edge->device, edge->queue);
+    SetDeviceAndQueue(record, edge->device, edge->queue);
     record.source_type = static_cast<EndpointType>(edge->source_type);
     record.target_type = static_cast<EndpointType>(edge->target_type);
     record.source_id = edge->source_id;

@@ -23,7 +23,7 @@ uint64_t Open(RangeEventType type, const char* name, uint64_t correlation_id) {
   const uint32_t epoch = ActiveEpoch(kRanges);
   if (epoch == 0) return 0;
   ThreadContext& thread = ThreadContext::In(epoch);
-  const Scope outer = thread.scope();
+  const RangeScope outer = thread.scope();
   RangeEvent event;
   event.type = type;
   event.range_id = thread.NewId();

@@ -17,16 +17,16 @@ namespace {
 __thread char g_last_error[512];
 
 halprof_status_t Invalid(const std::string& message) {
-  return Report({StatusCode::kInvalidArgument, message});
+  return SetLastError({StatusCode::kInvalidArgument, message});
 }
 
 halprof_status_t Ask(Request request, uint32_t timeout_ms) {
-  return Report(Connection::Get().Ask(request, timeout_ms * kMillisecondNs));
+  return SetLastError(Connection::Get().Ask(request, timeout_ms * kMillisecondNs));
 }
 
 }  // namespace
 
-halprof_status_t Report(const Status& status) {
+halprof_status_t SetLastError(const Status& status) {
   if (!status.ok()) snprintf(g_last_error, sizeof g_last_error, "%s", status.message.c_str());
   return static_cast<halprof_status_t>(status.code);
 }
@@ -55,7 +55,7 @@ const char* halprof_last_error(void) { return g_last_error; }
 int64_t halprof_now_ns(void) { return NowNs(); }
 
 halprof_status_t halprof_connect(const char* path) {
-  return Report(Connection::Get().Connect(path ? path : ""));
+  return SetLastError(Connection::Get().Connect(path ? path : ""));
 }
 
 halprof_status_t halprof_begin(uint32_t timeout_ms) { return Ask(Request::kBegin, timeout_ms); }
@@ -66,7 +66,7 @@ halprof_status_t halprof_end(uint32_t timeout_ms) { return Ask(Request::kEnd, ti
 
 halprof_status_t halprof_register_device(const halprof_device_info_t* given,
                                          halprof_device_t* device) {
-  Sized info(given);
+  SizedStruct info(given);
   if (!info.Accept()) return ReportBadStruct(__func__, given);
   if (!info->name || !device) return Invalid("halprof_register_device: `name` or `device` is NULL");
   DeviceRecord record;
@@ -108,7 +108,7 @@ halprof_status_t halprof_register_command_buffer(halprof_device_t device,
   std::string entries = EncodeLogEntry(ChunkType::kCommandBuffers, buffer);
   for (uint32_t i = 0; i < count; ++i) {
     // The array's stride is the size that the program was compiled with.
-    Sized command(reinterpret_cast<const halprof_command_t*>(
+    SizedStruct command(reinterpret_cast<const halprof_command_t*>(
         reinterpret_cast<const char*>(commands) + size_t{i} * commands->size));
     if (!command.Accept()) return ReportBadStruct(__func__, command.get());
     CommandOperationRecord operation;

@@ -47,7 +47,8 @@ void Connection::InstallHooks() {
   StoreRelease(g_connection, new Connection);
   pthread_atfork([] { g_connection->mutex_.lock(); }, [] { g_connection->mutex_.unlock(); },
                  AfterForkInChild);
-  // The destructor runs later, but a crash in another library's exit handler would prevent it.
+  // HarvestAtExit is a destructor too, which runs later. But a crash in another library's exit
+  // handler would prevent that run.
   atexit(HarvestAtExit);
 }
 
@@ -134,7 +135,7 @@ Status Connection::Greet(bool unsettle) {
   auto& control = *reinterpret_cast<Control*>(block.data());
   SetGates(control, unsettle ? kUnsettledEpoch : 0);
   control.traits = traits_;
-  // What was dropped since the last connection broke is still to be told.
+  // Drops that were counted since the last connection broke carry over to this one.
   for (size_t type = 0; socket_ && type < kChunkTypeLimit; ++type) {
     control.dropped[type] = TakeRelaxed(g_control.dropped[type]);
   }
@@ -287,15 +288,15 @@ void Connection::AddHarvester(Harvester harvest) {
   if (!std::count(harvesters_.begin(), harvesters_.end(), harvest)) harvesters_.push_back(harvest);
 }
 
-void Connection::Harvest(Patience patience) {
+void Connection::Harvest(LockWait lock_wait) {
   std::vector<Harvester> harvesters;
-  if (const auto lock = Acquire(mutex_, patience)) harvesters = harvesters_;
-  for (const Harvester harvest : harvesters) harvest(patience);
+  if (const auto lock = Acquire(mutex_, lock_wait)) harvesters = harvesters_;
+  for (const Harvester harvest : harvesters) harvest(lock_wait);
 }
 
 void Connection::Exit() {
-  Harvest(Patience::kAtExit);
-  if (const auto lock = Acquire(mutex_, Patience::kAtExit)) {
+  Harvest(LockWait::kAtExit);
+  if (const auto lock = Acquire(mutex_, LockWait::kAtExit)) {
     if (socket_) DescribeSelfFully();
     traits_ |= kExited;
     PublishTraits();
@@ -334,7 +335,7 @@ bool Connection::Serve(const std::shared_ptr<GuardedSocket>& socket, MessageRead
   std::vector<Descriptor> fds;
   const MessageReader::Result result = reader.Read(socket->get(), &message, &fds);
   if (result != MessageReader::Result::kMessage) return result == MessageReader::Result::kNothing;
-  if (message.kind == MessageKind::kHarvest) Harvest(Patience::kForever);
+  if (message.kind == MessageKind::kHarvest) Harvest(LockWait::kForever);
 
   std::lock_guard lock(mutex_);
   if (socket_ != socket) return false;

@@ -33,7 +33,7 @@ class Connection {
   Status Connect(const std::string& path);
   Status Ask(Request request, int64_t timeout_ns);
 
-  // Never blocks. False if the message was not sent.
+  // Does not wait for the recorder. False if the message was not sent.
   bool Send(const Message& message, std::initializer_list<int> fds = {});
 
   // Appends to the metadata log, unless this process has already appended under `key`.
@@ -51,14 +51,15 @@ class Connection {
   bool HasDevice(uint32_t device);
   void AddTraits(uint32_t traits);
 
-  // `harvest` hands over finished work. It runs when the recorder flushes, and at exit.
-  using Harvester = void (*)(Patience patience);
+  // A harvester writes work that has finished on the device into the rings. Each runs when the
+  // recorder flushes, and at exit.
+  using Harvester = void (*)(LockWait lock_wait);
   void AddHarvester(Harvester harvest);
   void Exit();
 
   // Tells apart the connections of this process, and those of its ancestors.
   static uint32_t generation() { return LoadAcquire(generation_); }
-  // Whether this one replaces a connection whose socket the program closed.
+  // Whether the current connection replaces one whose socket the program closed.
   static bool Resumed() { return LoadAcquire(resumed_generation_) == generation(); }
 
  private:
@@ -68,23 +69,25 @@ class Connection {
 
   // These need the lock.
   void StartOnce();
-  // With `unsettle`, the program's events wait for the recorder's answer rather than miss it.
+  // Connects to `endpoint_`. With `unsettle`, the gates start as kUnsettledEpoch, so the program's
+  // next event waits to learn whether a session is active, and is not missed.
   void Dial(bool unsettle);
   Status Greet(bool unsettle);
-  // Dials at once if the program has closed our socket, and loses no event uncounted meanwhile.
+  // Dials at once if the program has closed our socket. Events in between are counted as dropped.
   void RedialIfClosed();
   void Hangup();
   void FailRequests();
   Status AwaitAcceptance(std::unique_lock<std::mutex>& lock);
   void PublishTraits();
+  // Logs the process's title and rank, if they have changed.
   void DescribeSelf();
   // The same, and notes a ROCTx library that our preload does not stand in front of.
   void DescribeSelfFully();
 
   void Run();
-  // False once the connection is over.
+  // Waits for one message and handles it. False once the connection is over.
   bool Serve(const std::shared_ptr<GuardedSocket>& socket, MessageReader& reader);
-  void Harvest(Patience patience);
+  void Harvest(LockWait lock_wait);
 
   static uint32_t generation_;
   static uint32_t resumed_generation_;
@@ -106,7 +109,9 @@ class Connection {
   uint32_t rank_ = kAbsent;
   std::string description_;
   uint32_t titles_ = 0;
-  bool preload_in_doubt_ = false;  // It was given one, which has not been seen in the process.
+  // The recorder gave this process the preload library, and neither that nor a ROCTx library has
+  // been seen in it yet.
+  bool preload_in_doubt_ = false;
   std::vector<Harvester> harvesters_;
 
   uint32_t last_request_ = 0;

@@ -13,7 +13,8 @@ namespace halprof {
 // Until a connection is first tried, every gate is unsettled.
 __attribute__((visibility("hidden"))) extern Control g_control;
 
-// 0 if no session wants `type`. Pairs with the collector's store, to see the session's settings.
+// The epoch of the session that wants `type`, or 0. Pairs with the collector's store, so that the
+// session's settings are seen too.
 inline uint32_t GateEpoch(ChunkType type) {
   return LoadSeqCst(g_control.gate.epochs[static_cast<uint32_t>(type)]);
 }

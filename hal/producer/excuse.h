@@ -14,13 +14,15 @@ namespace halprof {
 // even as another user, or else in the one beside the socket.
 class Excuse {
  public:
-  // Once, as the process starts recording: a later getenv could race with the program's setenv.
+  // Call once, as the process starts recording: a later getenv could race with the program's
+  // setenv.
   void ReadEnvironment();
-  // The same places, and no excuse left yet.
+  // For a forked child: it writes to the same folders, and has left no excuse yet.
   Excuse ForChild() const;
 
   void Leave(const std::string& endpoint, const Status& failure);
-  // Marks it as over. The recorder still has to learn of the time in between.
+  // Renames the link to say that the failure is over. It is not removed, because the recorder still
+  // has to learn that it missed some time.
   void Withdraw();
 
  private:

@@ -23,13 +23,16 @@ using DefinitionKey = std::pair<uint64_t, uint32_t>;
 // every kernel name. The owner does the locking.
 class MetadataLog {
  public:
-  // The parent's log must stay as it is for good, which a fork sees to.
+  // Call in a forked child. It keeps a pointer to `parent`, its copy of the parent's log, which
+  // must never change again.
   void InheritFrom(const MetadataLog& parent);
 
   // Entries that do not fit are left out.
   void Append(std::string_view entries);
   void AppendDevice(std::string_view entry);
-  // These two return a function's index in Control::rejected, which may be out of its range.
+  // Define appends the entries of a definition. Cite makes sure that a definition is in this log,
+  // by copying it from an ancestor's if need be. Both return a function's index in
+  // Control::rejected, which is kVerdictCount or more if it has no place there.
   uint32_t Define(DefinitionKey key, std::string_view entries);
   uint32_t Cite(DefinitionKey key);
 

@@ -13,7 +13,7 @@ __attribute__((visibility("hidden"))) extern uint32_t g_any_pause;
 bool IsThisThreadPaused();
 inline bool IsPaused() { return LoadRelaxed(g_any_pause) && IsThisThreadPaused(); }
 
-// As GateEpoch, for what is simply left out during a pause.
+// As GateEpoch, but 0 during a pause. It is for records that a pause leaves out without counting.
 inline uint32_t UnpausedEpoch(ChunkType type) { return IsPaused() ? 0 : GateEpoch(type); }
 
 // `thread_id` is the kernel's, or 0 for every thread. False if too many threads have been singled

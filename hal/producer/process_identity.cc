@@ -33,7 +33,8 @@ uint32_t RankFromEnvironment() {
   return kAbsent;
 }
 
-// Not through the loader, whose lock a fork on another thread would leave held in the child.
+// Reads the process's mappings instead of asking the loader. If another thread forked while we held
+// the loader's lock, the child would have it locked for good.
 RoctxLibraries FindRoctxLibraries() {
   std::string maps;
   ReadFile("/proc/self/maps", &maps);

@@ -5,7 +5,8 @@
 
 namespace halprof {
 
-// kAbsent if there is none. Call it on one of the program's threads: getenv races with setenv.
+// The rank that a job launcher gave this process, or kAbsent. Call it on one of the program's
+// threads: getenv races with setenv.
 uint32_t RankFromEnvironment();
 
 // The log entry that describes this process as it is now. Its title can change.

@@ -11,8 +11,8 @@
 
 namespace halprof {
 
-// For an executable or a command buffer. They start far above those of the SDK, which may share
-// the process.
+// An id for an executable or a command buffer. These start far above the ids of the SDK, which may
+// share the process.
 uint64_t NewObjectId();
 
 uint64_t RegisterExecutable(std::string_view name, uint32_t function_count);

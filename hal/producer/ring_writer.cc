@@ -110,7 +110,8 @@ void RingWriter::Close() {
 
 bool RingWriter::Refill(ChunkType type, uint32_t epoch, uint32_t slots) {
   const KeepErrno keep_errno;
-  // A record that is late for its session must not cost the next one its ring, or a drop.
+  // A record is late if its session has ended. It must not close the next session's ring, or count
+  // as a drop there.
   const auto late = [&] {
     const uint32_t gate = GateEpoch(type);
     return gate == 0 || (gate != epoch && gate != kUnsettledEpoch && epoch != kUnsettledEpoch);
@@ -131,7 +132,8 @@ bool RingWriter::Refill(ChunkType type, uint32_t epoch, uint32_t slots) {
     Close();
     if (epoch == kUnsettledEpoch || !OpenFirst(type, epoch, slots)) return drop();
   }
-  // A small ring would be full before a nudge had any effect, and announcing a new one is a nudge.
+  // A small ring would be full before a nudge had any effect, so it grows at half full. The message
+  // that announces the new ring wakes the collector as well.
   if (mask_ + 1 < kBusyCapacity && Used() > mask_ / 2) Grow(type, slots);
   NudgeAbove(mask_ / 2);
   if (Extend(slots)) return true;
@@ -174,7 +176,7 @@ void RingWriter::AppendText(std::string_view text) {
 }
 
 bool RingWriter::Seal(ChunkType type) {
-  // The collector may read a later record before it learns that the ring ended here.
+  // No more is written here: the collector might read a later record before it learns of the seal.
   sealed_ = true;
   limit_ = position_;
   if (static_cast<int32_t>(SealRing(*header_, position_) - position_) >= 0) return true;

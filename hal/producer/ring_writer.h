@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 #include "base/prefetch.h"
@@ -33,7 +32,8 @@ class RingWriter {
   Record* Next() {
     return reinterpret_cast<Record*>(slots_) + (position_++ & mask_);
   }
-  // Starts to fetch the slot that is `ahead` of the next, which the collector's core had last.
+  // Starts to fetch the slot that is `ahead` slots past the next. The collector's core read it
+  // last.
   template <typename Record>
   void Prefetch(uint32_t ahead) const {
     const uint8_t* slot = slots_ + size_t{(position_ + ahead) & mask_} * sizeof(Record);
@@ -50,16 +50,17 @@ class RingWriter {
     return true;
   }
 
-  // Hands over the slots filled so far. False if the session ended first, and they are not in it.
+  // Hands the slots filled so far to the collector. False if the session ended first, without them.
   bool Publish(ChunkType type) {
     StoreSeqCst(header_->write_position, position_);
     return GateEpoch(type) == epoch_ || Seal(type);
   }
-  // As Publish, for a writer that need not know, or that completes records after the gate closes.
+  // As Publish, without its fence and its answer. It is for a writer that need not know whether the
+  // record was in time, or that completes records after the gate closes.
   void PublishRegardless() { StoreRelease(header_->write_position, position_); }
 
-  // For a thread of ours: nudges the collector at a quarter full, which spares the program's thread
-  // the system call that it would make at half (test/bench/hsa.js).
+  // For the polling thread: nudges the collector at a quarter full, which spares the program's
+  // thread the system call that it would make at half (test/bench/hsa.js).
   void NudgeEarly();
 
   void CountFiltered(ChunkType type, uint32_t epoch);
@@ -78,6 +79,7 @@ class RingWriter {
   bool Open(ChunkType type, uint32_t epoch, uint32_t capacity);
   // Moves the limit past `slots` more. False if they are not free, or the ring was retired.
   bool Extend(uint32_t slots);
+  // Agrees with the collector on where the ring ended. Returns whether the last record is inside.
   bool Seal(ChunkType type);
   uint32_t Used() const;
   void NudgeAbove(uint32_t slots);
@@ -92,7 +94,7 @@ class RingWriter {
   uint32_t generation_ = 0;  // The Connection's, when the ring was opened.
   uint32_t nudged_at_ = 0;
   int64_t retry_ns_ = 0;  // When to try again, after a system call for a new ring failed.
-  uint32_t mishap_ = 0;   // Why it did, if the process is short of something.
+  uint32_t mishap_ = 0;   // The Mishap that made that call fail, or 0.
   bool sealed_ = false;
   Mapping memory_;
 };

@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 
 #include "base/clock.h"
@@ -15,13 +16,13 @@ namespace {
 
 constexpr uint64_t kIdsPerBlock = 4096;
 constexpr size_t kMaxIdleContexts = 16;
-// A thread that has started more ranges than this, and not stopped them, is in the newest only.
+// A thread that has more started ranges open than this leaves the oldest.
 constexpr size_t kMaxStartedRanges = 16;
 
 uint64_t g_next_id = 1;
 
 // What a process's threads share. A forked child gets a new one, as the lock may be held.
-struct Commons {
+struct SharedByThreads {
   std::mutex mutex;
   std::vector<ThreadContext*> idle;
   uint32_t epoch = 0;
@@ -29,7 +30,7 @@ struct Commons {
   RingWriter thread_names;
 };
 
-Commons* g_commons;
+SharedByThreads* g_shared;
 pthread_key_t g_key;
 
 }  // namespace
@@ -45,20 +46,20 @@ uint32_t SettleGate(ChunkType type) {
 ThreadContext& ThreadContext::Adopt() {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, [] {
-    g_commons = new Commons;
+    g_shared = new SharedByThreads;
     pthread_key_create(&g_key, Retire);
     pthread_atfork(nullptr, nullptr, [] {
-      g_commons = new Commons;
+      g_shared = new SharedByThreads;
       if (!current_) return;
       current_->thread_id_ = CurrentThreadId();
       current_->cited_.clear();
     });
   });
   {
-    std::lock_guard lock(g_commons->mutex);
-    if (!g_commons->idle.empty()) {
-      current_ = g_commons->idle.back();
-      g_commons->idle.pop_back();
+    std::lock_guard lock(g_shared->mutex);
+    if (!g_shared->idle.empty()) {
+      current_ = g_shared->idle.back();
+      g_shared->idle.pop_back();
     }
   }
   if (!current_) current_ = new ThreadContext;
@@ -73,8 +74,8 @@ void ThreadContext::Retire(void* data) {
   context->epoch_ = 0;
   context->ranges_.clear();
   context->started_.clear();
-  std::unique_lock lock(g_commons->mutex);
-  if (g_commons->idle.size() < kMaxIdleContexts) return g_commons->idle.push_back(context);
+  std::unique_lock lock(g_shared->mutex);
+  if (g_shared->idle.size() < kMaxIdleContexts) return g_shared->idle.push_back(context);
   lock.unlock();
   delete context;
 }
@@ -87,22 +88,22 @@ void ThreadContext::Enter(uint32_t epoch) {
   if (reconnected && Connection::Resumed() && ScopeBelow(ranges_.size()).range_id != 0) {
     NoteMishap(kRangesCut);
   }
-  Commons& commons = *g_commons;
-  std::lock_guard lock(commons.mutex);
+  SharedByThreads& shared = *g_shared;
+  std::lock_guard lock(shared.mutex);
   // A thread can get here late, with the epoch of a session that is over. The collector opens the
   // gate for thread names before that of any event.
-  if (commons.epoch != epoch && GateEpoch(ChunkType::kThreads) == epoch) {
-    commons.epoch = epoch;
+  if (shared.epoch != epoch && GateEpoch(ChunkType::kThreads) == epoch) {
+    shared.epoch = epoch;
     const uint64_t floor = LoadRelaxed(g_control.first_id), next = LoadRelaxed(g_next_id);
-    commons.first_id = AddRelaxed(g_next_id, floor - std::min(floor, next));
+    shared.first_id = AddRelaxed(g_next_id, floor - std::min(floor, next));
   }
-  first_id_ = commons.first_id;
+  first_id_ = shared.first_id;
   if (next_id_ < first_id_) next_id_ = ids_end_ = 0;
-  if (commons.epoch != epoch) return;
+  if (shared.epoch != epoch) return;
   char name[17] = {};
   prctl(PR_GET_NAME, name);
   const ThreadRecord thread = {thread_id_, {0, static_cast<uint32_t>(std::strlen(name))}};
-  RingWriter& ring = commons.thread_names;
+  RingWriter& ring = shared.thread_names;
   if (ring.WriteWithText(ChunkType::kThreads, epoch, thread, name))
     ring.Publish(ChunkType::kThreads);
 }
@@ -117,7 +118,7 @@ uint64_t ThreadContext::PopRange() {
   return id;
 }
 
-void ThreadContext::EnterStartedRange(Scope scope, std::shared_ptr<StopTime> stop) {
+void ThreadContext::EnterStartedRange(RangeScope scope, std::shared_ptr<StopTime> stop) {
   ranges_.push_back({scope, stop.get()});
   started_.push_back(std::move(stop));
   if (started_.size() > kMaxStartedRanges) LeaveStartedRange(0, NowNs());

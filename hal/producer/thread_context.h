@@ -13,13 +13,14 @@
 
 namespace halprof {
 
-// The range that a thread is in.
-struct Scope {
+// The innermost range that a thread is in.
+struct RangeScope {
   uint64_t range_id = 0;
   uint64_t correlation_id = 0;
 };
 
-// When a started range was stopped, or 0 while it is open.
+// When a started range was stopped, or 0 while it is open. ROCTx has two kinds of range: a pushed
+// one ends at its thread's pop, and a started one when any thread stops it.
 using StopTime = std::atomic<int64_t>;
 
 struct DefinitionHash {
@@ -27,6 +28,7 @@ struct DefinitionHash {
 };
 using CitedMap = std::unordered_map<DefinitionKey, uint32_t, DefinitionHash>;
 
+// Connects if nobody has yet, waits for the recorder's answer, and returns GateEpoch.
 uint32_t SettleGate(ChunkType type);
 
 // The session that wants `type`, or 0. The process's first use connects here.
@@ -41,7 +43,7 @@ class ThreadContext {
  public:
   // The calling thread's, made on first use.
   static ThreadContext& Current() { return current_ ? *current_ : Adopt(); }
-  // The same, with ids that belong to session `epoch`.
+  // The calling thread's context, made ready to record into session `epoch`.
   static ThreadContext& In(uint32_t epoch) {
     ThreadContext& context = Current();
     if (context.epoch_ != epoch) context.Enter(epoch);
@@ -59,13 +61,15 @@ class ThreadContext {
   // Whether this process made `id` before the current session.
   bool PredatesSession(uint64_t id) const { return id != 0 && id < first_id_; }
 
-  // Records one event. `fill(Record&, id)` gets it zeroed. Returns the id, or 0 if not recorded.
+  // Records one record. `fill(Record&, id)` gets it with its defaults. Returns the id, or 0 if it
+  // was not recorded.
   template <typename Record, typename Fill>
   uint64_t Emit(ChunkType type, Fill fill) {
     const uint64_t id = Write<Record>(type, fill);
     return id && ring(type).Publish(type) ? id : 0;
   }
-  // The same, for a caller that need not know. That saves a fence (test/bench/hsa.js).
+  // As Emit, for a caller that need not know whether it was recorded. That saves a fence
+  // (test/bench/hsa.js).
   template <typename Record, typename Fill>
   void EmitUnconfirmed(ChunkType type, Fill fill) {
     if (Write<Record>(type, fill)) ring(type).PublishRegardless();
@@ -78,33 +82,34 @@ class ThreadContext {
   }
 
   // The innermost range. One that was pushed before this session has no id in it.
-  Scope scope() {
+  RangeScope scope() {
     if (!started_.empty()) LeaveStoppedRanges();
     return ScopeBelow(ranges_.size());
   }
-  void PushRange(Scope scope) { ranges_.push_back({scope, nullptr}); }
+  void PushRange(RangeScope scope) { ranges_.push_back({scope, nullptr}); }
   // Leaves the innermost range that was pushed, and returns its id, or 0.
   uint64_t PopRange();
   // Puts the thread in a range until any thread stores the time of its stop.
-  void EnterStartedRange(Scope scope, std::shared_ptr<StopTime> stop);
+  void EnterStartedRange(RangeScope scope, std::shared_ptr<StopTime> stop);
 
   // Verdict indices of the definitions from before a fork that this thread has cited.
   CitedMap& cited() { return cited_; }
 
  private:
   struct StackedRange {
-    Scope scope;
+    RangeScope scope;
     const StopTime* stop;  // Null for a range that was pushed.
   };
 
-  Scope ScopeBelow(size_t depth) const {
+  // The innermost of the outermost `depth` ranges.
+  RangeScope ScopeBelow(size_t depth) const {
     if (depth == 0) return {};
-    const Scope& top = ranges_[depth - 1].scope;
+    const RangeScope& top = ranges_[depth - 1].scope;
     return {PredatesSession(top.range_id) ? 0 : top.range_id, top.correlation_id};
   }
   void LeaveStoppedRanges();
   void LeaveStartedRange(size_t index, int64_t time_ns);
-  // Takes a range from under others, and records that those are no longer inside it.
+  // Removes a range that is not the innermost, and records a new parent for each range inside it.
   void RemoveRange(size_t depth, int64_t time_ns);
 
   static ThreadContext& Adopt();

@@ -32,7 +32,8 @@ struct OpenRanges {
 };
 OpenRanges* g_open;
 
-// The trait tells the recorder that this process's ranges are no sign of a C API user.
+// Whether the process has been given kUsesRoctx. That trait tells the recorder that its ranges come
+// from ROCTx, and do not show that it uses the C API.
 bool g_marked;
 
 void MarkProcess() {

@@ -34,7 +34,7 @@ export function protocolModule(schema, constants) {
 
 /** @param {Schema} schema */
 export function hipModule(schema) {
-  const backends = list(enumNamed(schema, 'Backend').values.map((v) => kebab(v.name)));
+  const backends = list(enumNamed(schema, 'Runtime').values.map((v) => kebab(v.name)));
   return [
     `/** The index of each is its number in the addon. */\nexport const BACKENDS = ${backends};\n`,
     ...schema.structs.map(wordEnum),

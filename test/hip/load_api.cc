@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
   if (argc != 2 || !setlocale(LC_MESSAGES, "")) return 2;
   bindtextdomain("libc", argv[1]);
   const halprof::hip::Api* api;
-  const halprof::Status status = LoadApi(halprof::hip::Backend::kHip, &api);
+  const halprof::Status status = LoadApi(halprof::hip::Runtime::kHip, &api);
   dlopen("libabsent.so", RTLD_LAZY);
   printf("%s\n%s\n", dlerror(), status.message.c_str());
 }

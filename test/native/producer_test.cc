@@ -17,8 +17,7 @@ struct Grown {
   uint32_t size, kept;
   uint64_t added;
 };
-template <>
-inline constexpr uint32_t kFirstSize<Grown> = 8;
+constexpr uint32_t FirstSize(const Grown*) { return 8; }
 
 }  // namespace halprof
 
@@ -240,12 +239,12 @@ TEST(OlderAndNewerStructsAreAccepted) {
   // On the heap, so that reading past its end is caught.
   const auto older = std::make_unique<uint32_t[]>(2);
   older[0] = 8, older[1] = 42;
-  Sized widened(reinterpret_cast<const Grown*>(older.get()));
+  SizedStruct widened(reinterpret_cast<const Grown*>(older.get()));
   EXPECT(widened.Accept() && widened->kept == 42 && widened->added == 0);
   const Grown newer = {64, 1, 2}, unsized = {4, 1, 2};
-  Sized narrowed(&newer);
+  SizedStruct narrowed(&newer);
   EXPECT(narrowed.Accept() && narrowed->added == 2);
-  EXPECT(!Sized(&unsized).Accept() && !Sized<Grown>(nullptr).Accept());
+  EXPECT(!SizedStruct(&unsized).Accept() && !SizedStruct<Grown>(nullptr).Accept());
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ void ReadParameter(Call& call, GpuCall* out) {
   }
   static_cast<OpenedGpu&>(*out) = *gpu;
   out->call = &call;
-  if (gpu->api->backend == Backend::kHip) {
+  if (gpu->api->runtime == Runtime::kHip) {
     gpu->api->CurrentDevice(&out->previous_device_);
     if (out->previous_device_ != gpu->device) gpu->api->HipSetDevice(gpu->device);
   } else {
@@ -22,7 +22,7 @@ void ReadParameter(Call& call, GpuCall* out) {
 
 GpuCall::~GpuCall() {
   if (!api) return;
-  if (api->backend == Backend::kHip) {
+  if (api->runtime == Runtime::kHip) {
     if (previous_device_ != device) api->HipSetDevice(previous_device_);
   } else if (previous_context_ && previous_context_ != context) {
     api->CudaSetContext(previous_context_);
@@ -34,7 +34,7 @@ Result GpuCall::Launch(PackedLaunch& launch, Handle stream, Handle start, Handle
   size_t bytes = launch.argument_bytes;
   // `extra` lists the argument buffer and its size. HIP ends the list with 3, and CUDA with 0.
   void* extra[] = {key(1), launch.arguments, key(2), &bytes,
-                   key(api->backend == Backend::kHip ? 3 : 0)};
+                   key(api->runtime == Runtime::kHip ? 3 : 0)};
   const uint32_t *grid = launch.grid, *block = launch.block;
   if (stop) {
     return api->HipLaunchWithEvents(launch.function, grid[0] * block[0], grid[1] * block[1],

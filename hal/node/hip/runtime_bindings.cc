@@ -10,11 +10,11 @@
 namespace halprof::hip {
 namespace {
 
-Status FindGpu(Backend backend, int device, const OpenedGpu** gpu) {
+Status FindGpu(Runtime runtime, int device, const OpenedGpu** gpu) {
   static std::mutex mutex;
-  static auto& gpus = *new std::map<std::pair<Backend, int>, OpenedGpu>;
+  static auto& gpus = *new std::map<std::pair<Runtime, int>, OpenedGpu>;
   const Api* api = nullptr;
-  if (Status status = LoadApi(backend, &api); !status.ok()) return status;
+  if (Status status = LoadApi(runtime, &api); !status.ok()) return status;
   int count = 0;
   Result result = api->Init(0);
   if (result == kSuccess) result = api->DeviceCount(&count);
@@ -28,17 +28,17 @@ Status FindGpu(Backend backend, int device, const OpenedGpu** gpu) {
   }
   std::lock_guard lock(mutex);
   Handle context = nullptr;
-  if (backend == Backend::kCuda && !gpus.count({backend, device})) {
+  if (runtime == Runtime::kCuda && !gpus.count({runtime, device})) {
     result = api->CudaRetainPrimaryContext(&context, device);
   }
   if (result != kSuccess) return api->Check("opening the device", result);
-  *gpu = &gpus.try_emplace({backend, device}, OpenedGpu{api, device, context}).first->second;
+  *gpu = &gpus.try_emplace({runtime, device}, OpenedGpu{api, device, context}).first->second;
   return {};
 }
 
-napi_value OpenGpu(Call* call, Backend backend, int device) {
+napi_value OpenGpu(Call* call, Runtime runtime, int device) {
   const OpenedGpu* gpu = nullptr;
-  if (!call->Check(FindGpu(backend, device, &gpu))) return nullptr;
+  if (!call->Check(FindGpu(runtime, device, &gpu))) return nullptr;
   const Api& api = *gpu->api;
   size_t bytes = 0;
   int version = 0;
@@ -79,7 +79,7 @@ napi_value FindKernel(const GpuCall& gpu, Handle module, const std::string& name
 // CUDA gives a kernel more than 48 KiB of shared memory only if it has been asked to.
 void AllowSharedBytes(const GpuCall& gpu, Handle function, int bytes) {
   int allowed = 0;
-  if (gpu.api->backend == Backend::kCuda &&
+  if (gpu.api->runtime == Runtime::kCuda &&
       gpu.api->FunctionGetAttribute(&allowed, kMaxDynamicSharedBytes, function) == kSuccess &&
       bytes > allowed) {
     // If CUDA refuses this, it refuses the launch too, and that is the error to report.
@@ -100,7 +100,7 @@ void Free(const GpuCall& gpu, BigInt address) {
 void Upload(const GpuCall& gpu, BigInt address, Bytes from) {
   Result result = gpu.api->Upload(address.word, from.data, from.size);
   // CUDA can return while the copy, which is on the default stream, is still under way.
-  if (result == kSuccess && gpu.api->backend == Backend::kCuda) {
+  if (result == kSuccess && gpu.api->runtime == Runtime::kCuda) {
     result = gpu.api->StreamSynchronize(nullptr);
   }
   gpu.Check("copying to the device", result);

@@ -21,7 +21,7 @@ Signature* Rocr(const GpuCall& gpu, const char* name) {
 }
 
 bool TicksAvailable(const GpuCall& gpu) {
-  return gpu.api->backend == Backend::kHip && TheLibhalprof().intercepting() &&
+  return gpu.api->runtime == Runtime::kHip && TheLibhalprof().intercepting() &&
          Rocr<void()>(gpu, "hsa_amd_signal_create");
 }
 

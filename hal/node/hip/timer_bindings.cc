@@ -14,7 +14,7 @@ Status Connect(const std::string& endpoint) {
 
 halprof_launch_timer_t* CreateTimer(const GpuCall& gpu, uint32_t mode, uint32_t sample_every,
                                     uint32_t pool_size, bool allow_default_stream) {
-  const auto runtime = static_cast<uint32_t>(gpu.api->backend);
+  const auto runtime = static_cast<uint32_t>(gpu.api->runtime);
   const halprof_launch_timer_options_t options = {sizeof options, mode,      runtime,
                                                   sample_every,   pool_size, allow_default_stream};
   halprof_launch_timer_t* timer = nullptr;

@@ -1,4 +1,4 @@
-#include "hip/timer_lane.h"
+#include "hip/thread_timer.h"
 
 #include <algorithm>
 #include <cstring>
@@ -12,48 +12,51 @@ namespace {
 
 constexpr size_t kMaxNameBytes = 64 << 10;
 constexpr size_t kMaxLabelBytes = 256;
-// So that a program which is killed leaves counts that go with its samples.
+// Counts are written this often, so that a program which is killed leaves counts to go with its
+// samples.
 constexpr int64_t kReportPeriodNs = 100 * kMillisecondNs;
 // A serial timer polls without a pause at first, since a sleep would outlast most kernels.
 constexpr int64_t kSpinNs = 2 * kMillisecondNs;
 constexpr int64_t kPauseNs = 50'000;
 
-std::string_view Cut(const char* text, size_t limit) {
+std::string_view Truncated(const char* text, size_t limit) {
   return text ? std::string_view(text, strnlen(text, limit)) : std::string_view();
 }
 
-// Both runtimes call it 0 or 1. The per-thread default stream, 2, is an ordinary one.
+// In both runtimes the legacy default stream is 0 or 1. The per-thread default stream, 2, is an
+// ordinary one.
 bool IsLegacyStream(Handle stream) { return reinterpret_cast<uintptr_t>(stream) <= 1; }
 
 }  // namespace
 
-TimerLane::TimerLane(const TimerSettings& settings)
+ThreadTimer::ThreadTimer(const TimerSettings& settings)
     : settings_(settings),
       random_(static_cast<uint32_t>(NowNs()) ^ CurrentThreadId() * 0x9E3779B1u),
       countdown_(std::uniform_int_distribution<uint32_t>(1, settings.sample_every)(random_)) {}
 
-bool TimerLane::Begin(const halprof_launch_t& launch, uint32_t epoch) {
+bool ThreadTimer::Begin(const halprof_launch_t& launch, uint32_t epoch) {
   std::lock_guard lock(mutex_);
   // A launch whose End never came.
-  if (open_) ledger_.Count(*std::exchange(open_, nullptr)->Next().kernel, &LaunchCounts::failed);
-  if (epoch != ledger_.epoch()) {
-    for (EventPool& pool : pools_) pool.Abandon(ledger_);
-    ledger_.Enter(epoch);
+  if (open_) reporter_.Count(*std::exchange(open_, nullptr)->Next().kernel, &LaunchCounts::failed);
+  if (epoch != reporter_.epoch()) {
+    for (EventPool& pool : pools_) pool.Abandon(reporter_);
+    reporter_.Enter(epoch);
   }
-  LaunchLedger::Kernel& kernel = ledger_.Find(Cut(launch.name, kMaxNameBytes));
-  const Fate fate = Consider(launch, kernel);
-  if (fate != &LaunchCounts::sampled) ledger_.Count(kernel, fate);
-  return fate == &LaunchCounts::sampled;
+  LaunchReporter::Kernel& kernel = reporter_.Find(Truncated(launch.name, kMaxNameBytes));
+  const LaunchOutcome outcome = TrySample(launch, kernel);
+  if (outcome != &LaunchCounts::sampled) reporter_.Count(kernel, outcome);
+  return outcome == &LaunchCounts::sampled;
 }
 
-bool TimerLane::Due() {
+bool ThreadTimer::IsSampleDue() {
   if (--countdown_ > 0) return false;
   // A fixed gap would see only one kernel of a loop whose length divides it.
   countdown_ = std::uniform_int_distribution<uint32_t>(1, 2 * settings_.sample_every - 1)(random_);
   return true;
 }
 
-Fate TimerLane::Consider(const halprof_launch_t& launch, LaunchLedger::Kernel& kernel) {
+LaunchOutcome ThreadTimer::TrySample(const halprof_launch_t& launch,
+                                     LaunchReporter::Kernel& kernel) {
   const Api& api = *settings_.api;
   if (IsRejected(kernel.function)) return &LaunchCounts::filtered;
   const bool legacy = IsLegacyStream(launch.stream);
@@ -65,15 +68,15 @@ Fate TimerLane::Consider(const halprof_launch_t& launch, LaunchLedger::Kernel& k
     return legacy ? &LaunchCounts::capturing : &LaunchCounts::failed;
   }
   if (capturing) return &LaunchCounts::capturing;
-  if (!Due()) return &LaunchCounts::unsampled;
+  if (!IsSampleDue()) return &LaunchCounts::unsampled;
 
   Handle context = nullptr;
   if (api.CurrentContext(&context) != kSuccess || !context) return &LaunchCounts::failed;
   EventPool& pool = PoolOf(context);
-  pool.Collect(ledger_);
+  pool.Collect(reporter_);
   if (const int64_t now_ns = NowNs(); now_ns - reported_ns_ > kReportPeriodNs) {
     reported_ns_ = now_ns;
-    ledger_.Report();
+    reporter_.Report();
   }
   if (pool.full()) return &LaunchCounts::pool_full;
   EventPool::Sample& sample = pool.Next();
@@ -87,15 +90,15 @@ Fate TimerLane::Consider(const halprof_launch_t& launch, LaunchLedger::Kernel& k
   return &LaunchCounts::sampled;
 }
 
-EventPool& TimerLane::PoolOf(Handle context) {
+EventPool& ThreadTimer::PoolOf(Handle context) {
   for (EventPool& pool : pools_) {
     if (pool.context() == context) return pool;
   }
   return pools_.emplace_back(*settings_.api, context, settings_.pool_size);
 }
 
-void TimerLane::Describe(const halprof_launch_t& launch, EventPool::Sample& sample) const {
-  ThreadContext& thread = ThreadContext::In(ledger_.epoch());
+void ThreadTimer::Describe(const halprof_launch_t& launch, EventPool::Sample& sample) const {
+  ThreadContext& thread = ThreadContext::In(reporter_.epoch());
   LaunchSample& record = sample.record = {};
   record.event_id = thread.NewId();
   record.thread_id = thread.thread_id();
@@ -108,8 +111,8 @@ void TimerLane::Describe(const halprof_launch_t& launch, EventPool::Sample& samp
   std::copy_n(launch.block, 3, record.workgroup_size);
   record.dynamic_shared_bytes = launch.shared_bytes;
 
-  const std::string_view backend = Cut(launch.backend, kMaxLabelBytes);
-  const std::string_view phase = Cut(launch.phase, kMaxLabelBytes);
+  const std::string_view backend = Truncated(launch.backend, kMaxLabelBytes);
+  const std::string_view phase = Truncated(launch.phase, kMaxLabelBytes);
   sample.text.assign(backend).append(phase);
   record.backend = {0, static_cast<uint32_t>(backend.size())};
   record.phase = {record.backend.length, static_cast<uint32_t>(phase.size())};
@@ -133,50 +136,50 @@ void TimerLane::Describe(const halprof_launch_t& launch, EventPool::Sample& samp
   record.occupancy_blocks = predicted ? blocks : kAbsent;
 }
 
-void TimerLane::End(bool launched) {
+void ThreadTimer::End(bool launched) {
   std::unique_lock lock(mutex_);
   if (!open_) return;
   EventPool& pool = *std::exchange(open_, nullptr);
-  LaunchLedger::Kernel& kernel = *pool.Next().kernel;
+  LaunchReporter::Kernel& kernel = *pool.Next().kernel;
   // After a failed launch nothing is called, so that its error is still the runtime's last.
-  if (!launched || !pool.Stop()) return ledger_.Count(kernel, &LaunchCounts::failed);
+  if (!launched || !pool.Stop()) return reporter_.Count(kernel, &LaunchCounts::failed);
   if (!settings_.serial) return;
-  for (const int64_t begin_ns = NowNs(); pool.Collect(ledger_), pool.pending() > 0;) {
+  for (const int64_t begin_ns = NowNs(); pool.Collect(reporter_), pool.pending() > 0;) {
     lock.unlock();
     if (NowNs() - begin_ns > kSpinNs) SleepNs(kPauseNs);
     lock.lock();
   }
 }
 
-bool TimerLane::Collect(Patience patience) {
-  const auto lock = Acquire(mutex_, patience);
+bool ThreadTimer::Collect(LockWait lock_wait) {
+  const auto lock = Acquire(mutex_, lock_wait);
   if (!lock) return false;
   bool more = false;
   for (EventPool& pool : pools_) {
-    pool.Collect(ledger_);
+    pool.Collect(reporter_);
     more = more || pool.wanted() > 0;
   }
-  ledger_.Report();
+  reporter_.Report();
   return more;
 }
 
-void TimerLane::Abandon(Patience patience) {
-  const auto lock = Acquire(mutex_, patience);
+void ThreadTimer::Abandon(LockWait lock_wait) {
+  const auto lock = Acquire(mutex_, lock_wait);
   if (!lock) return;
-  for (EventPool& pool : pools_) pool.Abandon(ledger_);
-  ledger_.Report();
+  for (EventPool& pool : pools_) pool.Abandon(reporter_);
+  reporter_.Report();
 }
 
-void TimerLane::Close() {
+void ThreadTimer::Close() {
   std::lock_guard lock(mutex_);
   for (EventPool& pool : pools_) pool.DestroyEvents();
   pools_.clear();
   open_ = nullptr;
 }
 
-void TimerLane::AddCountsTo(halprof_launch_counts_t& counts) {
+void ThreadTimer::AddCountsTo(halprof_launch_counts_t& counts) {
   std::lock_guard lock(mutex_);
-  ledger_.AddTotalsTo(counts);
+  reporter_.AddTotalsTo(counts);
   for (const EventPool& pool : pools_) counts.pending += pool.wanted();
 }
 

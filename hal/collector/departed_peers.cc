@@ -1,22 +1,23 @@
-#include "collector/departures.h"
+#include "collector/departed_peers.h"
 
 #include <utility>
 
 namespace halprof {
 namespace {
 
-// The report itself, and the backlog's entries for its source.
+// An estimate for the report itself and for the backlog's entries for its source.
 constexpr size_t kBytesPerDeparture = 2 << 10;
 
 }  // namespace
 
-void Departures::Add(Peer& peer, size_t budget_bytes) {
+void DepartedPeers::Add(Peer& peer, size_t budget_bytes) {
   const bool known = peer.reported();
   SourceReport report = peer.Report(true);
   if (!known && !report.greeted && report.fault.ok()) return;  // It only made requests.
   const size_t bytes = kBytesPerDeparture + report.metadata.size() +
                        report.unfinished.size() * sizeof(DispatchEvent);
-  // One that adds no names costs nothing to keep, and there are no more of them than were running.
+  // A peer that the session already knows, and that has no new metadata, is kept even past the
+  // budget. There can be no more of those than were running at the last cut.
   if (bytes_ + bytes <= budget_bytes || reports_.empty() ||
       (known && bytes == kBytesPerDeparture)) {
     bytes_ += bytes;
@@ -31,7 +32,7 @@ void Departures::Add(Peer& peer, size_t budget_bytes) {
   reports_.push_back(std::move(report));
 }
 
-void Departures::Take(std::vector<SourceReport>* reports) {
+void DepartedPeers::Take(std::vector<SourceReport>* reports) {
   for (SourceReport& report : std::exchange(reports_, {})) reports->push_back(std::move(report));
   bytes_ = 0;
   if (released_ == 0) return;

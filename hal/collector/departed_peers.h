@@ -11,9 +11,9 @@ namespace halprof {
 // The last reports of peers that have gone, kept until the session's next cut. While the sink fails
 // there is no cut, and processes may come and go without end. So past a budget a peer is released
 // whole: its names are forgotten, and its records are counted as dropped under kReleasedSource.
-class Departures {
+class DepartedPeers {
  public:
-  explicit Departures(Backlog& backlog) : backlog_(backlog) {}
+  explicit DepartedPeers(Backlog& backlog) : backlog_(backlog) {}
 
   void Add(Peer& peer, size_t budget_bytes);
   // Appends the reports, and one for kReleasedSource if any peer was released. Then forgets all.

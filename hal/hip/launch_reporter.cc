@@ -1,4 +1,4 @@
-#include "hip/launch_ledger.h"
+#include "hip/launch_reporter.h"
 
 #include <mutex>
 
@@ -19,7 +19,7 @@ halprof_function_t FunctionNamed(const std::string& name) {
 
 }  // namespace
 
-LaunchLedger::Kernel& LaunchLedger::Find(std::string_view name) {
+LaunchReporter::Kernel& LaunchReporter::Find(std::string_view name) {
   if (const auto known = by_name_.find(name); known != by_name_.end()) return *known->second;
   Kernel& kernel = kernels_.emplace_back();
   kernel.name = name;
@@ -28,29 +28,29 @@ LaunchLedger::Kernel& LaunchLedger::Find(std::string_view name) {
   return kernel;
 }
 
-void LaunchLedger::Enter(uint32_t epoch) {
+void LaunchReporter::Enter(uint32_t epoch) {
   Report();
   epoch_ = epoch;
   samples_.Claim(ChunkType::kLaunchSamples, epoch, 0);
   counts_.Claim(ChunkType::kLaunchCounts, epoch, 0);
 }
 
-void LaunchLedger::Count(Kernel& kernel, Fate fate) {
-  ++(totals_.*fate);
-  ++(kernel.unreported.*fate);
+void LaunchReporter::Count(Kernel& kernel, LaunchOutcome outcome) {
+  ++(totals_.*outcome);
+  ++(kernel.unreported.*outcome);
   if (!std::exchange(kernel.listed, true)) unreported_.push_back(&kernel);
 }
 
-void LaunchLedger::Write(Kernel& kernel, const LaunchSample& sample, std::string_view text,
-                         bool valid) {
+void LaunchReporter::Write(Kernel& kernel, const LaunchSample& sample, std::string_view text,
+                           bool valid) {
   Count(kernel, &LaunchCounts::sampled);
   invalid_ += !valid;
   if (!samples_.WriteWithText(ChunkType::kLaunchSamples, epoch_, sample, text)) return;
   samples_.PublishRegardless();
 }
 
-void LaunchLedger::Report() {
-  // Once that session is over and another has begun, there is nobody to tell.
+void LaunchReporter::Report() {
+  // The counts are discarded if their session is over and another has begun.
   const uint32_t active = GateEpoch(ChunkType::kLaunchCounts);
   const bool heard = active == epoch_ || active == 0;
   for (Kernel* kernel : unreported_) {
@@ -66,7 +66,7 @@ void LaunchLedger::Report() {
   unreported_.clear();
 }
 
-void LaunchLedger::AddTotalsTo(halprof_launch_counts_t& counts) const {
+void LaunchReporter::AddTotalsTo(halprof_launch_counts_t& counts) const {
   counts.sampled += totals_.sampled;
   counts.invalid += invalid_;
   counts.unsampled += totals_.unsampled;

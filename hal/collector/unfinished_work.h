@@ -9,11 +9,12 @@
 namespace halprof {
 
 // One process's dispatches that were submitted and have not finished. They are kept here, outside
-// the process, so that they can be named after it dies. So are barriers and copies, here called
-// operations. Each comes as a note and then an ending (protocol/ring.h), less their tags.
-class Flights {
+// the process, so that they can be named after it dies. Its barriers and copies, here called
+// operations, are kept too. Each arrives as a note at submission and an ending at completion
+// (protocol/ring.h), from which the caller has removed the tags.
+class UnfinishedWork {
  public:
-  // False if it was not kept: there are too many, or its id is in use.
+  // Keeps a note. False if there are too many, or its id is in use.
   bool Note(const DispatchEvent& dispatch);
   bool Note(const QueueDeviceEvent& operation);
 
@@ -26,20 +27,21 @@ class Flights {
   std::vector<QueueDeviceEvent> TakeOperations();
 
   // Whether any may still finish.
-  bool AnyRunning() const { return flights_.size() > abandoned_ || !operations_.empty(); }
+  bool AnyRunning() const { return dispatches_.size() > abandoned_ || !operations_.empty(); }
 
-  // Oldest first: at most `per_queue` of each queue, of those submitted before `before_ns`.
+  // The unfinished dispatches that were submitted by `before_ns`, oldest first, and at most
+  // `per_queue` of each queue.
   std::vector<DispatchEvent> List(size_t per_queue, int64_t before_ns) const;
 
  private:
-  struct Flight {
+  struct Dispatch {
     DispatchEvent dispatch;
     bool abandoned;
   };
 
   bool Full() const;
 
-  std::unordered_map<uint64_t, Flight> flights_;
+  std::unordered_map<uint64_t, Dispatch> dispatches_;
   size_t abandoned_ = 0;
   std::unordered_map<uint64_t, QueueDeviceEvent> operations_;
 };

@@ -1,4 +1,4 @@
-#include "collector/flights.h"
+#include "collector/unfinished_work.h"
 
 #include <algorithm>
 #include <map>
@@ -8,42 +8,44 @@
 namespace halprof {
 namespace {
 
-// Sixteen of HIP's queues, all full. Only a producer that has gone wrong reaches it.
-constexpr size_t kMaxFlights = 1 << 18;
+// As many as sixteen of HIP's queues hold. Only a producer that has gone wrong reaches this.
+constexpr size_t kMaxUnfinished = 1 << 18;
 
 }  // namespace
 
-bool Flights::Full() const { return flights_.size() + operations_.size() >= kMaxFlights; }
+bool UnfinishedWork::Full() const {
+  return dispatches_.size() + operations_.size() >= kMaxUnfinished;
+}
 
-bool Flights::Note(const DispatchEvent& dispatch) {
+bool UnfinishedWork::Note(const DispatchEvent& dispatch) {
   if (Full()) return false;
-  const auto [flight, added] = flights_.try_emplace(dispatch.event_id, Flight{dispatch, false});
-  flight->second.dispatch.flaw = TimingFlaw::kUnfinished;
+  const auto [entry, added] = dispatches_.try_emplace(dispatch.event_id, Dispatch{dispatch, false});
+  entry->second.dispatch.flaw = TimingFlaw::kUnfinished;
   return added;
 }
 
-bool Flights::Note(const QueueDeviceEvent& operation) {
+bool UnfinishedWork::Note(const QueueDeviceEvent& operation) {
   return !Full() && operations_.try_emplace(operation.event_id, operation).second;
 }
 
-bool Flights::End(DispatchEvent& dispatch) {
-  const auto found = flights_.find(dispatch.event_id);
-  if (found == flights_.end() || found->second.abandoned) return false;
-  Flight& flight = found->second;
+bool UnfinishedWork::End(DispatchEvent& dispatch) {
+  const auto found = dispatches_.find(dispatch.event_id);
+  if (found == dispatches_.end() || found->second.abandoned) return false;
+  Dispatch& entry = found->second;
   if (dispatch.flaw == TimingFlaw::kUnfinished) {
-    flight.abandoned = true;
+    entry.abandoned = true;
     ++abandoned_;
     return false;
   }
-  flight.dispatch.start_tick = dispatch.start_tick;
-  flight.dispatch.end_tick = dispatch.end_tick;
-  flight.dispatch.flaw = dispatch.flaw;
-  dispatch = flight.dispatch;
-  flights_.erase(found);
+  entry.dispatch.start_tick = dispatch.start_tick;
+  entry.dispatch.end_tick = dispatch.end_tick;
+  entry.dispatch.flaw = dispatch.flaw;
+  dispatch = entry.dispatch;
+  dispatches_.erase(found);
   return true;
 }
 
-bool Flights::End(QueueDeviceEvent& operation) {
+bool UnfinishedWork::End(QueueDeviceEvent& operation) {
   const auto found = operations_.find(operation.event_id);
   if (found == operations_.end()) return false;
   found->second.start_tick = operation.start_tick;
@@ -53,17 +55,17 @@ bool Flights::End(QueueDeviceEvent& operation) {
   return true;
 }
 
-std::vector<QueueDeviceEvent> Flights::TakeOperations() {
+std::vector<QueueDeviceEvent> UnfinishedWork::TakeOperations() {
   std::vector<QueueDeviceEvent> operations;
   for (const auto& [id, operation] : std::exchange(operations_, {}))
     operations.push_back(operation);
   return operations;
 }
 
-std::vector<DispatchEvent> Flights::List(size_t per_queue, int64_t before_ns) const {
+std::vector<DispatchEvent> UnfinishedWork::List(size_t per_queue, int64_t before_ns) const {
   std::vector<const DispatchEvent*> sorted;
-  for (const auto& [id, flight] : flights_) {
-    if (flight.dispatch.submit_time_ns <= before_ns) sorted.push_back(&flight.dispatch);
+  for (const auto& [id, entry] : dispatches_) {
+    if (entry.dispatch.submit_time_ns <= before_ns) sorted.push_back(&entry.dispatch);
   }
   std::sort(sorted.begin(), sorted.end(), [](const DispatchEvent* a, const DispatchEvent* b) {
     return std::tie(a->submit_time_ns, a->position) < std::tie(b->submit_time_ns, b->position);

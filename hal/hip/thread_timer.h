@@ -18,19 +18,20 @@ struct TimerSettings {
   bool allow_default_stream = false;
 };
 
-// One thread's share of a launch timer. Only that thread calls Begin and End. Any calls the rest.
-class TimerLane {
+// One thread's share of a launch timer. Only that thread calls Begin and End. Any thread may call
+// the other methods.
+class ThreadTimer {
  public:
-  explicit TimerLane(const TimerSettings& settings);
+  explicit ThreadTimer(const TimerSettings& settings);
 
   // Whether it recorded an event, so that End has work to do.
   bool Begin(const halprof_launch_t& launch, uint32_t epoch);
   void End(bool launched);
 
   // Hands the session all that is complete. Returns whether samples are still to come.
-  bool Collect(Patience patience);
-  // Gives up on those.
-  void Abandon(Patience patience);
+  bool Collect(LockWait lock_wait);
+  // Counts the samples that are still to come as unfinished.
+  void Abandon(LockWait lock_wait);
   // Frees the events. The lane is not used again.
   void Close();
 
@@ -38,16 +39,17 @@ class TimerLane {
 
  private:
   // These need the lock.
-  // &LaunchCounts::sampled if a sample has been started.
-  Fate Consider(const halprof_launch_t& launch, LaunchLedger::Kernel& kernel);
-  bool Due();
+  // Decides whether to sample the launch, and if so starts the sample.
+  LaunchOutcome TrySample(const halprof_launch_t& launch, LaunchReporter::Kernel& kernel);
+  // Counts down to the next sample. True if it is this launch.
+  bool IsSampleDue();
   EventPool& PoolOf(Handle context);
   void Describe(const halprof_launch_t& launch, EventPool::Sample& sample) const;
 
   const TimerSettings settings_;
   // Contended only while another thread collects.
   std::mutex mutex_;
-  LaunchLedger ledger_;
+  LaunchReporter reporter_;
   std::list<EventPool> pools_;
   EventPool* open_ = nullptr;  // Between Begin and End.
   std::minstd_rand random_;

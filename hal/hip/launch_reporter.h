@@ -13,11 +13,12 @@
 namespace halprof::hip {
 
 // What became of a launch, as the field that counts it. halprof_launch_counts_t explains each.
-using Fate = uint64_t LaunchCounts::*;
+using LaunchOutcome = uint64_t LaunchCounts::*;
 
-// One thread's account of its launches, and its way into the session. Its owner does the locking.
-// It has rings of its own, because whichever thread collects a sample must be able to write it.
-class LaunchLedger {
+// Counts one thread's launches, and writes those counts and its samples to the session. Its owner
+// does the locking. It has rings of its own, because whichever thread collects a sample must be
+// able to write it.
+class LaunchReporter {
  public:
   struct Kernel {
     std::string name;
@@ -26,17 +27,17 @@ class LaunchLedger {
     bool listed = false;  // It is in `unreported_`.
   };
 
-  // The result lasts as long as the ledger.
+  // Registers the kernel on first sight. The result lasts as long as this object.
   Kernel& Find(std::string_view name);
 
   // Starts on session `epoch`. It opens the rings now, as none can be opened once a session ends.
   void Enter(uint32_t epoch);
   uint32_t epoch() const { return epoch_; }
 
-  void Count(Kernel& kernel, Fate fate);
-  // Counts it too. `text` is what the record's spans cover.
+  void Count(Kernel& kernel, LaunchOutcome outcome);
+  // Writes a sample and counts it as sampled. `text` is what the record's spans cover.
   void Write(Kernel& kernel, const LaunchSample& sample, std::string_view text, bool valid);
-  // Gives the session the counts that it has not had.
+  // Writes the counts that have been added since the last report.
   void Report();
 
   void AddTotalsTo(halprof_launch_counts_t& counts) const;
