@@ -155,6 +155,9 @@ test('a job under nohup is named, and a loop in the background does not hold the
     });
     const [status] = await once(run.child, 'exit');
     const [, , ...codes] = (await outcome({ status, file: run.file })).verdict;
+    // The job has closed the pipes, so its group looks empty to `startGroup`.
+    await run.ended;
+    process.kill(-run.child.pid, 'SIGKILL');
     return [status, ...codes];
   };
   assert.deepEqual(await after('nohup sleep 100'), [1, 'PROCESS_UNRECORDED']);
