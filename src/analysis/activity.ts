@@ -1,14 +1,16 @@
 // When each device and queue was busy. `add` runs for every dispatch; test/bench/summary.js
 // protects it.
-import type { Device, Process, Queue, Scopes } from '../model/scopes.js';
+import type { Device, Queue, Scopes } from '../model/scopes.js';
 import type { Spans } from '../model/spans.js';
-import { kernelOf, type TimingSource } from '../model/symbols.js';
+import { kernelOf, TIMING_SOURCES, type TimingSource } from '../model/symbols.js';
 import { Histogram, type DurationStatistics } from '../base/histogram.js';
+import { ensure } from '../base/maps.js';
+import type { Step } from '../model/timeline.js';
 import { BusyTime } from './busy-time.js';
 import { compareDevices } from './by-device.js';
 import { Interval, IntervalList } from './intervals.js';
 import { MAX_SORTED, QueueOrder } from './queue-order.js';
-import type { Plot } from './series.js';
+import { summaries, type Analysis, type Pass } from './pass.js';
 
 /**
  * How many intervals stay open to late arrivals. Queues take turns, as do the host threads that
@@ -19,8 +21,9 @@ const NARROW_WINDOW = 1 << 12;
 /** All devices share this many, and all queues half as many. */
 const ALL_WINDOWS = 1 << 19;
 const MIN_WINDOW = 1 << 8;
-/** Queues are merged whenever this many events are waiting. */
+/** Queues' intervals are united whenever this many events are waiting. */
 const ROUND = 1 << 12;
+const SPARE_LISTS = 256;
 
 /** Scratch for `QueueActivity.add`. */
 const latencies = new Float64Array(MAX_SORTED);
@@ -63,6 +66,10 @@ export interface DeviceSummary extends Device, BusySummary {
 class DeviceActivity {
   readonly busy = new BusyTime();
   readonly queues: QueueActivity[] = [];
+  /** Its queues' intervals since the last round. */
+  readonly waiting = new Map<QueueActivity, IntervalList>();
+  /** Lists that are kept for the next round, so that a busy device allocates nothing. */
+  readonly spare: IntervalList[] = [];
 
   constructor(
     readonly identity: Device,
@@ -70,30 +77,30 @@ class DeviceActivity {
     readonly aligned: boolean,
   ) {}
 
-  mergeWaiting(deviceShare: number, queueShare: number): void {
-    const queueWindow = Math.min(queueShare, this.source === 'host' ? WIDE_WINDOW : NARROW_WINDOW);
-    const runs: IntervalList[] = [];
-    for (const queue of this.queues) {
-      const { waiting, busy } = queue;
-      if (waiting.length === 0) continue;
-      queue.count += waiting.length / Interval.SIZE;
-      waiting.tidy();
-      busy.add(waiting);
-      busy.trim(queueWindow);
-      runs.push(waiting);
+  /** The windows say how many intervals stay open to late arrivals. */
+  uniteWaiting(deviceWindow: number, queueWindow: number): void {
+    for (const [queue, run] of this.waiting) {
+      queue.count += run.length / Interval.SIZE;
+      run.tidy();
+      queue.busy.add(run);
+      queue.busy.trim(queueWindow);
     }
+    const runs = [...this.waiting.values()];
     // In pairs, so that each interval moves about log2(queues) times.
     for (let step = 1; step < runs.length; step *= 2) {
       for (let i = 0; i + step < runs.length; i += 2 * step) runs[i].merge(runs[i + step], 0);
     }
     if (runs.length > 0) this.busy.add(runs[0]);
-    this.busy.trim(Math.min(deviceShare, WIDE_WINDOW));
-    for (const run of runs) run.length = 0;
+    this.busy.trim(deviceWindow);
+    this.waiting.clear();
+    for (const run of runs.slice(0, SPARE_LISTS).reverse()) {
+      run.length = 0;
+      this.spare.push(run);
+    }
   }
 }
 
 class QueueActivity {
-  readonly waiting = new IntervalList();
   readonly busy = new BusyTime();
   readonly latency = new Histogram();
   count = 0;
@@ -106,7 +113,8 @@ class QueueActivity {
 
   /** Takes the spans `order[from]` to `order[to - 1]`. */
   add(spans: Spans, order: Int32Array, from: number, to: number): void {
-    this.waiting.pushAll(spans, order, from, to);
+    const { waiting, spare } = this.device;
+    ensure(waiting, this, () => spare.pop() ?? new IntervalList()).pushAll(spans, order, from, to);
     const { startNs, submitNs, durationNs } = spans;
     let totalNs = +this.totalNs;
     let known = 0;
@@ -122,88 +130,85 @@ class QueueActivity {
   }
 }
 
-export class Activity {
-  private readonly queues: (QueueActivity | undefined)[] = [];
+export class Activity implements Pass {
+  /** A sample of the launches says nothing of how busy a device was. */
+  readonly types = ['dispatch-events', 'host-execution-events'] as const;
+  private queues: (QueueActivity | undefined)[] = [];
   /** By physical device, except that unaligned times compare only within a session. */
   private readonly devices = new Map<object, Partial<Record<TimingSource, DeviceActivity>>>();
   private readonly order = new QueueOrder();
   private waiting = 0;
 
-  constructor(private readonly scopes: Scopes) {}
+  /** A slice that starts `midway` settles no interval, since an earlier slice may overlap any. */
+  constructor(
+    private readonly scopes: Scopes,
+    private readonly midway: boolean,
+  ) {}
 
-  add(spans: Spans): void {
-    for (let from = 0; from < spans.count; from += MAX_SORTED) {
-      const to = Math.min(spans.count, from + MAX_SORTED);
-      this.addIntervals(spans, from, to);
-      if ((this.waiting += to - from) >= ROUND) this.mergeWaiting();
-    }
-  }
-
-  /** The kernel time of a process, by source. Call after `finish`. */
-  totalsOf(process: Process): { source: TimingSource; count: number; totalNs: number }[] {
-    const totals = new Map<
-      TimingSource,
-      { source: TimingSource; count: number; totalNs: number }
-    >();
-    for (const activity of this.queues) {
-      if (activity?.queue.process !== process) continue;
-      const { source } = activity.queue;
-      const { count, totalNs } = totals.get(source) ?? { count: 0, totalNs: 0 };
-      totals.set(source, {
-        source,
-        count: count + activity.count,
-        totalNs: totalNs + Math.round(activity.totalNs),
-      });
-    }
-    return [...totals.values()];
-  }
-
-  /** Call once, after the last `add`. */
-  finish(): {
-    devices: { summary: DeviceSummary; plot: Plot | undefined }[];
-    clockUncertaintyNs: number | null;
-  } {
-    this.mergeWaiting();
-    let clockUncertaintyNs: number | null = null;
-    const devices = [...this.devices.values()].flatMap((bySource) => Object.values(bySource));
-    for (const device of devices) {
-      device.busy.finish();
-      for (const { busy, queue } of device.queues) {
-        busy.finish();
-        if (!device.aligned || device.source === 'host') continue;
-        const uncertaintyNs = queue.device.clock.uncertaintyNs(busy.startNs, busy.endNs);
-        clockUncertaintyNs = Math.max(clockUncertaintyNs ?? 0, uncertaintyNs);
-      }
-    }
-    devices.sort((a, b) => compareDevices(a.identity, b.identity));
-    return {
-      devices: devices.map((device) => ({
-        summary: this.summarize(device),
-        plot: device.aligned ? device.busy.plot() : undefined,
-      })),
-      clockUncertaintyNs,
-    };
-  }
-
-  private addIntervals(spans: Spans, from: number, to: number): void {
+  add({ kernels: spans }: Step): void {
     const { queues } = this.scopes;
-    this.order.eachQueue(spans, from, to, queues.length, (index, order, first, end) => {
-      (this.queues[index] ?? this.newQueue(queues[index])).add(spans, order, first, end);
-    });
+    for (let from = 0; spans && from < spans.count; from += MAX_SORTED) {
+      const to = Math.min(spans.count, from + MAX_SORTED);
+      this.order.eachQueue(spans, from, to, queues.length, (index, order, first, end) =>
+        this.activityOf(queues[index]).add(spans, order, first, end),
+      );
+      if ((this.waiting += to - from) >= ROUND) this.uniteWaiting();
+    }
   }
 
-  private mergeWaiting(): void {
-    const share = (users: number): number => Math.max(MIN_WINDOW, Math.floor(ALL_WINDOWS / users));
-    const [deviceShare, queueShare] = [share(this.devices.size), share(2 * this.queues.length)];
-    for (const bySource of this.devices.values()) {
-      for (const device of Object.values(bySource)) device.mergeWaiting(deviceShare, queueShare);
+  merge(later: this): void {
+    later.uniteWaiting();
+    for (const device of later.allDevices()) {
+      for (const theirs of device.queues) {
+        const own = this.activityOf(theirs.queue);
+        own.busy.merge(theirs.busy);
+        own.latency.merge(theirs.latency);
+        own.count += theirs.count;
+        own.totalNs += theirs.totalNs;
+      }
+      this.activityOf(device.queues[0].queue).device.busy.merge(device.busy);
+    }
+  }
+
+  finish(analysis: Analysis): void {
+    this.uniteWaiting();
+    this.queues = [];
+    analysis.kernelTimes = new Map();
+    analysis.devices = this.allDevices()
+      .sort((a, b) => compareDevices(a.identity, b.identity))
+      .map((device) => ({
+        summary: this.finishDevice(device, analysis),
+        plot: device.aligned ? device.busy.plot() : undefined,
+      }));
+    analysis.summary.devices = summaries(analysis.devices);
+    for (const times of analysis.kernelTimes.values())
+      times.sort((a, b) => TIMING_SOURCES.indexOf(a.source) - TIMING_SOURCES.indexOf(b.source));
+  }
+
+  private allDevices(): DeviceActivity[] {
+    return [...this.devices.values()].flatMap((bySource) => Object.values(bySource));
+  }
+
+  private uniteWaiting(): void {
+    const share = (users: number, most: number): number =>
+      this.midway
+        ? Infinity
+        : Math.min(most, Math.max(MIN_WINDOW, Math.floor(ALL_WINDOWS / users)));
+    for (const device of this.allDevices()) {
+      const queueWindow = device.source === 'host' ? WIDE_WINDOW : NARROW_WINDOW;
+      device.uniteWaiting(
+        share(this.devices.size, WIDE_WINDOW),
+        share(2 * this.queues.length, queueWindow),
+      );
     }
     this.waiting = 0;
   }
 
-  private summarize({ identity, source, aligned, busy, queues }: DeviceActivity): DeviceSummary {
+  private finishDevice(device: DeviceActivity, { summary, kernelTimes }: Analysis): DeviceSummary {
+    const { identity, source, aligned, busy, queues } = device;
     const name = (kernel: number): string => kernelOf(this.scopes.symbols, kernel).name;
     const times = (time: BusyTime, count: number): BusySummary => {
+      time.finish();
       const [busyNs, spanNs] = [Math.round(time.busyNs), Math.round(time.endNs - time.startNs)];
       const longestGaps = time.longestGaps.map((gap) => ({
         startNs: aligned ? Math.round(gap.startNs) : null,
@@ -214,31 +219,46 @@ export class Activity {
       const idleNs = Math.max(0, spanNs - busyNs);
       return { count, busyNs, spanNs, idleNs, gaps: time.gaps, longestGaps, exact: time.exact };
     };
-    const count = queues.reduce((sum, queue) => sum + queue.count, 0);
-    const ordered = queues.toSorted(
+    const finishQueue = ({ queue, latency, busy, count, totalNs }: QueueActivity): QueueSummary => {
+      const { process, number } = queue;
+      const row = {
+        session: Number(process.session.facts.id),
+        pid: process.pid,
+        queue: number,
+        ...times(busy, count),
+        latency: latency.count ? { count: latency.count, ...latency.statistics() } : null,
+      };
+      if (aligned && source !== 'host') {
+        const uncertaintyNs = queue.device.clock.uncertaintyNs(busy.startNs, busy.endNs);
+        summary.clockUncertaintyNs = Math.max(summary.clockUncertaintyNs ?? 0, uncertaintyNs);
+      }
+      const totals = ensure(kernelTimes, process, () => []);
+      let total = totals.find((candidate) => candidate.source === source);
+      if (!total) totals.push((total = { source, count: 0, totalNs: 0 }));
+      total.count += count;
+      total.totalNs += Math.round(totalNs);
+      return row;
+    };
+    const whole = times(
+      busy,
+      queues.reduce((sum, { count }) => sum + count, 0),
+    );
+    // Backwards, so that each is let go as it is finished: finishing one takes kilobytes.
+    queues.sort(
       ({ queue: a }, { queue: b }) =>
         a.process.index - b.process.index || (a.number ?? -1) - (b.number ?? -1),
     );
-    return {
-      ...identity,
-      source,
-      ...times(busy, count),
-      queues: ordered.map(({ queue, latency, ...own }) => ({
-        session: Number(queue.process.session.facts.id),
-        pid: queue.process.pid,
-        queue: queue.number,
-        ...times(own.busy, own.count),
-        latency: latency.count ? { count: latency.count, ...latency.statistics() } : null,
-      })),
-    };
+    const rows: QueueSummary[] = [];
+    for (let last; (last = queues.pop());) rows.push(finishQueue(last));
+    return { ...identity, source, ...whole, queues: rows.reverse() };
   }
 
-  private newQueue(queue: Queue): QueueActivity {
+  private activityOf(queue: Queue): QueueActivity {
+    const known = this.queues[queue.index];
+    if (known) return known;
     const { source, device } = queue;
     const aligned = source === 'host' || device.clock.aligned;
-    const key = aligned ? device.identity : device;
-    const bySource = this.devices.get(key) ?? {};
-    this.devices.set(key, bySource);
+    const bySource = ensure(this.devices, aligned ? device.identity : device, () => ({}));
     const owner = (bySource[source] ??= new DeviceActivity(device.identity, source, aligned));
     const activity = new QueueActivity(queue, owner);
     owner.queues.push(activity);

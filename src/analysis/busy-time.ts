@@ -42,6 +42,11 @@ export class BusyTime {
     this.open.merge(run, from);
   }
 
+  /** Takes in another that has never been trimmed. */
+  merge(later: BusyTime): void {
+    this.add(later.open);
+  }
+
   /** Leaves at least `window` intervals open. Call when no queue has intervals waiting. */
   trim(window: number): void {
     const kept = window * Interval.SIZE;

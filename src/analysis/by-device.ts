@@ -1,3 +1,5 @@
+import { ensure } from '../base/maps.js';
+import { textKey } from '../base/text-key.js';
 import type { Device } from '../model/scopes.js';
 
 /** Where a row of a summary belongs. `Summary.devices` says more of each device. */
@@ -14,11 +16,18 @@ export class ByDevice<Row> {
   private readonly devices = new Map<Device, Map<string | number, Row>>();
 
   row(device: Device, key: string | number, make: () => Row): Row {
-    let rows = this.devices.get(device);
-    if (!rows) this.devices.set(device, (rows = new Map<string | number, Row>()));
-    let row = rows.get(key);
-    if (row === undefined) rows.set(key, (row = make()));
-    return row;
+    const rows = ensure(this.devices, device, () => new Map());
+    return ensure(rows, typeof key === 'string' ? textKey(key) : key, make);
+  }
+
+  /** Takes over the rows of `later`, or has `combine` add one to the row that is already here. */
+  merge(later: this, combine: (row: Row, theirs: Row) => void): void {
+    for (const [device, rows] of later.devices) {
+      for (const [key, theirs] of rows) {
+        const row = this.row(device, key, () => theirs);
+        if (row !== theirs) combine(row, theirs);
+      }
+    }
   }
 
   /** In order of host and device, and then of first appearance. */

@@ -1,7 +1,9 @@
 import type { Scopes } from '../model/scopes.js';
-import { operationName, Timing, type Spans } from '../model/spans.js';
+import { operationName, Timing } from '../model/spans.js';
 import { magnitude } from '../format/words.js';
 import { HostExecutionEventWord, QueueDeviceEventWord } from '../format/generated/words.js';
+import type { Step } from '../model/timeline.js';
+import type { Analysis, Pass } from './pass.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
 
 const MOVES_BYTES = new Set(['copy', 'fill', 'update', 'read', 'write']);
@@ -22,19 +24,20 @@ export interface CopySummary extends DevicePlace {
 
 type Row = Omit<CopySummary, keyof DevicePlace | 'bytesPerSecond'> & { timedBytes: number };
 
-export class Copies {
+export class Copies implements Pass {
+  readonly types = ['host-execution-events', 'queue-device-events'] as const;
   private readonly rows = new ByDevice<Row>();
 
   constructor(private readonly scopes: Scopes) {}
 
-  /** `spans` are host executions, or else queue operations that the device timed. */
-  add(spans: Spans, onHost: boolean): void {
+  add({ chunk, spans }: Step): void {
+    const onHost = chunk.type === 'host-execution-events';
     const source = onHost ? 'host' : 'device';
     const typeWord: number = onHost ? HostExecutionEventWord.type : QueueDeviceEventWord.type;
     const lengthWord: number = onHost
       ? HostExecutionEventWord.payloadLength
       : QueueDeviceEventWord.payloadLength;
-    for (let i = 0; i < spans.count; i++) {
+    for (let i = 0; spans && i < spans.count; i++) {
       const typeNumber = spans.words[spans.record[i] + typeWord];
       const type = operationName(typeNumber);
       if (!MOVES_BYTES.has(type)) continue;
@@ -54,8 +57,15 @@ export class Copies {
     }
   }
 
-  summarize(): CopySummary[] {
-    return this.rows.map(({ timedBytes, ...row }, place) => ({
+  merge(later: this): void {
+    this.rows.merge(later.rows, (row, theirs) => {
+      for (const key of ['count', 'bytes', 'untimed', 'totalNs', 'timedBytes'] as const)
+        row[key] += theirs[key];
+    });
+  }
+
+  finish({ summary }: Analysis): void {
+    summary.copies = this.rows.map(({ timedBytes, ...row }, place) => ({
       ...place,
       ...row,
       totalNs: Math.round(row.totalNs),

@@ -1,11 +1,9 @@
-import type { Chunk } from '../model/chunk.js';
-import type { Process } from '../model/scopes.js';
-import type { Timeline } from '../model/timeline.js';
+import type { Step, Timeline } from '../model/timeline.js';
 import { ticksSince, wordsOf } from '../format/words.js';
-import type { CounterRecord } from '../format/generated/records.js';
 import { CounterSampleWord as Word } from '../format/generated/words.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
+import type { Analysis, Pass } from './pass.js';
 import type { Observer } from './series.js';
 
 /** One hardware counter over one kernel. A sample's value is the sum over hardware instances. */
@@ -21,9 +19,8 @@ export interface CounterSummary extends DevicePlace {
   max: number;
 }
 
-export class Counters {
-  /** By process and counter set, then by ordinal. */
-  private readonly sets = new Map<string, Map<number, CounterRecord>>();
+export class Counters implements Pass {
+  readonly types = ['counter-samples'] as const;
   private readonly rows = new ByDevice<Omit<CounterSummary, keyof DevicePlace | 'mean'>>();
 
   constructor(
@@ -31,16 +28,8 @@ export class Counters {
     private readonly observe?: Observer,
   ) {}
 
-  define(chunk: Chunk, process: Process): void {
-    for (const record of decodeRecords('counters', chunk.payload)) {
-      const key = `${process.index} ${record.counterSetId}`;
-      const set = this.sets.get(key) ?? new Map<number, CounterRecord>();
-      this.sets.set(key, set.set(record.counterOrdinal, record));
-    }
-  }
-
-  add(chunk: Chunk, process: Process): void {
-    const { scopes, selector, decoder } = this.timeline;
+  add({ chunk, process }: Step): void {
+    const { scopes, selector } = this.timeline;
     const { words, step } = wordsOf(chunk.payload);
     decodeRecords('counter-samples', chunk.payload).forEach((sample, index) => {
       const at = index * step;
@@ -51,9 +40,9 @@ export class Counters {
       if (!selector.hasTime(ns) || !selector.hasDevice(sample.device)) return;
       const [low, high] = words.subarray(at + Word.executableId);
       const key = Uint32Array.of(low, high, words[at + Word.functionOrdinal]);
-      const symbol = sample.executableId ? decoder.symbolAt(process, key, 0) : undefined;
+      const symbol = sample.executableId ? scopes.symbolAt(process, key, 0) : undefined;
       if (symbol !== undefined && !selector.hasSymbol(symbol)) return;
-      const counters = this.sets.get(`${process.index} ${sample.counterSetId}`);
+      const counters = process.counters?.get(sample.counterSetId);
       for (const { name, unit, sampleValueOffset: from, sampleValueCount } of counters?.values() ??
         []) {
         const values = sample.values.slice(from, from + sampleValueCount);
@@ -71,7 +60,20 @@ export class Counters {
     });
   }
 
-  summarize(): CounterSummary[] {
-    return this.rows.map((row, place) => ({ ...place, ...row, mean: row.total / row.samples }));
+  merge(later: this): void {
+    this.rows.merge(later.rows, (row, theirs) => {
+      row.samples += theirs.samples;
+      row.total += theirs.total;
+      row.min = Math.min(row.min, theirs.min);
+      row.max = Math.max(row.max, theirs.max);
+    });
+  }
+
+  finish({ summary }: Analysis): void {
+    summary.counters = this.rows.map((row, place) => ({
+      ...place,
+      ...row,
+      mean: row.total / row.samples,
+    }));
   }
 }

@@ -1,28 +1,47 @@
-import type { Device, Process, Scopes } from '../model/scopes.js';
-import type { Spans } from '../model/spans.js';
+import { ensure } from '../base/maps.js';
+import type { Device, Process, Queue, Scopes } from '../model/scopes.js';
+import type { Step } from '../model/timeline.js';
 import { compareDevices } from './by-device.js';
-import { KernelTable } from './kernels.js';
+import { KERNEL_TYPES, Kernels } from './kernels.js';
+import { summaries, type Analysis, type Pass } from './pass.js';
 import type { GroupSummary } from './summary.js';
 
 /** A table of kernels for each process or each device. */
-export class Groups {
-  private readonly tables = new Map<Process | Device, KernelTable>();
-  private readonly byQueue: (KernelTable | undefined)[] = [];
+export class Groups implements Pass {
+  readonly types = KERNEL_TYPES;
+  private readonly tables = new Map<Process | Device, Kernels>();
+  /** By queue index, which a live session gives to another queue once a process has gone. */
+  private readonly cached: ({ queue: Queue; table: Kernels } | undefined)[] = [];
 
   constructor(
     private readonly scopes: Scopes,
     private readonly by: 'process' | 'device',
   ) {}
 
-  add(spans: Spans): void {
-    for (let i = 0; i < spans.count; i++) {
-      (this.byQueue[spans.queue[i]] ??= this.tableOf(spans.queue[i])).add(spans, i);
+  add({ kernels }: Step): void {
+    for (let i = 0; kernels && i < kernels.count; i++) {
+      const queue = this.scopes.queues[kernels.queue[i]];
+      let entry = this.cached[queue.index];
+      if (entry?.queue !== queue) {
+        const table = this.tableOf(this.by === 'process' ? queue.process : queue.device.identity);
+        entry = this.cached[queue.index] = { queue, table };
+      }
+      entry.table.addOne(kernels, i);
     }
   }
 
-  summarize(): GroupSummary[] {
+  merge(later: this): void {
+    for (const [owner, table] of later.tables) this.tableOf(owner).merge(table);
+  }
+
+  finish({ summary }: Analysis): void {
+    summary.groups = this.rows();
+  }
+
+  /** More may be added afterwards. */
+  rows(): GroupSummary[] {
     const groups = [...this.tables].map(([owner, table]): GroupSummary => {
-      const kernels = table.ranked(this.scopes.symbols).map(({ summary }) => summary);
+      const kernels = summaries(table.ranked());
       if (!('pid' in owner)) {
         const { host, device, name } = owner;
         return { host, session: null, pid: null, rank: null, device, name, kernels };
@@ -34,11 +53,7 @@ export class Groups {
     return groups.sort((a, b) => (a.rank ?? -1) - (b.rank ?? -1) || compareDevices(a, b));
   }
 
-  private tableOf(queueIndex: number): KernelTable {
-    const { process, device } = this.scopes.queues[queueIndex];
-    const owner = this.by === 'process' ? process : device.identity;
-    const table = this.tables.get(owner) ?? new KernelTable();
-    this.tables.set(owner, table);
-    return table;
+  private tableOf(owner: Process | Device): Kernels {
+    return ensure(this.tables, owner, () => new Kernels(this.scopes));
   }
 }

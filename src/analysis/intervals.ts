@@ -11,6 +11,7 @@ export const enum Interval {
   SIZE,
 }
 
+const NO_DATA = new Float64Array(0);
 /** Shared by all merges, which never overlap. */
 let spare = new Float64Array(0);
 
@@ -47,7 +48,7 @@ function unite(both: Float64Array, second: number, into: Float64Array, out: numb
 }
 
 export class IntervalList {
-  data = new Float64Array(16 * Interval.SIZE);
+  data = NO_DATA;
   /** In doubles. */
   length = 0;
   private sorted = true;
@@ -56,7 +57,7 @@ export class IntervalList {
 
   static of(start: number, end: number, kernel: number): IntervalList {
     const list = new IntervalList();
-    list.data.set([start, end, kernel, kernel]);
+    list.data = Float64Array.of(start, end, kernel, kernel);
     list.length = Interval.SIZE;
     return list;
   }

@@ -1,4 +1,7 @@
-import { kernelOf, type Kernel, type Symbols } from '../model/symbols.js';
+import { kernelOf, type Kernel } from '../model/symbols.js';
+import type { Scopes } from '../model/scopes.js';
+import type { Step } from '../model/timeline.js';
+import { summaries, type Analysis, type Pass } from './pass.js';
 import { Timing, type Spans } from '../model/spans.js';
 import { HistogramSet, type DurationStatistics, type Histogram } from '../base/histogram.js';
 
@@ -22,19 +25,25 @@ interface Row {
   untimed: number;
 }
 
+export const KERNEL_TYPES = ['dispatch-events', 'host-execution-events', 'launch-samples'] as const;
+
 /** Durations by kernel and timing source. */
-export class KernelTable {
+export class Kernels implements Pass {
+  readonly types = KERNEL_TYPES;
   private readonly rows: (Row | undefined)[] = [];
   private readonly durations = new HistogramSet();
 
-  addAll(spans: Spans): void {
+  constructor(private readonly scopes: Scopes) {}
+
+  add({ kernels: spans }: Step): void {
+    if (!spans) return;
     const { count, kernel, durationNs } = spans;
     for (let i = 0; (i = this.durations.addWithin(kernel, durationNs, i, count)) < count; i++) {
-      this.add(spans, i);
+      this.addOne(spans, i);
     }
   }
 
-  add(spans: Spans, i: number): void {
+  addOne(spans: Spans, i: number): void {
     const row = this.rows[spans.kernel[i]] ?? this.newRow(spans.kernel[i]);
     const timing: Timing = spans.timing[i];
     if (timing <= Timing.DurationOnly) this.durations.add(spans.kernel[i], spans.durationNs[i]);
@@ -42,8 +51,23 @@ export class KernelTable {
     else row.invalid++;
   }
 
-  /** Ranked by total time. */
-  ranked(symbols: Symbols): { summary: KernelSummary; durations: Histogram }[] {
+  merge(later: this): void {
+    later.rows.forEach((theirs, kernel) => {
+      if (!theirs) return;
+      const row = this.rows[kernel] ?? this.newRow(kernel);
+      this.durations.add(kernel, theirs.durations);
+      row.invalid += theirs.invalid;
+      row.untimed += theirs.untimed;
+    });
+  }
+
+  finish(analysis: Analysis): void {
+    analysis.summary.kernels = summaries((analysis.kernels = this.ranked()));
+  }
+
+  /** By total time. More may be added afterwards. */
+  ranked(): Analysis['kernels'] {
+    const { symbols } = this.scopes;
     const rows = this.rows.flatMap((row, id) => (row ? { ...row, ...kernelOf(symbols, id) } : []));
     const totals = { dispatch: 0, events: 0, host: 0 };
     for (const row of rows) totals[row.source] += row.durations.sum;

@@ -1,13 +1,14 @@
 // What the launch timer's samples leave out, and what can be estimated from them.
 import type { Chunk } from '../model/chunk.js';
 import type { Process } from '../model/scopes.js';
-import type { Timeline } from '../model/timeline.js';
+import type { Step, Timeline } from '../model/timeline.js';
+import { textKey } from '../base/text-key.js';
 import { wordsOf } from '../format/words.js';
 import { LAUNCH_MODE } from '../format/generated/layouts.js';
 import { LaunchCountsWord, LaunchSampleWord } from '../format/generated/words.js';
 import { Histogram } from '../base/histogram.js';
 import { decodeRecords } from '../format/record-codec.js';
-import type { KernelSummary } from './kernels.js';
+import type { Analysis, Pass } from './pass.js';
 
 const SKIPS = [
   'unsampled',
@@ -29,19 +30,35 @@ export interface LaunchTimingSummary {
   skipped: Record<(typeof SKIPS)[number], number>;
 }
 
-export class LaunchTiming {
+export class LaunchTiming implements Pass {
+  readonly types = ['launch-samples', 'launch-counts'] as const;
   private seen = false;
   private samples = 0;
   private serial = 0;
   private readonly emptyPairs = new Histogram();
   private readonly skipped = Object.fromEntries(SKIPS.map((reason) => [reason, 0]));
-  /** By symbol. */
+  /** By the `textKey` of the symbol. */
   private readonly launches = new Map<string, number>();
 
   constructor(private readonly timeline: Timeline) {}
 
-  addSamples({ payload }: Chunk): void {
+  add({ chunk, process }: Step): void {
     this.seen = true;
+    if (chunk.type === 'launch-samples') this.addSamples(chunk);
+    else this.addCounts(chunk, process);
+  }
+
+  merge(later: this): void {
+    this.seen ||= later.seen;
+    this.samples += later.samples;
+    this.serial += later.serial;
+    this.emptyPairs.merge(later.emptyPairs);
+    for (const reason of SKIPS) this.skipped[reason] += later.skipped[reason];
+    for (const [key, ran] of later.launches)
+      this.launches.set(key, (this.launches.get(key) ?? 0) + ran);
+  }
+
+  private addSamples({ payload }: Chunk): void {
     this.samples += payload.count;
     const { words, step, end } = wordsOf(payload);
     for (let at = 0; at < end; at += step) {
@@ -51,32 +68,31 @@ export class LaunchTiming {
     }
   }
 
-  addCounts({ payload }: Chunk, process: Process): void {
-    this.seen = true;
-    const { decoder, scopes } = this.timeline;
+  private addCounts({ payload }: Chunk, process: Process): void {
+    const { scopes } = this.timeline;
     const { words, step } = wordsOf(payload);
     decodeRecords('launch-counts', payload).forEach((counts, i) => {
       for (const reason of SKIPS) this.skipped[reason] += Number(counts[reason]);
       const at = i * step + LaunchCountsWord.executableId;
-      const symbol = scopes.symbols.symbol(decoder.symbolAt(process, words, at));
+      const key = textKey(scopes.symbols.symbol(scopes.symbolAt(process, words, at)));
       // A launch that went into a graph, or that failed, is not known to have run.
       const { sampled, unsampled, defaultStream, poolFull, unfinished } = counts;
       const ran = Number(sampled + unsampled + defaultStream + poolFull + unfinished);
-      this.launches.set(symbol, (this.launches.get(symbol) ?? 0) + ran);
+      this.launches.set(key, (this.launches.get(key) ?? 0) + ran);
     });
   }
 
-  /** Adds an estimate to each sampled row of `kernels`. Undefined if no timer was at work. */
-  finish(kernels: KernelSummary[]): LaunchTimingSummary | undefined {
-    if (!this.seen) return undefined;
-    for (const kernel of this.timeline.selector.partsKernels ? [] : kernels) {
-      const counted = this.launches.get(kernel.symbol);
+  /** Adds an estimate to each sampled row of the kernels, too. */
+  finish({ summary }: Analysis): void {
+    if (!this.seen) return;
+    for (const kernel of this.timeline.selector.partsKernels ? [] : summary.kernels) {
+      const counted = this.launches.get(textKey(kernel.symbol));
       if (kernel.source !== 'events' || counted === undefined || kernel.count === 0) continue;
       // The counts of a process that was killed lag its samples.
       kernel.launches = Math.max(counted, kernel.count + kernel.invalid);
       kernel.estimatedTotalNs = Math.round((kernel.totalNs / kernel.count) * kernel.launches);
     }
-    return {
+    summary.launchTiming = {
       samples: this.samples,
       serial: this.serial,
       emptyPairNs: this.emptyPairs.statistics().p50Ns,

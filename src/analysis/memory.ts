@@ -1,11 +1,11 @@
-import type { Chunk } from '../model/chunk.js';
-import type { Process } from '../model/scopes.js';
-import type { Timeline } from '../model/timeline.js';
+import { ensure } from '../base/maps.js';
+import type { Step, Timeline } from '../model/timeline.js';
 import { isZero, keyAt, magnitude, nsSince, wordsOf } from '../format/words.js';
 import { MEMORY_EVENT_TYPE as TYPE } from '../format/generated/layouts.js';
 import { MemoryEventWord as Word } from '../format/generated/words.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
 import { MemoryEventStore, type MemoryEvent } from './memory-events.js';
+import { summaries, type Analysis, type Pass } from './pass.js';
 import { Series, type Observer, type Plot } from './series.js';
 
 /** One byte can be in a slab, a reservation and a queue allocation at once, so kinds never add up. */
@@ -66,7 +66,8 @@ interface Pool extends Omit<MemorySummary, keyof DevicePlace | 'neverFreed' | 'l
 /** From allocation id to slot in the store, oldest first. */
 type Live = Map<MemoryEvent['id'], number>;
 
-export class Memory {
+export class Memory implements Pass {
+  readonly types = ['memory-events'] as const;
   private readonly pools = new ByDevice<Pool>();
   /** By process and kind, then by id. A free need not name its allocation's device or size. */
   private readonly live = new Map<number, Live>();
@@ -75,12 +76,14 @@ export class Memory {
   private readonly waiting: number[] = [];
   private appliedNs = -Infinity;
 
+  /** A slice that starts `midway` cannot know what its frees give back, so it only holds its events. */
   constructor(
     private readonly timeline: Timeline,
+    private readonly midway: boolean,
     private readonly observe?: Observer,
   ) {}
 
-  add(chunk: Chunk, process: Process): void {
+  add({ chunk, process }: Step): void {
     const { scopes, selector } = this.timeline;
     const { words, step, end } = wordsOf(chunk.payload);
     for (let at = 0; at < end; at += step) {
@@ -89,7 +92,7 @@ export class Memory {
       if (kind === undefined || !selector.hasTime(ns)) continue;
       const { number, identity } = scopes.device(process.session, words[at + Word.device]);
       const idWord = isZero(words, at + Word.allocationId) ? Word.backingId : Word.allocationId;
-      const slot = this.store.put({
+      this.hold({
         ns,
         opens: words[at + Word.type] === KINDS[kind].opens,
         kind,
@@ -99,21 +102,36 @@ export class Memory {
         device: identity,
         selected: selector.hasDevice(number),
       });
-      if (this.waiting.push(slot) === 2 * REORDER_WINDOW) this.applyOldest(REORDER_WINDOW);
     }
   }
 
-  /** Call once, after the last `add`. */
-  finish(): { summary: MemorySummary; plot: Plot }[] {
+  merge(later: this): void {
+    for (const slot of later.waiting) this.hold(later.store.take(slot));
+  }
+
+  /** Applies the events that are still held back. */
+  drain(): void {
     this.applyOldest(this.waiting.length);
+  }
+
+  finish(analysis: Analysis): void {
+    this.drain();
     this.untrackOldest(1);
-    return this.pools.map(({ untracked, largest, highest, latest, ...figures }, place) => {
-      const neverFreed = largest.map(({ id, process, bytes, ns }) => {
-        return { allocationId: String(id), pid: process.pid, bytes, allocatedNs: ns };
-      });
-      const summary = { ...place, ...figures, liveAllocations: untracked, neverFreed };
-      return { summary, plot: levels(highest.plot(), latest.plot()) };
-    });
+    analysis.memory = this.pools.map(
+      ({ untracked, largest, highest, latest, ...figures }, place) => {
+        const neverFreed = largest.map(({ id, process, bytes, ns }) => {
+          return { allocationId: String(id), pid: process.pid, bytes, allocatedNs: ns };
+        });
+        const summary = { ...place, ...figures, liveAllocations: untracked, neverFreed };
+        return { summary, plot: levels(highest.plot(), latest.plot()) };
+      },
+    );
+    analysis.summary.memory = summaries(analysis.memory);
+  }
+
+  private hold(event: MemoryEvent): void {
+    const held = this.waiting.push(this.store.put(event));
+    if (held === 2 * REORDER_WINDOW && !this.midway) this.applyOldest(REORDER_WINDOW);
   }
 
   private applyOldest(count: number): void {
@@ -122,8 +140,7 @@ export class Memory {
     for (const slot of this.waiting.splice(0, count)) {
       const event = store.take(slot);
       const scope = event.process.index * KINDS.length + event.kind;
-      let live = this.live.get(scope);
-      if (!live) this.live.set(scope, (live = new Map() as Live));
+      const live = ensure(this.live, scope, () => new Map());
       const pool = event.opens ? this.open(event, live) : this.close(event, live);
       if (!pool) continue;
       if (event.ns < this.appliedNs) pool.exact = false;

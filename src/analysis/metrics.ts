@@ -1,11 +1,10 @@
-import type { Chunk } from '../model/chunk.js';
-import type { Process } from '../model/scopes.js';
-import type { Timeline } from '../model/timeline.js';
+import type { Step, Timeline } from '../model/timeline.js';
 import type { MetricDescriptorRecord } from '../format/generated/records.js';
 import { ABSENT } from '../format/layout.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
-import { Series, type Observer, type Plot } from './series.js';
+import { summaries, type Analysis, type Pass } from './pass.js';
+import { Series, type Observer } from './series.js';
 
 /** One device metric. Values are in `unit`, as sampled. */
 export interface MetricSummary extends DevicePlace {
@@ -30,8 +29,8 @@ export function metricNumber(bits: bigint, kind: MetricDescriptorRecord['valueKi
   return Number(kind === 'i64' ? BigInt.asIntN(64, bits) : bits);
 }
 
-export class Metrics {
-  private readonly descriptors = new Map<string, MetricDescriptorRecord>();
+export class Metrics implements Pass {
+  readonly types = ['device-metric-samples'] as const;
   private readonly rows = new ByDevice<Row>();
 
   constructor(
@@ -39,20 +38,14 @@ export class Metrics {
     private readonly observe?: Observer,
   ) {}
 
-  define(chunk: Chunk, process: Process): void {
-    for (const record of decodeRecords('device-metric-descriptors', chunk.payload)) {
-      this.descriptors.set(`${process.index} ${record.sourceId} ${record.metricId}`, record);
-    }
-  }
-
-  add(chunk: Chunk, process: Process): void {
+  add({ chunk, process }: Step): void {
     const { scopes, selector } = this.timeline;
     for (const sample of decodeRecords('device-metric-samples', chunk.payload)) {
       const ns = Number(sample.hostTimeBeginNs - process.session.originNs);
       if (!selector.hasTime(ns) || !selector.hasDevice(sample.device)) continue;
       const { identity } = scopes.device(process.session, sample.device ?? ABSENT);
       for (const { metricId, valueBits } of sample.values) {
-        const descriptor = this.descriptors.get(`${process.index} ${sample.sourceId} ${metricId}`);
+        const descriptor = process.metrics?.get(`${sample.sourceId} ${metricId}`);
         const value = metricNumber(valueBits, descriptor?.valueKind ?? 'u64');
         if (!Number.isFinite(value)) continue;
         const name = descriptor?.name || `metric ${metricId}`;
@@ -83,8 +76,20 @@ export class Metrics {
     }
   }
 
-  finish(): { summary: MetricSummary; plot: Plot }[] {
-    return this.rows.map(({ sum, sums, counts, ...row }, place) => {
+  merge(later: this): void {
+    this.rows.merge(later.rows, (row, theirs) => {
+      row.samples += theirs.samples;
+      row.sum += theirs.sum;
+      row.min = Math.min(row.min, theirs.min);
+      row.max = Math.max(row.max, theirs.max);
+      row.last = theirs.last;
+      row.sums.merge(theirs.sums);
+      row.counts.merge(theirs.counts);
+    });
+  }
+
+  finish(analysis: Analysis): void {
+    analysis.metrics = this.rows.map(({ sum, sums, counts, ...row }, place) => {
       const [plot, { values: samples }] = [sums.plot(), counts.plot()];
       return {
         summary: {
@@ -95,5 +100,6 @@ export class Metrics {
         plot: { ...plot, values: plot.values.map((value, bin) => value / samples[bin]) },
       };
     });
+    analysis.summary.metrics = summaries(analysis.metrics);
   }
 }

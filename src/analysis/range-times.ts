@@ -1,6 +1,9 @@
+import { ensure } from '../base/maps.js';
+import { textKey } from '../base/text-key.js';
+import type { Analysis, Pass } from './pass.js';
 import type { RangePath, Ranges } from '../model/ranges.js';
-import type { Process } from '../model/scopes.js';
-import { Timing, type Spans } from '../model/spans.js';
+import type { Step } from '../model/timeline.js';
+import { Timing } from '../model/spans.js';
 import { TIMING_SOURCES, type TimingSource } from '../model/symbols.js';
 import { DispatchEventWord, HostExecutionEventWord } from '../format/generated/words.js';
 
@@ -19,32 +22,44 @@ export interface RangeSummary {
   selfNs: number;
 }
 
-type Times = Pick<RangeSummary, 'kernels' | 'totalNs' | 'selfNs'>;
+/** For each timing source, a count of kernels and then their time. */
+type Sums = number[];
+const noSums = (): Sums => Array<number>(2 * TIMING_SOURCES.length).fill(0);
 
-function namesAround(path: RangePath | undefined): Set<string> {
-  const names = new Set<string>();
-  for (; path; path = path.parent) names.add(path.name);
-  return names;
+function addSums(to: Sums, from: Sums | undefined): void {
+  from?.forEach((value, i) => (to[i] += value));
+}
+
+/** The paths of one name. */
+interface Row extends Pick<RangeSummary, 'name' | 'count' | 'openNs'> {
+  self: Sums;
+  total: Sums;
+  /** How many of them lie around the path that is being visited. */
+  depth: number;
 }
 
 /** Kernel time by enclosing range. */
-export class RangeTimes {
+export class RangeTimes implements Pass {
+  /** A sample of the launches says nothing of how busy a range was. */
+  readonly types = ['dispatch-events', 'host-execution-events'] as const;
   /** A count and a total for each source, by path. */
-  private readonly sums: (Float64Array | undefined)[] = [];
+  private readonly sums = new Map<number, Sums>();
 
   constructor(private readonly ranges: Ranges) {}
 
-  add(spans: Spans, process: Process, onHost: boolean): void {
+  add({ chunk, process, kernels: spans }: Step): void {
+    if (!spans || this.ranges.paths.length === 0) return;
+    const onHost = chunk.type === 'host-execution-events';
     const { words, record, timing, kernel, durationNs, startNs, submitNs } = spans;
     const word: number = onHost ? HostExecutionEventWord.rangeId : DispatchEventWord.rangeId;
     let [low, high] = [0, 0];
-    let sums: Float64Array | undefined;
+    let sums: Sums | undefined;
     for (let i = 0; i < spans.count; i++) {
       const at = record[i] + word;
       if (words[at] !== low || words[at + 1] !== high || this.ranges.anyMoved) {
         [low, high] = [words[at], words[at + 1]];
-        const path = this.ranges.at(process, words, at, (onHost ? startNs : submitNs)[i]);
-        sums = path && (this.sums[path.index] ??= new Float64Array(2 * TIMING_SOURCES.length));
+        const path = this.ranges.at(process, words, at, (onHost ? startNs : submitNs)[i])?.path;
+        sums = path && this.sumsOf(path.index);
       }
       if (!sums || timing[i] > +Timing.DurationOnly) continue;
       const source = kernel[i] % TIMING_SOURCES.length;
@@ -53,41 +68,63 @@ export class RangeTimes {
     }
   }
 
-  /** A range that is nested in one of its own name has its time counted once. */
-  ranked(): RangeSummary[] {
-    const byName = new Map<
-      string,
-      { count: number; openNs: number; times: Map<TimingSource, Times> }
-    >();
-    for (const path of this.ranges.paths) {
-      const row = byName.get(path.name) ?? {
-        count: 0,
-        openNs: 0,
-        times: new Map<TimingSource, Times>(),
-      };
-      byName.set(path.name, row);
-      const outer = namesAround(path.parent);
-      row.count += path.count;
-      if (!outer.has(path.name)) row.openNs += path.openNs;
-      TIMING_SOURCES.forEach((source, index) => {
-        const [kernels, ns] = this.sums[path.index]?.subarray(2 * index) ?? [0, 0];
-        if (kernels === 0) return;
-        for (const name of outer.add(path.name)) {
-          const times = byName.get(name)?.times;
-          const sum = times?.get(source) ?? { kernels: 0, totalNs: 0, selfNs: 0 };
-          sum.kernels += kernels;
-          sum.totalNs += Math.round(ns);
-          if (name === path.name) sum.selfNs += Math.round(ns);
-          times?.set(source, sum);
-        }
-      });
-    }
-    return [...byName]
-      .flatMap(([name, { count, openNs, times }]): RangeSummary[] => {
+  merge(later: this): void {
+    for (const [path, sums] of later.sums) addSums(this.sumsOf(path), sums);
+  }
+
+  finish({ summary }: Analysis): void {
+    summary.ranges = [...this.rows()]
+      .flatMap(({ name, count, openNs, self, total }): RangeSummary[] => {
         const empty = { name, source: null, count, openNs, kernels: 0, totalNs: 0, selfNs: 0 };
-        if (times.size === 0) return count > 0 ? [empty] : [];
-        return [...times].map(([source, sum]) => ({ ...empty, source, ...sum }));
+        const timed = TIMING_SOURCES.flatMap((source, i) => {
+          const [kernels, totalNs, selfNs] = [total[2 * i], total[2 * i + 1], self[2 * i + 1]];
+          return kernels > 0 ? { ...empty, source, kernels, totalNs, selfNs } : [];
+        });
+        return timed.length > 0 || count === 0 ? timed : [empty];
       })
       .sort((a, b) => b.totalNs - a.totalNs || b.openNs - a.openNs);
+  }
+
+  private sumsOf(path: number): Sums {
+    return ensure(this.sums, path, noSums);
+  }
+
+  /** A range that is nested in one of its own name has its time counted once. */
+  private rows(): Iterable<Row> {
+    const { paths } = this.ranges;
+    const byName = new Map<string, Row>();
+    const rows = paths.map(({ name }) =>
+      ensure(byName, textKey(name), () => ({
+        name,
+        count: 0,
+        openNs: 0,
+        self: noSums(),
+        total: noSums(),
+        depth: 0,
+      })),
+    );
+    const within = paths.map(({ index }) => this.sums.get(index)?.map(Math.round) ?? noSums());
+    paths.forEach(({ index }) => addSums(rows[index].self, within[index]));
+    // A path's index is above its parent's.
+    for (const { index, parent } of paths.toReversed()) {
+      if (parent) addSums(within[parent.index], within[index]);
+    }
+    // Depth first, without recursion: a program that forgets its pops nests without end.
+    const stack: (RangePath | Row)[] = paths.filter(({ parent }) => !parent);
+    for (let next; (next = stack.pop());) {
+      if ('depth' in next) {
+        next.depth--;
+        continue;
+      }
+      const row = rows[next.index];
+      row.count += next.count;
+      if (row.depth++ === 0) {
+        row.openNs += next.openNs;
+        addSums(row.total, within[next.index]);
+      }
+      stack.push(row);
+      for (const child of next.children?.values() ?? []) stack.push(child);
+    }
+    return byName.values();
   }
 }

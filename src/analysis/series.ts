@@ -1,6 +1,7 @@
 import type { Device } from '../model/scopes.js';
 
 const BINS = 256;
+const NO_BINS = new Float64Array(0);
 
 /** Values over time, in equal bins. Bins with no data are NaN. */
 export interface Plot {
@@ -21,7 +22,7 @@ export type Observer = (
 /** A fixed number of time bins, which double in width whenever the data outgrows them. */
 export class Series {
   private readonly combine: (a: number, b: number) => number;
-  private bins = new Float64Array(BINS).fill(NaN);
+  private bins = NO_BINS;
   private startNs = NaN;
   private binNs = 64;
   private firstNs = Infinity;
@@ -35,6 +36,15 @@ export class Series {
   add(ns: number, value: number): void {
     const bin = this.binAt(ns);
     this.bins[bin] = Number.isNaN(this.bins[bin]) ? value : this.combine(this.bins[bin], value);
+  }
+
+  merge(later: Series): void {
+    if (later.bins === NO_BINS) return;
+    this.cover(later.firstNs, later.lastNs);
+    later.bins.forEach((value, bin) => {
+      const ns = Math.max(later.firstNs, later.startNs + bin * later.binNs);
+      if (!Number.isNaN(value)) this.add(ns, value);
+    });
   }
 
   /** Makes room for a stretch of time, so that adding within it leaves the bins as they are. */

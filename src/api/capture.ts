@@ -1,4 +1,4 @@
-import { analyze } from '../analysis/analyze.js';
+import { analyze } from '../analysis/passes.js';
 import type { Diff, DiffOptions } from '../analysis/diff/diff.js';
 import type { Summary, SummaryOptions } from '../analysis/summary.js';
 import { FORMATS, type ExportFormat, type ExportOptions } from '../export/formats.js';

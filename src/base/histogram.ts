@@ -1,3 +1,5 @@
+import { ensure } from './maps.js';
+
 /** Each doubling has this many buckets, so a bucket's middle is within 1/128 of all it holds. */
 const STEPS = 64;
 /** The largest relative error of a percentile. */
@@ -100,6 +102,21 @@ export class Histogram {
     }
   }
 
+  /** Adds all the values of another. */
+  merge(other: Histogram): void {
+    const { cells: theirs, count, sum, min, max } = other;
+    if (count === 0) return;
+    for (const value of [min, max]) this.widen(bucketOf(value), value);
+    const { cells } = this;
+    for (let bucket = bucketOf(min); bucket <= bucketOf(max); bucket++)
+      cells[bucket + this.offset] += theirs[bucket + other.offset];
+    const shift = theirs[Cell.Pivot] - cells[Cell.Pivot];
+    const deviations = sum - count * theirs[Cell.Pivot];
+    cells[Cell.Squares] += theirs[Cell.Squares] + shift * (2 * deviations + count * shift);
+    cells[Cell.Count] += count;
+    cells[Cell.Sum] += sum;
+  }
+
   /** The nearest-rank percentile, for a `fraction` from 0 to 1, or NaN if there are no values. */
   percentile(fraction: number): number {
     const { cells, count, min, max } = this;
@@ -158,7 +175,7 @@ export class Histogram {
 
   private widen(bucket: number, value: number): void {
     const old = this.cells;
-    if (old[Cell.Count] === 0) {
+    if (old[Cell.Min] === Infinity) {
       old[Cell.Pivot] = value;
       this.offset = FIGURES - bucket;
     }
@@ -189,15 +206,14 @@ export class HistogramSet {
 
   /** To read. Add only through the set. */
   get(id: number): Histogram {
-    let member = this.members.get(id);
-    if (!member) this.members.set(id, (member = new Histogram()));
-    return member;
+    return ensure(this.members, id, () => new Histogram());
   }
 
-  add(id: number, value: number): void {
+  add(id: number, values: number | Histogram): void {
     const member = this.get(id);
     const { cells } = member;
-    member.add(value);
+    if (typeof values === 'number') member.add(values);
+    else member.merge(values);
     if (member.cells === cells) return;
     if (this.used + member.cells.length <= this.pool.length) this.place(id, member);
     else this.repack();

@@ -29,6 +29,10 @@ export class IdTable {
     return valueIn(this.slots, a | 0, b | 0, c | 0);
   }
 
+  values(): number[] {
+    return [...this.slots].filter((value, at) => at % 4 === 3 && value !== EMPTY);
+  }
+
   set(a: number, b: number, c: number, value: number): void {
     const at = find(this.slots, a | 0, b | 0, c | 0);
     const added = this.slots[at + 3] === EMPTY;

@@ -1,3 +1,4 @@
+import { ensure } from '../base/maps.js';
 import type { CaptureSource } from '../model/chunk.js';
 import type { Queue } from '../model/scopes.js';
 import { timedEvents } from '../model/timed-events.js';
@@ -7,6 +8,8 @@ const HEADER =
   'host,rank,session,pid,device,queue,event_id,name,symbol,source,start_ns,end_ns,uncertainty_ns,' +
   'start_tick,end_tick,duration_ns,wall_start_ns,type,thread,submission_id,range\n';
 const PIECE_LENGTH = 1 << 16;
+/** Of the names whose cells are remembered. */
+const [MAX_CACHED, MAX_CACHED_LENGTH] = [1 << 14, 1 << 12];
 
 /** A spreadsheet runs a cell that starts so, even after blanks. An apostrophe makes it text. */
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])/;
@@ -31,8 +34,9 @@ export async function* exportCsv(
   const places: string[] = [];
   const cells = new Map<string, string>();
   const cell = (text: string): string => {
-    if (!cells.has(text)) cells.set(text, textCell(text));
-    return cells.get(text) ?? '';
+    if (text.length > MAX_CACHED_LENGTH) return textCell(text);
+    if (cells.size === MAX_CACHED) cells.clear();
+    return ensure(cells, text, () => textCell(text));
   };
   let piece = HEADER;
   for await (const step of timeline.steps()) {

@@ -39,7 +39,7 @@ class Tracer {
     };
     this.events = new EventSlices(trace, tracks, timeline);
     this.ranges = new RangeSlices(trace, tracks, timeline.selector);
-    this.memory = new Memory(timeline, plot);
+    this.memory = new Memory(timeline, false, plot);
     this.metrics = new Metrics(timeline, plot);
     this.counters = new Counters(timeline, plot);
   }
@@ -51,11 +51,9 @@ class Tracer {
     const leftOut = this.events.addSpans(step);
     if (type === 'queue-events') this.events.addQueueEvents(step);
     else if (type === 'range-events') this.ranges.add(step);
-    else if (type === 'memory-events') this.memory.add(chunk, process);
-    else if (type === 'device-metric-descriptors') this.metrics.define(chunk, process);
-    else if (type === 'device-metric-samples') this.metrics.add(chunk, process);
-    else if (type === 'counters') this.counters.define(chunk, process);
-    else if (type === 'counter-samples') this.counters.add(chunk, process);
+    else if (type === 'memory-events') this.memory.add(step);
+    else if (type === 'device-metric-samples') this.metrics.add(step);
+    else if (type === 'counter-samples') this.counters.add(step);
     else if (type === 'threads') {
       for (const { threadId, name } of decodeRecords(type, chunk.payload)) {
         this.tracks.nameThread(process, threadId, name);
@@ -79,7 +77,7 @@ class Tracer {
   }
 
   finish(): void {
-    this.memory.finish();
+    this.memory.drain();
     this.ranges.finish();
     this.nowNs = this.trace.latestNs;
     for (const problem of this.timeline.ledger.accounts().problems) {

@@ -12,6 +12,11 @@ export interface Payload {
   bytes: Uint8Array;
 }
 
+/** Chunk types by their number. */
+export const CHUNK_TYPE_OF_ID = new Map(
+  Object.entries(CHUNK_TYPES).map(([type, { id }]) => [id, type as ChunkType]),
+);
+
 type Fields = Record<string, unknown>;
 type HeapKind = 'text' | 'bytes' | 'ulongs' | 'metric-values';
 

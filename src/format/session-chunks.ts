@@ -3,7 +3,8 @@ import { readEnvelope, type Envelope } from './chunk-envelope.js';
 import { invalid, STATUS_NAMES, type Status } from '../base/errors.js';
 import { FILE_HEADER_BYTES } from './file-header.js';
 import { viewOf } from './layout.js';
-import { encodeRecords, type Payload } from './record-codec.js';
+import type { ChunkType } from './generated/records.js';
+import { CHUNK_TYPE_OF_ID, encodeRecords, type Payload } from './record-codec.js';
 
 /** The chunk that ends a session, now. */
 export function encodeSessionEnd(
@@ -33,11 +34,25 @@ export function payloadOf(chunk: Uint8Array): Payload {
   return { count, stride, bytes: chunk.subarray(payloadOffset, payloadOffset + payloadLength) };
 }
 
+/** The chunks in the `header` of a sink's begin. */
+export function chunksIn(
+  header: Uint8Array,
+): (Omit<Envelope, 'type'> & { type: ChunkType; payload: Payload })[] {
+  const chunks = [];
+  for (let at = FILE_HEADER_BYTES; at < header.length;) {
+    // A copy, for its alignment.
+    const bytes = new Uint8Array(
+      header.subarray(at, (at += 4 + viewOf(header).getUint32(at, true))),
+    );
+    const envelope = envelopeOf(bytes);
+    const type = CHUNK_TYPE_OF_ID.get(envelope.type) as ChunkType;
+    chunks.push({ ...envelope, type, payload: payloadOf(bytes) });
+  }
+  return chunks;
+}
+
 /** The fields of the chunk that would follow the `header` of a sink's begin. */
 export function fieldsAfter(header: Uint8Array): Omit<ChunkFields, 'type'> {
-  let last = header.subarray(0, 0);
-  for (let at = FILE_HEADER_BYTES; at < header.length; at += last.length)
-    last = header.subarray(at, at + 4 + viewOf(header).getUint32(at, true));
-  const { sessionId, sessionKey, sequence } = envelopeOf(last);
+  const [{ sessionId, sessionKey, sequence }] = chunksIn(header).slice(-1);
   return { sessionId: Number(sessionId), sessionKey, sequence: sequence + 1 };
 }

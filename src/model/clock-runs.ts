@@ -84,6 +84,11 @@ export class ClockRuns {
     this.lastSampleNs = groups.length > 1 ? this.current.lastNs : this.current.clock.lastSampleNs;
   }
 
+  /** Whether ticks give durations. */
+  get hasRate(): boolean {
+    return this.current.clock.nsPerTick > 0;
+  }
+
   /** Whether ticks map to host time. */
   get aligned(): boolean {
     return this.current.clock.aligned;

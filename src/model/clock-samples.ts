@@ -31,6 +31,11 @@ export class ClockSamples {
     this.roomInRun = this.runLength - 1;
   }
 
+  keepLatest(count: number): void {
+    this.kept = this.kept.slice(-count);
+    this.ends = [];
+  }
+
   list(): ClockSample[] {
     return [...new Set([...this.ends.slice(0, 1), ...this.kept, ...this.ends.slice(1)])];
   }

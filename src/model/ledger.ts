@@ -1,25 +1,18 @@
-// Whether a capture is complete: what became of every dispatch, and every sign of loss.
+// Whether a capture is complete: what became of every dispatch, and every sign of loss. A session
+// enters the chunks that it writes and a reader those that it reads, so the two agree.
 import { STATUS_NAMES } from '../base/errors.js';
 import { DispatchEventWord as Word } from '../format/generated/words.js';
 import { counted, lossProblems, type DispatchAccount, type Problem } from './problems.js';
+import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { Chunk, Damage, UnknownChunk } from './chunk.js';
-import { optional, type Process, type Session } from './scopes.js';
-import type { SpanDecoder } from './span-decoder.js';
-import { Timing } from './spans.js';
+import { optional, type Process, type Scopes, type Session } from './scopes.js';
+import { INVALID_REASONS, Timing, type InvalidReason } from './spans.js';
 import { wordsOf } from '../format/words.js';
 
 /** A file of noise would otherwise give a problem for every few bytes. */
 const MAX_DAMAGE_LISTED = 20;
 const RESOURCE_EXHAUSTED = STATUS_NAMES.indexOf('RESOURCE_EXHAUSTED');
-const INVALID_TIMINGS = [
-  Timing.Zero,
-  Timing.Reversed,
-  Timing.Stale,
-  Timing.Future,
-  Timing.Unfinished,
-  Timing.OtherFlaw,
-];
 
 export interface Unfinished {
   process: Process;
@@ -33,10 +26,11 @@ export interface Accounts {
   /** `submitted` is null where IREE recorded the capture: it does not count submissions. */
   dispatches: Omit<DispatchAccount, 'submitted'> & { submitted: number | null };
   droppedRecords: number;
+  invalidDispatches: Partial<Record<InvalidReason, number>>;
   unfinished: Unfinished[];
 }
 
-class SessionLedger {
+class SessionAccount {
   chunks = 0;
   lastSequence = -1;
   /** The file holds only some of the session, on purpose. */
@@ -103,14 +97,18 @@ class SessionLedger {
   }
 }
 
-/** Sees every item of a pass, selected or not. */
+/** Takes every chunk, whether or not a selection keeps it. */
 export class Ledger {
-  private readonly sessions = new Map<Session, SessionLedger>();
+  private readonly sessions = new Map<Session, SessionAccount>();
   private readonly stored: Problem[] = [];
   private readonly damage: Problem[] = [];
   private damageCount = 0;
 
-  constructor(private readonly decoder: SpanDecoder) {}
+  /** `timings` gives how many dispatches had each `Timing` from `NoRate` on. */
+  constructor(
+    private readonly scopes: Scopes,
+    private readonly timings: () => Float64Array,
+  ) {}
 
   addDamage({ code, message }: Damage): void {
     if (++this.damageCount <= MAX_DAMAGE_LISTED) this.damage.push({ code, message });
@@ -118,8 +116,7 @@ export class Ledger {
 
   add(chunk: Chunk | UnknownChunk, process: Process): void {
     const { session } = process;
-    let ledger = this.sessions.get(session);
-    if (!ledger) this.sessions.set(session, (ledger = new SessionLedger(session)));
+    const ledger = ensure(this.sessions, session, () => new SessionAccount(session));
     const { type, payload, sequence } = chunk;
     if (type === 'session-part') {
       ledger.part = decodeRecords(type, payload)[0].reason;
@@ -148,7 +145,12 @@ export class Ledger {
     }
   }
 
-  /** Call once the pass is over. */
+  /** For a live session: keeps nothing of a process that has gone, unless it left work unfinished. */
+  forget(process: Process): void {
+    const unfinished = this.sessions.get(process.session)?.unfinished;
+    if (unfinished?.get(process)?.dispatches.length === 0) unfinished.delete(process);
+  }
+
   accounts(): Accounts {
     const ledgers = [...this.sessions.values()];
     const total = (
@@ -164,31 +166,35 @@ export class Ledger {
     };
     const counts = ledgers.every(({ session }) => session.facts.format === 'halprof');
     const submitted = counts ? Object.values(fates).reduce((a, b) => a + b) : null;
-    const timings = this.decoder.dispatchTimings;
+    const timings = this.timings();
+    const invalid = INVALID_REASONS.map((reason, i) => [reason, timings[Timing.Zero + i]] as const);
+    // An .ireeprof has no checksums, so there a time far in the future is put down to damage.
+    const damagedTicks = counts ? 0 : timings[Timing.Future];
+    const sharedSignalDispatches = timings[Timing.SharedSignal];
     const losses = {
       droppedRecords: total('droppedRecords'),
       unfinishedDispatches: unfinished.length,
-      sharedSignalDispatches: timings[Timing.SharedSignal],
-      invalidDispatches:
-        INVALID_TIMINGS.reduce((sum, timing) => sum + timings[timing], 0) - this.damagedTicks,
+      sharedSignalDispatches,
+      invalidDispatches: invalid.reduce(
+        (sum, [, n]) => sum + n,
+        -sharedSignalDispatches - damagedTicks,
+      ),
     };
-    const problems = [
-      ...this.stored,
-      ...this.readingProblems(),
-      ...ledgers.flatMap((ledger) => [...ledger.problems()]),
-      ...lossProblems(losses, this.stored),
-    ];
-    const droppedRecords = total('droppedRecords') + total('vanished');
-    return { problems, dispatches: { submitted, ...fates }, droppedRecords, unfinished };
+    return {
+      problems: [
+        ...this.stored,
+        ...this.readingProblems(damagedTicks, timings[Timing.NoRate]),
+        ...ledgers.flatMap((ledger) => [...ledger.problems()]),
+        ...lossProblems(losses, this.stored),
+      ],
+      dispatches: { submitted, ...fates },
+      droppedRecords: losses.droppedRecords + total('vanished'),
+      invalidDispatches: Object.fromEntries(invalid.filter(([, count]) => count > 0)),
+      unfinished,
+    };
   }
 
-  /** How many dispatches have times that are put down to damage. */
-  private get damagedTicks(): number {
-    const unchecked = [...this.sessions.keys()].some(({ facts }) => facts.format === 'ireeprof');
-    return unchecked ? this.decoder.dispatchTimings[Timing.Future] : 0;
-  }
-
-  private *readingProblems(): Generator<Problem> {
+  private *readingProblems(damagedTicks: number, untimed: number): Generator<Problem> {
     yield* this.damage;
     const unlisted = this.damageCount - this.damage.length;
     if (unlisted > 0) {
@@ -198,16 +204,14 @@ export class Ledger {
       const causes = 'none began, or its recorder died before the first write';
       yield { code: 'NO_SESSION', message: `the capture holds no session: ${causes}` };
     }
-    const future = this.damagedTicks;
-    if (future > 0) {
+    if (damagedTicks > 0) {
       yield {
         code: 'FILE_DAMAGED',
         message:
-          `${counted(future, 'dispatch ends', 'dispatches end')} long after the session did; ` +
+          `${counted(damagedTicks, 'dispatch ends', 'dispatches end')} long after the session did; ` +
           'an .ireeprof has no checksums, so damage is the likely cause',
       };
     }
-    const untimed = this.decoder.dispatchTimings[Timing.NoRate];
     if (untimed > 0) {
       yield {
         code: 'NO_DEVICE_CLOCK',
@@ -222,7 +226,7 @@ export class Ledger {
     const { words, step } = wordsOf(chunk.payload);
     return Array.from({ length: chunk.payload.count }, (_, i) => ({
       process,
-      symbol: this.decoder.symbolAt(process, words, i * step + Word.executableId),
+      symbol: this.scopes.symbolAt(process, words, i * step + Word.executableId),
       device: optional(words[i * step + Word.device]),
       queue: optional(words[i * step + Word.queue]),
     }));

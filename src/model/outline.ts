@@ -1,4 +1,5 @@
-// The first pass over a capture. Clock samples follow the events that they place, and a process may
+// The outline of a capture: its sessions, devices, processes and clocks, from a first reading.
+// Clock samples follow the events that they place, and a process may
 // be renamed at any time, so both are read ahead. It steps over events, and so costs little.
 import type {
   ChunkType,
@@ -8,6 +9,7 @@ import type {
   SessionEnd,
 } from '../format/generated/records.js';
 import { ClockCorrelationWord as Word } from '../format/generated/words.js';
+import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { CaptureFormat, CaptureSource, Chunk, UnknownChunk } from './chunk.js';
 import { ClockSamples } from './clock-samples.js';
@@ -56,7 +58,7 @@ export interface Outline {
   origins: Map<string, bigint>;
 }
 
-const OUTLINED = new Set<ChunkType>([
+export const OUTLINED = new Set<ChunkType>([
   'session-begin',
   'session-end',
   'devices',
@@ -84,13 +86,15 @@ function takeSamples(facts: SessionFacts, chunk: Chunk): void {
     if (tick === 0n || tick === ALL_ONES || endNs === 0n) continue;
     const aligned = bracketed && !(words[at + Word.flags] & DEVICE_TICK_UNALIGNED);
     const device = words[at + Word.device];
-    if (!facts.samples.has(device)) facts.samples.set(device, new ClockSamples());
-    facts.samples.get(device)?.add({ tick, beginNs, endNs, aligned });
+    ensure(facts.samples, device, () => new ClockSamples()).add({ tick, beginNs, endNs, aligned });
   }
 }
 
-/** `latest` holds the sequence number behind each record kept: files may come in any order. */
-function take(facts: SessionFacts, chunk: Chunk, latest: WeakMap<object, number>): void {
+/** The sequence number behind each record that is kept: files may come in any order. */
+const latest = new WeakMap<object, number>();
+
+/** Takes a chunk of one of the `OUTLINED` types. */
+export function learn(facts: SessionFacts, chunk: Chunk): void {
   const replace = <K, V extends object>(map: Map<K, V>, key: K, record: V): void => {
     if ((latest.get(map.get(key) ?? record) ?? -1) > chunk.sequence) return;
     latest.set(record, chunk.sequence);
@@ -167,12 +171,12 @@ async function orderFiles(source: CaptureSource, outline: Outline): Promise<stri
 
 async function readOutline(source: CaptureSource): Promise<Outline> {
   const sessions: Outline['sessions'] = new Map();
-  const latest = new WeakMap<object, number>();
   for await (const item of source.read({ types: OUTLINED })) {
     if (item.type === 'damage' || item.type === 'unknown') continue;
-    let facts = sessions.get(item.sessionKey);
-    if (!facts) sessions.set(item.sessionKey, (facts = new SessionFacts(item)));
-    take(facts, item, latest);
+    learn(
+      ensure(sessions, item.sessionKey, () => new SessionFacts(item)),
+      item,
+    );
   }
   if ([...sessions.values()].some((facts) => facts.startNs === undefined)) {
     await findStart(source, sessions);
@@ -184,7 +188,7 @@ async function readOutline(source: CaptureSource): Promise<Outline> {
 
 const outlines = new WeakMap<CaptureSource, Outline>();
 
-/** A source never changes, so it is surveyed once. */
+/** A source never changes, so its outline is read once. */
 export async function outlineOf(source: CaptureSource): Promise<Outline> {
   const outline = outlines.get(source) ?? (await readOutline(source));
   outlines.set(source, outline);

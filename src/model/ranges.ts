@@ -1,5 +1,6 @@
 import { RANGE_EVENT_TYPE } from '../format/generated/layouts.js';
 import { RangeEventWord as Word } from '../format/generated/words.js';
+import { textKey } from '../base/text-key.js';
 import type { Chunk } from './chunk.js';
 import type { Process } from './scopes.js';
 import type { Selector } from './selection.js';
@@ -9,8 +10,12 @@ import { isZero, keyAt, nsSince, wordsOf } from '../format/words.js';
 const REMEMBERED = 1 << 17;
 /** A flush's ranges all precede its events, so more are kept until those have come. */
 const REMEMBERED_IN_A_FLUSH = 1 << 21;
-/** A program that names each range afresh (`step 17`) would otherwise grow without bound. */
-const MAX_PATHS = 1 << 14;
+/**
+ * A program that names each range afresh (`step 17`) would otherwise grow without bound. Past this
+ * many paths, a name gets one only if it has been seen before, and past twice as many only at the top.
+ */
+const MAX_PATHS = 1 << 17;
+const OVERFLOW = '(other ranges)';
 
 /** All the ranges that have one name and one chain of parents. */
 export interface RangePath {
@@ -18,7 +23,8 @@ export interface RangePath {
   index: number;
   name: string;
   parent: RangePath | undefined;
-  children: Map<string, RangePath>;
+  /** By the `textKey` of their names. */
+  children?: Map<string, RangePath>;
   /** How many began, and how long those that ended were open. */
   count: number;
   openNs: number;
@@ -26,10 +32,15 @@ export interface RangePath {
 
 type Key = number | bigint;
 
-/** Where a range was from one time on, since a range around it had ended. */
-interface Move {
-  fromNs: number;
+/** One range: its own name, and the path that it counts towards. */
+export interface Range {
+  name: string;
   path: RangePath;
+}
+
+/** Where a range was from one time on, since a range around it had ended. */
+interface Move extends Range {
+  fromNs: number;
 }
 /** Of one range's moves. Its events are seldom written more than a few moves late. */
 const MOVES_KEPT = 64;
@@ -64,12 +75,15 @@ class Recent<T> {
 export class Ranges {
   readonly paths: RangePath[] = [];
   private readonly roots = new Map<string, RangePath>();
-  private readonly open = new Recent<{ path: RangePath; startNs: number }>();
-  private readonly ended = new Recent<RangePath>();
+  private readonly open = new Recent<Range & { startNs: number }>();
+  private readonly ended = new Recent<Range>();
   /** A range may end on another thread, whose events may be written first. */
   private readonly earlyEnds = new Recent<number>();
 
   private readonly moves = new Recent<Move[]>();
+  /** The `textKey` of each name that has a path, and of the latest that were refused one. */
+  private readonly names = new Set<string>();
+  private refused = [new Set<string>(), new Set<string>()];
   private lastSequence = NaN;
   /** Whether the path of any range depends on the time. */
   anyMoved = false;
@@ -93,10 +107,10 @@ export class Ranges {
         return this.move(process, key, timeAt(at), parent);
       const from = words[at + Word.name];
       const name = heap.toString('utf8', from, from + words[at + Word.name + 1]);
-      this.begin(process, key, timeAt(at), this.child(parent, name));
+      this.begin(process, key, timeAt(at), this.place(parent, name));
     };
     const parentOf = (at: number): RangePath | undefined =>
-      this.find(process, keyAt(words, at + Word.parentId), timeAt(at));
+      this.find(process, keyAt(words, at + Word.parentId), timeAt(at))?.path;
     // A parent may have begun on another thread, whose events may be written later.
     const waiting: number[] = [];
     for (let at = 0; at < end; at += step) {
@@ -112,21 +126,21 @@ export class Ranges {
   }
 
   /** The range whose id is at `words[at]`, if there is one, as it was at `ns`, or else as it is. */
-  at(process: Process, words: Uint32Array, at: number, ns = NaN): RangePath | undefined {
+  at(process: Process, words: Uint32Array, at: number, ns = NaN): Range | undefined {
     if (isZero(words, at)) return undefined;
-    return this.find(process, keyAt(words, at), ns) ?? this.child(undefined, '(unknown range)');
+    return this.find(process, keyAt(words, at), ns) ?? this.place(undefined, '(unknown range)');
   }
 
-  private find(process: Process, key: Key, ns: number): RangePath | undefined {
+  private find(process: Process, key: Key, ns: number): Range | undefined {
     if (key === 0) return undefined;
     const moves = this.anyMoved ? this.moves.get(process, key) : undefined;
     const moved = moves?.findLast(({ fromNs }) => !(ns < fromNs));
-    return moved?.path ?? this.open.get(process, key)?.path ?? this.ended.get(process, key);
+    return moved ?? this.open.get(process, key) ?? this.ended.get(process, key);
   }
 
-  private begin(process: Process, key: Key, ns: number, path: RangePath): void {
+  private begin(process: Process, key: Key, ns: number, { name, path }: Range): void {
     if (this.selector.hasTime(ns)) path.count++;
-    this.open.set(process, key, { path, startNs: ns });
+    this.open.set(process, key, { name, path, startNs: ns });
     const endNs = this.earlyEnds.get(process, key);
     if (endNs === undefined) return;
     this.earlyEnds.delete(process, key);
@@ -138,7 +152,7 @@ export class Ranges {
     if (name === undefined) return;
     this.anyMoved = true;
     const earlier = this.moves.get(process, key)?.slice(1 - MOVES_KEPT) ?? [];
-    this.moves.set(process, key, [...earlier, { fromNs: ns, path: this.child(parent, name) }]);
+    this.moves.set(process, key, [...earlier, { fromNs: ns, ...this.place(parent, name) }]);
   }
 
   private end(process: Process, key: Key, ns: number): void {
@@ -146,20 +160,29 @@ export class Ranges {
     if (!range) return this.earlyEnds.set(process, key, ns);
     if (this.selector.hasTime(range.startNs)) range.path.openNs += Math.max(0, ns - range.startNs);
     this.open.delete(process, key);
-    this.ended.set(process, key, range.path);
+    this.ended.set(process, key, range);
   }
 
-  private child(parent: RangePath | undefined, name: string): RangePath {
-    const siblings = parent?.children ?? this.roots;
-    let path = siblings.get(name);
-    if (path) return path;
-    const overflow = '(other ranges)';
-    if (this.paths.length >= MAX_PATHS && name !== overflow) {
-      return parent?.name === overflow ? parent : this.child(parent, overflow);
+  private place(parent: RangePath | undefined, name: string): Range {
+    const key = textKey(name);
+    const known = (parent ? parent.children : this.roots)?.get(key);
+    if (known) return { name: known.name, path: known };
+    if (this.paths.length >= MAX_PATHS && name !== OVERFLOW && !this.admits(key)) {
+      return { name, path: parent?.name === OVERFLOW ? parent : this.place(parent, OVERFLOW).path };
     }
-    path = { index: this.paths.length, name, parent, children: new Map(), count: 0, openNs: 0 };
-    siblings.set(name, path);
+    if (parent && this.paths.length >= 2 * MAX_PATHS) return this.place(undefined, name);
+    const path = { index: this.paths.length, name, parent, count: 0, openNs: 0 };
+    (parent ? (parent.children ??= new Map()) : this.roots).set(key, path);
+    this.names.add(key);
     this.paths.push(path);
-    return path;
+    return { name, path };
+  }
+
+  private admits(key: string): boolean {
+    if (this.names.has(key)) return true;
+    const [newer, older] = this.refused;
+    if (newer.has(key) || older.has(key)) return this.names.size < 2 * MAX_PATHS;
+    if (newer.add(key).size === MAX_PATHS) this.refused = [new Set(), newer];
+    return false;
   }
 }

@@ -1,17 +1,33 @@
 // What the ids in a record are relative to: its session, process, device and queue.
-import type { FunctionRecord } from '../format/generated/records.js';
+import type {
+  CounterRecord,
+  FunctionRecord,
+  MetricDescriptorRecord,
+} from '../format/generated/records.js';
+import { HalprofError } from '../base/errors.js';
+import { ensure } from '../base/maps.js';
+import { decodeRecords } from '../format/record-codec.js';
 import { ABSENT } from '../format/layout.js';
 import type { Chunk, UnknownChunk } from './chunk.js';
 import { ClockRuns } from './clock-runs.js';
 import { IdTable } from '../base/id-table.js';
 import { SessionFacts, type Outline } from './outline.js';
 import { TIMING_SOURCES, Symbols, type TimingSource } from './symbols.js';
-import { baseOf, type Base } from '../format/words.js';
+import { baseOf, unsignedAt, type Base } from '../format/words.js';
 
 /** Beyond this many, functions that no record names share one name. */
 const MAX_UNNAMED = 4096;
+/** Each takes about a kilobyte to analyse, and a damaged or made-up file could name billions. */
+const MAX_QUEUES = 1 << 19;
+const MAX_DEVICES = 1 << 12;
 /** Events are not expected this long after their session's end. */
 const FUTURE_NS = 10e9;
+
+const tooMany = (what: string, limit: number): HalprofError =>
+  new HalprofError(
+    'RESOURCE_EXHAUSTED',
+    `the capture has more than ${limit} ${what}, which is halprof's limit`,
+  );
 
 export const optional = (word: number): number | null => (word === ABSENT ? null : word);
 
@@ -53,15 +69,21 @@ export interface Session {
 }
 
 export interface Process {
-  /** Into `Scopes.processes`. */
+  /** Counts the capture's processes from 0. */
   index: number;
   session: Session;
   id: number;
   pid: number | null;
   rank: number | null;
   title: string;
-  /** From executable id and ordinal to symbol. */
+  /** From executable id and ordinal to symbol, for the functions that events have cited. */
   functions: IdTable;
+  /** The names of the others. A library declares thousands that never run. */
+  uncited?: { places: IdTable; names: string[] };
+  /** By source and metric id. */
+  metrics?: Map<string, MetricDescriptorRecord>;
+  /** By counter set, then by ordinal. */
+  counters?: Map<bigint, Map<number, CounterRecord>>;
   /** From device, queue and source to `Scopes.queues`. */
   queues: IdTable;
 }
@@ -80,10 +102,12 @@ export interface Queue {
 export class Scopes {
   readonly symbols = new Symbols();
   readonly sessions = new Map<bigint, Session>();
-  readonly processes: Process[] = [];
   readonly queues: Queue[] = [];
   private readonly identities = new Map<string, Device>();
+  private processCount = 0;
   private unnamed = 0;
+  /** Places in `queues` that forgotten processes have left. */
+  private readonly freeQueues: number[] = [];
 
   constructor(private readonly outline: Outline) {}
 
@@ -93,53 +117,94 @@ export class Scopes {
     let process = session.processes.get(id);
     if (!process) {
       const { pid = null, rank = null, title = '' } = session.facts.processes.get(id) ?? {};
-      const [index, functions, queues] = [this.processes.length, new IdTable(), new IdTable()];
+      const [index, functions, queues] = [this.processCount++, new IdTable(), new IdTable()];
       process = { index, session, id, pid, rank, title, functions, queues };
       session.processes.set(id, process);
-      this.processes.push(process);
     }
     return process;
   }
 
   /** `word` is the device field as stored. */
   device(session: Session, word: number): SessionDevice {
-    let device = session.devices.get(word);
-    if (!device) session.devices.set(word, (device = this.newDevice(session, word)));
-    return device;
+    return session.devices.get(word) ?? this.newDevice(session, word);
   }
 
   queue(process: Process, deviceWord: number, queueWord: number, source: number): Queue {
     const known = process.queues.get(deviceWord, queueWord, source);
     if (known >= 0) return this.queues[known];
-    const index = this.queues.length;
+    const index = this.freeQueues.pop() ?? this.queues.length;
+    if (index === MAX_QUEUES) throw tooMany('queues', MAX_QUEUES);
     const device = this.device(process.session, deviceWord);
     process.queues.set(deviceWord, queueWord, source, index);
-    this.queues.push({
+    const number = optional(queueWord);
+    return (this.queues[index] = {
       index,
       process,
       device,
-      number: optional(queueWord),
+      number,
       source: TIMING_SOURCES[source],
     });
-    return this.queues[index];
   }
 
-  define(process: Process, { executableId, functionOrdinal, name }: FunctionRecord): void {
-    if (!name) return;
-    const { low, high } = baseOf(executableId);
-    process.functions.set(low, high, functionOrdinal ?? ABSENT, this.symbols.intern(name));
+  /** Takes in a chunk's names for what later events cite. Chunks of other types are ignored. */
+  define({ type, payload }: Chunk, process: Process): void {
+    if (type === 'executable-functions') {
+      for (const record of decodeRecords(type, payload)) this.defineFunction(process, record);
+    } else if (type === 'device-metric-descriptors') {
+      for (const record of decodeRecords(type, payload))
+        (process.metrics ??= new Map()).set(`${record.sourceId} ${record.metricId}`, record);
+    } else if (type === 'counters') {
+      process.counters ??= new Map();
+      for (const record of decodeRecords(type, payload))
+        ensure(process.counters, record.counterSetId, () => new Map()).set(
+          record.counterOrdinal,
+          record,
+        );
+    }
   }
 
-  /** The symbol of a function that has no name. */
-  unnamedSymbol(process: Process, low: number, high: number, ordinal: number): number {
-    if (this.unnamed === MAX_UNNAMED) return this.symbols.intern('(unnamed)');
-    this.unnamed++;
-    const id = (BigInt(high) << 32n) | BigInt(low);
-    const symbol = this.symbols.intern(
-      ordinal === ABSENT ? '(unnamed)' : `executable${id}#${ordinal}`,
-    );
+  /** The symbol of the function whose executable id is at `words[at]`, followed by its ordinal. */
+  symbolAt(process: Process, words: Uint32Array, at: number): number {
+    const [low, high, ordinal] = [words[at], words[at + 1], words[at + 2]];
+    const known = process.functions.get(low, high, ordinal);
+    if (known >= 0) return known;
+    let name = process.uncited?.names[process.uncited.places.get(low, high, ordinal)];
+    if (name === undefined) {
+      if (this.unnamed === MAX_UNNAMED) return this.symbols.intern('(unnamed)');
+      this.unnamed++;
+      name = ordinal === ABSENT ? '(unnamed)' : `executable${unsignedAt(words, at)}#${ordinal}`;
+    }
+    const symbol = this.symbols.intern(name);
     process.functions.set(low, high, ordinal, symbol);
     return symbol;
+  }
+
+  /** For a live session: maps each device's ticks anew, by the samples that have come so far. */
+  refitClocks(session: Session): void {
+    for (const [word, device] of session.devices)
+      Object.assign(device, this.clockOf(session, word));
+  }
+
+  /** For a live session: lets go of a process that has gone. Later queues take its queues' places. */
+  forget(process: Process): void {
+    process.session.processes.delete(process.id);
+    process.session.facts.processes.delete(process.id);
+    this.freeQueues.push(...process.queues.values());
+  }
+
+  private defineFunction(
+    process: Process,
+    { executableId, functionOrdinal, name }: FunctionRecord,
+  ): void {
+    if (!name) return;
+    const { low, high } = baseOf(executableId);
+    const ordinal = functionOrdinal ?? ABSENT;
+    if (process.functions.get(low, high, ordinal) >= 0) {
+      process.functions.set(low, high, ordinal, this.symbols.intern(name));
+    } else {
+      const { places, names } = (process.uncited ??= { places: new IdTable(), names: [] });
+      places.set(low, high, ordinal, names.push(name) - 1);
+    }
   }
 
   private newSession(chunk: Chunk | UnknownChunk): Session {
@@ -158,32 +223,34 @@ export class Scopes {
   }
 
   private newDevice(session: Session, word: number): SessionDevice {
-    const { facts, originNs } = session;
+    if (session.devices.size === MAX_DEVICES) throw tooMany('devices in a session', MAX_DEVICES);
     const number = optional(word);
-    const key = identityKey(facts, number);
-    const record = facts.devices.get(number);
-    const identity = this.identities.get(key) ?? {
+    const record = session.facts.devices.get(number);
+    const identity = ensure(this.identities, identityKey(session.facts, number), () => ({
       device: number,
       host: session.host,
       name: record?.name ?? '',
       uuid: record?.uuid.some(Boolean) ? Buffer.from(record.uuid).toString('hex') : null,
       pciAddress: record?.pciAddress || null,
       gfxTarget: record?.gfxTarget || null,
-    };
-    this.identities.set(key, identity);
+    }));
+    const device = { number, identity, ...this.clockOf(session, word) };
+    session.devices.set(word, device);
+    return device;
+  }
 
+  private clockOf(
+    { facts, originNs }: Session,
+    word: number,
+  ): Pick<SessionDevice, 'clock' | 'latestNs'> {
     const samples = facts.samples.get(word)?.list() ?? [];
-    const stated = Number(record?.tickFrequencyHz ?? 0);
-    const nominalHz = stated || (samples.length < 2 ? this.rateElsewhere(key) : 0);
+    const stated = Number(facts.devices.get(optional(word))?.tickFrequencyHz ?? 0);
+    const nominalHz =
+      stated || (samples.length < 2 ? this.rateElsewhere(identityKey(facts, optional(word))) : 0);
     const clock = new ClockRuns(samples, nominalHz, originNs);
     const endNs = facts.end?.hostTimeNs ? Number(facts.end.hostTimeNs - originNs) : -Infinity;
     const bounded = facts.end?.statusCode === 0 && !Number.isNaN(clock.lastSampleNs);
-    return {
-      number,
-      identity,
-      clock,
-      latestNs: bounded ? Math.max(endNs, clock.lastSampleNs) : Infinity,
-    };
+    return { clock, latestNs: bounded ? Math.max(endNs, clock.lastSampleNs) : Infinity };
   }
 
   /** The frequency that another session measured for the same device, or 0. */

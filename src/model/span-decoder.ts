@@ -17,6 +17,7 @@ import {
 } from './scopes.js';
 import type { Selector } from './selection.js';
 import { isKernel, OPERATION_NAMES, operationName, Spans, Timing } from './spans.js';
+import type { Submissions } from './submissions.js';
 import { kernelId } from './symbols.js';
 import { difference, isZero, nsSince, ticksSince } from '../format/words.js';
 
@@ -25,7 +26,7 @@ const [DISPATCH, EVENTS, HOST] = [0, 1, 2];
 /** A dispatch cannot end before it was submitted, give or take this much skew. */
 const SKEW_NS = 1e6;
 
-function flawTiming(flaw: number): Timing {
+export function flawTiming(flaw: number): Timing {
   if (flaw === TIMING_FLAW['shared-signal']) return Timing.SharedSignal;
   if (flaw === TIMING_FLAW.stale) return Timing.Stale;
   return flaw === TIMING_FLAW.unfinished ? Timing.Unfinished : Timing.OtherFlaw;
@@ -57,20 +58,46 @@ const endsBeforeSubmit = (spans: Spans, i: number, { device }: Queue): boolean =
   spans.endNs[i] + SKEW_NS + device.clock.uncertaintyNs(spans.submitNs[i], spans.submitNs[i]) <
   spans.submitNs[i];
 
+/** One chunk, as the passes and exporters get it. It and its spans last until the next step. */
+export interface Step {
+  chunk: Chunk;
+  process: Process;
+  /** The selected events, if the chunk's type has durations. */
+  spans: Spans | undefined;
+  /** Those of `spans` that are kernels, if any are. */
+  kernels: Spans | undefined;
+}
+
 export class SpanDecoder {
   /** How many dispatches, selected or not, had each `Timing` from `NoRate` on. */
   readonly dispatchTimings = new Float64Array(Timing.OtherFlaw + 1);
   private readonly spans = new Spans();
-  private readonly shortcuts = new DispatchShortcuts();
+  private readonly hostKernels = new Spans();
+  private shortcuts = new DispatchShortcuts();
   private readonly operationSymbols: (number | undefined)[] = [];
 
   constructor(
     private readonly scopes: Scopes,
     private readonly selector: Selector,
+    /** Supplies the submit times that events do not carry themselves. */
+    private readonly submissions?: Submissions,
   ) {}
 
-  /** Returns nothing for a chunk of a type that has no durations. */
-  decode(chunk: Chunk, process: Process): Spans | undefined {
+  decode(chunk: Chunk, process: Process): Step {
+    const spans = this.spansOf(chunk, process);
+    if (spans && chunk.type !== 'queue-device-events' && chunk.type !== 'launch-samples')
+      this.submissions?.complete(spans, process, chunk.type === 'host-execution-events');
+    return { chunk, process, spans, kernels: spans && this.kernelsOf(chunk, spans) };
+  }
+
+  private kernelsOf({ type }: Chunk, spans: Spans): Spans | undefined {
+    if (type === 'queue-device-events' || spans.count === 0) return undefined;
+    if (type !== 'host-execution-events') return spans;
+    const kernels = spans.filter((i) => isKernel(spans.words, spans.record[i]), this.hostKernels);
+    return kernels.count > 0 ? kernels : undefined;
+  }
+
+  private spansOf(chunk: Chunk, process: Process): Spans | undefined {
     const { spans, selector, scopes } = this;
     if (chunk.type === 'dispatch-events') this.dispatches(process, chunk);
     else if (chunk.type === 'queue-device-events') this.operations(process, this.begin(chunk));
@@ -78,20 +105,17 @@ export class SpanDecoder {
     else if (chunk.type === 'launch-samples') this.samples(process, this.begin(chunk));
     else return undefined;
     if (!selector.narrow) return spans;
-    spans.filter(
+    return spans.filter(
       (i) =>
         selector.hasTime(spans.timing[i] === +Timing.Mapped ? spans.startNs[i] : NaN) &&
         selector.hasDevice(scopes.queues[spans.queue[i]].device.number) &&
         selector.hasSymbol(Math.floor(spans.kernel[i] / 3)),
     );
-    return spans;
   }
 
-  /** `at` is that of an executable id, which the function's ordinal follows. */
-  symbolAt(process: Process, words: Uint32Array, at: number): number {
-    const symbol = process.functions.get(words[at], words[at + 1], words[at + 2]);
-    if (symbol >= 0) return symbol;
-    return this.scopes.unnamedSymbol(process, words[at], words[at + 1], words[at + 2]);
+  /** Call when a live session's clocks have been fitted anew, or its queues forgotten. */
+  forgetShortcuts(): void {
+    this.shortcuts = new DispatchShortcuts();
   }
 
   /** Returns the words from one record to the next. */
@@ -118,7 +142,10 @@ export class SpanDecoder {
     const deviceWord = words[DispatchWord.device];
     const queue = this.scopes.queue(process, deviceWord, words[DispatchWord.queue], index);
     spans.queue[i] = queue.index;
-    spans.kernel[i] = kernelId(this.symbolAt(process, words, DispatchWord.executableId), index);
+    spans.kernel[i] = kernelId(
+      this.scopes.symbolAt(process, words, DispatchWord.executableId),
+      index,
+    );
     const submit = DispatchWord.submitTimeNs;
     submitNs[i] = isZero(words, submit) ? NaN : nsSince(words, submit, process.session.origin);
     let timing = flaw
@@ -152,7 +179,7 @@ export class SpanDecoder {
       const deviceWord = words[at + HostWord.device];
       const named = isKernel(words, at) || !isZero(words, at + HostWord.executableId);
       const symbol = named
-        ? this.symbolAt(process, words, at + HostWord.executableId)
+        ? this.scopes.symbolAt(process, words, at + HostWord.executableId)
         : this.operationSymbol(words[at + HostWord.type]);
       spans.queue[i] = scopes.queue(process, deviceWord, words[at + HostWord.queue], HOST).index;
       spans.kernel[i] = kernelId(symbol, HOST);
@@ -177,7 +204,7 @@ export class SpanDecoder {
       spans.record[i] = at;
       spans.queue[i] = scopes.queue(process, device, queue, EVENTS).index;
       spans.kernel[i] = kernelId(
-        this.symbolAt(process, words, at + SampleWord.executableId),
+        this.scopes.symbolAt(process, words, at + SampleWord.executableId),
         EVENTS,
       );
       spans.submitNs[i] = NaN;

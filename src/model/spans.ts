@@ -2,7 +2,6 @@
 import { QUEUE_EVENT_TYPE } from '../format/generated/layouts.js';
 import { HostExecutionEventWord as HostWord } from '../format/generated/words.js';
 import type { Payload } from '../format/record-codec.js';
-import type { Chunk } from './chunk.js';
 import { isZero, wordsOf } from '../format/words.js';
 
 /** What is known of an event's time. Everything after `NoRate` is a reason for being invalid. */
@@ -94,22 +93,24 @@ export class Spans {
     if (timing > Timing.DurationOnly) this.durationNs[i] = NaN;
   }
 
-  /** Drops the events for which `keep` is false. */
-  filter(keep: (i: number) => boolean): void {
-    let kept = 0;
-    for (let i = 0; i < this.count; i++) {
+  /** Keeps the events for which `keep` is true, here or else in `into`, and returns them. */
+  filter(keep: (i: number) => boolean, into: Spans = this): Spans {
+    const { count } = this;
+    if (into !== this) into.reset(this.payload);
+    into.count = into.recordCount = 0;
+    for (let i = 0; i < count; i++) {
       if (!keep(i)) continue;
-      this.record[kept] = this.record[i];
-      this.kernel[kept] = this.kernel[i];
-      this.queue[kept] = this.queue[i];
-      this.timing[kept] = this.timing[i];
-      this.startNs[kept] = this.startNs[i];
-      this.endNs[kept] = this.endNs[i];
-      this.durationNs[kept] = this.durationNs[i];
-      this.submitNs[kept++] = this.submitNs[i];
+      const kept = into.count++;
+      into.record[kept] = this.record[i];
+      into.kernel[kept] = this.kernel[i];
+      into.queue[kept] = this.queue[i];
+      into.timing[kept] = this.timing[i];
+      into.startNs[kept] = this.startNs[i];
+      into.endNs[kept] = this.endNs[i];
+      into.durationNs[kept] = this.durationNs[i];
+      into.submitNs[kept] = this.submitNs[i];
     }
-    this.count = kept;
-    this.recordCount = 0;
+    return into;
   }
 }
 
@@ -118,11 +119,3 @@ export const isKernel = (words: Uint32Array, at: number): boolean =>
   words[at + HostWord.type] === QUEUE_EVENT_TYPE.dispatch ||
   (words[at + HostWord.type] === QUEUE_EVENT_TYPE.none &&
     !isZero(words, at + HostWord.executableId));
-
-/** Narrows `spans`, decoded from a chunk of `type`, to kernels. Returns whether there are any. */
-export function kernelSpans(type: Chunk['type'], spans: Spans): boolean {
-  if (type === 'host-execution-events') {
-    spans.filter((i) => isKernel(spans.words, spans.record[i]));
-  }
-  return type !== 'queue-device-events' && spans.count > 0;
-}

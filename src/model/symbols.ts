@@ -1,4 +1,6 @@
 import { demangle, stripDescriptorSuffix } from '../base/demangle.js';
+import { ensure } from '../base/maps.js';
+import { textKey } from '../base/text-key.js';
 
 /** How a time was taken: by the dispatch's own timestamps, by events around it, or on the host. */
 export const TIMING_SOURCES = ['dispatch', 'events', 'host'] as const;
@@ -20,9 +22,7 @@ export class Symbols {
 
   intern(rawName: string): number {
     const symbol = stripDescriptorSuffix(rawName);
-    let index = this.indices.get(symbol);
-    if (index === undefined) this.indices.set(symbol, (index = this.symbols.push(symbol) - 1));
-    return index;
+    return ensure(this.indices, textKey(symbol), () => this.symbols.push(symbol) - 1);
   }
 
   symbol(index: number): string {
@@ -31,9 +31,7 @@ export class Symbols {
 
   /** Demangles on first use: libraries declare thousands of kernels that never run. */
   name(index: number): string {
-    let name = this.names.get(index);
-    if (name === undefined) this.names.set(index, (name = demangle(this.symbols[index])));
-    return name;
+    return ensure(this.names, index, () => demangle(this.symbols[index]));
   }
 }
 

@@ -1,11 +1,10 @@
-import { decodeRecords } from '../format/record-codec.js';
-import type { CaptureSource, Chunk, Damage } from './chunk.js';
+import type { CaptureSource, Damage } from './chunk.js';
 import { Ledger } from './ledger.js';
 import { Ranges } from './ranges.js';
-import { Scopes, type Process } from './scopes.js';
+import { Scopes } from './scopes.js';
 import { Selector, type Selection } from './selection.js';
-import { SpanDecoder } from './span-decoder.js';
-import type { Spans } from './spans.js';
+import { SpanDecoder, type Step } from './span-decoder.js';
+import { Submissions } from './submissions.js';
 import { outlineOf, type Outline } from './outline.js';
 
 export interface TimelineOptions extends Selection {
@@ -13,22 +12,17 @@ export interface TimelineOptions extends Selection {
   onProgress?: ((fraction: number) => void) | undefined;
 }
 
-/** One chunk of a selected process. It and its spans last until the next step. */
-export interface Step {
-  chunk: Chunk;
-  process: Process;
-  /** The selected events, if the chunk holds dispatches, host executions or queue operations. */
-  spans: Spans | undefined;
-}
+export type { Step };
 
-/** One pass over a capture that names its events and puts them on one clock. */
+/** One reading of a capture, which names its events and puts them on one clock. */
 export class Timeline {
   readonly scopes: Scopes;
   readonly selector: Selector;
   readonly ranges: Ranges;
-  readonly decoder: SpanDecoder;
   /** Complete once `steps` has ended. */
   readonly ledger: Ledger;
+  private readonly decoder: SpanDecoder;
+  private readonly submissions = new Submissions();
 
   private constructor(
     private readonly source: CaptureSource,
@@ -38,8 +32,8 @@ export class Timeline {
     this.scopes = new Scopes(outline);
     this.selector = new Selector(options, this.scopes.symbols);
     this.ranges = new Ranges(this.selector);
-    this.decoder = new SpanDecoder(this.scopes, this.selector);
-    this.ledger = new Ledger(this.decoder);
+    this.decoder = new SpanDecoder(this.scopes, this.selector, this.submissions);
+    this.ledger = new Ledger(this.scopes, () => this.decoder.dispatchTimings);
   }
 
   static async open(source: CaptureSource, options: TimelineOptions = {}): Promise<Timeline> {
@@ -59,16 +53,13 @@ export class Timeline {
       const process = scopes.process(chunk);
       this.ledger.add(chunk, process);
       if (chunk.type === 'unknown') continue;
-      if (chunk.type === 'executable-functions') {
-        for (const record of decodeRecords(chunk.type, chunk.payload)) {
-          scopes.define(process, record);
-        }
-      }
+      scopes.define(chunk, process);
       // Decoded even if not selected, because invalid times bear on completeness.
-      const spans = this.decoder.decode(chunk, process);
+      const step = this.decoder.decode(chunk, process);
       if (!this.selector.hasProcess(process)) continue;
       if (chunk.type === 'range-events') this.ranges.add(chunk, process);
-      yield { chunk, process, spans };
+      else if (chunk.type === 'queue-events') this.submissions.add(chunk, process);
+      yield step;
     }
   }
 }

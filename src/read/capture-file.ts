@@ -2,21 +2,22 @@
 import { randomUUID } from 'node:crypto';
 import { open, unlink, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { HalprofError, invalid, wrapError } from '../base/errors.js';
-import type { CaptureFormat } from '../model/chunk.js';
 import { FileInput, GzipInput, type ByteInput } from './byte-input.js';
-import { DETECT_BYTES, detectFormat, isGzip } from './detect.js';
+import { DETECT_BYTES, readerFor, type Reader } from './readers.js';
+
+const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
 
 export interface CaptureFile {
   name: string;
-  format: CaptureFormat;
+  read: ReturnType<Reader['open']>;
   /** On disk, when it was opened. */
   size: number;
   /** Equal for two names of one file. Some file systems repeat inode numbers. */
   identity: string;
-  /** Starts a pass. */
-  input(): ByteInput;
+  /** Starts a reading, which `done` ends. */
+  open(): Promise<{ input: ByteInput; done: () => Promise<void> }>;
   close(): Promise<void>;
 }
 
@@ -31,7 +32,7 @@ async function spool(name: string, stream: AsyncIterable<Buffer>): Promise<FileH
       if (head.length < DETECT_BYTES) {
         head = Buffer.concat([head, piece.subarray(0, DETECT_BYTES - head.length)]);
         // Refuse at once what is no capture: it may never end.
-        if (head.length === DETECT_BYTES && !isGzip(head)) detectFormat(name, head);
+        if (head.length === DETECT_BYTES && !isGzip(head)) readerFor(name, head);
       }
       await handle.writeFile(piece);
     }
@@ -64,28 +65,52 @@ async function readHead(input: ByteInput): Promise<Buffer> {
   return head.subarray(0, length);
 }
 
-async function describe(name: string, handle: FileHandle): Promise<CaptureFile> {
+async function describe(name: string, handle: FileHandle, hold: boolean): Promise<CaptureFile> {
   const stats = await handle.stat({ bigint: true });
   const size = Number(stats.size);
-  const plain = (): FileInput => new FileInput(name, handle, size);
-  const input = isGzip(await readHead(plain())) ? () => new GzipInput(plain()) : plain;
-  const first: ByteInput = input();
+  const gzipped = isGzip(await readHead(new FileInput(name, handle, size)));
+  const inputOf = (opened: FileHandle): ByteInput => {
+    const plain = new FileInput(name, opened, size);
+    return gzipped ? new GzipInput(plain) : plain;
+  };
+  const first = inputOf(handle);
   const head = await readHead(first);
   if (head.length === 0 && first.failure) {
     throw new HalprofError('DATA_LOSS', `cannot read ${name}: ${first.failure.message}`);
   }
-  const format = detectFormat(name, head);
+  const read = readerFor(name, head).open(name);
   const identity = `${stats.dev} ${stats.ino} ${stats.size} ${stats.mtimeNs}`;
-  return { name, format, size, identity, input, close: () => handle.close() };
+  const file = { name, read, size, identity, close: () => handle.close() };
+  // A pipe's copy has no name by which to open it again.
+  if (hold || stats.nlink === 0n)
+    return {
+      ...file,
+      open: () => Promise.resolve({ input: inputOf(handle), done: async () => {} }),
+    };
+  await handle.close();
+  const path = resolve(name);
+  const reopen: CaptureFile['open'] = async () => {
+    const again = await open(path).catch((error: unknown) => {
+      throw wrapError(`cannot open ${name} again`, error);
+    });
+    if ((await again.stat({ bigint: true })).ino === stats.ino)
+      return { input: inputOf(again), done: () => again.close() };
+    await again.close();
+    throw new HalprofError('DATA_LOSS', `${name} was replaced while it was being read`);
+  };
+  return { ...file, open: reopen };
 }
 
-/** `-` is standard input. */
-export async function openCaptureFile(path: string): Promise<CaptureFile> {
+/**
+ * `-` is standard input. With `hold` the file stays open, and so outlasts its deletion. Without, it
+ * takes a descriptor only while it is being read.
+ */
+export async function openCaptureFile(path: string, hold: boolean): Promise<CaptureFile> {
   const name = path === '-' ? 'standard input' : path;
   let handle;
   try {
     handle = await openSeekable(name, path);
-    return await describe(name, handle);
+    return await describe(name, handle, hold);
   } catch (error) {
     await handle?.close();
     throw error instanceof HalprofError ? error : wrapError(`cannot open ${name}`, error);

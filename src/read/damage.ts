@@ -1,5 +1,6 @@
 import { counted } from '../model/problems.js';
-import type { Damage } from '../model/chunk.js';
+import { HalprofError } from '../base/errors.js';
+import type { CaptureFormat, Damage } from '../model/chunk.js';
 
 /** `length` bytes from `offset` were lost. */
 export const damaged = (file: string, offset: number, length: number, cause: string): Damage => ({
@@ -18,3 +19,9 @@ export const truncated = (file: string, offset: number, what: string): Damage =>
   file,
   offset,
 });
+
+export const newerVersion = (file: string, format: CaptureFormat, major: number): HalprofError =>
+  new HalprofError(
+    'UNIMPLEMENTED',
+    `${file} is in version ${major} of the .${format} format, and this halprof reads version 1: upgrade it`,
+  );

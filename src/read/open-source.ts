@@ -1,23 +1,24 @@
 // The entry point from paths to chunks.
 import { HalprofError } from '../base/errors.js';
 import type { CaptureItem, CaptureSource, ReadOptions } from '../model/chunk.js';
-import { newBundleKey } from './ireeprof/sessions.js';
 import type { ByteInput } from './byte-input.js';
 import { ByteWindow } from './byte-window.js';
 import { openCaptureFile, type CaptureFile } from './capture-file.js';
-import { readHalprof } from './halprof/reader.js';
-import { readIreeprof } from './ireeprof/reader.js';
 import { SeenChunks } from './seen-chunks.js';
+
+/** Well below the usual limit of 1,024 descriptors, or 256 on macOS. */
+const FILES_HELD_OPEN = 64;
 
 class FileSource implements CaptureSource {
   readonly files: readonly string[];
   readonly totalBytes: number;
   private finishedBytes = 0;
   private input: ByteInput | undefined;
-  private readonly bundleKeys: bigint[] = [];
+  private readonly opened: Map<string, CaptureFile>;
   private closed = false;
 
-  constructor(private readonly opened: readonly CaptureFile[]) {
+  constructor(opened: readonly CaptureFile[]) {
+    this.opened = new Map(opened.map((file) => [file.name, file]));
     this.files = opened.map((file) => file.name);
     this.totalBytes = opened.reduce((sum, file) => sum + file.size, 0);
   }
@@ -31,14 +32,17 @@ class FileSource implements CaptureSource {
     const seen = new SeenChunks();
     let finishedBytes = 0;
     for (const name of options.files ?? this.files) {
-      const index = this.files.indexOf(name);
-      const file = this.opened[index];
-      const input = file.input();
+      const file = this.opened.get(name) as CaptureFile;
+      const { input, done } = await file.open();
       const window = new ByteWindow(input);
       [this.finishedBytes, this.input] = [finishedBytes, input];
-      for await (const item of this.readFile(index, window, options)) {
-        const news = seen.news(item);
-        if (news) yield news;
+      try {
+        for await (const item of file.read(window, options)) {
+          const news = seen.news(item);
+          if (news) yield news;
+        }
+      } finally {
+        await done();
       }
       if (input.failure) {
         yield {
@@ -53,19 +57,9 @@ class FileSource implements CaptureSource {
     }
   }
 
-  private readFile(
-    index: number,
-    window: ByteWindow,
-    options: ReadOptions,
-  ): AsyncIterable<CaptureItem> {
-    const { name, format } = this.opened[index];
-    if (format === 'halprof') return readHalprof(name, window, options);
-    return readIreeprof(name, window, options, (this.bundleKeys[index] ??= newBundleKey()));
-  }
-
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all(this.opened.map((file) => file.close()));
+    await Promise.all([...this.opened.values()].map((file) => file.close()));
   }
 }
 
@@ -78,7 +72,7 @@ export async function openSource(paths: string | readonly string[]): Promise<Cap
   const files = new Map<string, CaptureFile>();
   try {
     for (const path of new Set(typeof paths === 'string' ? [paths] : paths)) {
-      const file = await openCaptureFile(path);
+      const file = await openCaptureFile(path, files.size < FILES_HELD_OPEN);
       if (files.has(file.identity)) await file.close();
       else files.set(file.identity, file);
     }

@@ -1,6 +1,6 @@
 // The HTML report: one page with no script, which loads nothing.
 import path from 'node:path';
-import type { Analysis } from '../analysis/analyze.js';
+import type { Analysis } from '../analysis/pass.js';
 import type { Summary } from '../analysis/summary.js';
 import { counted } from '../model/problems.js';
 import { endOf, histogramChart, timeChart, type Axis, type TimeChart } from './charts.js';

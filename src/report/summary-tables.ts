@@ -1,4 +1,5 @@
 // A summary as sentences and tables, for the terminal and the HTML report alike.
+import { textKey } from '../base/text-key.js';
 import type { BusySummary, DeviceSummary } from '../analysis/activity.js';
 import type { DevicePlace } from '../analysis/by-device.js';
 import type { KernelSummary } from '../analysis/kernels.js';
@@ -111,7 +112,7 @@ export function groupTable(summary: Summary, limit: number): Table {
   const rows = SOURCES.flatMap((source) => {
     const peers = groups.flatMap((group) => {
       const kernels = group.kernels.filter((kernel) => kernel.source === source);
-      const totals = new Map(kernels.map(({ symbol, totalNs }) => [symbol, totalNs]));
+      const totals = new Map(kernels.map(({ symbol, totalNs }) => [textKey(symbol), totalNs]));
       const sum = (key: 'totalNs' | 'count'): number => kernels.reduce((n, k) => n + k[key], 0);
       const [totalNs, count] = [sum('totalNs'), sum('count')];
       return kernels.length > 0 ? { ...group, source, kernels, totals, totalNs, count } : [];
@@ -121,7 +122,7 @@ export function groupTable(summary: Summary, limit: number): Table {
     const usual = new Map(
       [...symbols].map((s) => [s, median(peers.map(({ totals }) => totals.get(s) ?? 0))]),
     );
-    const excess = (k: KernelSummary): number => k.totalNs - (usual.get(k.symbol) ?? 0);
+    const excess = (k: KernelSummary): number => k.totalNs - (usual.get(textKey(k.symbol)) ?? 0);
     return peers
       .sort((a, b) => b.totalNs - a.totalNs)
       .map((peer) => {

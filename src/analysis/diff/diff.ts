@@ -2,6 +2,7 @@
 import type { CaptureSource } from '../../model/chunk.js';
 import { TIMING_SOURCES, type Kernel, type TimingSource } from '../../model/symbols.js';
 import type { TimelineOptions } from '../../model/timeline.js';
+import { textKey } from '../../base/text-key.js';
 import { invalid } from '../../base/errors.js';
 import type { Problem } from '../../model/problems.js';
 import { measure, type Measured } from './durations.js';
@@ -73,7 +74,7 @@ function sideOf({ kernels }: Measured): Side {
         p50Ns: Math.round(median.value),
         share: durations.totalNs / total.value || 0,
       };
-      side.kernels.set(`${source} ${kernel.symbol}`, { kernel, figures, median });
+      side.kernels.set(textKey(`${source} ${kernel.symbol}`), { kernel, figures, median });
     }
   }
   return side;

@@ -1,7 +1,7 @@
 // Each kernel's durations in the order they ran, in bounded memory. Order matters: neighbours are
 // alike, and an interval that ignores this is too narrow.
 import type { CaptureSource } from '../../model/chunk.js';
-import { kernelSpans, Timing } from '../../model/spans.js';
+import { Timing } from '../../model/spans.js';
 import { kernelOf, type Kernel } from '../../model/symbols.js';
 import { Timeline, type TimelineOptions } from '../../model/timeline.js';
 import type { Problem } from '../../model/problems.js';
@@ -96,8 +96,8 @@ export async function measure(source: CaptureSource, options: TimelineOptions): 
   const timeline = await Timeline.open(source, options);
   const byKernel: Durations[] = [];
   let room = MAX_SAMPLED;
-  for await (const { chunk, spans } of timeline.steps()) {
-    if (!spans || !kernelSpans(chunk.type, spans)) continue;
+  for await (const { kernels: spans } of timeline.steps()) {
+    if (!spans) continue;
     for (let i = 0; i < spans.count; i++) {
       if (spans.timing[i] > +Timing.DurationOnly) continue;
       if ((byKernel[spans.kernel[i]] ??= new Durations()).add(spans.durationNs[i])) room--;

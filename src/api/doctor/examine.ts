@@ -23,18 +23,13 @@ async function rehearse(device: Device, file: string): Promise<Finding[]> {
   const probe = await probeRocm(device.childEnv());
   const awakeNs = process.hrtime.bigint();
   for (let i = 0; i < CLOCK_SAMPLES; i++) await sleep(CLOCK_PERIOD_MS).then(() => session.flush());
-  let loaded = false;
-  session.review = ({ observed }) => {
-    loaded = observed.hsaLoaded;
-    return [];
-  };
   const { problems } = await session.end();
   const refusal = problems.find(({ code }) => code === 'RUNTIME_UNSUPPORTED')?.message;
   const capture = await openCapture(file);
   const clocks = await examineClocks(capture, device.physicalDevices.length, awakeNs).finally(() =>
     capture.close(),
   );
-  return [...clocks, examineRocm(probe, { loaded, refusal })];
+  return [...clocks, examineRocm(probe, { loaded: session.observed.hsaLoaded, refusal })];
 }
 
 async function examineMachine(): Promise<Finding[]> {

@@ -1,5 +1,4 @@
 // Kernels, copies and host executions as slices, with arrows from their submissions.
-import { Submissions } from '../../model/submissions.js';
 import { optional, type Queue } from '../../model/scopes.js';
 import { operationName } from '../../model/spans.js';
 import { timedEvents, type TimedEvent } from '../../model/timed-events.js';
@@ -52,7 +51,6 @@ const sampleDetails = (sample: LaunchSample): Details => ({
 });
 
 export class EventSlices {
-  private readonly submissions = new Submissions();
   /** Tracks that were looked up before, by queue. */
   private readonly submitters: number[] = [];
   private readonly lanes: Lanes[] = [];
@@ -72,8 +70,6 @@ export class EventSlices {
     const isOperation = chunk.type === 'queue-device-events';
     const samples =
       chunk.type === 'launch-samples' ? decodeRecords(chunk.type, chunk.payload) : undefined;
-    if (!isOperation && !samples)
-      this.submissions.complete(spans, process, chunk.type !== 'dispatch-events');
     const { originNs } = process.session;
     let [i, leftOut] = [-1, 0];
     for (const event of timedEvents(this.timeline, step)) {
@@ -103,7 +99,6 @@ export class EventSlices {
   }
 
   addQueueEvents({ chunk, process }: Step): void {
-    this.submissions.add(chunk, process);
     const { scopes, selector } = this.timeline;
     const { words, step, end } = wordsOf(chunk.payload);
     for (let at = 0; at < end; at += step) {

@@ -1,4 +1,6 @@
 // Perfetto's packets: track descriptors and track events, on one sequence with interned strings.
+import { ensure } from '../../base/maps.js';
+import { textKey } from '../../base/text-key.js';
 import { ProtoWriter } from './proto-writer.js';
 
 // The field numbers of Perfetto's trace.proto.
@@ -207,15 +209,12 @@ export class TraceWriter {
   }
 
   private intern(kind: Interned, text: string): number {
-    let table = this.tables.get(kind);
-    if (!table) this.tables.set(kind, (table = new Map<string, number>()));
-    let id = table.get(text);
-    if (id === undefined) {
-      table.set(text, (id = table.size + 1));
-      this.fresh.push([kind, id, text]);
+    const table = ensure(this.tables, kind, () => new Map());
+    return ensure(table, textKey(text), () => {
+      this.fresh.push([kind, table.size + 1, text]);
       this.internedCount++;
-    }
-    return id;
+      return table.size + 1;
+    });
   }
 
   private defineStrings(): void {

@@ -14,8 +14,7 @@ import { viewOf } from '../../format/layout.js';
 import type { Damage } from '../../model/chunk.js';
 import type { ByteWindow } from '../byte-window.js';
 import type { ChecksumsAhead } from './checksums-ahead.js';
-import { damaged, truncated } from '../damage.js';
-import { newerVersion } from '../detect.js';
+import { damaged, newerVersion, truncated } from '../damage.js';
 import { RangeCrc } from './range-crc.js';
 
 /** A chunk that passed its checksum. `bytes` is the whole of it, borrowed from the window. */

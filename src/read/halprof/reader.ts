@@ -1,23 +1,32 @@
 // Turns the verified chunks of a .halprof into the chunk model.
 import { decompressPayload } from '../../format/chunk-compression.js';
-import { MAX_CHUNK_RECORDS } from '../../format/chunk-encoder.js';
-import type { Envelope } from '../../format/chunk-envelope.js';
+import { CHUNK_PREFIX_BYTES, MAX_CHUNK_RECORDS } from '../../format/chunk-encoder.js';
+import {
+  FILE_HEADER_BYTES,
+  FILE_MAGIC,
+  FORMAT_MAJOR,
+  headerMajorVersion,
+} from '../../format/file-header.js';
+import { viewOf } from '../../format/layout.js';
+import type { Reader } from '../readers.js';
+import { chunkLength, type Envelope } from '../../format/chunk-envelope.js';
 import { HalprofError } from '../../base/errors.js';
 import { Codec } from '../../format/generated/halprof/codec.js';
 import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType } from '../../format/generated/records.js';
-import { checkPayload, decodeRecords, type Payload } from '../../format/record-codec.js';
+import {
+  CHUNK_TYPE_OF_ID,
+  checkPayload,
+  decodeRecords,
+  type Payload,
+} from '../../format/record-codec.js';
 import type { CaptureItem, Chunk, Damage, ReadOptions, UnknownChunk } from '../../model/chunk.js';
 import { isHeader } from '../ireeprof/headers.js';
 import type { ByteWindow } from '../byte-window.js';
 import { ChecksumsAhead } from './checksums-ahead.js';
-import { damaged } from '../damage.js';
+import { damaged, newerVersion } from '../damage.js';
 import { FrameScanner, type Frame } from './frames.js';
 import { ScratchBuffer } from '../scratch-buffer.js';
-
-const TYPE_NAMES = new Map(
-  Object.entries(CHUNK_TYPES).map(([name, { id }]) => [id, name as ChunkType]),
-);
 
 function alignedPayload({ envelope, bytes }: Frame, scratch: ScratchBuffer): Payload {
   const { count, stride, codec, payloadOffset, payloadLength } = envelope;
@@ -48,7 +57,7 @@ function checked(type: ChunkType, payload: Payload): Payload {
 
 function toChunk(file: string, frame: Frame, scratch: ScratchBuffer): Chunk | UnknownChunk {
   const { envelope } = frame;
-  const type = TYPE_NAMES.get(envelope.type);
+  const type = CHUNK_TYPE_OF_ID.get(envelope.type);
   if (type?.startsWith('session-') && envelope.count !== 1) {
     throw new HalprofError('DATA_LOSS', `it holds ${envelope.count} records, not one`);
   }
@@ -93,7 +102,7 @@ function carriedDamage({ file, offset, payload }: Chunk | UnknownChunk): Damage[
 }
 
 /** Repeated chunks are yielded as often as they occur. */
-export async function* readHalprof(
+async function* readHalprof(
   file: string,
   window: ByteWindow,
   { types }: ReadOptions,
@@ -126,3 +135,17 @@ export async function* readHalprof(
     await ahead?.stop();
   }
 }
+
+export const HALPROF_READER: Reader = {
+  extension: '.halprof',
+  detects(file, head) {
+    const major = headerMajorVersion(head) ?? 0;
+    if (major > FORMAT_MAJOR) throw newerVersion(file, 'halprof', major);
+    // A header that is cut or damaged costs nothing but itself.
+    const magic = head.subarray(0, FILE_MAGIC.length);
+    if (magic.equals(FILE_MAGIC.subarray(0, magic.length))) return true;
+    const hasPrefix = head.length >= FILE_HEADER_BYTES + CHUNK_PREFIX_BYTES;
+    return hasPrefix && chunkLength(viewOf(head), FILE_HEADER_BYTES) > 0;
+  },
+  open: (file) => (window, options) => readHalprof(file, window, options),
+};

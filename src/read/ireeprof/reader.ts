@@ -10,6 +10,8 @@ import { convertedBytes, fromIree, IreeDispatches } from './convert.js';
 import {
   CHUNK_FLAG_TRUNCATED,
   IREE_FILE_HEADER_BYTES,
+  IREE_MAGIC,
+  IREE_MAJOR,
   IREE_MINOR,
   IREE_RECORD_HEADER_BYTES,
   RecordType,
@@ -20,9 +22,10 @@ import {
 } from './headers.js';
 import { CONTENT_TYPE_PREFIX, layoutOfContentType, type IreeLayout } from './layouts.js';
 import { RecordIndex } from './record-index.js';
-import { IreeSessions, ireeWriter } from './sessions.js';
+import { IreeSessions, ireeWriter, newBundleKey } from './sessions.js';
 import type { ByteWindow } from '../byte-window.js';
-import { damaged, truncated } from '../damage.js';
+import { damaged, newerVersion, truncated } from '../damage.js';
+import type { Reader } from '../readers.js';
 import { ScratchBuffer } from '../scratch-buffer.js';
 
 /** What follows nearly every record header, and so marks where to resume after damage. */
@@ -220,9 +223,24 @@ const SESSION_TYPES = new Map<RecordType, ChunkType>([
 ]);
 
 /** `bundleKey` comes from `newBundleKey`, and is the same for every pass over a file. */
-export const readIreeprof = (
+const readIreeprof = (
   file: string,
   window: ByteWindow,
   { types }: ReadOptions,
   bundleKey: bigint,
 ): AsyncGenerator<CaptureItem, void> => new IreeprofReader(file, window, types, bundleKey).items();
+
+export const IREEPROF_READER: Reader = {
+  extension: '.ireeprof',
+  detects(file, head) {
+    if (!IREE_MAGIC.subarray(0, head.length).equals(head.subarray(0, IREE_MAGIC.length)))
+      return false;
+    const major = head.length >= 6 ? head.readUInt16LE(4) : IREE_MAJOR;
+    if (major > IREE_MAJOR) throw newerVersion(file, 'ireeprof', major);
+    return major === IREE_MAJOR;
+  },
+  open(file) {
+    const bundleKey = newBundleKey();
+    return (window, options) => readIreeprof(file, window, options, bundleKey);
+  },
+};

@@ -4,14 +4,14 @@ import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType, Records } from '../../format/generated/records.js';
 import { FunctionRecordWord, LogEntryWord } from '../../format/generated/words.js';
 import { align8 } from '../../format/layout.js';
-import { decodeRecords, encodeRecords, type Payload } from '../../format/record-codec.js';
+import {
+  CHUNK_TYPE_OF_ID,
+  decodeRecords,
+  encodeRecords,
+  type Payload,
+} from '../../format/record-codec.js';
 
 const HEADER_BYTES = LogEntryWord.WORDS * 4;
-
-/** Chunk types by their number. */
-export const CHUNK_TYPE_OF_ID = new Map(
-  Object.entries(CHUNK_TYPES).map(([type, { id }]) => [id, type as ChunkType]),
-);
 
 const FUNCTIONS = 'executable-functions';
 const FUNCTION_BYTES = FunctionRecordWord.WORDS * 4;

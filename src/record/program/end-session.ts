@@ -1,7 +1,7 @@
 import type { HalprofError } from '../../base/errors.js';
 import type { Problem, SessionResult } from '../../model/problems.js';
 import type { ActiveSession } from '../session/session.js';
-import { explainEmptiness, explainSilence } from './empty-capture.js';
+import { explained } from '../session/empty-capture.js';
 
 export interface SessionOutcome {
   result: SessionResult;
@@ -14,41 +14,32 @@ export interface SessionOutcome {
 
 /** What the session was meant to record, which decides whether an empty capture is a problem. */
 interface Expectation {
-  dispatchesWanted: boolean;
-  filter?: string;
   hasCommand: boolean;
   listen?: string;
 }
 
 /**
- * Ends a session, adding the problems that only the supervisor knows of, `known`, and the reason for
- * an empty capture. A death that the session has already reported is not added twice.
+ * Ends a session, adding the problems that only the supervisor knows of, `known`. A death
+ * that the session has already reported is not added twice.
  */
 export async function endSession(
   session: ActiveSession,
   known: Problem[],
-  { dispatchesWanted, filter, hasCommand, listen = '' }: Expectation,
+  { hasCommand, listen }: Expectation,
 ): Promise<SessionOutcome> {
-  let seen = { hostExecutions: 0, connected: false };
-  session.review = (ledger) => {
-    seen = { hostExecutions: ledger.hostExecutions, connected: ledger.observed.connected };
-    const explained = known.some(
-      ({ code }) => code === 'WINDOW_MISSED' || code === 'PROCESS_UNRECORDED',
-    );
-    const silent = hasCommand || explained ? undefined : explainSilence(ledger, listen);
-    const wanted = dispatchesWanted && !explained;
-    const empty = silent ?? (wanted ? explainEmptiness(ledger, filter) : undefined);
-    const present = new Set(ledger.problems.map(({ code }) => code));
-    return [
-      ...known.filter(({ code }) => code !== 'PROCESS_KILLED' || !present.has(code)),
-      ...(empty ? [empty] : []),
-    ];
+  const { observed } = session;
+  session.review = (stored) => {
+    const killed = stored.some(({ code }) => code === 'PROCESS_KILLED');
+    const problems = known.filter(({ code }) => code !== 'PROCESS_KILLED' || !killed);
+    if (hasCommand || observed.connected || explained([...stored, ...known])) return problems;
+    const message = `no program connected to ${listen}: start it with the variables that were printed`;
+    return [...problems, { code: 'NOTHING_CONNECTED', message }];
   };
   try {
-    return { result: await session.end(), ...seen };
+    return { result: await session.end(), ...observed };
   } catch (error) {
     const failure = error as HalprofError;
     if (!failure.result) throw error;
-    return { result: failure.result, failure, ...seen };
+    return { result: failure.result, failure, ...observed };
   }
 }

@@ -211,12 +211,7 @@ export class SessionSchedule {
     if (!session) return undefined;
     clearTimeout(this.#durationTimer);
     this.#session = undefined;
-    const { families, filter } = this.settings.session;
-    return endSession(session, problems, {
-      dispatchesWanted: families.includes('dispatch-events'),
-      filter: filter?.function,
-      hasCommand: this.hasCommand,
-      listen: this.settings.listen,
-    });
+    const { hasCommand, settings } = this;
+    return endSession(session, problems, { hasCommand, listen: settings.listen });
   }
 }

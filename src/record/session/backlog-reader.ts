@@ -4,13 +4,15 @@ import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType, DeviceRecord } from '../../format/generated/records.js';
 import { TRAITS } from '../../model/generated/traits.js';
 import { RELEASED_SOURCE, SAMPLER_SOURCE, SDK_SOURCE } from '../generated/protocol.js';
-import { CHUNK_TYPE_OF_ID, type LogEntry } from '../native/log-entries.js';
+import { CHUNK_TYPE_OF_ID } from '../../format/record-codec.js';
+import type { LogEntry } from '../native/log-entries.js';
 import { counted } from '../../model/problems.js';
 import { type Batch, type SourceReport } from '../native/addon.js';
 import { admit } from './admission.js';
 import { OWN_PROCESS, pendingChunk, type PendingChunk } from './pending-chunk.js';
 import { launchAccounts } from './launch-accounts.js';
-import type { Ledger } from './ledger.js';
+import type { Observations } from './empty-capture.js';
+import type { ProblemLog } from './problem-log.js';
 import { metadataChunks } from './metadata-chunks.js';
 import { producerProblems } from './producer-problems.js';
 import { ProducerState, type Surroundings } from './producer-state.js';
@@ -27,15 +29,22 @@ function showsApiUse(type: ChunkType, report: SourceReport | undefined): boolean
 export class BacklogReader {
   /** The SDK's threads. */
   readonly sdk: ProducerState;
+  readonly observed: Observations = {
+    connected: false,
+    hsaLoaded: false,
+    queues: 0,
+    apiRecords: 0,
+    hostExecutions: 0,
+  };
   readonly #around: Surroundings;
-  readonly #ledger: Ledger;
+  readonly #problems: ProblemLog;
   readonly #ownQueues = new Set<bigint>();
   readonly #sources = new Map<number, ProducerState>();
   readonly #writtenDevices = new Set<DeviceRecord>();
 
-  constructor(around: Surroundings, ledger: Ledger) {
+  constructor(around: Surroundings, problems: ProblemLog) {
     this.#around = around;
-    this.#ledger = ledger;
+    this.#problems = problems;
     this.sdk = this.#sourceOf({ source: SDK_SOURCE, pid: process.pid });
   }
 
@@ -49,7 +58,7 @@ export class BacklogReader {
     const reports = backend.cut();
     if (reports.at(-1)?.source === RELEASED_SOURCE) {
       for (const problem of producerProblems(reports.pop() ?? {}, '', 0))
-        this.#ledger.report(problem);
+        this.#problems.report(problem);
     }
     yield* this.#metadata(reports);
     const reportOf = new Map(reports.map((report) => [report.source, report]));
@@ -59,8 +68,8 @@ export class BacklogReader {
     }
     for (const report of reports) yield* this.#conclude(report, last);
     yield* extra();
-    for (const problem of excuses.read()) this.#ledger.report(problem);
-    yield* this.#ledger.problemChunks();
+    for (const problem of excuses.read()) this.#problems.report(problem);
+    yield* this.#problems.chunks();
     for (; batch; batch = backend.take(CHUNK_HEADROOM_BYTES))
       yield* this.#events(batch, reportOf.get(batch.source));
     for (const report of reports) if (report.gone) yield* this.#forget(report);
@@ -88,7 +97,7 @@ export class BacklogReader {
   #cutOff(source: ProducerState, fault: HalprofError): void {
     this.#around.backend.cutOff(source.id, STATUS_NAMES.indexOf(fault.code), fault.message);
     for (const problem of producerProblems({ fault }, source.label, 0))
-      this.#ledger.report(problem);
+      this.#problems.report(problem);
   }
 
   *#metadata(reports: SourceReport[]): Generator<PendingChunk> {
@@ -141,15 +150,18 @@ export class BacklogReader {
       source.untimedCopies += admitted.untimedCopies;
       if (admitted.malformed > 0) {
         const message = `${source.label} recorded events on a device that it never registered`;
-        this.#ledger.report({ code: 'RECORDS_MALFORMED', message });
+        this.#problems.report({ code: 'RECORDS_MALFORMED', message });
       }
-      if (showsApiUse(type, report)) this.#ledger.observed.apiRecords += batch.count;
+      if (showsApiUse(type, report)) this.observed.apiRecords += batch.count;
       yield* metadataChunks(processId, admitted.queues);
+    } else if (source && !['range-events', 'clock-correlations', 'threads'].includes(type)) {
+      this.observed.apiRecords += batch.count;
     }
+    if (type === 'host-execution-events') this.observed.hostExecutions += payload.count;
     // Read first: the chunk is built in the payload's own memory.
     const launches = report?.hsaLoaded
       ? []
-      : [...launchAccounts(type, processId, payload, { dropped, filtered }, this.#ledger)];
+      : [...launchAccounts(type, processId, payload, { dropped, filtered }, this.#problems)];
     if (payload.count > 0 || dropped > 0)
       yield { type, processId, payload, dropped, inPlace: true };
     if (type === 'dispatch-events') yield* filteredCount(processId, filtered);
@@ -171,22 +183,22 @@ export class BacklogReader {
     }
     if (last || report.gone) yield* filteredCount(source.processId, filtered);
 
-    const { observed } = this.#ledger;
+    const { observed } = this;
     observed.connected ||= report.greeted && source !== this.sdk;
     observed.hsaLoaded ||= report.hsaLoaded;
     if (report.hsaLoaded) observed.queues += source.announcedQueues;
     source.announcedQueues = 0;
     for (const { code, message } of source.problems.splice(0)) {
-      this.#ledger.report({ code, message: `${source.label}: ${message}` });
+      this.#problems.report({ code, message: `${source.label}: ${message}` });
     }
     if (source.fault) this.#cutOff(source, source.fault);
     if ((last || report.gone) && source.untimedCopies > 0) {
       const copies = counted(source.untimedCopies, 'copy', 'copies');
       const message = `${source.label} made ${copies} that did not finish or could not be timed`;
-      this.#ledger.report({ code: 'COPIES_UNTIMED', message });
+      this.#problems.report({ code: 'COPIES_UNTIMED', message });
     }
     for (const problem of producerProblems(report, source.label, payload.count))
-      this.#ledger.report(problem);
+      this.#problems.report(problem);
   }
 }
 

@@ -135,6 +135,7 @@ export class Device extends Producer {
       gate,
       settings,
       providers,
+      expectsPrograms: () => this.excuses.handedOut,
       onOver: () => (this.#session = undefined),
     }));
     await session.begin();

@@ -72,6 +72,11 @@ export class Excuses {
     }
   }
 
+  /** Whether `sharedFolder` has been asked for, as it is for the environment of every program. */
+  get handedOut(): boolean {
+    return this.#shared !== undefined;
+  }
+
   /** For this user's programs that were started elsewhere. A killed recorder's folder is reused. */
   acceptBeside(socket: string): void {
     const folder = `${socket}.excuses`;

@@ -2,7 +2,7 @@
 import type { ChunkType, DispatchCounts } from '../../format/generated/records.js';
 import { decodeRecords, type Payload } from '../../format/record-codec.js';
 import { pendingChunk, type PendingChunk } from './pending-chunk.js';
-import type { Ledger } from './ledger.js';
+import type { ProblemLog } from './problem-log.js';
 
 const SAMPLES_UNFINISHED = {
   code: 'SAMPLES_UNFINISHED',
@@ -18,7 +18,7 @@ export function* launchAccounts(
   processId: number,
   payload: Payload,
   lost: { dropped: number; filtered: number },
-  ledger: Ledger,
+  problems: ProblemLog,
 ): Generator<PendingChunk> {
   const counts: DispatchCounts = { filtered: 0n, skipped: 0n, sampled: 0n, droppedSamples: 0n };
   if (type === 'launch-samples') {
@@ -30,7 +30,7 @@ export function* launchAccounts(
       const { unsampled, defaultStream, capturing, poolFull, failed, unfinished } = launches;
       counts.skipped += unsampled + defaultStream + capturing + poolFull + failed;
       counts.droppedSamples += unfinished;
-      if (unfinished > 0n) ledger.report(SAMPLES_UNFINISHED);
+      if (unfinished > 0n) problems.report(SAMPLES_UNFINISHED);
       counts.filtered += launches.filtered;
     }
   } else return;

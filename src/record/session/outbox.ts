@@ -10,7 +10,7 @@ import { TRAITS } from '../../model/generated/traits.js';
 import type { BeginInfo, ChunkOf, EndInfo, SinkChunk } from '../sinks/sink.js';
 import { addon } from '../native/addon.js';
 import { pendingChunk, type PendingChunk } from './pending-chunk.js';
-import type { Ledger } from './ledger.js';
+import type { LiveLedger } from '../../model/live-ledger.js';
 
 class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
   readonly type: Type;
@@ -61,7 +61,7 @@ export class Outbox {
 
   constructor(
     private readonly sessionId: number,
-    private readonly ledger: Ledger,
+    private readonly ledger: LiveLedger,
   ) {}
 
   /** `chunks` are the session's begin and whatever else belongs in its header. */
@@ -88,9 +88,7 @@ export class Outbox {
   /** The sink has taken the head. */
   advance(): void {
     const head = this.#ready.shift();
-    if (!head) return;
-    this.ledger.enter(head.pending);
-    this.#sequence++;
+    if (head) this.#enter(head.pending);
   }
 
   /** Gives up on what is still unwritten, and returns the small chunks that account for it. */
@@ -126,14 +124,18 @@ export class Outbox {
     ]);
   }
 
-  /** `before` is what `abandon` returned. */
-  end(before: Uint8Array[], failure: Status | undefined): EndInfo {
-    const { sessionId, ledger } = this;
-    const problems = this.#encodeAll(ledger.problemChunks());
-    const status = failure ?? ledger.status;
+  /** `before` is what `abandon` returned, and `problems` are those that have been found since. */
+  end(before: Uint8Array[], problems: Iterable<PendingChunk>, status: Status): EndInfo {
+    const { sessionId } = this;
+    const last = this.#encodeAll(problems);
     const fields = { sessionId, sessionKey: this.#key, sequence: this.#sequence };
-    const end = encodeSessionEnd(fields, status, ledger.dispatches.submitted);
-    return { sessionId, status, bytes: Buffer.concat([...before, ...problems, end]) };
+    const end = encodeSessionEnd(fields, status, this.ledger.accounts().dispatches.submitted);
+    return { sessionId, status, bytes: Buffer.concat([...before, ...last, end]) };
+  }
+
+  #enter({ type, processId, payload, dropped, endsProcess = false }: PendingChunk): void {
+    const chunk = { type, processId, payload, droppedRecords: dropped, sequence: this.#sequence++ };
+    this.ledger.add(chunk, endsProcess);
   }
 
   #nextPending(): PendingChunk | undefined {
@@ -160,8 +162,7 @@ export class Outbox {
   #encodeAll(chunks: Iterable<PendingChunk>): Uint8Array[] {
     return Array.from(chunks, (pending) => {
       const { bytes } = this.#encode(pending, this.#sequence);
-      this.ledger.enter(pending);
-      this.#sequence++;
+      this.#enter(pending);
       return bytes;
     });
   }

@@ -1,4 +1,4 @@
-import { wrapError } from '../../base/errors.js';
+import { wrapError, type HalprofError, type Status } from '../../base/errors.js';
 import { decodeLog } from '../native/log-entries.js';
 import type { Problem, SessionResult } from '../../model/problems.js';
 import { checkOptions } from '../../options/check.js';
@@ -8,7 +8,9 @@ import { Failures } from './failures.js';
 import { GuardedSink } from './guarded-sink.js';
 import { identityChunks } from './identity.js';
 import { BacklogReader } from './backlog-reader.js';
-import { Ledger } from './ledger.js';
+import { LiveLedger } from '../../model/live-ledger.js';
+import { explainEmptiness, type Observations } from './empty-capture.js';
+import { ProblemLog } from './problem-log.js';
 import { metadataChunks } from './metadata-chunks.js';
 import { Outbox } from './outbox.js';
 import type { ProviderSet } from './providers.js';
@@ -46,19 +48,22 @@ export interface SessionSetup extends Surroundings {
   driver: string;
   gate: Gate;
   providers: ProviderSet;
+  /** Whether the device has been set up to record other programs. */
+  expectsPrograms: () => boolean;
   /** The session is over, and the device is free for the next. */
   onOver(): void;
 }
 
 export class ActiveSession implements Session {
   readonly id: number;
-  /** Called just before the end is written, for problems that only the owner can see. */
-  review: ((ledger: Ledger) => Problem[]) | undefined;
+  /** Called with the stored problems just before the end is written, for more that only the owner sees. */
+  review: ((stored: Problem[]) => Problem[]) | undefined;
   /** Called once, while events are still admitted: the last chance for whoever holds some back. */
   readonly beforeEnd = new Set<() => Problem[]>();
 
   readonly #setup: SessionSetup;
-  readonly #ledger = new Ledger();
+  readonly #ledger = new LiveLedger();
+  readonly #problems = new ProblemLog();
   readonly #queue: SerialQueue;
   readonly #sink: GuardedSink;
   readonly #backlog: BacklogReader;
@@ -74,8 +79,12 @@ export class ActiveSession implements Session {
     this.#setup = setup;
     this.#queue = new SerialQueue(setup.settings.sinkTimeoutMs > 0);
     this.#sink = new GuardedSink(setup.settings.sink, setup.settings.sinkTimeoutMs);
-    this.#backlog = new BacklogReader(setup, this.#ledger);
+    this.#backlog = new BacklogReader(setup, this.#problems);
     this.#outbox = new Outbox(setup.id, this.#ledger);
+  }
+
+  get observed(): Observations {
+    return this.#backlog.observed;
   }
 
   /** If a step fails, undoes the earlier ones in reverse, and the device can begin again. */
@@ -202,7 +211,7 @@ export class ActiveSession implements Session {
     for (const call of this.beforeEnd) {
       this.beforeEnd.delete(call);
       try {
-        for (const problem of call()) this.#ledger.report(problem);
+        for (const problem of call()) this.#problems.report(problem);
       } catch (error) {
         failures.add('end', error);
       }
@@ -220,9 +229,9 @@ export class ActiveSession implements Session {
   /** A GPU that did no work may well have slept throughout. */
   #reportClocks(): void {
     this.#setup.backend.clockFaults().forEach((fault, device) => {
-      if (!fault || !this.#ledger.timedDevices.has(device)) return;
+      if (!fault || !this.#ledger.hasTicksOf(device)) return;
       const message = `the clock of device ${device} could not be sampled: ${fault.message}`;
-      this.#ledger.report({ code: 'CLOCK_FAILED', message });
+      this.#problems.report({ code: 'CLOCK_FAILED', message });
     });
   }
 
@@ -260,7 +269,7 @@ export class ActiveSession implements Session {
   }
 
   async #end(timeoutMs: number, failures: Failures): Promise<SessionResult> {
-    if (this.#state === 'over') return this.#ledger.result(this.id);
+    if (this.#state === 'over') return this.#result();
     await this.#setup.backend.settle(
       Math.min(HARVEST_MS, Math.max(timeoutMs, HARVEST_AT_EXIT_MS)),
       timeoutMs,
@@ -270,7 +279,28 @@ export class ActiveSession implements Session {
     this.#outbox.add(this.#collect(true));
     await failures.attempt('end', () => this.#write());
     await this.#finish(failures, true);
-    return this.#ledger.result(this.id, failures.first);
+    return this.#result(failures.first);
+  }
+
+  #status(failure: HalprofError | undefined): Status {
+    return failure?.code ?? (this.#ledger.lostDeviceTimes ? 'RESOURCE_EXHAUSTED' : 'OK');
+  }
+
+  #result(failure?: HalprofError): SessionResult {
+    const { problems, dispatches, droppedRecords } = this.#ledger.accounts();
+    if (failure) problems.unshift({ code: 'SESSION_FAILED', message: failure.message });
+    const [status, complete] = [this.#status(failure), problems.length === 0];
+    return { sessionId: this.id, status, complete, problems, dispatches, droppedRecords };
+  }
+
+  /** A session that was to record other programs' dispatches, and has none, must say why. */
+  #reportEmptiness(): void {
+    const { settings, expectsPrograms } = this.#setup;
+    if (!expectsPrograms() || !settings.families.includes('dispatch-events')) return;
+    const { dispatches } = this.#ledger.accounts();
+    const filtering = !settings.filter.isEmpty;
+    const problem = explainEmptiness(dispatches, this.observed, this.#problems.all, filtering);
+    if (problem) this.#problems.report(problem);
   }
 
   /** Cleans up, whatever has happened. */
@@ -283,9 +313,14 @@ export class ActiveSession implements Session {
     backend.end();
     await providers.disable(failures);
     await failures.attempt('end', () => {
-      for (const problem of this.review?.(this.#ledger) ?? []) this.#ledger.report(problem);
-      if (!sinkBegan || this.#sink.timedOut) return undefined;
-      return this.#sink.end(this.#outbox.end(unwritten, failures.first?.code));
+      for (const problem of this.review?.(this.#problems.all) ?? []) this.#problems.report(problem);
+      if (!failures.first) this.#reportEmptiness();
+      const end = this.#outbox.end(
+        unwritten,
+        this.#problems.chunks(),
+        this.#status(failures.first),
+      );
+      return sinkBegan && !this.#sink.timedOut ? this.#sink.end(end) : undefined;
     });
     this.#setup.onOver();
   }
@@ -293,7 +328,18 @@ export class ActiveSession implements Session {
 
 /** The session of options that ask for nothing. */
 export function idleSession(): Session {
-  const end = (): Promise<SessionResult> => Promise.resolve(new Ledger().result(0));
+  const end = (): Promise<SessionResult> => {
+    const dispatches = {
+      submitted: 0,
+      recorded: 0,
+      filtered: 0,
+      skipped: 0,
+      dropped: 0,
+      unfinished: 0,
+    };
+    const nothingLost = { complete: true, problems: [], dispatches, droppedRecords: 0 };
+    return Promise.resolve({ sessionId: 0, status: 'OK', ...nothingLost });
+  };
   const nothing = (): Promise<void> => Promise.resolve();
   return { id: 0, flush: nothing, end, [Symbol.asyncDispose]: nothing };
 }

@@ -1,10 +1,20 @@
-import { counted, type Problem } from '../../model/problems.js';
-import type { Ledger } from '../session/ledger.js';
+import { counted, type DispatchAccount, type Problem } from '../../model/problems.js';
+
+/** What a session has seen of its producers. */
+export interface Observations {
+  connected: boolean;
+  hsaLoaded: boolean;
+  queues: number;
+  /** Events that a runtime recorded itself, through the SDK or the C API. */
+  apiRecords: number;
+  hostExecutions: number;
+}
 
 /** Problems that already say why dispatches are missing. */
 const EXPLANATIONS = [
   'LIBRARY_NOT_LOADED',
   'PROTOCOL_MISMATCH',
+  'NOTHING_CONNECTED',
   'PACKET_UNKNOWN',
   'PROCESS_UNRECORDED',
   'PROCESSES_DROPPED',
@@ -12,21 +22,23 @@ const EXPLANATIONS = [
   'PRODUCER_LEFT',
   'QUEUE_UNSEEN',
   'RUNTIME_UNSUPPORTED',
+  'WINDOW_MISSED',
 ];
 
-const explained = (problems: Problem[]): boolean =>
+export const explained = (problems: Problem[]): boolean =>
   problems.some(({ code }) => EXPLANATIONS.includes(code));
 
 /** Why a session that asked for dispatches has none, unless it has some or the reason is known. */
 export function explainEmptiness(
-  { dispatches, observed, problems }: Ledger,
-  filter: string | undefined,
+  { submitted, filtered }: DispatchAccount,
+  observed: Observations,
+  problems: Problem[],
+  filtering: boolean,
 ): Problem | undefined {
-  const { submitted, filtered } = dispatches;
   if (submitted > filtered || observed.apiRecords > 0) return undefined;
   if (filtered > 0) {
     const count = counted(filtered, 'dispatch', 'dispatches');
-    const message = filter
+    const message = filtering
       ? `the filter matched none of ${count}: it must match a whole name, as '*gemm*' does`
       : `the program had paused recording for all ${count}, and never resumed it in time`;
     return { code: 'ALL_FILTERED', message };
@@ -43,14 +55,4 @@ export function explainEmptiness(
   return observed.queues === 0
     ? { code: 'NO_QUEUE', message: 'ROCm started, but no process made a GPU queue' }
     : { code: 'NO_DISPATCH', message: 'ROCm had a queue, but no kernel was dispatched' };
-}
-
-/** For a recorder that only listens. */
-export function explainSilence(
-  { observed, problems }: Ledger,
-  socket: string,
-): Problem | undefined {
-  if (observed.connected || explained(problems)) return undefined;
-  const message = `no program connected to ${socket}: start it with the variables that were printed`;
-  return { code: 'NOTHING_CONNECTED', message };
 }

@@ -1,0 +1,116 @@
+// However a capture is split, the merged passes give the answer of the whole.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Passes } from '../../dist/analysis/passes.js';
+import { Timeline } from '../../dist/model/timeline.js';
+import { openSource } from '../../dist/read/open-source.js';
+import { gpuSession } from '../support/gpu-session.js';
+import { seededRandom } from '../support/random.js';
+import { trainingCapture } from '../support/training-capture.js';
+
+/** Overlapping kernels on several queues, out of order, with what the training capture lacks. */
+function mixedCapture(random) {
+  const below = (limit) => Math.floor(random() * limit);
+  const gpu = gpuSession({ devices: [{}, {}] });
+  const { session, host } = gpu;
+  session.add('counters', [{ counterSetId: 1n, name: 'WAVES', sampleValueCount: 1 }]);
+  for (let round = 0; round < 60; round++) {
+    const processId = 1 + below(2);
+    const add = (type, records) => session.add(type, records, { processId });
+    const named = () => ({
+      ...gpu.functionOf(`k${below(4)}`, processId),
+      device: below(2),
+      queue: below(3),
+    });
+    const at = () => 1e7 * round + below(3e7);
+    const rows = Array.from({ length: 40 }, () => {
+      const [start, submitTimeNs] = [1e4 + at(), host(1)];
+      const fields = {
+        device: below(2),
+        queue: below(3),
+        submitTimeNs,
+        flaw: below(30) ? 0 : 'stale',
+      };
+      return [`k${below(4)}`, start, start + 1 + below(10 ** (1 + below(6))), fields];
+    });
+    gpu.dispatch(rows, { processId });
+    const startNs = host(at());
+    const type = below(3) ? 'dispatch' : 'copy';
+    const times = { startNs, endNs: startNs + BigInt(1 + below(1e6)) };
+    add('host-execution-events', [{ ...named(), ...times, type, payloadLength: 64n }]);
+    const sample = {
+      enqueueNs: host(at()),
+      durationNs: BigInt(1 + below(1e4)),
+      emptyPairNs: 1 + below(99),
+    };
+    add('launch-samples', [{ ...named(), ...sample, mode: below(2) ? 'serial' : 'deferred' }]);
+    add('launch-counts', [{ ...named(), sampled: 1n, unsampled: BigInt(below(9)) }]);
+    add('libraries', [{ path: `lib${below(5)}.so` }]);
+    session.add('counter-samples', [
+      { device: below(2), counterSetId: 1n, values: [BigInt(below(99))] },
+    ]);
+    const allocation = {
+      allocationId: BigInt(1 + below(8)),
+      device: 0,
+      length: BigInt(below(999)),
+    };
+    const memory = below(2) ? 'buffer-allocate' : 'buffer-free';
+    add('memory-events', [{ ...allocation, type: memory, hostTimeNs: host(at()) }]);
+  }
+  return gpu.end();
+}
+
+/** Starts a new slice wherever `cut` says, and merges neighbours in a random order. */
+async function analysisOf(file, options, cut, random) {
+  const source = await openSource(file);
+  const timeline = await Timeline.open(source, options);
+  const slices = [new Passes(timeline, options)];
+  for await (const step of timeline.steps()) {
+    if (cut()) slices.push(new Passes(timeline, options, true));
+    slices.at(-1).add(step);
+  }
+  await source.close();
+  while (slices.length > 1) {
+    const first = Math.floor(random() * (slices.length - 1));
+    slices[first].merge(...slices.splice(first + 1, 1));
+  }
+  const { summary, ...drawn } = slices[0].finish();
+  const plots = ['devices', 'memory', 'metrics'].map((key) => drawn[key].map(({ plot }) => plot));
+  return { summary, plots };
+}
+
+/** Sums of doubles depend on their order in the last place, and so may round apart. */
+function assertAlike(actual, expected, path) {
+  if (typeof expected === 'number' && typeof actual === 'number' && !Object.is(actual, expected)) {
+    const slack = /Ns$|PerSecond$/.test(path) ? 1 : 0;
+    assert.ok(
+      Math.abs(actual - expected) <= slack + 1e-9 * Math.abs(expected),
+      `${path}: ${actual}, not ${expected}`,
+    );
+  } else if (Object(expected) === expected) {
+    assert.deepEqual(Object.keys(actual), Object.keys(expected), path);
+    for (const key of Object.keys(expected))
+      assertAlike(actual[key], expected[key], `${path}.${key}`);
+  } else assert.equal(actual, expected, path);
+}
+
+test('any split of a capture, merged, gives the answer of the whole', async () => {
+  const filled = new Set();
+  for (let seed = 1; seed <= 24; seed++) {
+    const random = seededRandom(seed);
+    const file = (seed % 2 ? mixedCapture(random) : trainingCapture({ seed, steps: 10 })).write();
+    const options = [{ by: 'process' }, { by: 'device' }, { fromNs: 2e7 }][seed % 3];
+    const whole = await analysisOf(file, options, () => false);
+    for (const chance of [0.01, 0.2, 1]) {
+      assertAlike(
+        await analysisOf(file, options, () => random() < chance, random),
+        whole,
+        `seed ${seed}`,
+      );
+    }
+    for (const [key, value] of Object.entries(whole.summary))
+      if (value?.length !== 0) filled.add(key);
+  }
+  for (const key of ['groups', 'launchTiming', 'ranges', 'copies', 'memory', 'metrics', 'counters'])
+    assert.ok(filled.has(key), `no capture had ${key}`);
+});
