@@ -1,4 +1,4 @@
-// The reading half's door. It loads nothing until it is used, so that importing halprof stays cheap.
+// The code that reads captures is loaded on first use, so that importing halprof stays cheap.
 import { invalid } from '../base/errors.js';
 import type { Capture } from './capture.js';
 import lazy from './lazy.cjs';

@@ -204,7 +204,7 @@ export class HistogramSet {
   /** Two for each: where its cells start in `pool`, and where its bucket 0 would be. */
   private places = new Int32Array(0);
 
-  /** To read. Add only through the set. */
+  /** Returns a member for reading. Adding to it directly would leave the shared array behind. */
   get(id: number): Histogram {
     return ensure(this.members, id, () => new Histogram());
   }

@@ -1,22 +1,23 @@
-/** Runs a session's operations one after another. */
+/** Runs asynchronous operations one after another. */
 export class SerialQueue {
   #last: Promise<unknown> = Promise.resolve();
   #waiting = 0;
 
-  /** `timed` says that a timeout ends whatever would wait for ever. */
+  /** With a timeout on every operation, each one ends, so waiting for one may keep the process alive. */
   constructor(private readonly timed = true) {}
 
   get busy(): boolean {
     return this.#waiting > 0;
   }
 
-  /** For a caller that awaits it. The process stays alive for a timeout to end it, if there is one. */
+  /** Queues an operation, and keeps the process alive until it settles, if operations are timed. */
   take<T>(operation: () => Promise<T>): Promise<T> {
     if (!this.timed) return this.takeInBackground(operation);
     const alive = setInterval(() => {}, 1 << 30);
     return this.takeInBackground(operation).finally(() => clearInterval(alive));
   }
 
+  /** Queues an operation that does not keep the process alive. */
   takeInBackground<T>(operation: () => Promise<T>): Promise<T> {
     this.#waiting++;
     const result = this.#last.then(operation).finally(() => this.#waiting--);

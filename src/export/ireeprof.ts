@@ -10,7 +10,7 @@ import {
 import type { ExportOptions } from './formats.js';
 import { IreeView } from './iree/records.js';
 
-/** The header's `file_length`. It takes a pass of its own, because the output may be a pipe. */
+/** The header's `file_length`. It takes a reading of its own, because the output may be a pipe. */
 async function statedLength(
   view: IreeView,
   onProgress: (fraction: number) => void,

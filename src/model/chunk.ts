@@ -102,15 +102,15 @@ export interface ReadOptions {
   files?: readonly string[];
 }
 
-/** One or more files, opened for any number of passes. Each pass yields the same items. */
+/** One or more files, opened for any number of readings. Each reading yields the same items. */
 export interface CaptureSource {
   /** As in `Place.file`. */
   readonly files: readonly string[];
   /** Their size on disk when opened. What a writer appends later is not read. */
   readonly totalBytes: number;
-  /** How much of that the latest pass has covered. */
+  /** How much of that the latest reading has covered. */
   readonly bytesRead: number;
-  /** Yields the files in the order given, each in file order. Passes may overlap. */
+  /** Yields the files in the order given, each in file order. Readings may overlap. */
   read(options?: ReadOptions): AsyncGenerator<CaptureItem, void>;
   /** Closing twice is safe. */
   close(): Promise<void>;

@@ -45,7 +45,7 @@ export class OwnDispatches implements DispatchRecords {
 }
 
 export class DispatchShortcuts {
-  /** A queue that has not been learnt has an empty range of ticks. Only `dispatch` ones are. */
+  /** A `Piece` for each queue. One that `learn` has not seen covers no ticks, so nothing matches it. */
   private pieces = new Float64Array(0);
 
   /** Call just after the queue's clock has mapped one of its valid dispatches. */

@@ -19,7 +19,7 @@ const DEVICE_TICK_UNALIGNED = 16;
 /** What a GPU that is powered down reads as. */
 const ALL_ONES = 2n ** 64n - 1n;
 
-/** What the first pass learns of one session. */
+/** What the first reading learns of one session. */
 export class SessionFacts {
   readonly id: bigint;
   readonly format: CaptureFormat;

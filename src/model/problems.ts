@@ -32,7 +32,7 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 /** Problems that say why records were dropped, where a larger buffer would not have helped. */
 const CAUSES_OF_DROPS = ['RECORDS_MALFORMED', 'PRODUCER_STARVED', 'PROCESSES_DROPPED'];
 
-/** Both a session's result and a capture's summary word these problems here. */
+/** The problems for these losses. `reported` are those that the session stored. */
 export function lossProblems(losses: Losses, reported: readonly Problem[]): Problem[] {
   const dispatches = (count: number): string => counted(count, 'dispatch', 'dispatches');
   const problems: Problem[] = [];

@@ -21,7 +21,7 @@ export interface Selection {
 const NUMBERS = ['session', 'pid', 'rank', 'device', 'fromNs', 'toNs'] as const;
 export const SELECTION_KEYS = [...NUMBERS, 'name'] as const;
 
-/** A checked selection, bound to one pass. */
+/** A checked selection, bound to one reading. */
 export class Selector {
   readonly fromNs: number;
   readonly toNs: number;

@@ -118,7 +118,7 @@ export class SpanDecoder {
     this.shortcuts = new DispatchShortcuts();
   }
 
-  /** Returns the words from one record to the next. */
+  /** Makes room for a chunk's spans, and returns its stride in words. */
   private begin({ payload }: Chunk): number {
     this.spans.reset(payload);
     return payload.stride >>> 2;
@@ -133,7 +133,7 @@ export class SpanDecoder {
     }
   }
 
-  /** The general case. */
+  /** Decodes one dispatch that the shortcuts could not. */
   private dispatch(process: Process, i: number, words: Uint32Array): void {
     const { spans } = this;
     const { endNs, submitNs } = spans;

@@ -57,7 +57,7 @@ export class Submissions {
   }
 }
 
-/** The queue follows the device at `words[at]`. */
+/** A hash of the process, the device at `words[at]`, and the queue in the word after it. */
 const placeOf = (process: Process, words: Uint32Array, at: number): number =>
   Math.imul(process.index, 0x9e3779b1) ^
   Math.imul(words[at], 0x85ebca6b) ^

@@ -48,7 +48,7 @@ interface Words {
   eventId: number;
   submissionId?: number;
   threadId: number;
-  /** The end follows it. */
+  /** The word of the start time or tick. The end comes right after it. */
   start: number;
   type?: number;
   rangeId?: number;
@@ -127,7 +127,7 @@ export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEve
       event.endNs = BigInt.asIntN(64, end);
       event.uncertaintyNs = 0;
     } else if (timing === Timing.Mapped && isSample) {
-      // It may have run as much later as the host saw it complete.
+      // A sample is placed at its enqueue time, and may have run at any time until the host saw it end.
       event.startNs = BigInt.asIntN(64, start);
       event.endNs = event.startNs + BigInt(spans.durationNs[i]);
       event.uncertaintyNs = Math.max(0, Number(BigInt.asIntN(64, end) - event.endNs));

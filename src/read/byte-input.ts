@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { wrapError } from '../base/errors.js';
 
-/** One pass over the bytes of a file. */
+/** One reading over the bytes of a file. */
 export interface ByteInput {
   /** Known only if reads may come in any order. Otherwise each must start where the last ended. */
   readonly size: number | undefined;
@@ -16,7 +16,7 @@ export interface ByteInput {
   read(into: Uint8Array, position: number): Promise<number>;
 }
 
-/** How long a pass may keep the event loop to itself. */
+/** How long a reading may keep the event loop to itself. */
 const TURN_MS = 10;
 
 /**

@@ -6,7 +6,7 @@ const MIN_READ_AHEAD_BYTES = 4 << 10;
 const MAX_READ_AHEAD_BYTES = 128 << 10;
 
 /**
- * A window that slides forward over an input. Its one buffer is reused, so that a pass makes no
+ * A window that slides forward over an input. Its one buffer is reused, so that a reading makes no
  * garbage and copies almost nothing. `fill` invalidates `bytes`, `view`, `start` and all slices.
  */
 export class ByteWindow {
@@ -54,7 +54,7 @@ export class ByteWindow {
   private makeRoom(length: number): void {
     const { available } = this;
     // Moving to the front keeps the buffer in cache. A move must be paid for by bytes consumed, or
-    // else buy room for half as many again, so that a pass stays linear whatever it asks for.
+    // else buy room for half as many again, so that a reading stays linear whatever it asks for.
     const cheap = available <= 2 * this.start;
     if (this.start + length <= this.bytes.length && (!cheap || this.start === 0)) return;
     const fits = cheap && length <= this.bytes.length;

@@ -1,4 +1,4 @@
-// Opens one capture for several passes, whether it is a file, a pipe or standard input.
+// Opens one capture for several readings, whether it is a file, a pipe or standard input.
 import { randomUUID } from 'node:crypto';
 import { open, unlink, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';

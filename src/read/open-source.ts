@@ -66,7 +66,7 @@ class FileSource implements CaptureSource {
 /**
  * Opens captures of either format, gzipped or not, by their content. `-` is standard input, and a
  * file that is named twice is read once. Rejects with a one-line `HalprofError` if one of them is no
- * capture. Damage is no error: passes yield it.
+ * capture. Damage is no error: each reading yields it.
  */
 export async function openSource(paths: string | readonly string[]): Promise<CaptureSource> {
   const files = new Map<string, CaptureFile>();

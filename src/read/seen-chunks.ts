@@ -44,7 +44,7 @@ function without(chunk: Chunk, known: Set<string>): Chunk {
   return { ...chunk, payload: fresh.length > 0 ? joinRecords(chunk.type, fresh) : none };
 }
 
-/** Takes out what a pass has met before: retried chunks, and what rotated files restate. */
+/** Takes out what a reading has met before: retried chunks, and what rotated files restate. */
 export class SeenChunks {
   private readonly sessions = new Map<bigint, SessionChunks>();
 

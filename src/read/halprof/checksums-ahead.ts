@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import type { Worker } from 'node:worker_threads';
 import { FileInput, type ByteInput } from '../byte-input.js';
 
-/** Below this, the pass is over before a thread has paid for its start. */
+/** Below this, the reading is over before a thread has paid for its start. */
 const MIN_FILE_BYTES = 96 << 20;
 /** The reader wakes the thread once in this many bytes. */
 const WAKE_BYTES = 4 << 20;

@@ -222,7 +222,7 @@ const SESSION_TYPES = new Map<RecordType, ChunkType>([
   [RecordType.SessionEnd, 'session-end'],
 ]);
 
-/** `bundleKey` comes from `newBundleKey`, and is the same for every pass over a file. */
+/** `bundleKey` comes from `newBundleKey`, and is the same for every reading over a file. */
 const readIreeprof = (
   file: string,
   window: ByteWindow,

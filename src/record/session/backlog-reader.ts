@@ -27,7 +27,7 @@ function showsApiUse(type: ChunkType, report: SourceReport | undefined): boolean
 
 /** Turns what the collector holds into the session's chunks, in the order that readers need. */
 export class BacklogReader {
-  /** The SDK's threads. */
+  /** The producer that stands for this process's JavaScript threads. */
   readonly sdk: ProducerState;
   readonly observed: Observations = {
     connected: false,
@@ -93,7 +93,7 @@ export class BacklogReader {
     return source;
   }
 
-  /** The problem is reported here because there may be no later report to tell of it. */
+  /** Disconnects a producer, and reports why at once: the collector may never mention it again. */
   #cutOff(source: ProducerState, fault: HalprofError): void {
     this.#around.backend.cutOff(source.id, STATUS_NAMES.indexOf(fault.code), fault.message);
     for (const problem of producerProblems({ fault }, source.label, 0))
@@ -158,7 +158,7 @@ export class BacklogReader {
       this.observed.apiRecords += batch.count;
     }
     if (type === 'host-execution-events') this.observed.hostExecutions += payload.count;
-    // Read first: the chunk is built in the payload's own memory.
+    // The launch counts are taken before the chunk is yielded, because it is encoded in place.
     const launches = report?.hsaLoaded
       ? []
       : [...launchAccounts(type, processId, payload, { dropped, filtered }, this.#problems)];

@@ -110,7 +110,7 @@ export class Device extends Producer {
     return this.#devices.register(options);
   }
 
-  /** If it fails, it has undone everything, and the device can begin again. */
+  /** Begins a session. If that fails, it has undone everything, and the device can begin again. */
   async beginProfiling(options: ProfilingOptions = {}): Promise<Session> {
     const settings = settingsOf(options);
     if (!settings) return idleSession();

@@ -11,9 +11,9 @@ const stalled = new WeakSet<Sink>();
 
 /** Calls a user's sink with a time limit, and turns whatever it throws into a `HalprofError`. */
 export class GuardedSink {
-  /** A call that is still running could overlap any later one, so there are none. */
+  /** Why the sink gets no more calls: one has timed out, and a later one could overlap it. */
   #timeout: string | undefined;
-  /** Gives the running call so much longer, at most. */
+  /** Restarts the running call's timeout with a shorter one. */
   #cutShort: ((ms: number) => void) | undefined;
 
   constructor(

@@ -55,7 +55,7 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
 export class Outbox {
   readonly #key = randomBytes(8).readBigUInt64LE();
   readonly #queue: Iterator<PendingChunk>[] = [];
-  /** The head, and perhaps the one after it. */
+  /** Encoded chunks: the head, which the sink gets next, and perhaps the one after it. */
   readonly #ready: { pending: PendingChunk; chunk: SinkChunk }[] = [];
   #sequence = 0;
 
@@ -70,7 +70,7 @@ export class Outbox {
     return { sessionId: this.sessionId, header };
   }
 
-  /** They are asked for only as they are written. */
+  /** Queues chunks. The iterator is advanced only as they are written, so they stay in the backlog. */
   add(chunks: Iterable<PendingChunk>): void {
     this.#queue.push(chunks[Symbol.iterator]());
   }
@@ -85,7 +85,7 @@ export class Outbox {
     if (this.#ready.length === 1) this.#prepare();
   }
 
-  /** The sink has taken the head. */
+  /** Call when the sink has taken the head: enters it in the ledger, and moves on. */
   advance(): void {
     const head = this.#ready.shift();
     if (head) this.#enter(head.pending);

@@ -27,6 +27,6 @@ export const pendingChunk = <T extends ChunkType>(
   dropped,
 });
 
-/** IREE's stream id. */
+/** The stream id that IREE's own driver gives a queue. */
 export const streamIdOf = (device: number, queue: number): bigint =>
   (BigInt(device) << 32n) | BigInt(queue);

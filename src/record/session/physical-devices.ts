@@ -13,7 +13,7 @@ export interface PhysicalDevice {
   readonly pciAddress: string | null;
   /** Such as `gfx90a`. */
   readonly gfxTarget: string | null;
-  /** The nominal rate, once something has told of it. */
+  /** The nominal rate, once a producer or `registerDevice` has stated it. */
   readonly tickFrequencyHz: number | null;
 }
 
@@ -85,7 +85,7 @@ export class PhysicalDevices {
   resolve(announced: DeviceRecord, occurrence: number): number {
     const index = this.#find(announced, occurrence);
     if (index < 0) return this.#put(this.records.length, announced).index;
-    // KFD's topology has neither of these.
+    // KFD's topology gives no product name and no tick rate, so a producer's fill them in.
     const known = this.records[index];
     const name = (known.name === known.gfxTarget && announced.name) || known.name;
     const tickFrequencyHz = known.tickFrequencyHz || announced.tickFrequencyHz;

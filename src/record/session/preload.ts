@@ -9,7 +9,10 @@ import { preloadPath } from '../native/addon.js';
 const UNSPEAKABLE = /[\s:$]/;
 const ASAN_OPTION = 'verify_asan_link_order=0';
 
-/** The link stays: processes that outlive us would print an error for a library that has gone. */
+/**
+ * Makes a link to the library whose path LD_PRELOAD can hold. It is never removed, because processes
+ * that outlive us would print an error for a library that has gone.
+ */
 function linkTo(library: string): string {
   const temporary = path.resolve(os.tmpdir());
   const user = process.geteuid?.();

@@ -40,7 +40,7 @@ export class ProducerState {
   unfinished: Uint8Array = new Uint8Array(0);
   announcedQueues = 0;
   untimedCopies = 0;
-  /** Why it is to be cut off. */
+  /** Set when the producer has exceeded a limit, so that it is disconnected after this flush. */
   fault: HalprofError | undefined;
 
   readonly #around: Surroundings;
@@ -62,7 +62,7 @@ export class ProducerState {
     this.#queues = pid === process.pid ? ownQueues : new Set();
   }
 
-  /** How messages name it. */
+  /** The producer's name in messages. */
   get label(): string {
     return this.#title ? `${this.#title} (pid ${this.pid})` : `pid ${this.pid}`;
   }
@@ -107,7 +107,7 @@ export class ProducerState {
         return void this.problems.push(entry.record);
       case 'processes':
         this.#title = entry.record.title;
-        // The socket's word for the pid is in our pid namespace, as are those of other processes.
+        // The pid that the socket reports is in our namespace. A container's own could equal another's.
         entry.record.pid = this.pid || entry.record.pid;
         return this.processId === OWN_PROCESS ? undefined : entry;
       case 'queues': {

@@ -157,7 +157,7 @@ export class ProviderSet {
       .filter((pending) => pending.payload.count > 0 || pending.dropped > 0);
   }
 
-  /** In reverse, and all of them. */
+  /** Disables the providers in reverse order, every one of them even if some fail. */
   async disable(failures: Failures): Promise<void> {
     for (const [family, provider] of this.#enabled.splice(0).reverse()) {
       await failures.attempt(`the ${family} provider's disable`, () => provider.disable());

@@ -56,9 +56,9 @@ export interface SessionSetup extends Surroundings {
 
 export class ActiveSession implements Session {
   readonly id: number;
-  /** Called with the stored problems just before the end is written, for more that only the owner sees. */
+  /** Lets the session's owner add problems just before the end is written. It gets those so far. */
   review: ((stored: Problem[]) => Problem[]) | undefined;
-  /** Called once, while events are still admitted: the last chance for whoever holds some back. */
+  /** Each is called once as the session ends, while it still admits events that were held back. */
   readonly beforeEnd = new Set<() => Problem[]>();
 
   readonly #setup: SessionSetup;
@@ -166,7 +166,8 @@ export class ActiveSession implements Session {
       return;
     this.#queue
       .takeInBackground(() => this.#flush(0))
-      // Were the timer already due, each flush would start the next and the process never exit.
+      // Restart the timer. If a slow flush left it due, flushes would follow each other without a
+      // break, and the process could never exit.
       .finally(() => this.#state === 'recording' && this.#timer?.refresh())
       .catch((cause: unknown) => {
         const error = wrapError('a timed flush', cause);
@@ -226,7 +227,7 @@ export class ActiveSession implements Session {
     this.#setup.backend.setAdmitting(false);
   }
 
-  /** A GPU that did no work may well have slept throughout. */
+  /** Reports clock faults of the GPUs that did work. An idle one may have been suspended throughout. */
   #reportClocks(): void {
     this.#setup.backend.clockFaults().forEach((fault, device) => {
       if (!fault || !this.#ledger.hasTicksOf(device)) return;
@@ -326,7 +327,7 @@ export class ActiveSession implements Session {
   }
 }
 
-/** The session of options that ask for nothing. */
+/** What `beginProfiling` returns when no family is asked for. It does nothing. */
 export function idleSession(): Session {
   const end = (): Promise<SessionResult> => {
     const dispatches = {
