@@ -161,5 +161,7 @@ test('a job under nohup is named, and a loop in the background does not hold the
     return [status, ...codes];
   };
   assert.deepEqual(await after('nohup sleep 100'), [1, 'PROCESS_UNRECORDED']);
-  assert.deepEqual(await after('while sleep 0.7; do "$@"; done'), [0]);
+  // The loop lasts as long as this file's tests do.
+  const loop = `while sleep 0.7 && kill -0 ${process.pid}; do "$@"; done`;
+  assert.deepEqual(await after(loop), [0]);
 });
