@@ -88,6 +88,9 @@ const FLUSH = [
 ];
 const CLEAN_UP = ['traces.disable', 'counters.disable'];
 
+/** The dispatch of `work` has ticks and no clock. */
+const ONLY_UNTIMED = ['NO_DEVICE_CLOCK'];
+
 function work({ recorder, kernel }) {
   for (let id = 1; id <= 3; id++) recorder.queueEvent({ type: 'dispatch', submissionId: id });
   recorder.dispatch({ function: kernel, startTick: 1, endTick: 2 });
@@ -97,7 +100,7 @@ test('with no failure, every step runs in order, and the filter selects samples 
   const parts = await rig(t, () => false);
   const session = await parts.device.beginProfiling({ ...OPTIONS, sink: parts.sink });
   work(parts);
-  assert.ok((await session.end()).complete);
+  assert.deepEqual(codesOf(await session.end()), ONLY_UNTIMED);
   assert.deepEqual(parts.calls, [...BEGIN, ...FLUSH, ...CLEAN_UP, 'end OK']);
   const file = parts.sink.file();
   assert.deepEqual(
@@ -136,7 +139,7 @@ for (const [failing, name] of FLUSH.entries()) {
     const session = await parts.device.beginProfiling({ ...OPTIONS, sink: parts.sink });
     work(parts);
     await assert.rejects(session.flush(), { code: 'ABORTED' });
-    assert.ok((await session.end()).complete);
+    assert.deepEqual(codesOf(await session.end()), ONLY_UNTIMED);
     const file = parts.sink.file();
     assert.deepEqual(
       (await recordsOf(file, 'queue-events')).map((e) => e.submissionId),
@@ -227,7 +230,7 @@ test('a write that is stored and then rejected comes again with its number, and 
   const session = await device.beginProfiling({ ...options, sink: { ...inner, write } });
   recorder.queueEvent({ type: 'copy' });
   await until(() => recordsIn(inner, 'queue-events').length === 3);
-  assert.ok((await session.end()).complete);
+  assert.deepEqual(codesOf(await session.end()), ONLY_UNTIMED);
   assert.equal(new Set(inner.chunks.slice(-3).map((chunk) => chunk.sequence)).size, 1);
   assert.deepEqual(
     errors.map(({ code, message }) => [code, /acknowledgement/.test(message)]),
@@ -253,7 +256,7 @@ test('without onError, a timed flush that fails is a warning', async (t) => {
   await until(() => sink.calls.includes('queue-events'));
   assert.match((await warned)[0].message, /on fire/);
   broken = false;
-  assert.ok((await session.end()).complete);
+  assert.deepEqual(codesOf(await session.end()), ONLY_UNTIMED);
 });
 
 test('a sink that exceeds sinkTimeoutMs gets no further call', async (t) => {

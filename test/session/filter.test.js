@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { memorySink, openDevice } from 'halprof';
 import { compileGlob } from '../../dist/base/glob.js';
 import { seededRandom } from '../support/random.js';
-import { summaryOf } from '../support/reading.js';
+import { codesOf, summaryOf } from '../support/reading.js';
 import { captureOf, deviceFor, recordsOf } from '../support/recording.js';
 import { recordsIn } from '../support/sinks.js';
 
@@ -64,7 +64,8 @@ for (const [filter, selected] of [
     };
     assert.deepEqual(result.dispatches, account);
     assert.deepEqual((await summaryOf(file)).dispatches, account);
-    assert.ok(result.complete);
+    // These ticks come with no clock, and that is all that is wrong.
+    assert.deepEqual(codesOf(result), selected.length > 0 ? ['NO_DEVICE_CLOCK'] : []);
   });
 }
 

@@ -36,7 +36,10 @@ export class LaunchTimer extends Resource {
       throw wrongValue('createLaunchTimer: device', 'the result of openDevice', device);
     }
     const { timer } = libraryBindings();
-    if (device) timer.connect(device.childEnv().HALPROF_ENDPOINT);
+    if (device) {
+      device.checkOpen('createLaunchTimer');
+      timer.connect(device.endpoint.path);
+    }
     const allowed = options.allowDefaultStream ?? false;
     const handle = timer.create(context.gpu, MODES.indexOf(mode), sampleEvery, poolSize, allowed);
     return new LaunchTimer(context, timer, handle);

@@ -151,7 +151,8 @@ export class Device extends Producer {
     checkCallback('listen: onBegin', options.onBegin);
     checkCallback('listen: onEnd', options.onEnd);
     this.#listenAt(path.resolve(socket));
-    this.#listening = { ...this.#listening, ...options };
+    const { onBegin = this.#listening.onBegin, onEnd = this.#listening.onEnd } = options;
+    this.#listening = { onBegin, onEnd };
   }
 
   /**
