@@ -243,6 +243,18 @@ runs('replay.md js 1', { skip }, async (t, source) => {
   assert.deepEqual(words, new Uint32Array(256).fill(1));
 });
 
+runs('embedding.md sh 1', {}, async (t, script) => {
+  const program = `import { openCapture } from 'halprof';
+    const capture = await openCapture('run.halprof');
+    console.log((await capture.summary()).dispatches.recorded);
+    await capture.close();`;
+  const project = withCaptures(new Project(t), ['run'])
+    .link('bin/esbuild', `${root}/node_modules/.bin/esbuild`)
+    .write('server.js', program);
+  await project.shell(script);
+  assert.equal(await project.run(process.execPath, 'out/server.mjs'), '30\n');
+});
+
 runs('onnxruntime.md js 1', {}, async (t, source) => {
   const project = new Project(t)
     .link('node_modules/onnxruntime-node', `${root}/node_modules/onnxruntime-node`)

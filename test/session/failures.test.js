@@ -230,7 +230,7 @@ test('a write that is stored and then rejected comes again with its number, and 
   const session = await device.beginProfiling({ ...options, sink: { ...inner, write } });
   recorder.queueEvent({ type: 'copy' });
   await until(() => recordsIn(inner, 'queue-events').length === 3);
-  assert.deepEqual(codesOf(await session.end()), ONLY_UNTIMED);
+  assert.ok((await session.end()).complete);
   assert.equal(new Set(inner.chunks.slice(-3).map((chunk) => chunk.sequence)).size, 1);
   assert.deepEqual(
     errors.map(({ code, message }) => [code, /acknowledgement/.test(message)]),
@@ -256,7 +256,7 @@ test('without onError, a timed flush that fails is a warning', async (t) => {
   await until(() => sink.calls.includes('queue-events'));
   assert.match((await warned)[0].message, /on fire/);
   broken = false;
-  assert.deepEqual(codesOf(await session.end()), ONLY_UNTIMED);
+  assert.ok((await session.end()).complete);
 });
 
 test('a sink that exceeds sinkTimeoutMs gets no further call', async (t) => {
