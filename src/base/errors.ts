@@ -67,3 +67,12 @@ export function wrapping<T>(operation: string, work: () => T): T {
     throw wrapError(operation, error);
   }
 }
+
+/** For work on files that others may own, change or remove at any moment. */
+export function attempt<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}

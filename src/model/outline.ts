@@ -1,6 +1,6 @@
 // The outline of a capture: its sessions, devices, processes and clocks, from a first reading.
-// Clock samples follow the events that they place, and a process may
-// be renamed at any time, so both are read ahead. It steps over events, and so costs little.
+// Clock samples follow the events that they place, and a process may be renamed at any time, so
+// both are read ahead. It steps over events, and so costs little.
 import type {
   ChunkType,
   DeviceRecord,
@@ -8,14 +8,13 @@ import type {
   SessionBegin,
   SessionEnd,
 } from '../format/generated/records.js';
-import { ClockCorrelationWord as Word } from '../format/generated/words.js';
+import { ClockCorrelationWord as Word, ClockFlag } from '../format/generated/words.js';
 import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { CaptureFormat, CaptureSource, Chunk, UnknownChunk } from './chunk.js';
 import { ClockSamples } from './clock-samples.js';
 import { unsignedAt, wordsOf } from '../format/words.js';
 
-const DEVICE_TICK_UNALIGNED = 16;
 /** What a GPU that is powered down reads as. */
 const ALL_ONES = 2n ** 64n - 1n;
 
@@ -84,7 +83,7 @@ function takeSamples(facts: SessionFacts, chunk: Chunk): void {
     // The driver's own clock is not the host clock, but it runs at nearly the same rate.
     else beginNs = endNs = unsignedAt(words, at + Word.hostCpuTimestampNs);
     if (tick === 0n || tick === ALL_ONES || endNs === 0n) continue;
-    const aligned = bracketed && !(words[at + Word.flags] & DEVICE_TICK_UNALIGNED);
+    const aligned = bracketed && !(words[at + Word.flags] & ClockFlag.DeviceTickUnaligned);
     const device = words[at + Word.device];
     ensure(facts.samples, device, () => new ClockSamples()).add({ tick, beginNs, endNs, aligned });
   }

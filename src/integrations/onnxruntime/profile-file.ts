@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { HalprofError } from '../../base/errors.js';
-import { attempt } from '../../record/session/temporary-folder.js';
+import { attempt, HalprofError } from '../../base/errors.js';
 
 const READ_BYTES = 1 << 20;
 

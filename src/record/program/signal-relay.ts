@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { addon } from '../native/addon.js';
-import { attempt } from '../session/temporary-folder.js';
+import { attempt } from '../../base/errors.js';
 import type { Interruption } from './program.js';
 import type { SignalWitness } from './signal-witness.js';
 

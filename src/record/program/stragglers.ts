@@ -1,7 +1,7 @@
 // Finds the command's descendants that run on after it, and have yet to connect. Linux gives them to
 // init, so they are known by the environment that they inherited.
 import fs from 'node:fs';
-import { attempt } from '../session/temporary-folder.js';
+import { attempt } from '../../base/errors.js';
 
 export interface Straggler {
   /** How messages name it. */

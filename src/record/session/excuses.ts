@@ -3,9 +3,9 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { STATUS_NAMES, wrapError } from '../../base/errors.js';
+import { attempt, STATUS_NAMES, wrapError } from '../../base/errors.js';
 import type { Problem } from '../../model/problems.js';
-import { attempt, TemporaryFolder } from './temporary-folder.js';
+import { TemporaryFolder } from './temporary-folder.js';
 
 /** Between sessions nobody reads the excuses of processes that have ended. */
 const PURGE_PERIOD_MS = 60_000;

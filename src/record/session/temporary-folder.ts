@@ -1,19 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../base/errors.js';
 import { addon } from '../native/addon.js';
 
 const NAME = /^halprof-\w{6}$/;
 /** No file of a user's has this name, so no folder of theirs is taken for ours. */
 const LOCK = '.removed-by-halprof-once-unlocked';
-
-/** For work on files that others may own, change or remove at any moment. */
-export function attempt<T>(step: () => T): T | undefined {
-  try {
-    return step();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Removes this user's folders whose owner was killed. */
 function sweep(parent: string): void {
