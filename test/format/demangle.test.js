@@ -70,7 +70,7 @@ test('loads the grammar only for a mangled name', () => {
     const { cache } = (await import('node:module')).createRequire(import.meta.url);
     for (const name of ['plain.kd', '_Z1kv']) {
       demangle(name);
-      console.log(Object.keys(cache).length > 0);
+      console.log(Object.keys(cache).some((file) => !file.endsWith('/lazy.cjs')));
     }`);
   assert.equal(counts, 'false\ntrue');
 });

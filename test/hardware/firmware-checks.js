@@ -39,7 +39,7 @@ export const FIRMWARE_CHECKS = {
         proceed();
       },
     });
-    assert.deepEqual(run.codes, []);
+    assert.deepEqual(run.codes, ['NO_DISPATCH']);
     const [{ startTick, endTick }] = await run.records('queue-device-events');
     assert.ok(0n < startTick && startTick < endTick, `from tick ${startTick} to ${endTick}`);
     return `${endTick - startTick} ticks`;

@@ -7,7 +7,7 @@ import { HALPROF_FLAGS } from '../embed/programs.js';
 import { hipMachine, onGpu } from '../support/hip.js';
 import { importTrace, perfettoImporter } from '../support/perfetto.js';
 import { exported, summaryOfBytes } from '../support/read-items.js';
-import { halprof, parseCsv, summaryOf } from '../support/reading.js';
+import { codesOf, halprof, parseCsv, summaryOf } from '../support/reading.js';
 import { captureOf, deviceFor, record, recordsOf, start } from '../support/recording.js';
 import { requirement } from '../support/requirements.js';
 import { codeObject, rocm, ROCM_VERSIONS } from '../support/rocm.js';
@@ -37,7 +37,9 @@ async function timed(t, version, args, { machine = hipMachine(version), filter }
     counts = ended.stdout && nonZero(JSON.parse(ended.stdout));
   });
   const summary = await summaryOf(file);
-  assert.deepEqual([summary.problems, summary.dispatches], [[], result.dispatches]);
+  // With the timer off and no interception, the session hears nothing at all.
+  const codes = args.includes(OFF) ? ['ROCM_NOT_STARTED'] : [];
+  assert.deepEqual([codesOf(summary), summary.dispatches], [codes, result.dispatches]);
   return { file, live, counts, summary, machine, samples: await recordsOf(file, 'launch-samples') };
 }
 

@@ -27,7 +27,7 @@ onEachRocm((each) => {
         proceed();
       },
     });
-    assert.deepEqual(run.codes, []);
+    assert.deepEqual(run.codes, ['NO_DISPATCH']);
     const { startTick, endTick } = run.gpu.readLog('blit').at(-1);
     assert.deepEqual(
       (await run.records('queue-device-events')).map((c) => [

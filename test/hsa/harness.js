@@ -36,6 +36,22 @@ async function warningsAlone(program, args, gpu) {
 const SIGNALS_LEFT = /^Warning: Resource leak detected by SharedSignalPool, \d+ Signals leaked.\n$/;
 
 /**
+ * This process cannot sample a virtual GPU's clock. So where the runtime gives no tick frequency
+ * either, as ROCm 5.2 and the stand-ins do not, durations are unknown whatever the program does.
+ * Returns the result without that problem.
+ */
+async function apartFromClock(result, file) {
+  const problems = result?.problems.filter(({ code }) => code !== 'NO_DEVICE_CLOCK');
+  if (problems?.length === result?.problems.length) return result;
+  const gpus = (await recordsOf(file, 'devices')).filter(({ name }) => name !== 'host');
+  assert.ok(
+    gpus.some(({ tickFrequencyHz }) => tickFrequencyHz === 0n),
+    'NO_DEVICE_CLOCK, though every GPU has a tick frequency',
+  );
+  return { ...result, problems, complete: problems.length === 0 };
+}
+
+/**
  * Runs `program` to its end, which must be a clean one, and returns what there is to check.
  * - `late`: no session is begun, until `drive` calls `begin()`. Sessions share one file.
  * - `drive({ begin, end, flush, printed, proceed })` runs beside the program. `proceed()` answers
@@ -71,7 +87,7 @@ export async function profile(program, args, options = {}) {
     const mayWarn = SIGNALS_LEFT.test(stderr) && !drive;
     const warnings = options.warnings ?? (mayWarn ? await warningsAlone(program, args, gpu) : '');
     if (!child.killed) assert.deepEqual([status, signal, stderr], [0, null, warnings]);
-    const result = await end();
+    const result = await apartFromClock(await end(), file);
     const codes = result?.problems.map(({ code }) => code);
     return { file, result, codes, stdout, gpu, records: (type) => recordsOf(file, type) };
   } finally {

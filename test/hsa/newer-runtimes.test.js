@@ -84,7 +84,7 @@ test('a device that runs packets before they are published leaves the queue work
 test('the copies of a batch are counted', async () => {
   const run = await fake(['batch-copy']);
   assert.equal((await run.records('queue-device-events')).length, 3);
-  assert.deepEqual(run.codes, ['COPIES_UNTIMED']);
+  assert.deepEqual(run.codes, ['COPIES_UNTIMED', 'NO_QUEUE']);
 });
 
 test("a rocprofiler-sdk client does not keep us out, even against the user's setting", async () => {

@@ -98,7 +98,7 @@ onEachRocm((release) => {
       (await operationsOf(run, 'copy')).map((c) => [c.payloadLength, c.endTick > 0n, c.flags]),
       [100n, 200n, 300n, 400n].map((bytes) => [bytes, bytes === 300n, 0]),
     );
-    assert.deepEqual(run.codes, ['COPIES_UNTIMED']);
+    assert.deepEqual(run.codes, ['COPIES_UNTIMED', 'NO_DISPATCH']);
     assert.match(run.result.problems[0].message, /made 3 copies/);
     assert.deepEqual(
       (await operationsOf(run, 'barrier')).map(({ endTick }) => endTick),
