@@ -29,6 +29,8 @@ class Sanitizer {
     this.flags = ['-std=c++17', '-O1', '-g1', '-fPIC', '-pthread', '-fvisibility=hidden'];
     this.flags.push('-fno-exceptions', '-fno-rtti', '-fno-omit-frame-pointer');
     this.flags.push(`-fsanitize=${checks}`, '-fno-sanitize-recover=all');
+    // In one unit, that attribute would inline most of the library, which takes minutes to compile.
+    this.flags.push('-Dflatten=');
   }
 
   /** What a program that was not built with the sanitizer must preload, before all else. */
