@@ -2,7 +2,7 @@
 // protects it.
 import type { Device, Queue, Scopes } from '../model/scopes.js';
 import type { Spans } from '../model/spans.js';
-import { kernelOf, TIMING_SOURCES, type TimingSource } from '../model/symbols.js';
+import { kernelOf, type TimingSource } from '../model/symbols.js';
 import { Histogram, type DurationStatistics } from '../base/histogram.js';
 import { ensure } from '../base/maps.js';
 import type { Step } from '../model/timeline.js';
@@ -172,8 +172,8 @@ export class Activity implements Pass {
 
   finish(analysis: Analysis): void {
     this.uniteWaiting();
+    analysis.kernelTimes = this.kernelTimes();
     this.queues = [];
-    analysis.kernelTimes = new Map();
     analysis.devices = this.allDevices()
       .sort((a, b) => compareDevices(a.identity, b.identity))
       .map((device) => ({
@@ -181,8 +181,20 @@ export class Activity implements Pass {
         plot: device.aligned ? device.busy.plot() : undefined,
       }));
     analysis.summary.devices = summaries(analysis.devices);
-    for (const times of analysis.kernelTimes.values())
-      times.sort((a, b) => TIMING_SOURCES.indexOf(a.source) - TIMING_SOURCES.indexOf(b.source));
+  }
+
+  /** Each process's sources are in the order in which its queues first appear. */
+  private kernelTimes(): Analysis['kernelTimes'] {
+    const times: Analysis['kernelTimes'] = new Map();
+    for (const { queue, count, totalNs } of this.queues.filter((known) => known !== undefined)) {
+      const { process, source } = queue;
+      const totals = ensure(times, process, () => []);
+      let total = totals.find((candidate) => candidate.source === source);
+      if (!total) totals.push((total = { source, count: 0, totalNs: 0 }));
+      total.count += count;
+      total.totalNs += Math.round(totalNs);
+    }
+    return times;
   }
 
   private allDevices(): DeviceActivity[] {
@@ -204,7 +216,7 @@ export class Activity implements Pass {
     this.waiting = 0;
   }
 
-  private finishDevice(device: DeviceActivity, { summary, kernelTimes }: Analysis): DeviceSummary {
+  private finishDevice(device: DeviceActivity, { summary }: Analysis): DeviceSummary {
     const { identity, source, aligned, busy, queues } = device;
     const name = (kernel: number): string => kernelOf(this.scopes.symbols, kernel).name;
     const times = (time: BusyTime, count: number): BusySummary => {
@@ -219,7 +231,7 @@ export class Activity implements Pass {
       const idleNs = Math.max(0, spanNs - busyNs);
       return { count, busyNs, spanNs, idleNs, gaps: time.gaps, longestGaps, exact: time.exact };
     };
-    const finishQueue = ({ queue, latency, busy, count, totalNs }: QueueActivity): QueueSummary => {
+    const finishQueue = ({ queue, latency, busy, count }: QueueActivity): QueueSummary => {
       const { process, number } = queue;
       const row = {
         session: Number(process.session.facts.id),
@@ -232,11 +244,6 @@ export class Activity implements Pass {
         const uncertaintyNs = queue.device.clock.uncertaintyNs(busy.startNs, busy.endNs);
         summary.clockUncertaintyNs = Math.max(summary.clockUncertaintyNs ?? 0, uncertaintyNs);
       }
-      const totals = ensure(kernelTimes, process, () => []);
-      let total = totals.find((candidate) => candidate.source === source);
-      if (!total) totals.push((total = { source, count: 0, totalNs: 0 }));
-      total.count += count;
-      total.totalNs += Math.round(totalNs);
       return row;
     };
     const whole = times(

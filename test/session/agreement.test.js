@@ -1,6 +1,7 @@
 // A session's result, its live statistics and its file's summary say the same.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { memorySink, statisticsSink, teeSink } from 'halprof';
 import { seededRandom } from '../support/random.js';
 import { codesOf, summaryOf } from '../support/reading.js';
@@ -35,7 +36,8 @@ async function recordWith(fault, random, device, sink) {
     const event = { function: functions[i % 2], submitTimeNs: now, ...ticks };
     recorder.dispatch({ ...event, ...(i === faulty && wrong[fault]) });
     recorder.hostExecution({ type: i % 3 ? 'copy' : 'dispatch', startNs: now, endNs: now + i });
-    if (i % 100 === 99) await session.flush();
+    // A hundred events span 10 ms, and must have happened before they are flushed.
+    if (i % 100 === 99) await setTimeout(12).then(() => session.flush());
   }
   if (fault !== 'no clock') sample();
   return session.end();

@@ -22,7 +22,8 @@ async function reportOf({ ended }) {
   return JSON.parse(stdout);
 }
 
-const measure = (body) => reportOf(startScript(script(body), { nodeFlags: ['--expose-gc'] }));
+const measure = (body, ...flags) =>
+  reportOf(startScript(script(body), { nodeFlags: ['--expose-gc', ...flags] }));
 
 test('a main thread that is blocked for 5 s at 100,000 events a second loses none', async () => {
   const file = scratchPath();
@@ -71,7 +72,7 @@ test('50 million events into a stalled sink stay within maxBufferBytes, and all 
 
 test('1,000 sessions each hold exactly their own events, with flat memory and descriptors', async () => {
   const file = scratchPath();
-  const [early, late] = await measure(`
+  const body = `
     const sink = fileSink(${JSON.stringify(file)}), readings = [];
     for (let id = 1; id <= 1000; id++) {
       recorder.queueEvent({ type: 'barrier' });
@@ -84,13 +85,15 @@ test('1,000 sessions each hold exactly their own events, with flat memory and de
       const count = (folder) => fs.readdirSync('/proc/self/' + folder).length;
       readings.push({ ...process.memoryUsage(), descriptors: count('fd'), threads: count('task') });
     }
-    report(readings);`);
+    report(readings);`;
+  // V8's young generation would grow by tens of megabytes on its own, and hide a small leak.
+  const [early, late] = await measure(body, '--max-semi-space-size=1');
   assert.deepEqual([late.descriptors, late.threads], [early.descriptors, early.threads]);
   assert.ok(
     late.heapUsed - early.heapUsed < MiB,
     `the heap grew by ${late.heapUsed - early.heapUsed}`,
   );
-  assert.ok(late.rss - early.rss < 16 * MiB, `memory grew by ${late.rss - early.rss}`);
+  assert.ok(late.rss - early.rss < 10 * MiB, `memory grew by ${late.rss - early.rss}`);
   const counts = Array(1001).fill(0);
   for (const { sessionId, submissionId } of await recordsOf(file, 'queue-events')) {
     assert.equal(submissionId, BigInt(sessionId));
