@@ -7,7 +7,8 @@ import { endWhole, report } from './report.js';
 
 const COUNT = 200_000;
 const device = await openDevice({ driver: 'host' });
-const recorder = device.createRecorder();
+const gpu = device.registerDevice({ name: 'synthetic', tickFrequencyHz: 100e6 });
+const recorder = device.createRecorder({ device: gpu.index });
 const executables = Array.from({ length: 8 }, (_, e) =>
   device.registerExecutable({
     functions: Array.from({ length: 32 }, (_, f) => `kernel_${e}_${f}`),
