@@ -124,12 +124,14 @@ Status RingReader::DrainWithText(uint32_t end, uint32_t source, Backlog& backlog
   std::string record(slot_bytes_, 0), text;
   while (position_ != end) {
     CopyOut(position_, slot_bytes_, record.data());
-    // Spans follow one another from the start of the text.
+    // Spans follow one another from the start of the text. An empty one may be all zeros.
     uint64_t text_bytes = 0;
     for (uint32_t i = 0; i < shape.span_count; ++i) {
       HeapSpan span;
       std::memcpy(&span, &record[shape.span_offsets[i]], sizeof span);
-      if (span.offset != text_bytes) return Corrupt("has text out of place");
+      if (span.offset != text_bytes && (span.offset | span.length) != 0) {
+        return Corrupt("has text out of place");
+      }
       text_bytes += span.length;
     }
     if (text_bytes > kMaxRingTextBytes) return Corrupt("has text over the limit");

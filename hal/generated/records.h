@@ -13,6 +13,23 @@ struct HeapSpan {
   uint32_t length;
 };
 
+enum CallFlag : uint32_t {
+  kWaits = 1,
+  kLoadedCode = 2,
+  kCopiedByKernel = 4,
+  kCopiedByHost = 8,
+};
+
+enum class CallKind : uint32_t {
+  kOther = 0,
+  kLaunch = 1,
+  kWait = 2,
+  kCopy = 3,
+  kAllocate = 4,
+  kFree = 5,
+  kLoad = 6,
+};
+
 enum class ChunkType : uint16_t {
   kSessionBegin = 1,
   kSessionEnd = 2,
@@ -50,6 +67,9 @@ enum class ChunkType : uint16_t {
   kExecutableUnloads = 34,
   kLaunchSamples = 35,
   kLaunchCounts = 36,
+  kCallNames = 37,
+  kApiCalls = 38,
+  kStackFrames = 39,
 };
 
 enum ClockFlag : uint32_t {
@@ -71,6 +91,15 @@ enum class CommandOperationType : uint32_t {
   kBranch = 7,
   kCondBranch = 8,
   kReturn = 9,
+};
+
+enum class CopyDirection : uint32_t {
+  kNone = 0,
+  kHostToDevice = 1,
+  kDeviceToHost = 2,
+  kDeviceToDevice = 3,
+  kPeer = 4,
+  kHostToHost = 5,
 };
 
 enum class CounterSampleScope : uint32_t {
@@ -128,6 +157,7 @@ enum class Family : uint32_t {
   kExecutableTraces = 64,
   kMemoryEvents = 128,
   kDeviceMetrics = 256,
+  kApiCalls = 65536,
 };
 
 enum class LaunchFlaw : uint32_t {
@@ -221,6 +251,12 @@ enum class RangeEventType : uint32_t {
   kReparent = 4,
 };
 
+enum class RangeRole : uint32_t {
+  kNone = 0,
+  kStep = 1,
+  kOperator = 2,
+};
+
 enum class RelationshipType : uint32_t {
   kNone = 0,
   kQueueSubmissionDispatch = 1,
@@ -255,6 +291,47 @@ enum class TraceFormat : uint32_t {
 enum WorkFlag : uint32_t {
   kInCommandBuffer = 1,
 };
+
+struct ApiCall {
+  uint64_t call_id = {};
+  int64_t start_ns = {};
+  int64_t end_ns = {};
+  uint64_t range_id = {};
+  uint64_t bytes = {};
+  uint32_t name_id = {};
+  CallKind kind = {};
+  uint32_t flags = {};
+  int32_t result = {};
+  uint32_t thread_id = {};
+  uint32_t stack_id = {};
+  uint32_t stream_key = {};
+  uint32_t device = kAbsent;
+  CopyDirection direction = {};
+  uint8_t padding13[4] = {};
+};
+static_assert(sizeof(ApiCall) == 80);
+static_assert(offsetof(ApiCall, call_id) == 0);
+static_assert(offsetof(ApiCall, start_ns) == 8);
+static_assert(offsetof(ApiCall, end_ns) == 16);
+static_assert(offsetof(ApiCall, range_id) == 24);
+static_assert(offsetof(ApiCall, bytes) == 32);
+static_assert(offsetof(ApiCall, name_id) == 40);
+static_assert(offsetof(ApiCall, kind) == 44);
+static_assert(offsetof(ApiCall, flags) == 48);
+static_assert(offsetof(ApiCall, result) == 52);
+static_assert(offsetof(ApiCall, thread_id) == 56);
+static_assert(offsetof(ApiCall, stack_id) == 60);
+static_assert(offsetof(ApiCall, stream_key) == 64);
+static_assert(offsetof(ApiCall, device) == 68);
+static_assert(offsetof(ApiCall, direction) == 72);
+
+struct CallName {
+  uint32_t name_id = {};
+  HeapSpan name = {};
+};
+static_assert(sizeof(CallName) == 12);
+static_assert(offsetof(CallName, name_id) == 0);
+static_assert(offsetof(CallName, name) == 4);
 
 struct ClockCorrelation {
   uint32_t flags = {};
@@ -581,8 +658,13 @@ struct DispatchEvent {
   uint32_t group_segment_bytes = {};
   uint32_t private_segment_bytes = {};
   uint8_t padding22[4] = {};
+  uint64_t call_id = {};
+  uint32_t stream_key = {};
+  uint32_t graph = {};
+  uint32_t graph_node = {};
+  CopyDirection direction = {};
 };
-static_assert(sizeof(DispatchEvent) == 152);
+static_assert(sizeof(DispatchEvent) == 176);
 static_assert(offsetof(DispatchEvent, start_tick) == 0);
 static_assert(offsetof(DispatchEvent, end_tick) == 8);
 static_assert(offsetof(DispatchEvent, executable_id) == 16);
@@ -606,6 +688,11 @@ static_assert(offsetof(DispatchEvent, workgroup_size) == 116);
 static_assert(offsetof(DispatchEvent, grid_size) == 128);
 static_assert(offsetof(DispatchEvent, group_segment_bytes) == 140);
 static_assert(offsetof(DispatchEvent, private_segment_bytes) == 144);
+static_assert(offsetof(DispatchEvent, call_id) == 152);
+static_assert(offsetof(DispatchEvent, stream_key) == 160);
+static_assert(offsetof(DispatchEvent, graph) == 164);
+static_assert(offsetof(DispatchEvent, graph_node) == 168);
+static_assert(offsetof(DispatchEvent, direction) == 172);
 
 struct EventRelationship {
   uint64_t relationship_id = {};
@@ -1028,8 +1115,11 @@ struct QueueDeviceEvent {
   uint64_t payload_length = {};
   uint32_t thread_id = {};
   uint32_t operation_count = {};
+  uint64_t call_id = {};
+  uint32_t stream_key = {};
+  CopyDirection direction = {};
 };
-static_assert(sizeof(QueueDeviceEvent) == 88);
+static_assert(sizeof(QueueDeviceEvent) == 104);
 static_assert(offsetof(QueueDeviceEvent, event_id) == 0);
 static_assert(offsetof(QueueDeviceEvent, start_tick) == 8);
 static_assert(offsetof(QueueDeviceEvent, end_tick) == 16);
@@ -1044,6 +1134,9 @@ static_assert(offsetof(QueueDeviceEvent, allocation_id) == 64);
 static_assert(offsetof(QueueDeviceEvent, payload_length) == 72);
 static_assert(offsetof(QueueDeviceEvent, thread_id) == 80);
 static_assert(offsetof(QueueDeviceEvent, operation_count) == 84);
+static_assert(offsetof(QueueDeviceEvent, call_id) == 88);
+static_assert(offsetof(QueueDeviceEvent, stream_key) == 96);
+static_assert(offsetof(QueueDeviceEvent, direction) == 100);
 
 struct QueueEvent {
   uint64_t event_id = {};
@@ -1103,8 +1196,11 @@ struct RangeEvent {
   RangeEventType type = {};
   uint32_t thread_id = {};
   HeapSpan name = {};
+  RangeRole role = {};
+  HeapSpan shapes = {};
+  uint8_t padding8[4] = {};
 };
-static_assert(sizeof(RangeEvent) == 48);
+static_assert(sizeof(RangeEvent) == 64);
 static_assert(offsetof(RangeEvent, range_id) == 0);
 static_assert(offsetof(RangeEvent, host_time_ns) == 8);
 static_assert(offsetof(RangeEvent, parent_id) == 16);
@@ -1112,6 +1208,8 @@ static_assert(offsetof(RangeEvent, correlation_id) == 24);
 static_assert(offsetof(RangeEvent, type) == 32);
 static_assert(offsetof(RangeEvent, thread_id) == 36);
 static_assert(offsetof(RangeEvent, name) == 40);
+static_assert(offsetof(RangeEvent, role) == 48);
+static_assert(offsetof(RangeEvent, shapes) == 52);
 
 struct RingHeader {
   uint32_t write_position = {};
@@ -1176,6 +1274,20 @@ struct SessionPart {
 static_assert(sizeof(SessionPart) == 4);
 static_assert(offsetof(SessionPart, reason) == 0);
 
+struct StackFrame {
+  uint64_t offset = {};
+  uint32_t stack_id = {};
+  uint32_t depth = {};
+  HeapSpan symbol = {};
+  HeapSpan library = {};
+};
+static_assert(sizeof(StackFrame) == 32);
+static_assert(offsetof(StackFrame, offset) == 0);
+static_assert(offsetof(StackFrame, stack_id) == 8);
+static_assert(offsetof(StackFrame, depth) == 12);
+static_assert(offsetof(StackFrame, symbol) == 16);
+static_assert(offsetof(StackFrame, library) == 24);
+
 struct ThreadRecord {
   uint32_t thread_id = {};
   HeapSpan name = {};
@@ -1209,17 +1321,17 @@ constexpr RecordShape ShapeOf(ChunkType type) {
     case ChunkType::kExecutableFunctions: return {64, 1, {56}, false};
     case ChunkType::kCommandBuffers: return {40, 0, {}, false};
     case ChunkType::kCommandOperations: return {112, 0, {}, false};
-    case ChunkType::kRangeEvents: return {48, 1, {40}, true};
+    case ChunkType::kRangeEvents: return {64, 2, {40, 52}, true};
     case ChunkType::kQueueEvents: return {104, 0, {}, false};
     case ChunkType::kMemoryEvents: return {160, 0, {}, false};
     case ChunkType::kHostExecutionEvents: return {168, 0, {}, false};
     case ChunkType::kCommandRegionEvents: return {232, 0, {}, false};
-    case ChunkType::kDispatchEvents: return {152, 0, {}, false};
-    case ChunkType::kQueueDeviceEvents: return {88, 0, {}, false};
+    case ChunkType::kDispatchEvents: return {176, 0, {}, false};
+    case ChunkType::kQueueDeviceEvents: return {104, 0, {}, false};
     case ChunkType::kEventRelationships: return {72, 0, {}, false};
     case ChunkType::kClockCorrelations: return {64, 0, {}, false};
     case ChunkType::kDispatchCounts: return {32, 0, {}, false};
-    case ChunkType::kUnfinishedDispatches: return {152, 0, {}, false};
+    case ChunkType::kUnfinishedDispatches: return {176, 0, {}, false};
     case ChunkType::kCounterSets: return {32, 1, {24}, false};
     case ChunkType::kCounters: return {56, 3, {32, 40, 48}, false};
     case ChunkType::kCounterSamples: return {104, 1, {96}, false};
@@ -1230,6 +1342,9 @@ constexpr RecordShape ShapeOf(ChunkType type) {
     case ChunkType::kExecutableUnloads: return {16, 0, {}, false};
     case ChunkType::kLaunchSamples: return {160, 2, {140, 148}, false};
     case ChunkType::kLaunchCounts: return {80, 0, {}, false};
+    case ChunkType::kCallNames: return {12, 1, {4}, false};
+    case ChunkType::kApiCalls: return {80, 0, {}, false};
+    case ChunkType::kStackFrames: return {32, 2, {16, 24}, false};
   }
   return {};
 }

@@ -8,6 +8,7 @@ import { HalprofError } from '../base/errors.js';
 import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { ABSENT } from '../format/layout.js';
+import { CallSites } from './call-sites.js';
 import type { Chunk, UnknownChunk } from './chunk.js';
 import { ClockRuns } from './clock-runs.js';
 import { IdTable } from '../base/id-table.js';
@@ -28,6 +29,9 @@ const tooMany = (what: string, limit: number): HalprofError =>
     'RESOURCE_EXHAUSTED',
     `the capture has more than ${limit} ${what}, which is halprof's limit`,
   );
+
+/** The number of the stream that a `stream_key` field stands for. */
+export const streamOf = (key: number): number | null => (key === 0 ? null : key - 1);
 
 export const optional = (word: number): number | null => (word === ABSENT ? null : word);
 
@@ -80,6 +84,7 @@ export interface Process {
   functions: IdTable;
   /** The names of the others. A library declares thousands that never run. */
   uncited?: { places: IdTable; names: string[] };
+  callSites: CallSites;
   /** By source and metric id. */
   metrics?: Map<string, MetricDescriptorRecord>;
   /** By counter set, then by ordinal. */
@@ -118,7 +123,8 @@ export class Scopes {
     if (!process) {
       const { pid = null, rank = null, title = '' } = session.facts.processes.get(id) ?? {};
       const [index, functions, queues] = [this.processCount++, new IdTable(), new IdTable()];
-      process = { index, session, id, pid, rank, title, functions, queues };
+      const callSites = new CallSites();
+      process = { index, session, id, pid, rank, title, functions, callSites, queues };
       session.processes.set(id, process);
     }
     return process;
@@ -147,9 +153,12 @@ export class Scopes {
   }
 
   /** Takes in a chunk's names for what later events cite. Chunks of other types are ignored. */
-  define({ type, payload }: Chunk, process: Process): void {
+  define(chunk: Chunk, process: Process): void {
+    const { type, payload } = chunk;
     if (type === 'executable-functions') {
       for (const record of decodeRecords(type, payload)) this.defineFunction(process, record);
+    } else if (type === 'call-names' || type === 'stack-frames') {
+      process.callSites.define(chunk);
     } else if (type === 'device-metric-descriptors') {
       for (const record of decodeRecords(type, payload))
         (process.metrics ??= new Map()).set(`${record.sourceId} ${record.metricId}`, record);

@@ -2,13 +2,15 @@
 import type { ChunkTypeInfo, StructLayout } from '../layout.js';
 import type { ChunkType } from './records.js';
 
+export const CALL_KIND = { 'other': 0, 'launch': 1, 'wait': 2, 'copy': 3, 'allocate': 4, 'free': 5, 'load': 6 } as const;
 export const COMMAND_OPERATION_TYPE = { 'none': 0, 'barrier': 1, 'dispatch': 2, 'fill': 3, 'copy': 4, 'update': 5, 'profile-marker': 6, 'branch': 7, 'cond-branch': 8, 'return': 9 } as const;
+export const COPY_DIRECTION = { 'none': 0, 'host-to-device': 1, 'device-to-host': 2, 'device-to-device': 3, 'peer': 4, 'host-to-host': 5 } as const;
 export const COUNTER_SAMPLE_SCOPE = { 'none': 0, 'dispatch': 1, 'command-operation': 2, 'device-time-range': 3 } as const;
 export const COUNTER_UNIT = { 'none': 0, 'count': 1, 'cycles': 2, 'bytes': 3 } as const;
 export const DEPENDENCY_STRATEGY = { 'none': 0, 'inline': 1, 'device-barrier': 2, 'software-defer': 3 } as const;
 export const DEVICE_CLASS = { 'none': 0, 'cpu': 1, 'gpu': 2, 'npu': 3, 'other': 2147483647 } as const;
 export const ENDPOINT_TYPE = { 'none': 0, 'queue-submission': 1, 'queue-event': 2, 'dispatch-event': 3, 'command-operation': 4, 'memory-event': 5, 'artifact': 6, 'queue-device-event': 7, 'host-execution-event': 8 } as const;
-export const FAMILY = { 'queue-events': 1, 'host-execution': 2, 'device-queue-events': 4, 'dispatch-events': 8, 'counters': 16, 'executable-metadata': 32, 'executable-traces': 64, 'memory-events': 128, 'device-metrics': 256 } as const;
+export const FAMILY = { 'queue-events': 1, 'host-execution': 2, 'device-queue-events': 4, 'dispatch-events': 8, 'counters': 16, 'executable-metadata': 32, 'executable-traces': 64, 'memory-events': 128, 'device-metrics': 256, 'api-calls': 65536 } as const;
 export const LAUNCH_FLAW = { 'none': 0, 'not-finite': 1 } as const;
 export const LAUNCH_MODE = { 'deferred': 0, 'serial': 1 } as const;
 export const MEMORY_EVENT_TYPE = { 'none': 0, 'slab-acquire': 1, 'slab-release': 2, 'pool-reserve': 3, 'pool-materialize': 4, 'pool-release': 5, 'pool-wait': 6, 'queue-alloca': 7, 'queue-dealloca': 8, 'buffer-allocate': 9, 'buffer-free': 10, 'buffer-import': 11, 'buffer-unimport': 12 } as const;
@@ -18,11 +20,40 @@ export const METRIC_UNIT = { 'none': 0, 'count': 1, 'hertz': 2, 'bytes': 3, 'byt
 export const METRIC_VALUE_KIND = { 'none': 0, 'i64': 1, 'u64': 2, 'f64': 3 } as const;
 export const QUEUE_EVENT_TYPE = { 'none': 0, 'barrier': 1, 'dispatch': 2, 'execute': 3, 'copy': 4, 'fill': 5, 'update': 6, 'read': 7, 'write': 8, 'alloca': 9, 'dealloca': 10, 'host-call': 11 } as const;
 export const RANGE_EVENT_TYPE = { 'none': 0, 'begin': 1, 'end': 2, 'mark': 3, 'reparent': 4 } as const;
+export const RANGE_ROLE = { 'none': 0, 'step': 1, 'operator': 2 } as const;
 export const RELATIONSHIP_TYPE = { 'none': 0, 'queue-submission-dispatch': 1, 'queue-submission-queue-device-event': 2, 'queue-event-host-execution-event': 3, 'queue-submission-host-execution-event': 4 } as const;
 export const SESSION_PART_REASON = { 'none': 0, 'rotation': 1, 'flight-recorder': 2 } as const;
 export const TIMING_FLAW = { 'none': 0, 'shared-signal': 1, 'stale': 2, 'unfinished': 3 } as const;
 export const TIMING_SOURCE = { 'dispatch': 0, 'events': 1 } as const;
 export const TRACE_FORMAT = { 'none': 0, 'amdgpu-att': 1 } as const;
+
+export const API_CALL: StructLayout = {
+  size: 80,
+  fields: [
+    { name: 'callId', kind: 'u64', offset: 0 },
+    { name: 'startNs', kind: 'i64', offset: 8 },
+    { name: 'endNs', kind: 'i64', offset: 16 },
+    { name: 'rangeId', kind: 'u64', offset: 24 },
+    { name: 'bytes', kind: 'u64', offset: 32 },
+    { name: 'nameId', kind: 'u32', offset: 40 },
+    { name: 'kind', kind: 'u32', offset: 44, names: CALL_KIND },
+    { name: 'flags', kind: 'u32', offset: 48 },
+    { name: 'result', kind: 'i32', offset: 52 },
+    { name: 'threadId', kind: 'u32', offset: 56 },
+    { name: 'stackId', kind: 'u32', offset: 60 },
+    { name: 'streamKey', kind: 'u32', offset: 64 },
+    { name: 'device', kind: 'optional', offset: 68 },
+    { name: 'direction', kind: 'u32', offset: 72, names: COPY_DIRECTION },
+  ],
+};
+
+export const CALL_NAME: StructLayout = {
+  size: 12,
+  fields: [
+    { name: 'nameId', kind: 'u32', offset: 0 },
+    { name: 'name', kind: 'text', offset: 4 },
+  ],
+};
 
 export const CLOCK_CORRELATION: StructLayout = {
   size: 64,
@@ -217,7 +248,7 @@ export const DISPATCH_COUNTS: StructLayout = {
 };
 
 export const DISPATCH_EVENT: StructLayout = {
-  size: 152,
+  size: 176,
   fields: [
     { name: 'startTick', kind: 'u64', offset: 0 },
     { name: 'endTick', kind: 'u64', offset: 8 },
@@ -242,6 +273,11 @@ export const DISPATCH_EVENT: StructLayout = {
     { name: 'gridSize', kind: 'u32', offset: 128, count: 3 },
     { name: 'groupSegmentBytes', kind: 'u32', offset: 140 },
     { name: 'privateSegmentBytes', kind: 'u32', offset: 144 },
+    { name: 'callId', kind: 'u64', offset: 152 },
+    { name: 'streamKey', kind: 'u32', offset: 160 },
+    { name: 'graph', kind: 'u32', offset: 164 },
+    { name: 'graphNode', kind: 'u32', offset: 168 },
+    { name: 'direction', kind: 'u32', offset: 172, names: COPY_DIRECTION },
   ],
 };
 
@@ -502,7 +538,7 @@ export const PROCESS_RECORD: StructLayout = {
 };
 
 export const QUEUE_DEVICE_EVENT: StructLayout = {
-  size: 88,
+  size: 104,
   fields: [
     { name: 'eventId', kind: 'u64', offset: 0 },
     { name: 'startTick', kind: 'u64', offset: 8 },
@@ -518,6 +554,9 @@ export const QUEUE_DEVICE_EVENT: StructLayout = {
     { name: 'payloadLength', kind: 'u64', offset: 72 },
     { name: 'threadId', kind: 'u32', offset: 80 },
     { name: 'operationCount', kind: 'u32', offset: 84 },
+    { name: 'callId', kind: 'u64', offset: 88 },
+    { name: 'streamKey', kind: 'u32', offset: 96 },
+    { name: 'direction', kind: 'u32', offset: 100, names: COPY_DIRECTION },
   ],
 };
 
@@ -555,7 +594,7 @@ export const QUEUE_RECORD: StructLayout = {
 };
 
 export const RANGE_EVENT: StructLayout = {
-  size: 48,
+  size: 64,
   fields: [
     { name: 'rangeId', kind: 'u64', offset: 0 },
     { name: 'hostTimeNs', kind: 'i64', offset: 8 },
@@ -564,6 +603,8 @@ export const RANGE_EVENT: StructLayout = {
     { name: 'type', kind: 'u32', offset: 32, names: RANGE_EVENT_TYPE },
     { name: 'threadId', kind: 'u32', offset: 36 },
     { name: 'name', kind: 'text', offset: 40 },
+    { name: 'role', kind: 'u32', offset: 48, names: RANGE_ROLE },
+    { name: 'shapes', kind: 'text', offset: 52 },
   ],
 };
 
@@ -595,6 +636,17 @@ export const SESSION_PART: StructLayout = {
   size: 4,
   fields: [
     { name: 'reason', kind: 'u32', offset: 0, names: SESSION_PART_REASON },
+  ],
+};
+
+export const STACK_FRAME: StructLayout = {
+  size: 32,
+  fields: [
+    { name: 'offset', kind: 'u64', offset: 0 },
+    { name: 'stackId', kind: 'u32', offset: 8 },
+    { name: 'depth', kind: 'u32', offset: 12 },
+    { name: 'symbol', kind: 'text', offset: 16 },
+    { name: 'library', kind: 'text', offset: 24 },
   ],
 };
 
@@ -643,4 +695,7 @@ export const CHUNK_TYPES: Record<ChunkType, ChunkTypeInfo> = {
   'executable-unloads': { id: 34, metadata: false, layout: EXECUTABLE_UNLOAD },
   'launch-samples': { id: 35, metadata: false, layout: LAUNCH_SAMPLE },
   'launch-counts': { id: 36, metadata: false, layout: LAUNCH_COUNTS },
+  'call-names': { id: 37, metadata: true, layout: CALL_NAME },
+  'api-calls': { id: 38, metadata: false, layout: API_CALL },
+  'stack-frames': { id: 39, metadata: true, layout: STACK_FRAME },
 };

@@ -1,5 +1,11 @@
 // Generated from schemas/ by `npm run generate`. Do not edit.
+/** A `Copy` may also be a fill, which has no direction. */
+export type CallKind = 'other' | 'launch' | 'wait' | 'copy' | 'allocate' | 'free' | 'load';
+
 export type CommandOperationType = 'none' | 'barrier' | 'dispatch' | 'fill' | 'copy' | 'update' | 'profile-marker' | 'branch' | 'cond-branch' | 'return';
+
+/** `Peer` is from one GPU to another. */
+export type CopyDirection = 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host';
 
 export type CounterSampleScope = 'none' | 'dispatch' | 'command-operation' | 'device-time-range';
 
@@ -11,8 +17,8 @@ export type DeviceClass = 'none' | 'cpu' | 'gpu' | 'npu' | 'other';
 
 export type EndpointType = 'none' | 'queue-submission' | 'queue-event' | 'dispatch-event' | 'command-operation' | 'memory-event' | 'artifact' | 'queue-device-event' | 'host-execution-event';
 
-/** What a session may ask for. The values are IREE's bits. */
-export type Family = 'queue-events' | 'host-execution' | 'device-queue-events' | 'dispatch-events' | 'counters' | 'executable-metadata' | 'executable-traces' | 'memory-events' | 'device-metrics';
+/** What a session may ask for. The values below 65536 are IREE's bits. */
+export type Family = 'queue-events' | 'host-execution' | 'device-queue-events' | 'dispatch-events' | 'counters' | 'executable-metadata' | 'executable-traces' | 'memory-events' | 'device-metrics' | 'api-calls';
 
 export type LaunchFlaw = 'none' | 'not-finite';
 
@@ -32,6 +38,9 @@ export type QueueEventType = 'none' | 'barrier' | 'dispatch' | 'execute' | 'copy
 
 export type RangeEventType = 'none' | 'begin' | 'end' | 'mark' | 'reparent';
 
+/** A `Step` is one turn of the program's main loop. An `Operator` is a framework's, such as aten::mm. */
+export type RangeRole = 'none' | 'step' | 'operator';
+
 export type RelationshipType = 'none' | 'queue-submission-dispatch' | 'queue-submission-queue-device-event' | 'queue-event-host-execution-event' | 'queue-submission-host-execution-event';
 
 export type SessionPartReason = 'none' | 'rotation' | 'flight-recorder';
@@ -43,6 +52,35 @@ export type TimingFlaw = 'none' | 'shared-signal' | 'stale' | 'unfinished';
 export type TimingSource = 'dispatch' | 'events';
 
 export type TraceFormat = 'none' | 'amdgpu-att';
+
+/** A call into the GPU's runtime. The calls of one thread do not overlap. */
+export interface ApiCall {
+  callId: bigint;
+  startNs: bigint;
+  endNs: bigint;
+  /** The innermost range that was open on its thread. */
+  rangeId: bigint;
+  /** What it copied, filled or allocated; 0 if unknown. */
+  bytes: bigint;
+  nameId: number;
+  kind: CallKind | number;
+  flags: number;
+  /** The runtime's own code, where 0 is success. */
+  result: number;
+  threadId: number;
+  /** Where the program made it; 0 if no stack was taken. */
+  stackId: number;
+  /** As in a DispatchEvent. */
+  streamKey: number;
+  device: number | null;
+  direction: CopyDirection | number;
+}
+
+/** Names the calls of the chunk's process that have this `name_id`. */
+export interface CallName {
+  nameId: number;
+  name: string;
+}
 
 /** One device tick, read between `host_time_begin_ns` and `host_time_end_ns`. */
 export interface ClockCorrelation {
@@ -242,6 +280,16 @@ export interface DispatchEvent {
   gridSize: number[];
   groupSegmentBytes: number;
   privateSegmentBytes: number;
+  /** The call that launched it. */
+  callId: bigint;
+  /** 0 if unknown, and otherwise 1 more than the number of the runtime's stream. */
+  streamKey: number;
+  /** The graph that it is a node of, numbered from 1 in its process; 0 if there is none. */
+  graph: number;
+  /** Which of that graph's kernels it is, from 0. It is the same in every launch of the graph. */
+  graphNode: number;
+  /** Set if the runtime ran this kernel to make a copy. */
+  direction: CopyDirection | number;
 }
 
 export interface EventRelationship {
@@ -483,6 +531,10 @@ export interface QueueDeviceEvent {
   payloadLength: bigint;
   threadId: number;
   operationCount: number;
+  /** These three are as in a DispatchEvent. */
+  callId: bigint;
+  streamKey: number;
+  direction: CopyDirection | number;
 }
 
 export interface QueueEvent {
@@ -521,6 +573,9 @@ export interface RangeEvent {
   type: RangeEventType | number;
   threadId: number;
   name: string;
+  role: RangeRole | number;
+  /** An operator's input shapes, as JSON. */
+  shapes: string;
 }
 
 export interface SessionBegin {
@@ -552,6 +607,18 @@ export interface SessionEnd {
 /** Says that this file holds only part of the session on purpose. Its sequence number is unused. */
 export interface SessionPart {
   reason: SessionPartReason | number;
+}
+
+/** One frame of a call stack. Each stack is stored once for its process, innermost frame first. */
+export interface StackFrame {
+  /** Of the return address, in the library's own addresses. */
+  offset: bigint;
+  stackId: number;
+  depth: number;
+  /** The raw symbol of its function; empty in stripped code. */
+  symbol: string;
+  /** The path of the program or shared library. */
+  library: string;
 }
 
 export interface ThreadRecord {
@@ -598,6 +665,9 @@ export interface Records {
   'executable-unloads': ExecutableUnload;
   'launch-samples': LaunchSample;
   'launch-counts': LaunchCounts;
+  'call-names': CallName;
+  'api-calls': ApiCall;
+  'stack-frames': StackFrame;
 }
 
 export type ChunkType = keyof Records;

@@ -36,6 +36,20 @@ export const enum ChunkId {
   ExecutableUnloads = 34,
   LaunchSamples = 35,
   LaunchCounts = 36,
+  CallNames = 37,
+  ApiCalls = 38,
+  StackFrames = 39,
+}
+
+/** The bits of a call's `flags`. */
+export const enum CallFlag {
+  /** It returns only when earlier work on the device has ended, as hipMemcpy does. */
+  Waits = 1,
+  /** The runtime started, or loaded a code object, inside it. */
+  LoadedCode = 2,
+  /** Its copy has no queue device event. Dispatches with a `direction` made it, or else the CPU. */
+  CopiedByKernel = 4,
+  CopiedByHost = 8,
 }
 
 /** The bits of a clock sample's `flags`. */
@@ -59,6 +73,30 @@ export const enum WorkFlag {
 }
 
 // Offsets in 32-bit words. A 16-bit field in the upper half of a word has no entry.
+
+export const enum ApiCallWord {
+  callId = 0,
+  startNs = 2,
+  endNs = 4,
+  rangeId = 6,
+  bytes = 8,
+  nameId = 10,
+  kind = 11,
+  flags = 12,
+  result = 13,
+  threadId = 14,
+  stackId = 15,
+  streamKey = 16,
+  device = 17,
+  direction = 18,
+  WORDS = 20,
+}
+
+export const enum CallNameWord {
+  nameId = 0,
+  name = 1,
+  WORDS = 3,
+}
 
 export const enum ClockCorrelationWord {
   flags = 0,
@@ -253,7 +291,12 @@ export const enum DispatchEventWord {
   gridSize = 32,
   groupSegmentBytes = 35,
   privateSegmentBytes = 36,
-  WORDS = 38,
+  callId = 38,
+  streamKey = 40,
+  graph = 41,
+  graphNode = 42,
+  direction = 43,
+  WORDS = 44,
 }
 
 export const enum EventRelationshipWord {
@@ -506,7 +549,10 @@ export const enum QueueDeviceEventWord {
   payloadLength = 18,
   threadId = 20,
   operationCount = 21,
-  WORDS = 22,
+  callId = 22,
+  streamKey = 24,
+  direction = 25,
+  WORDS = 26,
 }
 
 export const enum QueueEventWord {
@@ -546,7 +592,9 @@ export const enum RangeEventWord {
   type = 8,
   threadId = 9,
   name = 10,
-  WORDS = 12,
+  role = 12,
+  shapes = 13,
+  WORDS = 16,
 }
 
 export const enum RingHeaderWord {
@@ -586,6 +634,15 @@ export const enum SessionEndWord {
 export const enum SessionPartWord {
   reason = 0,
   WORDS = 1,
+}
+
+export const enum StackFrameWord {
+  offset = 0,
+  stackId = 2,
+  depth = 3,
+  symbol = 4,
+  library = 6,
+  WORDS = 8,
 }
 
 export const enum ThreadRecordWord {

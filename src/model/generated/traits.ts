@@ -48,4 +48,7 @@ export const TRAITS: Record<ChunkType, Traits> = {
   'executable-unloads': { ring: true, filtered: false, definition: false, accounts: false, incidental: false, families: ['executable-metadata'] },
   'launch-samples': { ring: true, filtered: true, definition: false, accounts: false, incidental: false, families: ['dispatch-events'] },
   'launch-counts': { ring: true, filtered: false, definition: false, accounts: false, incidental: false, families: ['dispatch-events'] },
+  'call-names': { ring: false, filtered: false, definition: false, accounts: false, incidental: false, families: [] },
+  'api-calls': { ring: true, filtered: false, definition: false, accounts: false, incidental: false, families: ['api-calls'] },
+  'stack-frames': { ring: false, filtered: false, definition: false, accounts: false, incidental: false, families: [] },
 };

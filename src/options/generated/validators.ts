@@ -1228,7 +1228,7 @@ return errors === 0;
 
 export const validateProfilingOptions = validate26;
 const schema31 = {"type":"object","additionalProperties":false,"properties":{"families":{"type":"array","items":{"$ref":"halprof-records#/$defs/Family"}},"lightweight":{"type":"boolean"},"filter":{"type":"object","additionalProperties":false,"properties":{"function":{"$ref":"#/$defs/Name"},"commandBuffer":{"$ref":"#/$defs/Uint64"},"commandIndex":{"$ref":"#/$defs/Ordinal"},"device":{"$ref":"#/$defs/Ordinal"},"queue":{"$ref":"#/$defs/Ordinal"}}},"counterSets":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"name":{"type":"string"},"counters":{"type":"array","items":{"$ref":"#/$defs/Name"},"minItems":1,"description":"an array of one or more names"}},"required":["counters"]}},"sink":{"type":"object"},"flushIntervalMs":{"$ref":"#/$defs/Milliseconds"},"metricsIntervalMs":{"type":"number","minimum":1,"maximum":2147483647},"maxBufferBytes":{"type":"integer","minimum":65536,"maximum":9007199254740991},"ringCapacity":{"$ref":"halprof-records#/$defs/RingCapacity"},"sinkTimeoutMs":{"$ref":"#/$defs/Milliseconds"},"attributes":{"type":"object","additionalProperties":{"type":["string","number","boolean"]}},"onError":{"description":"A function."}}};
-const schema33 = {"enum":["queue-events","host-execution","device-queue-events","dispatch-events","counters","executable-metadata","executable-traces","memory-events","device-metrics"]};
+const schema33 = {"enum":["queue-events","host-execution","device-queue-events","dispatch-events","counters","executable-metadata","executable-traces","memory-events","device-metrics","api-calls"]};
 const schema35 = {"description":"A bigint or a safe integer, which JSON Schema cannot express."};
 const schema36 = {"type":"integer","minimum":0,"maximum":4294967294};
 const schema41 = {"type":"integer","minimum":1,"maximum":4194304};
@@ -1257,7 +1257,7 @@ const len0 = data0.length;
 for(let i0=0; i0<len0; i0++){
 let data1 = data0[i0];
 const _errs4 = errors;
-if(!(((((((((data1 === "queue-events") || (data1 === "host-execution")) || (data1 === "device-queue-events")) || (data1 === "dispatch-events")) || (data1 === "counters")) || (data1 === "executable-metadata")) || (data1 === "executable-traces")) || (data1 === "memory-events")) || (data1 === "device-metrics"))){
+if(!((((((((((data1 === "queue-events") || (data1 === "host-execution")) || (data1 === "device-queue-events")) || (data1 === "dispatch-events")) || (data1 === "counters")) || (data1 === "executable-metadata")) || (data1 === "executable-traces")) || (data1 === "memory-events")) || (data1 === "device-metrics")) || (data1 === "api-calls"))){
 validate26.errors = [{instancePath:instancePath+"/families/" + i0,schemaPath:"halprof-records#/$defs/Family/enum",keyword:"enum",params:{allowedValues: schema33.enum},message:"must be equal to one of the allowed values",schema:schema33.enum,parentSchema:schema33,data:data1}];
 return false;
 }
@@ -1765,7 +1765,7 @@ const len0 = data.length;
 for(let i0=0; i0<len0; i0++){
 let data0 = data[i0];
 const _errs1 = errors;
-if(!(((((((((data0 === "queue-events") || (data0 === "host-execution")) || (data0 === "device-queue-events")) || (data0 === "dispatch-events")) || (data0 === "counters")) || (data0 === "executable-metadata")) || (data0 === "executable-traces")) || (data0 === "memory-events")) || (data0 === "device-metrics"))){
+if(!((((((((((data0 === "queue-events") || (data0 === "host-execution")) || (data0 === "device-queue-events")) || (data0 === "dispatch-events")) || (data0 === "counters")) || (data0 === "executable-metadata")) || (data0 === "executable-traces")) || (data0 === "memory-events")) || (data0 === "device-metrics")) || (data0 === "api-calls"))){
 validate29.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"halprof-records#/$defs/Family/enum",keyword:"enum",params:{allowedValues: schema33.enum},message:"must be equal to one of the allowed values",schema:schema33.enum,parentSchema:schema33,data:data0}];
 return false;
 }

@@ -99,6 +99,16 @@ export interface DispatchFields {
   gridSize?: Triple | undefined;
   groupSegmentBytes?: number | undefined;
   privateSegmentBytes?: number | undefined;
+  /** The call that launched it. */
+  callId?: Uint64 | undefined;
+  /** 0 if unknown, and otherwise 1 more than the number of the runtime's stream. */
+  streamKey?: number | undefined;
+  /** The graph that it is a node of, numbered from 1 in its process; 0 if there is none. */
+  graph?: number | undefined;
+  /** Which of that graph's kernels it is, from 0. It is the same in every launch of the graph. */
+  graphNode?: number | undefined;
+  /** Set if the runtime ran this kernel to make a copy. */
+  direction?: 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host' | undefined;
 }
 
 /** What `recorder.deviceQueueEvent` takes. */
@@ -113,6 +123,10 @@ export interface DeviceQueueEventFields {
   allocationId?: Uint64 | undefined;
   payloadLength?: Uint64 | undefined;
   operationCount?: number | undefined;
+  /** These three are as in a DispatchEvent. */
+  callId?: Uint64 | undefined;
+  streamKey?: number | undefined;
+  direction?: 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host' | undefined;
 }
 
 /** What `recorder.relationship` takes. */

@@ -11,8 +11,8 @@ export const ringsByMethod = (open: (method: string, type: number, slotWords: nu
   queueEvent: open('queueEvent', 17, 26),
   memoryEvent: open('memoryEvent', 18, 40),
   hostExecution: open('hostExecution', 19, 42),
-  dispatch: open('dispatch', 21, 38),
-  deviceQueueEvent: open('deviceQueueEvent', 22, 22),
+  dispatch: open('dispatch', 21, 44),
+  deviceQueueEvent: open('deviceQueueEvent', 22, 26),
   relationship: open('relationship', 23, 18),
   clockSample: open('clockSample', 24, 16),
 });
@@ -60,6 +60,18 @@ function putMemoryEventType(ring: RingWriter, at: number, name: string, value: u
     case 'buffer-unimport': ring.words[at] = 12; return;
   }
   throw put.wrongChoice(ring, name, ['slab-acquire', 'slab-release', 'pool-reserve', 'pool-materialize', 'pool-release', 'pool-wait', 'queue-alloca', 'queue-dealloca', 'buffer-allocate', 'buffer-free', 'buffer-import', 'buffer-unimport'], value);
+}
+
+function putCopyDirectionOrNone(ring: RingWriter, at: number, name: string, value: unknown): void {
+  switch (value) {
+    case 'none': ring.words[at] = 0; return;
+    case 'host-to-device': ring.words[at] = 1; return;
+    case 'device-to-host': ring.words[at] = 2; return;
+    case 'device-to-device': ring.words[at] = 3; return;
+    case 'peer': ring.words[at] = 4; return;
+    case 'host-to-host': ring.words[at] = 5; return;
+  }
+  throw put.wrongChoice(ring, name, ['none', 'host-to-device', 'device-to-host', 'device-to-device', 'peer', 'host-to-host'], value);
 }
 
 function putRelationshipType(ring: RingWriter, at: number, name: string, value: unknown): void {
@@ -306,9 +318,9 @@ export function checkDispatch(event: events.DispatchFields): void {
   put.checkObject('dispatch', event);
   for (const name in event) {
     switch (name) {
-      case 'startTick': case 'endTick': case 'function': case 'submitTimeNs': case 'submissionId': case 'commandBuffer': case 'range': case 'correlationId': case 'flags': case 'commandIndex': case 'position': case 'workgroupCount': case 'workgroupSize': case 'gridSize': case 'groupSegmentBytes': case 'privateSegmentBytes': continue;
+      case 'startTick': case 'endTick': case 'function': case 'submitTimeNs': case 'submissionId': case 'commandBuffer': case 'range': case 'correlationId': case 'flags': case 'commandIndex': case 'position': case 'workgroupCount': case 'workgroupSize': case 'gridSize': case 'groupSegmentBytes': case 'privateSegmentBytes': case 'callId': case 'streamKey': case 'graph': case 'graphNode': case 'direction': continue;
     }
-    throw put.unknownField('dispatch', event, name, ['startTick', 'endTick', 'function', 'submitTimeNs', 'submissionId', 'commandBuffer', 'range', 'correlationId', 'flags', 'commandIndex', 'position', 'workgroupCount', 'workgroupSize', 'gridSize', 'groupSegmentBytes', 'privateSegmentBytes']);
+    throw put.unknownField('dispatch', event, name, ['startTick', 'endTick', 'function', 'submitTimeNs', 'submissionId', 'commandBuffer', 'range', 'correlationId', 'flags', 'commandIndex', 'position', 'workgroupCount', 'workgroupSize', 'gridSize', 'groupSegmentBytes', 'privateSegmentBytes', 'callId', 'streamKey', 'graph', 'graphNode', 'direction']);
   }
 }
 
@@ -329,6 +341,11 @@ export function writeDispatch(ring: RingWriter, place: put.Place, event: events.
   const $gridSize = event.gridSize;
   const $groupSegmentBytes = event.groupSegmentBytes;
   const $privateSegmentBytes = event.privateSegmentBytes;
+  const $callId = event.callId;
+  const $streamKey = event.streamKey;
+  const $graph = event.graph;
+  const $graphNode = event.graphNode;
+  const $direction = event.direction;
   const at = ring.claim();
   if (at < 0) return 0;
   const { words, wide } = ring;
@@ -361,6 +378,16 @@ export function writeDispatch(ring: RingWriter, place: put.Place, event: events.
   else put.uint32(ring, at + 35, 'groupSegmentBytes', $groupSegmentBytes);
   if ($privateSegmentBytes === undefined) { words[at + 36] = 0; }
   else put.uint32(ring, at + 36, 'privateSegmentBytes', $privateSegmentBytes);
+  if ($callId === undefined) { wide[(at >> 1) + 19] = 0n; }
+  else put.uint64(ring, at + 38, 'callId', $callId);
+  if ($streamKey === undefined) { words[at + 40] = 0; }
+  else put.uint32(ring, at + 40, 'streamKey', $streamKey);
+  if ($graph === undefined) { words[at + 41] = 0; }
+  else put.uint32(ring, at + 41, 'graph', $graph);
+  if ($graphNode === undefined) { words[at + 42] = 0; }
+  else put.uint32(ring, at + 42, 'graphNode', $graphNode);
+  if ($direction === undefined) { words[at + 43] = 0; }
+  else putCopyDirectionOrNone(ring, at + 43, 'direction', $direction);
   words[at + 7] = place.device;
   words[at + 8] = place.queue;
   words[at + 9] = 0;
@@ -374,9 +401,9 @@ export function checkDeviceQueueEvent(event: events.DeviceQueueEventFields): voi
   put.checkObject('deviceQueueEvent', event);
   for (const name in event) {
     switch (name) {
-      case 'startTick': case 'endTick': case 'type': case 'flags': case 'submissionId': case 'commandBuffer': case 'allocationId': case 'payloadLength': case 'operationCount': continue;
+      case 'startTick': case 'endTick': case 'type': case 'flags': case 'submissionId': case 'commandBuffer': case 'allocationId': case 'payloadLength': case 'operationCount': case 'callId': case 'streamKey': case 'direction': continue;
     }
-    throw put.unknownField('deviceQueueEvent', event, name, ['startTick', 'endTick', 'type', 'flags', 'submissionId', 'commandBuffer', 'allocationId', 'payloadLength', 'operationCount']);
+    throw put.unknownField('deviceQueueEvent', event, name, ['startTick', 'endTick', 'type', 'flags', 'submissionId', 'commandBuffer', 'allocationId', 'payloadLength', 'operationCount', 'callId', 'streamKey', 'direction']);
   }
 }
 
@@ -390,6 +417,9 @@ export function writeDeviceQueueEvent(ring: RingWriter, place: put.Place, event:
   const $allocationId = event.allocationId;
   const $payloadLength = event.payloadLength;
   const $operationCount = event.operationCount;
+  const $callId = event.callId;
+  const $streamKey = event.streamKey;
+  const $direction = event.direction;
   const at = ring.claim();
   if (at < 0) return 0;
   const { words, wide } = ring;
@@ -408,6 +438,12 @@ export function writeDeviceQueueEvent(ring: RingWriter, place: put.Place, event:
   else put.uint64(ring, at + 18, 'payloadLength', $payloadLength);
   if ($operationCount === undefined) { words[at + 21] = 0; }
   else put.uint32(ring, at + 21, 'operationCount', $operationCount);
+  if ($callId === undefined) { wide[(at >> 1) + 11] = 0n; }
+  else put.uint64(ring, at + 22, 'callId', $callId);
+  if ($streamKey === undefined) { words[at + 24] = 0; }
+  else put.uint32(ring, at + 24, 'streamKey', $streamKey);
+  if ($direction === undefined) { words[at + 25] = 0; }
+  else putCopyDirectionOrNone(ring, at + 25, 'direction', $direction);
   words[at + 8] = place.device;
   words[at + 9] = place.queue;
   words[at + 10] = place.queue;

@@ -28,4 +28,6 @@ export interface RangeOptions {
   parent?: number | undefined;
   /** The caller's own, such as a request id. */
   correlationId?: Uint64 | undefined;
+  /** It is one turn of the program's main loop, such as a token or a training step. */
+  step?: boolean | undefined;
 }

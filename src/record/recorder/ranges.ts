@@ -1,6 +1,6 @@
 // Writes range events. Unlike the generated writers, these take a name, which follows the record in
 // its ring, and an end repeats the id of its begin.
-import { RANGE_EVENT_TYPE } from '../../format/generated/layouts.js';
+import { RANGE_EVENT_TYPE, RANGE_ROLE } from '../../format/generated/layouts.js';
 import { RangeEventWord as Range } from '../../format/generated/words.js';
 import { wrongValue } from '../../options/values.js';
 import { MAX_RING_TEXT_BYTES } from '../generated/protocol.js';
@@ -10,7 +10,7 @@ import type { RingWriter } from './ring-writer.js';
 
 const { hrtime } = process;
 
-const OPTIONS = ['parent', 'correlationId'];
+const OPTIONS = ['parent', 'correlationId', 'step'];
 const NO_TEXT = new Uint8Array(0);
 /** It has room for one more character, so that a name that is too long shows. */
 const nameBytes = Buffer.allocUnsafeSlow(MAX_RING_TEXT_BYTES + 4);
@@ -25,6 +25,8 @@ function fill(ring: RingWriter, type: number, name: Uint8Array, options: RangeOp
   ring.words[at + Range.threadId] = ring.threadId;
   ring.words[at + Range.name] = 0;
   ring.words[at + Range.name + 1] = name.length;
+  ring.words[at + Range.role] = options.step ? RANGE_ROLE.step : RANGE_ROLE.none;
+  ring.words[at + Range.shapes] = ring.words[at + Range.shapes + 1] = 0;
   ring.wide[(at + Range.hostTimeNs) >> 1] = hrtime.bigint();
   return at;
 }
@@ -42,6 +44,8 @@ export function writeRangeStart(
   for (const option in options) {
     if (!OPTIONS.includes(option)) throw put.unknownField(ring.method, options, option, OPTIONS);
   }
+  if (typeof (options.step ?? false) !== 'boolean')
+    throw wrongValue('range: step', 'true or false', options.step);
   const text = nameBytes.subarray(0, length);
   const at = fill(ring, RANGE_EVENT_TYPE[type], text, options);
   return at < 0 ? 0 : ring.publish(at + Range.rangeId, ring.slotsWith(text));
