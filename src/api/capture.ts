@@ -1,7 +1,7 @@
 import { analyze } from '../analysis/passes.js';
 import type { Diff, DiffOptions } from '../analysis/diff/diff.js';
 import type { Summary, SummaryOptions } from '../analysis/summary.js';
-import { FORMATS, type ExportFormat, type ExportOptions } from '../export/formats.js';
+import { FORMATS, TABLE_NAMES, type ExportFormat, type ExportOptions } from '../export/formats.js';
 import { checkOutput, writePieces, type Output } from '../export/output.js';
 import { invalid } from '../base/errors.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
@@ -129,7 +129,12 @@ export class Capture {
     options: ExportOptions = {},
   ): Promise<Completeness> {
     checkChoice('format', format, FORMATS);
-    checkKeys(options, 'compress');
+    checkKeys(options, 'compress', 'table');
+    const { table } = options;
+    if (table !== undefined && !TABLE_NAMES.includes(table)) {
+      throw invalid(unknownChoice('table', String(table), TABLE_NAMES));
+    }
+    if (table && format !== 'csv') throw invalid(`only csv takes a table, not ${format}`);
     if (options.compress && format !== 'halprof') {
       throw invalid(`only halprof can be compressed, not ${format}`);
     }

@@ -4,3 +4,14 @@ export function ensure<K, V>(map: Map<K, V>, key: K, make: () => NoInfer<V>): V 
   if (value === undefined) map.set(key, (value = make()));
   return value;
 }
+
+/** Removes and returns the oldest values, until `kept` are left. */
+export function takeOldest<K, V>(map: Map<K, V>, kept: number): V[] {
+  const taken = [];
+  for (const [key, value] of map) {
+    if (map.size <= kept) break;
+    map.delete(key);
+    taken.push(value);
+  }
+  return taken;
+}

@@ -1,4 +1,4 @@
-import { FORMATS, type ExportFormat } from '../export/formats.js';
+import { FORMATS, TABLE_NAMES, type ExportFormat } from '../export/formats.js';
 import { invalid } from '../base/errors.js';
 import { defineCommand } from './command.js';
 import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
@@ -11,6 +11,11 @@ export const command = defineCommand({
   flags: {
     format: { value: 'FORMAT', choices: NAMES, help: NAMES.join(', ') },
     output: { value: 'FILE', short: 'o', help: 'Where to write; - is standard output' },
+    table: {
+      value: 'TABLE',
+      choices: TABLE_NAMES,
+      help: `With --format csv: ${TABLE_NAMES.join(', ')}`,
+    },
     compress: { help: 'Compress each chunk, with --format halprof' },
     ...SELECTION_FLAGS,
   },
@@ -22,7 +27,7 @@ export const command = defineCommand({
     if (shown && !FORMATS[format].text) {
       throw invalid(`${format} is binary: write it to a file or a pipe, not to a terminal`);
     }
-    const options = { ...selectionOf(flags), compress: flags.compress };
+    const options = { ...selectionOf(flags), compress: flags.compress, table: flags.table };
     return withCapture(files, options, (capture) =>
       writeOutput(path, (output, onProgress) =>
         capture.export(format, output, shown ? options : { ...options, onProgress }),

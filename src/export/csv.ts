@@ -1,12 +1,9 @@
 import { ensure } from '../base/maps.js';
 import type { CaptureSource } from '../model/chunk.js';
-import type { Queue } from '../model/scopes.js';
-import { timedEvents } from '../model/timed-events.js';
-import { Timeline, type TimelineOptions } from '../model/timeline.js';
+import type { ExportOptions } from './formats.js';
+import { TABLES } from './tables.js';
+import type { Cell } from './tables/table.js';
 
-const HEADER =
-  'host,rank,session,pid,device,queue,event_id,name,symbol,source,start_ns,end_ns,uncertainty_ns,' +
-  'start_tick,end_tick,duration_ns,wall_start_ns,type,thread,submission_id,range\n';
 const PIECE_LENGTH = 1 << 16;
 /** Of the names whose cells are remembered. */
 const [MAX_CACHED, MAX_CACHED_LENGTH] = [1 << 14, 1 << 12];
@@ -20,40 +17,29 @@ function textCell(text: string): string {
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-function queueCells({ process, device, number }: Queue): string {
-  const { session, rank, pid } = process;
-  return [textCell(session.host), rank, session.facts.id, pid, device.number, number].join();
-}
-
-/** One row for each valid dispatch and host execution. docs/analysis.md has the columns. */
 export async function* exportCsv(
   source: CaptureSource,
-  options: TimelineOptions,
+  options: ExportOptions,
 ): AsyncGenerator<string, void> {
-  const timeline = await Timeline.open(source, options);
-  const places: string[] = [];
-  const cells = new Map<string, string>();
-  const cell = (text: string): string => {
-    if (text.length > MAX_CACHED_LENGTH) return textCell(text);
-    if (cells.size === MAX_CACHED) cells.clear();
-    return ensure(cells, text, () => textCell(text));
+  const { columns, batches } = await TABLES[options.table ?? 'kernels'](source, options);
+  const texts = new Map<string, string>();
+  const format = (value: Cell): string => {
+    if (typeof value !== 'string') return value === null ? '' : `${value}`;
+    if (value.length > MAX_CACHED_LENGTH) return textCell(value);
+    if (texts.size === MAX_CACHED) texts.clear();
+    return ensure(texts, value, () => textCell(value));
   };
-  let piece = HEADER;
-  for await (const step of timeline.steps()) {
-    if (step.chunk.type === 'queue-device-events') continue;
-    const { begin } = step.process.session.facts;
-    const toWall = begin?.wallTimeNs ? begin.wallTimeNs - begin.hostTimeNs : null;
-    for (const event of timedEvents(timeline, step)) {
-      if (event.invalid) continue;
-      const { queue, startNs } = event;
-      const wallNs = startNs === null || toWall === null ? '' : startNs + toWall;
-      piece +=
-        `${(places[queue.index] ??= queueCells(queue))},${event.eventId},` +
-        `${cell(event.name)},${cell(event.symbol)},${event.source},` +
-        `${startNs ?? ''},${event.endNs ?? ''},${event.uncertaintyNs ?? ''},` +
-        `${event.startTick ?? ''},${event.endTick ?? ''},${event.durationNs ?? ''},${wallNs},` +
-        `${event.type},${event.threadId || ''},` +
-        `${event.submissionId || ''},${cell(event.range ?? '')}\n`;
+  // Most cells repeat the one above them, and are formatted only when they change.
+  const values = columns.map((): Cell => null);
+  const cells = columns.map(() => '');
+  let piece = `${columns.map(({ name }) => textCell(name)).join()}\n`;
+  for await (const batch of batches) {
+    for (const row of batch) {
+      for (let i = 0; i < columns.length; i++) {
+        const value = columns[i].value(row);
+        if (value !== values[i]) cells[i] = format((values[i] = value));
+      }
+      piece += `${cells.join()}\n`;
       if (piece.length < PIECE_LENGTH) continue;
       yield piece;
       piece = '';

@@ -3,7 +3,12 @@ import type { CaptureSource } from '../model/chunk.js';
 import type { TimelineOptions } from '../model/timeline.js';
 import lazy from './lazy.cjs';
 
+export const TABLE_NAMES = ['kernels', 'ranges', 'calls', 'copies', 'memory', 'metrics'] as const;
+export type TableName = (typeof TABLE_NAMES)[number];
+
 export interface ExportOptions extends TimelineOptions {
+  /** For `csv`: which table to write. The default is `kernels`. */
+  table?: TableName | undefined;
   /** For `halprof`: compress each chunk. */
   compress?: boolean | undefined;
 }

@@ -7,10 +7,12 @@ import type { CaptureSource } from '../model/chunk.js';
 import { outlineOf } from '../model/outline.js';
 import { Timeline, type Step } from '../model/timeline.js';
 import { counted, type Problem } from '../model/problems.js';
+import { WholeRanges, type WholeRange } from '../model/whole-ranges.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { ExportOptions } from './formats.js';
+import { CallSlices } from './perfetto/call-slices.js';
 import { EventSlices } from './perfetto/event-slices.js';
-import { RangeSlices } from './perfetto/range-slices.js';
+import { drawRange } from './perfetto/range-slices.js';
 import { TraceWriter, type Details } from './perfetto/trace-writer.js';
 import { Tracks } from './perfetto/tracks.js';
 
@@ -20,7 +22,8 @@ const PIECE_BYTES = 1 << 18;
 class Tracer {
   private readonly tracks: Tracks;
   private readonly events: EventSlices;
-  private readonly ranges: RangeSlices;
+  private readonly calls: CallSlices;
+  private readonly ranges: WholeRanges;
   private readonly memory: Memory;
   private readonly metrics: Metrics;
   private readonly counters: Counters;
@@ -37,8 +40,9 @@ class Tracer {
     const plot: Observer = (device, name, unit, ns, value) => {
       if (trace.holds(ns)) trace.counter(tracks.counter(device, name, unit), ns, value);
     };
-    this.events = new EventSlices(trace, tracks, timeline);
-    this.ranges = new RangeSlices(trace, tracks, timeline.selector);
+    this.calls = new CallSlices(trace, tracks, timeline);
+    this.events = new EventSlices(trace, tracks, timeline, this.calls);
+    this.ranges = new WholeRanges(timeline);
     this.memory = new Memory(timeline, false, plot);
     this.metrics = new Metrics(timeline, plot);
     this.counters = new Counters(timeline, plot);
@@ -48,9 +52,9 @@ class Tracer {
     const { chunk, process } = step;
     const { type } = chunk;
     this.trace.recentNs = -Infinity;
-    const leftOut = this.events.addSpans(step);
+    const leftOut = this.events.addSpans(step) + this.calls.add(step);
     if (type === 'queue-events') this.events.addQueueEvents(step);
-    else if (type === 'range-events') this.ranges.add(step);
+    else if (type === 'range-events') this.drawRanges(this.ranges.add(step));
     else if (type === 'memory-events') this.memory.add(step);
     else if (type === 'device-metric-samples') this.metrics.add(step);
     else if (type === 'counter-samples') this.counters.add(step);
@@ -78,11 +82,16 @@ class Tracer {
 
   finish(): void {
     this.memory.drain();
-    this.ranges.finish();
+    this.calls.finish();
+    this.drawRanges(this.ranges.unfinished());
     this.nowNs = this.trace.latestNs;
     for (const problem of this.timeline.ledger.accounts().problems) {
       if (!this.placed.has(problem.code)) this.markProblem(problem);
     }
+  }
+
+  private drawRanges(ranges: WholeRange[]): void {
+    for (const range of ranges) drawRange(this.trace, this.tracks, range);
   }
 
   /** Memory events are drawn late, once they are in order, so the trace has not seen their times. */

@@ -10,11 +10,20 @@ import {
   LaunchSampleWord as SampleWord,
   QueueDeviceEventWord as OperationWord,
 } from '../format/generated/words.js';
-import type { Queue } from './scopes.js';
+import { COPY_DIRECTION } from '../format/generated/layouts.js';
+import type { RangePath } from './ranges.js';
+import { streamOf, type Queue } from './scopes.js';
 import { INVALID_REASONS, operationName, Timing, type InvalidReason } from './spans.js';
 import { kernelOf, type Kernel } from './symbols.js';
 import type { Step, Timeline } from './timeline.js';
-import { unsignedAt } from '../format/words.js';
+import { isZero, unsignedAt } from '../format/words.js';
+
+export type Extent = [x: number, y: number, z: number];
+
+const DIRECTIONS = Object.keys(COPY_DIRECTION);
+/** The name for a record's `direction` field, such as `host-to-device`. */
+export const directionOf = (word: number): string | null =>
+  word === 0 ? null : (DIRECTIONS[word] ?? null);
 
 /** A dispatch, a host execution, or a queue operation that the device timed. */
 export interface TimedEvent extends Kernel {
@@ -24,11 +33,26 @@ export interface TimedEvent extends Kernel {
   type: string;
   /** Leads to its device, process and session. */
   queue: Queue;
+  /** Each id is 0 if there is none. */
   eventId: bigint;
   submissionId: bigint;
+  correlationId: bigint;
+  callId: bigint;
+  rangeId: bigint;
   threadId: number;
-  /** The name of its innermost range. */
+  /** The name of its innermost range, and where that range lay when the event was submitted. */
   range: string | null;
+  rangePath: RangePath | undefined;
+  /** In workgroups. */
+  grid: Extent | null;
+  workgroup: Extent | null;
+  stream: number | null;
+  graph: number | null;
+  graphNode: number | null;
+  /** Set for a copy, and for a kernel that the runtime ran to make one. */
+  direction: string | null;
+  /** What an operation moved; 0 if unknown. */
+  bytes: bigint;
   invalid: InvalidReason | null;
   /**
    * On its own host's clock; null if it is invalid or no mapping exists. Subtract the session's
@@ -37,6 +61,8 @@ export interface TimedEvent extends Kernel {
   startNs: bigint | null;
   endNs: bigint | null;
   uncertaintyNs: number | null;
+  /** When the host submitted it, on the same clock. */
+  submitNs: bigint | null;
   /** May be known where host times are not. */
   durationNs: number | null;
   /** Null on the host, and for a launch sample. */
@@ -44,45 +70,79 @@ export interface TimedEvent extends Kernel {
   endTick: bigint | null;
 }
 
+/** Where a type of record has each field; 0 if it has none. Only an id or a start lies at word 0. */
 interface Words {
   eventId: number;
-  submissionId?: number;
   threadId: number;
   /** The word of the start time or tick. The end comes right after it. */
   start: number;
-  type?: number;
-  rangeId?: number;
+  submissionId: number;
+  correlationId: number;
+  callId: number;
+  rangeId: number;
+  type: number;
+  grid: number;
+  workgroup: number;
+  streamKey: number;
+  /** The node comes right after it. */
+  graph: number;
+  direction: number;
+  bytes: number;
 }
 
+const wordsWith = (given: Partial<Words>): Words => ({
+  ...{ eventId: 0, threadId: 0, start: 0, submissionId: 0, correlationId: 0, callId: 0 },
+  ...{ rangeId: 0, type: 0, grid: 0, workgroup: 0, streamKey: 0, graph: 0, direction: 0, bytes: 0 },
+  ...given,
+});
+
 const WORDS: Record<string, Words> = {
-  'dispatch-events': {
+  'dispatch-events': wordsWith({
     eventId: DispatchWord.eventId,
-    submissionId: DispatchWord.submissionId,
     threadId: DispatchWord.threadId,
     start: DispatchWord.startTick,
+    submissionId: DispatchWord.submissionId,
+    correlationId: DispatchWord.correlationId,
+    callId: DispatchWord.callId,
     rangeId: DispatchWord.rangeId,
-  },
-  'host-execution-events': {
+    grid: DispatchWord.workgroupCount,
+    workgroup: DispatchWord.workgroupSize,
+    streamKey: DispatchWord.streamKey,
+    graph: DispatchWord.graph,
+    direction: DispatchWord.direction,
+  }),
+  'host-execution-events': wordsWith({
     eventId: HostWord.eventId,
-    submissionId: HostWord.submissionId,
     threadId: HostWord.threadId,
     start: HostWord.startNs,
-    type: HostWord.type,
+    submissionId: HostWord.submissionId,
+    correlationId: HostWord.correlationId,
     rangeId: HostWord.rangeId,
-  },
-  'launch-samples': {
+    type: HostWord.type,
+    grid: HostWord.workgroupCount,
+    workgroup: HostWord.workgroupSize,
+    bytes: HostWord.payloadLength,
+  }),
+  'launch-samples': wordsWith({
     eventId: SampleWord.eventId,
     threadId: SampleWord.threadId,
     start: SampleWord.enqueueNs,
+    correlationId: SampleWord.correlationId,
     rangeId: SampleWord.rangeId,
-  },
-  'queue-device-events': {
+    grid: SampleWord.workgroupCount,
+    workgroup: SampleWord.workgroupSize,
+  }),
+  'queue-device-events': wordsWith({
     eventId: OperationWord.eventId,
-    submissionId: OperationWord.submissionId,
     threadId: OperationWord.threadId,
     start: OperationWord.startTick,
+    submissionId: OperationWord.submissionId,
+    callId: OperationWord.callId,
     type: OperationWord.type,
-  },
+    streamKey: OperationWord.streamKey,
+    direction: OperationWord.direction,
+    bytes: OperationWord.payloadLength,
+  }),
 };
 
 /** The selected events of a step, in record order. They may be kept. */
@@ -93,6 +153,12 @@ export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEve
   const word = WORDS[chunk.type];
   const isSample = chunk.type === 'launch-samples';
   const hostTime = (ns: number): bigint => process.session.originNs + BigInt(Math.round(ns));
+  const longAt = (at: number, word: number): bigint =>
+    word === 0 || isZero(words, at + word) ? 0n : unsignedAt(words, at + word);
+  const extentAt = (at: number, word: number): Extent | null =>
+    word && words[at + word]
+      ? [words[at + word], words[at + word + 1], words[at + word + 2]]
+      : null;
   for (let i = 0; i < spans.count; i++) {
     const at = spans.record[i];
     const timing: Timing = spans.timing[i];
@@ -102,7 +168,12 @@ export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEve
       unsignedAt(words, at + word.start),
       unsignedAt(words, at + word.start + 2),
     ];
-    const range = word.rangeId && timeline.ranges.at(process, words, at + word.rangeId);
+    const submitNs = spans.submitNs[i];
+    const citedNs = source === 'host' || isSample ? spans.startNs[i] : submitNs;
+    const range = word.rangeId
+      ? timeline.ranges.at(process, words, at + word.rangeId, citedNs)
+      : undefined;
+    const graph = word.graph && words[at + word.graph];
     const event: TimedEvent = {
       name,
       symbol,
@@ -111,13 +182,29 @@ export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEve
       type: word.type ? operationName(words[at + word.type]) : 'dispatch',
       queue,
       eventId: unsignedAt(words, at + word.eventId),
-      submissionId: word.submissionId ? unsignedAt(words, at + word.submissionId) : 0n,
+      submissionId: longAt(at, word.submissionId),
+      correlationId: longAt(at, word.correlationId),
+      callId: longAt(at, word.callId),
+      rangeId: longAt(at, word.rangeId),
       threadId: words[at + word.threadId],
       range: range ? range.name : null,
+      rangePath: range?.path,
+      grid: extentAt(at, word.grid),
+      workgroup: extentAt(at, word.workgroup),
+      stream: streamOf(word.streamKey && words[at + word.streamKey]),
+      graph: graph || null,
+      graphNode: graph ? words[at + word.graph + 1] : null,
+      direction: directionOf(word.direction && words[at + word.direction]),
+      bytes: longAt(at, word.bytes),
       invalid: timing >= Timing.Zero ? INVALID_REASONS[timing - Timing.Zero] : null,
       startNs: null,
       endNs: null,
       uncertaintyNs: null,
+      submitNs: isSample
+        ? BigInt.asIntN(64, start)
+        : Number.isNaN(submitNs)
+          ? null
+          : hostTime(submitNs),
       durationNs: timing <= Timing.DurationOnly ? Math.round(spans.durationNs[i]) : null,
       startTick: source === 'host' || isSample ? null : start,
       endTick: source === 'host' || isSample ? null : end,

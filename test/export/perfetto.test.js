@@ -2,6 +2,7 @@
 // compare names and times.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { callsCapture } from '../support/calls-capture.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { noSamples, sample, sampleNames } from '../support/iree.js';
 import { importTrace, perfettoImporter } from '../support/perfetto.js';
@@ -127,6 +128,65 @@ test('an arrow leads from each submission to its kernels', { skip }, async () =>
   ]);
   assert.deepEqual(select('display_value', "FROM args WHERE key = 'debug.event_id'"), [
     [String(2n ** 64n - 1n)],
+  ]);
+});
+
+const FLOWS = 'FROM flow JOIN slice a ON a.id = slice_out JOIN slice b ON b.id = slice_in';
+const since = (column) => `${column} - ${2n ** 54n}`;
+
+test('calls lie on their thread, with an arrow to each kernel and copy', { skip }, async () => {
+  for (const callsFirst of [true, false]) {
+    const select = await imported(callsCapture({ callsFirst }).bytes());
+    assert.deepEqual(
+      select(
+        `tid, s.name, ${since('ts')}, dur`,
+        'FROM slice s JOIN thread_track t ON t.id = s.track_id JOIN thread USING (utid) WHERE t.name IS NULL ORDER BY ts',
+      ),
+      [
+        [101, 'hipLaunchKernel', 110, 10],
+        [101, 'cache full', 135, 0],
+        [101, 'hipGraphLaunch', 140, 10],
+        [101, 'hipMemcpyAsync', 150, 10],
+        [101, 'hipMemcpyAsync', 170, 10],
+        [101, 'hipMemcpyAsync', 190, 7],
+        [101, 'hipStreamSynchronize', 200, 690],
+      ],
+    );
+    assert.deepEqual(select(`${since('a.ts')}, ${since('b.ts')}`, `${FLOWS} ORDER BY b.ts`), [
+      [110, 200],
+      [140, 310],
+      [140, 330],
+      [150, 400],
+      [170, 500],
+      [170, 520],
+    ]);
+    const argument = (key) =>
+      select('display_value', `FROM args WHERE key = 'debug.${key}'`).flat();
+    assert.deepEqual(['site', 'result', 'graph_node', 'input_shapes'].map(argument), [
+      ['sample()'],
+      ['-1'],
+      ['0', '1'],
+      ['[[2,3]]'],
+    ]);
+  }
+});
+
+test('streams that share a queue have a track each, with their copies', { skip }, async () => {
+  const select = await imported(callsCapture().bytes());
+  assert.deepEqual(
+    select('t.name, count(*)', `${ON_TRACKS} WHERE t.name GLOB 'device*' GROUP BY t.id ORDER BY 1`),
+    [
+      ['device 0 stream 0', 2],
+      ['device 0 stream 3', 4],
+    ],
+  );
+});
+
+test('an arrow whose call is not in the trace starts at the submission', { skip }, async () => {
+  const select = await imported(callsCapture().bytes(), { fromNs: 130, toNs: 315 });
+  assert.deepEqual(select(`a.name, ${since('a.ts')}, ${since('b.ts')}`, `${FLOWS} ORDER BY b.ts`), [
+    ['submit', 115, 200],
+    ['hipGraphLaunch', 140, 310],
   ]);
 });
 

@@ -1,4 +1,5 @@
-// Kernels, copies and host executions as slices, with arrows from their submissions.
+// Kernels, copies and host executions as slices, with arrows from their calls or submissions.
+import { ensure } from '../../base/maps.js';
 import { optional, type Queue } from '../../model/scopes.js';
 import { operationName } from '../../model/spans.js';
 import { timedEvents, type TimedEvent } from '../../model/timed-events.js';
@@ -6,32 +7,39 @@ import type { Step, Timeline } from '../../model/timeline.js';
 import { nsSince, unsignedAt, wordsOf } from '../../format/words.js';
 import {
   DispatchEventWord as Dispatch,
-  QueueDeviceEventWord as Operation,
   QueueEventWord as Submit,
 } from '../../format/generated/words.js';
 import type { LaunchSample } from '../../format/generated/records.js';
 import { decodeRecords } from '../../format/record-codec.js';
+import type { CallSlices } from './call-slices.js';
 import type { Lanes } from './lanes.js';
 import type { Details, TraceWriter } from './trace-writer.js';
 import type { Tracks } from './tracks.js';
 
 const SUFFIXES = { dispatch: '', events: ' (timed by events)', host: ' (host)' };
 
-/** What the record at `words[at]` holds that `TimedEvent` leaves out. */
-function recordDetails(type: string, words: Uint32Array, at: number): Details {
-  const id = (word: number): bigint | null => unsignedAt(words, at + word) || null;
-  const shape = (word: number): string | null =>
-    words[at + word] ? `${words[at + word]}x${words[at + word + 1]}x${words[at + word + 2]}` : null;
-  if (type === 'queue-device-events') return { bytes: id(Operation.payloadLength) };
-  if (type !== 'dispatch-events') return {};
-  return {
-    workgroups: shape(Dispatch.workgroupCount),
-    workgroup_size: shape(Dispatch.workgroupSize),
-    group_segment_bytes: words[at + Dispatch.groupSegmentBytes] || null,
-    private_segment_bytes: words[at + Dispatch.privateSegmentBytes] || null,
-    correlation_id: id(Dispatch.correlationId),
-  };
-}
+/** What the dispatch at `words[at]` holds that `TimedEvent` leaves out. */
+const segmentDetails = (words: Uint32Array, at: number): Details => ({
+  group_segment_bytes: words[at + Dispatch.groupSegmentBytes] || null,
+  private_segment_bytes: words[at + Dispatch.privateSegmentBytes] || null,
+});
+
+const eventDetails = (event: TimedEvent): Details => ({
+  workgroups: event.grid?.join('x') ?? null,
+  workgroup_size: event.workgroup?.join('x') ?? null,
+  bytes: event.bytes || null,
+  direction: event.direction,
+  // A stream's track does not name the queue.
+  queue: event.stream === null ? null : event.queue.number,
+  graph: event.graph,
+  graph_node: event.graphNode,
+  event_id: event.eventId || null,
+  submission_id: event.submissionId || null,
+  correlation_id: event.correlationId || null,
+  call_id: event.callId || null,
+  range: event.range,
+  uncertainty_ns: event.uncertaintyNs || null,
+});
 
 const sampleDetails = (sample: LaunchSample): Details => ({
   source: 'events',
@@ -39,27 +47,26 @@ const sampleDetails = (sample: LaunchSample): Details => ({
   empty_pair_ns: sample.emptyPairNs || null,
   backend: sample.backend || null,
   phase: sample.phase || null,
-  workgroups: sample.workgroupCount.join('x'),
-  workgroup_size: sample.workgroupSize.join('x'),
   static_shared_bytes: sample.staticSharedBytes,
   dynamic_shared_bytes: sample.dynamicSharedBytes,
   registers: sample.registers,
   private_bytes: sample.privateBytes,
   max_threads: sample.maxThreads,
   occupancy_blocks: sample.occupancyBlocks,
-  correlation_id: sample.correlationId || null,
 });
 
 export class EventSlices {
   /** Tracks that were looked up before, by queue. */
   private readonly submitters: number[] = [];
-  private readonly lanes: Lanes[] = [];
+  /** The same for slices: by queue, then by stream. */
+  private readonly lanes: Map<number | null, Lanes>[] = [];
   private flows = 0;
 
   constructor(
     private readonly trace: TraceWriter,
     private readonly tracks: Tracks,
     private readonly timeline: Timeline,
+    private readonly calls: CallSlices,
   ) {}
 
   /** Returns how many selected events were left out, for want of a valid time on the host clock. */
@@ -80,20 +87,16 @@ export class EventSlices {
         leftOut++;
         continue;
       }
-      const flow = trace.holds(submitNs) ? ++this.flows : 0;
-      if (flow)
-        trace.instant(this.submitter(event.queue, event.threadId), 'submit', submitNs, {}, flow);
-      const details = Object.assign(
-        samples ? sampleDetails(samples[event.index]) : recordDetails(chunk.type, spans.words, at),
-        {
-          event_id: event.eventId || null,
-          submission_id: event.submissionId || null,
-          range: event.range,
-          uncertainty_ns: event.uncertaintyNs ? Math.ceil(event.uncertaintyNs) : null,
-        },
-      );
+      const ends = event.callId || trace.holds(submitNs) ? ++this.flows : 0;
+      if (ends) {
+        const track = trace.holds(submitNs) ? this.submitter(event.queue, event.threadId) : 0;
+        this.calls.startArrow(process, event.callId, { flow: ends, track, submitNs });
+      }
+      const details = eventDetails(event);
+      if (samples) Object.assign(details, sampleDetails(samples[event.index]));
+      if (chunk.type === 'dispatch-events') Object.assign(details, segmentDetails(spans.words, at));
       const lanes = this.lanesOf(event, isOperation);
-      trace.slice(lanes.place(startNs, endNs), event.name, startNs, endNs, details, flow);
+      trace.slice(lanes.place(startNs, endNs), event.name, startNs, endNs, details, { ends });
     }
     return leftOut;
   }
@@ -124,18 +127,19 @@ export class EventSlices {
     ));
   }
 
-  private lanesOf({ queue, source, threadId }: TimedEvent, isOperation: boolean): Lanes {
+  private lanesOf({ queue, stream, source, threadId }: TimedEvent, isOperation: boolean): Lanes {
     const { tracks } = this;
     if (source === 'host' && threadId !== 0) {
       return tracks.lanesOf(tracks.thread(queue.process, threadId), 'host execution');
     }
-    const suffix = isOperation ? ' operations' : SUFFIXES[source];
-    const slot = 2 * queue.index + Number(isOperation);
-    return (this.lanes[slot] ??= tracks.lanesOf(...this.rowOf(queue, suffix)));
+    // A stream runs its copies in turn with its kernels, so they share its track.
+    const suffix = isOperation && stream === null ? ' operations' : SUFFIXES[source];
+    const byStream = (this.lanes[2 * queue.index + Number(isOperation)] ??= new Map());
+    return ensure(byStream, stream, () => tracks.lanesOf(...this.rowOf(queue, suffix, stream)));
   }
 
-  private rowOf(queue: Queue, suffix: string): [number, string] {
-    const [parent, name] = this.tracks.queue(queue);
+  private rowOf(queue: Queue, suffix: string, stream?: number | null): [number, string] {
+    const [parent, name] = this.tracks.queue(queue, stream);
     return [parent, name + suffix];
   }
 }

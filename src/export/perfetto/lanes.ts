@@ -39,7 +39,8 @@ export class Lanes {
   private readonly lanes: { lane: Lane; track: number }[] = [];
   private turn = 0;
 
-  constructor(private readonly newTrack: () => number) {}
+  /** `newTrack` is told how many lanes there are so far. */
+  constructor(private readonly newTrack: (count: number) => number) {}
 
   /** Returns the track for a slice. */
   place(startNs: number, endNs: number): number {
@@ -48,7 +49,7 @@ export class Lanes {
       const { lane, track } = lanes[i < TRIED ? i : TRIED + (this.turn++ % (lanes.length - TRIED))];
       if (lane.tryAdd(startNs, endNs)) return track;
     }
-    const added = { lane: new Lane(), track: this.newTrack() };
+    const added = { lane: new Lane(), track: this.newTrack(lanes.length) };
     added.lane.tryAdd(startNs, endNs);
     lanes.push(added);
     return added.track;

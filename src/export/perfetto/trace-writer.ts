@@ -75,6 +75,12 @@ const INT64_MAX = 2n ** 63n - 1n;
 /** Shown beside an event. Numbers are whole and not negative; null leaves the entry out. */
 export type Details = Record<string, string | number | bigint | null>;
 
+/** The ids of the arrows that start at an event, and of the one that ends there. */
+interface Flows {
+  starts?: number[];
+  ends?: number;
+}
+
 export interface TrackDescription {
   uuid: number;
   name: string;
@@ -141,39 +147,37 @@ export class TraceWriter {
     out.end(packet);
   }
 
-  /** It must overlap no other slice of its track: see `Lanes`. `flow` is an arrow that ends here. */
+  /** It must overlap no other slice of its track: see `Lanes`. */
   slice(
     track: number,
     name: string,
     startNs: number,
     endNs: number,
     details: Details,
-    flow = 0,
+    flows?: Flows,
   ): void {
-    this.event(EventType.Begin, track, startNs, () => {
-      this.label(name, details);
-      if (flow) this.out.fixed64(Event.TerminatingFlow, flow);
-    });
+    this.event(EventType.Begin, track, startNs, () => this.label(name, details, flows));
     this.event(EventType.End, track, endNs);
   }
 
-  /** `flow` is an arrow that starts here. */
-  instant(track: number, name: string, ns: number, details: Details, flow = 0): void {
-    this.event(EventType.Instant, track, ns, () => {
-      this.label(name, details);
-      if (flow) this.out.fixed64(Event.Flow, flow);
-    });
+  instant(track: number, name: string, ns: number, details: Details, flows?: Flows): void {
+    this.event(EventType.Instant, track, ns, () => this.label(name, details, flows));
   }
 
   counter(track: number, ns: number, value: number): void {
     this.event(EventType.Counter, track, ns, () => this.out.double(Event.DoubleValue, value));
   }
 
+  /** Counts a time as seen, for an event that is written later. */
+  note(ns: number): void {
+    this.latestNs = Math.max(this.latestNs, ns);
+    this.recentNs = Math.max(this.recentNs, ns);
+  }
+
   private event(type: EventType, track: number, ns: number, writeRest?: () => void): void {
     if (!this.holds(ns)) return;
     const { out } = this;
-    this.latestNs = Math.max(this.latestNs, ns);
-    this.recentNs = Math.max(this.recentNs, ns);
+    this.note(ns);
     const restart = this.internedCount >= MAX_INTERNED;
     if (restart) {
       this.tables.clear();
@@ -190,8 +194,10 @@ export class TraceWriter {
     out.end(packet);
   }
 
-  private label(name: string, details: Details): void {
+  private label(name: string, details: Details, flows?: Flows): void {
     const { out } = this;
+    for (const flow of flows?.starts ?? []) out.fixed64(Event.Flow, flow);
+    if (flows?.ends) out.fixed64(Event.TerminatingFlow, flows.ends);
     out.uint(Event.NameId, this.intern(Interned.EventNames, name));
     for (const key in details) {
       const value = details[key];

@@ -1,4 +1,5 @@
 // The tree of tracks. Each is described when it is first used.
+import { ensure } from '../../base/maps.js';
 import type { Device, Process, Queue } from '../../model/scopes.js';
 import { Lanes } from './lanes.js';
 import type { TraceWriter, TrackDescription } from './trace-writer.js';
@@ -49,6 +50,14 @@ export class Tracks {
     return lanes;
   }
 
+  /** A thread's own track, and more beneath it for calls that overlap, as no thread's should. */
+  callLanes(process: Process, threadId: number): Lanes {
+    const parent = this.thread(process, threadId);
+    const newTrack = (count: number): number =>
+      count === 0 && threadId !== 0 ? parent : this.add({ parent, name: 'calls' });
+    return ensure(this.lanes, `${parent} calls`, () => new Lanes(newTrack));
+  }
+
   /** The process's own track stands in for an unknown thread, 0. */
   thread(process: Process, threadId: number): number {
     const group = this.groupOf(process);
@@ -66,15 +75,18 @@ export class Tracks {
     if (uuid) this.trace.describe({ uuid, ...this.threadDescription(group, threadId) });
   }
 
-  /** The parent and name for a queue's tracks. The name is whole, as some viewers show no parent. */
-  queue({ process, device, number }: Queue): [number, string] {
+  /**
+   * The parent and name for the tracks of a queue, or of a stream on its device. The name is whole, as
+   * some viewers show no parent.
+   */
+  queue({ process, device, number }: Queue, stream: number | null = null): [number, string] {
     const parent = this.child(
       this.groupOf(process).uuid,
       deviceName(device.identity, device.number),
     );
     const parts = [
       device.number !== null && `device ${device.number}`,
-      number !== null && `queue ${number}`,
+      stream === null ? number !== null && `queue ${number}` : `stream ${stream}`,
     ];
     return [parent, parts.filter(Boolean).join(' ') || 'no queue'];
   }
