@@ -1,20 +1,18 @@
 export { HalprofError, type Status } from './base/errors.js';
+export * from './api/functions.js';
 
-export { openCapture } from './api/open-capture.js';
 export type { Capture, CaptureChunk, CaptureRecord } from './api/capture.js';
 export type { Selection } from './model/selection.js';
 export type { Summary, SummaryOptions } from './analysis/summary.js';
 export type { Diff, DiffOptions } from './analysis/diff/diff.js';
 export type { ExportFormat, ExportOptions } from './export/formats.js';
 
-export { openDevice, openSharedDevice } from './api/open-device.js';
 export type { Device, DeviceOptions, ListenOptions } from './record/session/device.js';
 export type { PhysicalDevice, PhysicalDeviceOptions } from './record/session/physical-devices.js';
 export type { ProfilingOptions } from './record/session/options.js';
 export type { EndOptions, Session } from './record/session/session.js';
 export type { DispatchAccount, Problem, SessionResult } from './model/problems.js';
 
-export { recordProgram } from './api/record-program.js';
 export type { ProgramResult, RecordProgramOptions } from './record/program/record-program.js';
 
 export type {
@@ -47,7 +45,6 @@ export type {
 } from './record/recorder/metadata.js';
 
 export type { BeginInfo, EndInfo, Sink, SinkChunk } from './record/sinks/sink.js';
-export * from './api/sinks.js';
 export type { FileSinkOptions } from './record/sinks/file.js';
 export type { FlightRecorder, FlightRecorderOptions } from './record/sinks/flight-recorder.js';
 export type { MemorySink } from './record/sinks/memory.js';

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openCapture } from '../open-capture.js';
+import { openCapture } from '../functions.js';
 import { addon } from '../../record/native/addon.js';
 import type { Device } from '../../record/session/device.js';
 import type { ActiveSession } from '../../record/session/session.js';

@@ -1,7 +1,7 @@
 import { HalprofError } from '../../base/errors.js';
 import { counted } from '../../model/problems.js';
 import type { Device } from '../../record/session/device.js';
-import { openDevice } from '../open-device.js';
+import { openDevice } from '../functions.js';
 import { ok, problemFrom, type Finding } from './finding.js';
 
 /** Opens the GPUs as `record` does. There is no device if that fails. */
