@@ -30,7 +30,7 @@ if (isMainThread) {
     const device = await openSharedDevice(handle);
     const [hash] = device.registerExecutable({ functions: [`hash on worker ${queue}`] }).functions;
     const recorder = device.createRecorder({ queue });
-    for (let i = 0; i < 20_000; i++) {
+    for (let i = 0; i < 40_000; i++) {
       const startNs = process.hrtime.bigint();
       createHash('sha256').update(String(i)).digest();
       recorder.hostExecution({ function: hash, startNs });

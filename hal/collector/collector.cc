@@ -18,9 +18,9 @@ constexpr int kPassPeriodMs = 100;
 // For rings of a fixed size, whose writers never nudge, and for a session that is waiting to end.
 constexpr int kShortPassPeriodMs = 20;
 
-// A JavaScript thread's ring holds 0.7 ms of its fastest events, which is ample time for a nudge to
-// wake the collector.
-constexpr uint32_t kSdkRingSlots = 1 << 14;
+// A JavaScript thread nudges the collector when its ring is half full. That costs the thread tens
+// of microseconds, and the other half lasts for a millisecond of its fastest events.
+constexpr uint32_t kSdkRingSlots = 1 << 15;
 
 // A backlog of this size asks the session for a flush.
 constexpr size_t kPressureBytes = 8 << 20;

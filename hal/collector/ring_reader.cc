@@ -42,7 +42,7 @@ Status RingReader::Drain(uint32_t source, bool last, Backlog& backlog, Unfinishe
   // `closed` is read first. The writer stores it after its last position and counts.
   finished_ = LoadAcquire(header.closed) != 0 || last;
   uint32_t end = LoadSeqCst(header.write_position);
-  if (last) end = SealRing(header, end);
+  if (last) end = mapping_ ? SealRing(header, end) : SealJavaScriptRing(header);
   if (end - position_ > capacity_) return Corrupt("claims more records than it can hold");
 
   if (ShapeOf(type_).span_count > 0) {

@@ -3,7 +3,7 @@
 //   | RingHeader | slot 0 | slot 1 | ... | slot capacity-1 |      capacity is a power of two
 //
 // A slot is the record's struct. A record with text is followed by that text, in as many further
-// slots as it fills. src/record/recorder/ring-writer.ts is the same protocol in TypeScript.
+// slots as it fills. src/record/recorder/ring-writer.ts is the writer in TypeScript.
 //
 // Writer:     fill slots, store write_position, then look at the gate again.
 // Collector:  load write_position, copy the slots, store read_position.
@@ -13,6 +13,9 @@
 // record, so both sides call SealRing and the first one decides. All four accesses are
 // sequentially consistent, so a writer that finds the gate open is sure to be seen. A native writer
 // that need not know only releases its position.
+//
+// Each atomic access is a call in JavaScript, so that writer makes only one. It advances
+// write_position by compare-and-swap, which fails once the collector has called SealJavaScriptRing.
 //
 // A native ring that grew for a burst is retired once it is idle, so that others can have the
 // memory. The collector stores `retired`, then loads `claimed_position` and frees all slots but
@@ -63,6 +66,11 @@ inline uint32_t SealRing(RingHeader& header, uint32_t position) {
     return position;
   }
   return position + (static_cast<int32_t>((sealed & ~1u) - (position << 1)) >> 1);
+}
+
+// Returns the ring's last position, and leaves one in its place that the writer does not expect.
+inline uint32_t SealJavaScriptRing(RingHeader& header) {
+  return __atomic_fetch_xor(&header.write_position, 1u << 31, __ATOMIC_SEQ_CST);
 }
 
 }  // namespace halprof

@@ -8,7 +8,7 @@ import { camel, kebab } from './typescript.js';
 
 /**
  * A field of the method's argument. `about` is its documentation, and `code` checks and stores it.
- * @typedef {{ name: string, type: string, needed: boolean, about: string[], code: string[] }} Input
+ * @typedef {{ name: string, type: string, needed: boolean, readsClock: boolean, about: string[], code: string[] }} Input
  */
 
 /** Fields that the caller knows by another name. @type {Record<string, Partial<Input> | undefined>} */
@@ -72,8 +72,13 @@ function storeDefault({ offset, scalar, count, attributes, enum: e }) {
   if (scalar !== 'u32') return setWide(offset, `${fallback ?? 0}n`);
   if (count) return [0, 4, 8].map((axis) => setWord(offset + axis, 0)).join(' ');
   const value = e?.values.find((v) => v.name === fallback)?.value ?? fallback;
-  return setWord(offset, value ?? (attributes.has('optional') ? 'ABSENT' : 0));
+  return setWord(offset, value ?? (attributes.has('optional') ? '0xffffffff' : 0));
 }
+
+/** Whether a field is zero unless the caller gives it. @type {(struct: Struct, field: Field) => boolean} */
+const restsAtZero = (struct, { name, attributes }) =>
+  !['now', 'fallback', 'optional'].some((a) => attributes.has(a)) &&
+  !(name === 'flags' && struct.fields.some((f) => f.attributes.has('sets')));
 
 /** @param {Struct} struct @param {string} name */
 function offsetOf(struct, name) {
@@ -90,11 +95,12 @@ function inputOf(struct, field) {
     name: camel(field.name),
     type,
     needed: attributes.has('needed'),
+    readsClock: attributes.has('now'),
     about: [...field.doc],
     ...REFERENCES[field.name],
   };
   const fallback = attributes.get('fallback');
-  if (attributes.has('now')) input.about.push('Now, by default.');
+  if (input.readsClock) input.about.push('Now, by default.');
   if (fallback) input.about.push(`\`${kebab(fallback)}\`, by default.`);
   const [at, value] = [`at + ${field.offset / 4}`, `$${input.name}`];
   if (input.name === 'function') {
@@ -103,6 +109,16 @@ function inputOf(struct, field) {
   }
   const given = `${store}(ring, ${at}, '${input.name}', ${value});`;
   if (input.needed) return { ...input, code: [given] };
+  if (restsAtZero(struct, field)) {
+    const index = struct.fields.filter(isInput).indexOf(field);
+    if (index > 29) throw new Error(`${struct.name} has more fields than usedFields has bits`);
+    const bit = 1 << index;
+    const code = [
+      `if (${value} !== undefined) { ring.usedFields |= ${bit}; ${given} }`,
+      `else if (usedFields & ${bit}) { ${storeDefault(field)} }`,
+    ];
+    return { ...input, code };
+  }
   return {
     ...input,
     code: [`if (${value} === undefined) { ${storeDefault(field)} }`, `else ${given}`],
@@ -115,19 +131,17 @@ const isInput = ({ name, attributes }) =>
   name !== 'function_ordinal' &&
   !['serial', 'fixed'].some((a) => attributes.has(a));
 
-/** The code for the words that the caller has no say in, padding included. @type {(schema: Schema, struct: Struct) => string[]} */
-function storeTheRest(schema, struct) {
-  /** @type {(string | number | undefined)[]} */
-  const words = Array(struct.size / 4).fill(0);
-  for (const field of struct.fields) {
-    const [at, fixed] = [field.offset >> 2, field.attributes.get('fixed')];
-    const length = (field.count || 1) * (field.scalar?.endsWith('64') ? 2 : 1);
-    if (fixed === undefined)
-      for (let i = 0; i < length; i++) words[at + i] = FILLED[field.name]?.[i];
-    else if (fixed !== '0') words[at] = flagBits(schema, fixed);
-  }
-  return words.flatMap((value, at) => (value === undefined ? [] : setWord(at * 4, value)));
-}
+/**
+ * The code for the fields that the caller has no say in. A ring starts as zeros, so padding and
+ * fields that are fixed at 0 need none.
+ * @type {(schema: Schema, struct: Struct) => string[]}
+ */
+const storeTheRest = (schema, struct) =>
+  struct.fields.flatMap(({ name, offset, attributes }) => {
+    const fixed = attributes.get('fixed');
+    if (fixed !== undefined) return fixed === '0' ? [] : setWord(offset, flagBits(schema, fixed));
+    return (FILLED[name] ?? []).map((value, i) => setWord(offset + 4 * i, value));
+  });
 
 /** The code for what one field says of another. @type {(schema: Schema, struct: Struct) => string[]} */
 const relateFields = (schema, struct) =>
@@ -188,8 +202,10 @@ export function eventWriters(schema) {
     if (!serial) throw new Error(`${struct.name} needs a field with the attribute serial`);
     const names = inputs.map(({ name }) => `'${name}'`);
     const code = [
-      ...inputs.flatMap((input) => input.code),
+      ...inputs.flatMap((input) => (input.readsClock ? [] : input.code)),
       ...storeTheRest(schema, struct),
+      // Last, so that the slot's cache lines arrive while the clock is read.
+      ...inputs.flatMap((input) => (input.readsClock ? input.code : [])),
       ...relateFields(schema, struct),
     ];
     return `export function check${pascal(method)}(event: events.${argument}): void {
@@ -205,7 +221,7 @@ export function eventWriters(schema) {
 export function write${pascal(method)}(ring: RingWriter, place: put.Place, event: events.${argument}): number {
 ${inputs.map(({ name }) => `  const $${name} = event.${name};\n`).join('')}  const at = ring.claim();
   if (at < 0) return 0;
-  const { words, wide } = ring;
+  const { words, wide, usedFields } = ring;
 ${code.map((line) => `  ${line}\n`).join('')}  return ring.publish(at + ${serial.offset / 4}, 1);
 }
 `;
@@ -216,8 +232,7 @@ ${code.map((line) => `  ${line}\n`).join('')}  return ring.publish(at + ${serial
       `  ${method}: open('${method}', ${type.value}, ${struct.size / 4}),\n`,
   );
   return [
-    `import { ABSENT } from '../../format/layout.js';
-import * as put from '../recorder/fields.js';
+    `import * as put from '../recorder/fields.js';
 import type { RingWriter } from '../recorder/ring-writer.js';
 import type * as events from './events.js';
 

@@ -96,6 +96,7 @@ const KINDS = {
   ],
 };
 const stored = (name) => ({ commandBuffer: 'commandBufferId', range: 'rangeId' })[name] ?? name;
+const repeatable = (record) => ({ ...record, eventId: 0, relationshipId: 0, hostTimeNs: 0 });
 
 for (const [method, [type, required, optional]] of Object.entries(KINDS)) {
   test(`${method} stores each field exactly, and none leaks into the slot's next event`, async (t) => {
@@ -122,11 +123,15 @@ for (const [method, [type, required, optional]] of Object.entries(KINDS)) {
       [1, 5, (1n << 32n) | 5n],
     );
     assert.equal(plain.threadId ?? process.pid, process.pid);
+    for (const name of Object.keys(optional).reverse()) {
+      assert.throws(() => recorder[method]({ ...required, ...optional, [name]: -1 }), /-1/);
+      assert.deepEqual(repeatable(await roundTrip(required)), repeatable(plain), name);
+    }
     await roundTrip({ ...required, ...optional });
     for (const [name, value] of Object.entries(optional)) {
       await roundTrip({ ...required, [name]: value });
       const next = await roundTrip(required);
-      if (name !== 'hostTimeNs') assert.deepEqual(next[stored(name)], plain[stored(name)], name);
+      assert.deepEqual(repeatable(next), repeatable(plain), name);
     }
     assert.ok(recordsIn(sink, 'queues').some(({ device, queue }) => device === 1 && queue === 5));
   });
@@ -215,7 +220,7 @@ test('ranges overlap, span awaits and carry any name across the end of their rin
   const device = await deviceFor(t);
   const recorder = device.createRecorder();
   const names = Array.from(
-    { length: 3000 },
+    { length: 6000 },
     (_, i) => `${i} é🙂${'x'.repeat((i * 37) % 900)}`,
   ).concat('', 'y'.repeat(65536));
   let outer;

@@ -1,5 +1,4 @@
 // Generated from schemas/ by `npm run generate`. Do not edit.
-import { ABSENT } from '../../format/layout.js';
 import * as put from '../recorder/fields.js';
 import type { RingWriter } from '../recorder/ring-writer.js';
 import type * as events from './events.js';
@@ -124,37 +123,37 @@ export function writeQueueEvent(ring: RingWriter, place: put.Place, event: event
   const $operationCount = event.operationCount;
   const at = ring.claim();
   if (at < 0) return 0;
-  const { words, wide } = ring;
-  if ($hostTimeNs === undefined) { wide[(at >> 1) + 1] = hrtime.bigint(); }
-  else put.time(ring, at + 2, 'hostTimeNs', $hostTimeNs);
+  const { words, wide, usedFields } = ring;
   putQueueEventType(ring, at + 4, 'type', $type);
-  if ($flags === undefined) { words[at + 5] = 0; }
-  else put.uint32(ring, at + 5, 'flags', $flags);
-  if ($submissionId === undefined) { wide[(at >> 1) + 5] = 0n; }
-  else put.uint64(ring, at + 10, 'submissionId', $submissionId);
-  if ($commandBuffer === undefined) { wide[(at >> 1) + 6] = 0n; }
-  else put.uint64(ring, at + 12, 'commandBuffer', $commandBuffer);
-  if ($allocationId === undefined) { wide[(at >> 1) + 7] = 0n; }
-  else put.uint64(ring, at + 14, 'allocationId', $allocationId);
-  if ($payloadLength === undefined) { wide[(at >> 1) + 8] = 0n; }
-  else put.uint64(ring, at + 16, 'payloadLength', $payloadLength);
-  if ($readyHostTimeNs === undefined) { wide[(at >> 1) + 9] = 0n; }
-  else put.time(ring, at + 18, 'readyHostTimeNs', $readyHostTimeNs);
-  if ($dependencyStrategy === undefined) { words[at + 21] = 0; }
-  else putDependencyStrategyOrNone(ring, at + 21, 'dependencyStrategy', $dependencyStrategy);
-  if ($waitCount === undefined) { words[at + 22] = 0; }
-  else put.uint32(ring, at + 22, 'waitCount', $waitCount);
-  if ($signalCount === undefined) { words[at + 23] = 0; }
-  else put.uint32(ring, at + 23, 'signalCount', $signalCount);
-  if ($barrierCount === undefined) { words[at + 24] = 0; }
-  else put.uint32(ring, at + 24, 'barrierCount', $barrierCount);
-  if ($operationCount === undefined) { words[at + 25] = 0; }
-  else put.uint32(ring, at + 25, 'operationCount', $operationCount);
+  if ($flags !== undefined) { ring.usedFields |= 4; put.uint32(ring, at + 5, 'flags', $flags); }
+  else if (usedFields & 4) { words[at + 5] = 0; }
+  if ($submissionId !== undefined) { ring.usedFields |= 8; put.uint64(ring, at + 10, 'submissionId', $submissionId); }
+  else if (usedFields & 8) { wide[(at >> 1) + 5] = 0n; }
+  if ($commandBuffer !== undefined) { ring.usedFields |= 16; put.uint64(ring, at + 12, 'commandBuffer', $commandBuffer); }
+  else if (usedFields & 16) { wide[(at >> 1) + 6] = 0n; }
+  if ($allocationId !== undefined) { ring.usedFields |= 32; put.uint64(ring, at + 14, 'allocationId', $allocationId); }
+  else if (usedFields & 32) { wide[(at >> 1) + 7] = 0n; }
+  if ($payloadLength !== undefined) { ring.usedFields |= 64; put.uint64(ring, at + 16, 'payloadLength', $payloadLength); }
+  else if (usedFields & 64) { wide[(at >> 1) + 8] = 0n; }
+  if ($readyHostTimeNs !== undefined) { ring.usedFields |= 128; put.time(ring, at + 18, 'readyHostTimeNs', $readyHostTimeNs); }
+  else if (usedFields & 128) { wide[(at >> 1) + 9] = 0n; }
+  if ($dependencyStrategy !== undefined) { ring.usedFields |= 256; putDependencyStrategyOrNone(ring, at + 21, 'dependencyStrategy', $dependencyStrategy); }
+  else if (usedFields & 256) { words[at + 21] = 0; }
+  if ($waitCount !== undefined) { ring.usedFields |= 512; put.uint32(ring, at + 22, 'waitCount', $waitCount); }
+  else if (usedFields & 512) { words[at + 22] = 0; }
+  if ($signalCount !== undefined) { ring.usedFields |= 1024; put.uint32(ring, at + 23, 'signalCount', $signalCount); }
+  else if (usedFields & 1024) { words[at + 23] = 0; }
+  if ($barrierCount !== undefined) { ring.usedFields |= 2048; put.uint32(ring, at + 24, 'barrierCount', $barrierCount); }
+  else if (usedFields & 2048) { words[at + 24] = 0; }
+  if ($operationCount !== undefined) { ring.usedFields |= 4096; put.uint32(ring, at + 25, 'operationCount', $operationCount); }
+  else if (usedFields & 4096) { words[at + 25] = 0; }
   words[at + 6] = place.device;
   words[at + 7] = place.queue;
   words[at + 8] = place.queue;
   words[at + 9] = place.device;
   words[at + 20] = ring.threadId;
+  if ($hostTimeNs === undefined) { wide[(at >> 1) + 1] = hrtime.bigint(); }
+  else put.time(ring, at + 2, 'hostTimeNs', $hostTimeNs);
   return ring.publish(at + 0, 1);
 }
 
@@ -191,50 +190,49 @@ export function writeMemoryEvent(ring: RingWriter, place: put.Place, event: even
   const $frontierEntryCount = event.frontierEntryCount;
   const at = ring.claim();
   if (at < 0) return 0;
-  const { words, wide } = ring;
-  if ($hostTimeNs === undefined) { wide[(at >> 1) + 1] = hrtime.bigint(); }
-  else put.time(ring, at + 2, 'hostTimeNs', $hostTimeNs);
+  const { words, wide, usedFields } = ring;
   putMemoryEventType(ring, at + 4, 'type', $type);
-  if ($flags === undefined) { words[at + 5] = 0; }
-  else put.uint32(ring, at + 5, 'flags', $flags);
-  if ($allocationId === undefined) { wide[(at >> 1) + 4] = 0n; }
-  else put.uint64(ring, at + 8, 'allocationId', $allocationId);
-  if ($poolId === undefined) { wide[(at >> 1) + 5] = 0n; }
-  else put.uint64(ring, at + 10, 'poolId', $poolId);
-  if ($backingId === undefined) { wide[(at >> 1) + 6] = 0n; }
-  else put.uint64(ring, at + 12, 'backingId', $backingId);
-  if ($submissionId === undefined) { wide[(at >> 1) + 7] = 0n; }
-  else put.uint64(ring, at + 14, 'submissionId', $submissionId);
-  if ($memoryType === undefined) { wide[(at >> 1) + 8] = 0n; }
-  else put.uint64(ring, at + 16, 'memoryType', $memoryType);
-  if ($bufferUsage === undefined) { wide[(at >> 1) + 9] = 0n; }
-  else put.uint64(ring, at + 18, 'bufferUsage', $bufferUsage);
-  if ($offset === undefined) { wide[(at >> 1) + 10] = 0n; }
-  else put.uint64(ring, at + 20, 'offset', $offset);
-  if ($length === undefined) { wide[(at >> 1) + 11] = 0n; }
-  else put.uint64(ring, at + 22, 'length', $length);
-  if ($alignment === undefined) { wide[(at >> 1) + 12] = 0n; }
-  else put.uint64(ring, at + 24, 'alignment', $alignment);
-  if ($poolBytesReserved === undefined) { wide[(at >> 1) + 13] = 0n; }
-  else put.uint64(ring, at + 26, 'poolBytesReserved', $poolBytesReserved);
-  if ($poolBytesFree === undefined) { wide[(at >> 1) + 14] = 0n; }
-  else put.uint64(ring, at + 28, 'poolBytesFree', $poolBytesFree);
-  if ($poolBytesCommitted === undefined) { wide[(at >> 1) + 15] = 0n; }
-  else put.uint64(ring, at + 30, 'poolBytesCommitted', $poolBytesCommitted);
-  if ($poolBudgetLimit === undefined) { wide[(at >> 1) + 16] = 0n; }
-  else put.uint64(ring, at + 32, 'poolBudgetLimit', $poolBudgetLimit);
-  if ($poolReservationCount === undefined) { words[at + 34] = 0; }
-  else put.uint32(ring, at + 34, 'poolReservationCount', $poolReservationCount);
-  if ($poolSlabCount === undefined) { words[at + 35] = 0; }
-  else put.uint32(ring, at + 35, 'poolSlabCount', $poolSlabCount);
-  if ($result === undefined) { words[at + 37] = ABSENT; }
+  if ($flags !== undefined) { ring.usedFields |= 4; put.uint32(ring, at + 5, 'flags', $flags); }
+  else if (usedFields & 4) { words[at + 5] = 0; }
+  if ($allocationId !== undefined) { ring.usedFields |= 8; put.uint64(ring, at + 8, 'allocationId', $allocationId); }
+  else if (usedFields & 8) { wide[(at >> 1) + 4] = 0n; }
+  if ($poolId !== undefined) { ring.usedFields |= 16; put.uint64(ring, at + 10, 'poolId', $poolId); }
+  else if (usedFields & 16) { wide[(at >> 1) + 5] = 0n; }
+  if ($backingId !== undefined) { ring.usedFields |= 32; put.uint64(ring, at + 12, 'backingId', $backingId); }
+  else if (usedFields & 32) { wide[(at >> 1) + 6] = 0n; }
+  if ($submissionId !== undefined) { ring.usedFields |= 64; put.uint64(ring, at + 14, 'submissionId', $submissionId); }
+  else if (usedFields & 64) { wide[(at >> 1) + 7] = 0n; }
+  if ($memoryType !== undefined) { ring.usedFields |= 128; put.uint64(ring, at + 16, 'memoryType', $memoryType); }
+  else if (usedFields & 128) { wide[(at >> 1) + 8] = 0n; }
+  if ($bufferUsage !== undefined) { ring.usedFields |= 256; put.uint64(ring, at + 18, 'bufferUsage', $bufferUsage); }
+  else if (usedFields & 256) { wide[(at >> 1) + 9] = 0n; }
+  if ($offset !== undefined) { ring.usedFields |= 512; put.uint64(ring, at + 20, 'offset', $offset); }
+  else if (usedFields & 512) { wide[(at >> 1) + 10] = 0n; }
+  if ($length !== undefined) { ring.usedFields |= 1024; put.uint64(ring, at + 22, 'length', $length); }
+  else if (usedFields & 1024) { wide[(at >> 1) + 11] = 0n; }
+  if ($alignment !== undefined) { ring.usedFields |= 2048; put.uint64(ring, at + 24, 'alignment', $alignment); }
+  else if (usedFields & 2048) { wide[(at >> 1) + 12] = 0n; }
+  if ($poolBytesReserved !== undefined) { ring.usedFields |= 4096; put.uint64(ring, at + 26, 'poolBytesReserved', $poolBytesReserved); }
+  else if (usedFields & 4096) { wide[(at >> 1) + 13] = 0n; }
+  if ($poolBytesFree !== undefined) { ring.usedFields |= 8192; put.uint64(ring, at + 28, 'poolBytesFree', $poolBytesFree); }
+  else if (usedFields & 8192) { wide[(at >> 1) + 14] = 0n; }
+  if ($poolBytesCommitted !== undefined) { ring.usedFields |= 16384; put.uint64(ring, at + 30, 'poolBytesCommitted', $poolBytesCommitted); }
+  else if (usedFields & 16384) { wide[(at >> 1) + 15] = 0n; }
+  if ($poolBudgetLimit !== undefined) { ring.usedFields |= 32768; put.uint64(ring, at + 32, 'poolBudgetLimit', $poolBudgetLimit); }
+  else if (usedFields & 32768) { wide[(at >> 1) + 16] = 0n; }
+  if ($poolReservationCount !== undefined) { ring.usedFields |= 65536; put.uint32(ring, at + 34, 'poolReservationCount', $poolReservationCount); }
+  else if (usedFields & 65536) { words[at + 34] = 0; }
+  if ($poolSlabCount !== undefined) { ring.usedFields |= 131072; put.uint32(ring, at + 35, 'poolSlabCount', $poolSlabCount); }
+  else if (usedFields & 131072) { words[at + 35] = 0; }
+  if ($result === undefined) { words[at + 37] = 0xffffffff; }
   else put.uint32(ring, at + 37, 'result', $result);
-  if ($frontierEntryCount === undefined) { words[at + 38] = 0; }
-  else put.uint32(ring, at + 38, 'frontierEntryCount', $frontierEntryCount);
+  if ($frontierEntryCount !== undefined) { ring.usedFields |= 524288; put.uint32(ring, at + 38, 'frontierEntryCount', $frontierEntryCount); }
+  else if (usedFields & 524288) { words[at + 38] = 0; }
   words[at + 6] = place.device;
   words[at + 7] = place.queue;
   words[at + 36] = ring.threadId;
-  words[at + 39] = 0;
+  if ($hostTimeNs === undefined) { wide[(at >> 1) + 1] = hrtime.bigint(); }
+  else put.time(ring, at + 2, 'hostTimeNs', $hostTimeNs);
   return ring.publish(at + 0, 1);
 }
 
@@ -269,47 +267,46 @@ export function writeHostExecution(ring: RingWriter, place: put.Place, event: ev
   const $operationCount = event.operationCount;
   const at = ring.claim();
   if (at < 0) return 0;
-  const { words, wide } = ring;
+  const { words, wide, usedFields } = ring;
   put.time(ring, at + 2, 'startNs', $startNs);
-  if ($endNs === undefined) { wide[(at >> 1) + 2] = hrtime.bigint(); }
-  else put.time(ring, at + 4, 'endNs', $endNs);
   put.executableFunction(ring, at + 6, at + 8, $function);
   if ($type === undefined) { words[at + 9] = 2; }
   else putQueueEventType(ring, at + 9, 'type', $type);
-  if ($submissionId === undefined) { wide[(at >> 1) + 7] = 0n; }
-  else put.uint64(ring, at + 14, 'submissionId', $submissionId);
-  if ($commandBuffer === undefined) { wide[(at >> 1) + 8] = 0n; }
-  else put.uint64(ring, at + 16, 'commandBuffer', $commandBuffer);
-  if ($allocationId === undefined) { wide[(at >> 1) + 9] = 0n; }
-  else put.uint64(ring, at + 18, 'allocationId', $allocationId);
-  if ($range === undefined) { wide[(at >> 1) + 10] = 0n; }
-  else put.uint64(ring, at + 20, 'range', $range);
-  if ($correlationId === undefined) { wide[(at >> 1) + 11] = 0n; }
-  else put.uint64(ring, at + 22, 'correlationId', $correlationId);
-  if ($payloadLength === undefined) { wide[(at >> 1) + 12] = 0n; }
-  else put.uint64(ring, at + 24, 'payloadLength', $payloadLength);
-  if ($tileCount === undefined) { wide[(at >> 1) + 13] = 0n; }
-  else put.uint64(ring, at + 26, 'tileCount', $tileCount);
-  if ($tileDurationSumNs === undefined) { wide[(at >> 1) + 14] = 0n; }
-  else put.time(ring, at + 28, 'tileDurationSumNs', $tileDurationSumNs);
+  if ($submissionId !== undefined) { ring.usedFields |= 16; put.uint64(ring, at + 14, 'submissionId', $submissionId); }
+  else if (usedFields & 16) { wide[(at >> 1) + 7] = 0n; }
+  if ($commandBuffer !== undefined) { ring.usedFields |= 32; put.uint64(ring, at + 16, 'commandBuffer', $commandBuffer); }
+  else if (usedFields & 32) { wide[(at >> 1) + 8] = 0n; }
+  if ($allocationId !== undefined) { ring.usedFields |= 64; put.uint64(ring, at + 18, 'allocationId', $allocationId); }
+  else if (usedFields & 64) { wide[(at >> 1) + 9] = 0n; }
+  if ($range !== undefined) { ring.usedFields |= 128; put.uint64(ring, at + 20, 'range', $range); }
+  else if (usedFields & 128) { wide[(at >> 1) + 10] = 0n; }
+  if ($correlationId !== undefined) { ring.usedFields |= 256; put.uint64(ring, at + 22, 'correlationId', $correlationId); }
+  else if (usedFields & 256) { wide[(at >> 1) + 11] = 0n; }
+  if ($payloadLength !== undefined) { ring.usedFields |= 512; put.uint64(ring, at + 24, 'payloadLength', $payloadLength); }
+  else if (usedFields & 512) { wide[(at >> 1) + 12] = 0n; }
+  if ($tileCount !== undefined) { ring.usedFields |= 1024; put.uint64(ring, at + 26, 'tileCount', $tileCount); }
+  else if (usedFields & 1024) { wide[(at >> 1) + 13] = 0n; }
+  if ($tileDurationSumNs !== undefined) { ring.usedFields |= 2048; put.time(ring, at + 28, 'tileDurationSumNs', $tileDurationSumNs); }
+  else if (usedFields & 2048) { wide[(at >> 1) + 14] = 0n; }
   if ($flags === undefined) { words[at + 30] = 0; }
   else put.uint32(ring, at + 30, 'flags', $flags);
   if ($statusCode === undefined) { words[at + 32] = 0; }
   else put.uint32(ring, at + 32, 'statusCode', $statusCode);
-  if ($commandIndex === undefined) { words[at + 33] = ABSENT; }
+  if ($commandIndex === undefined) { words[at + 33] = 0xffffffff; }
   else put.uint32(ring, at + 33, 'commandIndex', $commandIndex);
-  if ($workgroupCount === undefined) { words[at + 34] = 0; words[at + 35] = 0; words[at + 36] = 0; }
-  else put.triple(ring, at + 34, 'workgroupCount', $workgroupCount);
-  if ($workgroupSize === undefined) { words[at + 37] = 0; words[at + 38] = 0; words[at + 39] = 0; }
-  else put.triple(ring, at + 37, 'workgroupSize', $workgroupSize);
-  if ($operationCount === undefined) { words[at + 40] = 0; }
-  else put.uint32(ring, at + 40, 'operationCount', $operationCount);
+  if ($workgroupCount !== undefined) { ring.usedFields |= 32768; put.triple(ring, at + 34, 'workgroupCount', $workgroupCount); }
+  else if (usedFields & 32768) { words[at + 34] = 0; words[at + 35] = 0; words[at + 36] = 0; }
+  if ($workgroupSize !== undefined) { ring.usedFields |= 65536; put.triple(ring, at + 37, 'workgroupSize', $workgroupSize); }
+  else if (usedFields & 65536) { words[at + 37] = 0; words[at + 38] = 0; words[at + 39] = 0; }
+  if ($operationCount !== undefined) { ring.usedFields |= 131072; put.uint32(ring, at + 40, 'operationCount', $operationCount); }
+  else if (usedFields & 131072) { words[at + 40] = 0; }
   words[at + 10] = place.device;
   words[at + 11] = place.queue;
   words[at + 12] = place.queue;
   words[at + 13] = place.device;
   words[at + 31] = ring.threadId;
-  words[at + 41] = 0;
+  if ($endNs === undefined) { wide[(at >> 1) + 2] = hrtime.bigint(); }
+  else put.time(ring, at + 4, 'endNs', $endNs);
   if ($commandBuffer) words[at + 30] |= 1;
   return ring.publish(at + 0, 1);
 }
@@ -348,51 +345,49 @@ export function writeDispatch(ring: RingWriter, place: put.Place, event: events.
   const $direction = event.direction;
   const at = ring.claim();
   if (at < 0) return 0;
-  const { words, wide } = ring;
+  const { words, wide, usedFields } = ring;
   put.uint64(ring, at + 0, 'startTick', $startTick);
   put.uint64(ring, at + 2, 'endTick', $endTick);
   put.executableFunction(ring, at + 4, at + 6, $function);
-  if ($submitTimeNs === undefined) { wide[(at >> 1) + 6] = 0n; }
-  else put.time(ring, at + 12, 'submitTimeNs', $submitTimeNs);
-  if ($submissionId === undefined) { wide[(at >> 1) + 7] = 0n; }
-  else put.uint64(ring, at + 14, 'submissionId', $submissionId);
-  if ($commandBuffer === undefined) { wide[(at >> 1) + 8] = 0n; }
-  else put.uint64(ring, at + 16, 'commandBuffer', $commandBuffer);
-  if ($range === undefined) { wide[(at >> 1) + 9] = 0n; }
-  else put.uint64(ring, at + 18, 'range', $range);
-  if ($correlationId === undefined) { wide[(at >> 1) + 10] = 0n; }
-  else put.uint64(ring, at + 20, 'correlationId', $correlationId);
+  if ($submitTimeNs !== undefined) { ring.usedFields |= 8; put.time(ring, at + 12, 'submitTimeNs', $submitTimeNs); }
+  else if (usedFields & 8) { wide[(at >> 1) + 6] = 0n; }
+  if ($submissionId !== undefined) { ring.usedFields |= 16; put.uint64(ring, at + 14, 'submissionId', $submissionId); }
+  else if (usedFields & 16) { wide[(at >> 1) + 7] = 0n; }
+  if ($commandBuffer !== undefined) { ring.usedFields |= 32; put.uint64(ring, at + 16, 'commandBuffer', $commandBuffer); }
+  else if (usedFields & 32) { wide[(at >> 1) + 8] = 0n; }
+  if ($range !== undefined) { ring.usedFields |= 64; put.uint64(ring, at + 18, 'range', $range); }
+  else if (usedFields & 64) { wide[(at >> 1) + 9] = 0n; }
+  if ($correlationId !== undefined) { ring.usedFields |= 128; put.uint64(ring, at + 20, 'correlationId', $correlationId); }
+  else if (usedFields & 128) { wide[(at >> 1) + 10] = 0n; }
   if ($flags === undefined) { words[at + 22] = 0; }
   else put.uint32(ring, at + 22, 'flags', $flags);
-  if ($commandIndex === undefined) { words[at + 24] = ABSENT; }
+  if ($commandIndex === undefined) { words[at + 24] = 0xffffffff; }
   else put.uint32(ring, at + 24, 'commandIndex', $commandIndex);
-  if ($position === undefined) { words[at + 25] = 0; }
-  else put.uint32(ring, at + 25, 'position', $position);
-  if ($workgroupCount === undefined) { words[at + 26] = 0; words[at + 27] = 0; words[at + 28] = 0; }
-  else put.triple(ring, at + 26, 'workgroupCount', $workgroupCount);
-  if ($workgroupSize === undefined) { words[at + 29] = 0; words[at + 30] = 0; words[at + 31] = 0; }
-  else put.triple(ring, at + 29, 'workgroupSize', $workgroupSize);
-  if ($gridSize === undefined) { words[at + 32] = 0; words[at + 33] = 0; words[at + 34] = 0; }
-  else put.triple(ring, at + 32, 'gridSize', $gridSize);
-  if ($groupSegmentBytes === undefined) { words[at + 35] = 0; }
-  else put.uint32(ring, at + 35, 'groupSegmentBytes', $groupSegmentBytes);
-  if ($privateSegmentBytes === undefined) { words[at + 36] = 0; }
-  else put.uint32(ring, at + 36, 'privateSegmentBytes', $privateSegmentBytes);
-  if ($callId === undefined) { wide[(at >> 1) + 19] = 0n; }
-  else put.uint64(ring, at + 38, 'callId', $callId);
-  if ($streamKey === undefined) { words[at + 40] = 0; }
-  else put.uint32(ring, at + 40, 'streamKey', $streamKey);
-  if ($graph === undefined) { words[at + 41] = 0; }
-  else put.uint32(ring, at + 41, 'graph', $graph);
-  if ($graphNode === undefined) { words[at + 42] = 0; }
-  else put.uint32(ring, at + 42, 'graphNode', $graphNode);
-  if ($direction === undefined) { words[at + 43] = 0; }
-  else putCopyDirectionOrNone(ring, at + 43, 'direction', $direction);
+  if ($position !== undefined) { ring.usedFields |= 1024; put.uint32(ring, at + 25, 'position', $position); }
+  else if (usedFields & 1024) { words[at + 25] = 0; }
+  if ($workgroupCount !== undefined) { ring.usedFields |= 2048; put.triple(ring, at + 26, 'workgroupCount', $workgroupCount); }
+  else if (usedFields & 2048) { words[at + 26] = 0; words[at + 27] = 0; words[at + 28] = 0; }
+  if ($workgroupSize !== undefined) { ring.usedFields |= 4096; put.triple(ring, at + 29, 'workgroupSize', $workgroupSize); }
+  else if (usedFields & 4096) { words[at + 29] = 0; words[at + 30] = 0; words[at + 31] = 0; }
+  if ($gridSize !== undefined) { ring.usedFields |= 8192; put.triple(ring, at + 32, 'gridSize', $gridSize); }
+  else if (usedFields & 8192) { words[at + 32] = 0; words[at + 33] = 0; words[at + 34] = 0; }
+  if ($groupSegmentBytes !== undefined) { ring.usedFields |= 16384; put.uint32(ring, at + 35, 'groupSegmentBytes', $groupSegmentBytes); }
+  else if (usedFields & 16384) { words[at + 35] = 0; }
+  if ($privateSegmentBytes !== undefined) { ring.usedFields |= 32768; put.uint32(ring, at + 36, 'privateSegmentBytes', $privateSegmentBytes); }
+  else if (usedFields & 32768) { words[at + 36] = 0; }
+  if ($callId !== undefined) { ring.usedFields |= 65536; put.uint64(ring, at + 38, 'callId', $callId); }
+  else if (usedFields & 65536) { wide[(at >> 1) + 19] = 0n; }
+  if ($streamKey !== undefined) { ring.usedFields |= 131072; put.uint32(ring, at + 40, 'streamKey', $streamKey); }
+  else if (usedFields & 131072) { words[at + 40] = 0; }
+  if ($graph !== undefined) { ring.usedFields |= 262144; put.uint32(ring, at + 41, 'graph', $graph); }
+  else if (usedFields & 262144) { words[at + 41] = 0; }
+  if ($graphNode !== undefined) { ring.usedFields |= 524288; put.uint32(ring, at + 42, 'graphNode', $graphNode); }
+  else if (usedFields & 524288) { words[at + 42] = 0; }
+  if ($direction !== undefined) { ring.usedFields |= 1048576; putCopyDirectionOrNone(ring, at + 43, 'direction', $direction); }
+  else if (usedFields & 1048576) { words[at + 43] = 0; }
   words[at + 7] = place.device;
   words[at + 8] = place.queue;
-  words[at + 9] = 0;
   words[at + 23] = ring.threadId;
-  words[at + 37] = 0;
   if ($commandBuffer) words[at + 22] |= 1;
   return ring.publish(at + 10, 1);
 }
@@ -422,28 +417,28 @@ export function writeDeviceQueueEvent(ring: RingWriter, place: put.Place, event:
   const $direction = event.direction;
   const at = ring.claim();
   if (at < 0) return 0;
-  const { words, wide } = ring;
+  const { words, wide, usedFields } = ring;
   put.uint64(ring, at + 2, 'startTick', $startTick);
   put.uint64(ring, at + 4, 'endTick', $endTick);
   putQueueEventType(ring, at + 6, 'type', $type);
-  if ($flags === undefined) { words[at + 7] = 0; }
-  else put.uint32(ring, at + 7, 'flags', $flags);
-  if ($submissionId === undefined) { wide[(at >> 1) + 6] = 0n; }
-  else put.uint64(ring, at + 12, 'submissionId', $submissionId);
-  if ($commandBuffer === undefined) { wide[(at >> 1) + 7] = 0n; }
-  else put.uint64(ring, at + 14, 'commandBuffer', $commandBuffer);
-  if ($allocationId === undefined) { wide[(at >> 1) + 8] = 0n; }
-  else put.uint64(ring, at + 16, 'allocationId', $allocationId);
-  if ($payloadLength === undefined) { wide[(at >> 1) + 9] = 0n; }
-  else put.uint64(ring, at + 18, 'payloadLength', $payloadLength);
-  if ($operationCount === undefined) { words[at + 21] = 0; }
-  else put.uint32(ring, at + 21, 'operationCount', $operationCount);
-  if ($callId === undefined) { wide[(at >> 1) + 11] = 0n; }
-  else put.uint64(ring, at + 22, 'callId', $callId);
-  if ($streamKey === undefined) { words[at + 24] = 0; }
-  else put.uint32(ring, at + 24, 'streamKey', $streamKey);
-  if ($direction === undefined) { words[at + 25] = 0; }
-  else putCopyDirectionOrNone(ring, at + 25, 'direction', $direction);
+  if ($flags !== undefined) { ring.usedFields |= 8; put.uint32(ring, at + 7, 'flags', $flags); }
+  else if (usedFields & 8) { words[at + 7] = 0; }
+  if ($submissionId !== undefined) { ring.usedFields |= 16; put.uint64(ring, at + 12, 'submissionId', $submissionId); }
+  else if (usedFields & 16) { wide[(at >> 1) + 6] = 0n; }
+  if ($commandBuffer !== undefined) { ring.usedFields |= 32; put.uint64(ring, at + 14, 'commandBuffer', $commandBuffer); }
+  else if (usedFields & 32) { wide[(at >> 1) + 7] = 0n; }
+  if ($allocationId !== undefined) { ring.usedFields |= 64; put.uint64(ring, at + 16, 'allocationId', $allocationId); }
+  else if (usedFields & 64) { wide[(at >> 1) + 8] = 0n; }
+  if ($payloadLength !== undefined) { ring.usedFields |= 128; put.uint64(ring, at + 18, 'payloadLength', $payloadLength); }
+  else if (usedFields & 128) { wide[(at >> 1) + 9] = 0n; }
+  if ($operationCount !== undefined) { ring.usedFields |= 256; put.uint32(ring, at + 21, 'operationCount', $operationCount); }
+  else if (usedFields & 256) { words[at + 21] = 0; }
+  if ($callId !== undefined) { ring.usedFields |= 512; put.uint64(ring, at + 22, 'callId', $callId); }
+  else if (usedFields & 512) { wide[(at >> 1) + 11] = 0n; }
+  if ($streamKey !== undefined) { ring.usedFields |= 1024; put.uint32(ring, at + 24, 'streamKey', $streamKey); }
+  else if (usedFields & 1024) { words[at + 24] = 0; }
+  if ($direction !== undefined) { ring.usedFields |= 2048; putCopyDirectionOrNone(ring, at + 25, 'direction', $direction); }
+  else if (usedFields & 2048) { words[at + 25] = 0; }
   words[at + 8] = place.device;
   words[at + 9] = place.queue;
   words[at + 10] = place.queue;
@@ -472,13 +467,13 @@ export function writeRelationship(ring: RingWriter, place: put.Place, event: eve
   const $targetType = event.targetType;
   const at = ring.claim();
   if (at < 0) return 0;
-  const { words, wide } = ring;
+  const { words, wide, usedFields } = ring;
   put.uint64(ring, at + 4, 'sourceId', $sourceId);
-  if ($sourceSecondaryId === undefined) { wide[(at >> 1) + 3] = 0n; }
-  else put.uint64(ring, at + 6, 'sourceSecondaryId', $sourceSecondaryId);
+  if ($sourceSecondaryId !== undefined) { ring.usedFields |= 2; put.uint64(ring, at + 6, 'sourceSecondaryId', $sourceSecondaryId); }
+  else if (usedFields & 2) { wide[(at >> 1) + 3] = 0n; }
   put.uint64(ring, at + 8, 'targetId', $targetId);
-  if ($targetSecondaryId === undefined) { wide[(at >> 1) + 5] = 0n; }
-  else put.uint64(ring, at + 10, 'targetSecondaryId', $targetSecondaryId);
+  if ($targetSecondaryId !== undefined) { ring.usedFields |= 8; put.uint64(ring, at + 10, 'targetSecondaryId', $targetSecondaryId); }
+  else if (usedFields & 8) { wide[(at >> 1) + 5] = 0n; }
   putRelationshipType(ring, at + 12, 'type', $type);
   putEndpointType(ring, at + 13, 'sourceType', $sourceType);
   putEndpointType(ring, at + 14, 'targetType', $targetType);
@@ -486,7 +481,6 @@ export function writeRelationship(ring: RingWriter, place: put.Place, event: eve
   words[at + 3] = place.device;
   words[at + 15] = place.device;
   words[at + 16] = place.queue;
-  words[at + 17] = 0;
   return ring.publish(at + 0, 1);
 }
 
@@ -506,18 +500,12 @@ export function writeClockSample(ring: RingWriter, place: put.Place, event: even
   const $hostTimeEndNs = event.hostTimeEndNs;
   const at = ring.claim();
   if (at < 0) return 0;
-  const { words, wide } = ring;
+  const { words, wide, usedFields } = ring;
   put.uint64(ring, at + 4, 'deviceTick', $deviceTick);
   put.time(ring, at + 12, 'hostTimeBeginNs', $hostTimeBeginNs);
   put.time(ring, at + 14, 'hostTimeEndNs', $hostTimeEndNs);
   words[at + 0] = 9;
   words[at + 1] = place.device;
-  words[at + 6] = 0;
-  words[at + 7] = 0;
-  words[at + 8] = 0;
-  words[at + 9] = 0;
-  words[at + 10] = 0;
-  words[at + 11] = 0;
   put.checkOrder(ring, 'hostTimeBeginNs', $hostTimeBeginNs, 'hostTimeEndNs', $hostTimeEndNs);
   return ring.publish(at + 2, 1);
 }

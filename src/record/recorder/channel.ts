@@ -14,8 +14,6 @@ export class Channel {
   constructor(
     readonly backend: Backend,
     readonly gate: Gate,
-    /** The owner is the thread that opened the device. Only it opens and closes the gate. */
-    readonly role: 'owner' | 'guest',
   ) {
     this.rings = {
       ...ringsByMethod((method, type, slotWords) => new RingWriter(this, method, type, slotWords)),

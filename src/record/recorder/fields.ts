@@ -67,9 +67,9 @@ export function checkFunction(
   }
 }
 
-/** V8 compares bigints without a call while both fit in 64 signed bits. */
+/** V8 does this without a call. */
 const isInt63 = (value: unknown): value is bigint =>
-  typeof value === 'bigint' && value >= 0n && value <= INT64_MAX;
+  typeof value === 'bigint' && BigInt.asUintN(63, value) === value;
 
 function large(ring: RingWriter, at: number, name: string, value: unknown): void {
   if (isInt63(value) || (typeof value === 'bigint' && value >= 0n && value <= UINT64_MAX)) {
@@ -113,9 +113,13 @@ export function executableFunction(
   ordinalAt: number,
   value: ExecutableFunction | undefined,
 ): void {
-  if (value !== undefined) checkFunction(ring.method, value);
   const { words } = ring;
-  words[idAt] = value === undefined ? 0 : value.executableId;
-  words[idAt + 1] = 0;
-  words[ordinalAt] = value === undefined ? ABSENT : value.ordinal;
+  if (value === undefined) {
+    words[idAt] = 0;
+    words[ordinalAt] = ABSENT;
+  } else {
+    checkFunction(ring.method, value);
+    words[idAt] = value.executableId;
+    words[ordinalAt] = value.ordinal;
+  }
 }

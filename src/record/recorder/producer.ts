@@ -166,5 +166,5 @@ export function joinDevice(handle: DeviceHandle): Producer {
   if (typeof token !== 'number' || token < 1 || !shared || !queuesPerDevice) {
     throw wrongValue('openSharedDevice: its argument', 'what device.share() returned', handle);
   }
-  return new Producer(new Channel(new (addon().Backend)(token), gate, 'guest'), queuesPerDevice);
+  return new Producer(new Channel(new (addon().Backend)(token), gate), queuesPerDevice);
 }

@@ -16,11 +16,15 @@ export class RingWriter {
   /** The ring's memory, header included, as 32-bit and as 64-bit words. */
   words: Uint32Array = new Uint32Array(NO_MEMORY);
   wide: BigUint64Array = new BigUint64Array(NO_MEMORY);
+  /**
+   * A bit for each optional field that an event has ever given. The others are still zero in every
+   * slot, so the generated writers do not store them.
+   */
+  usedFields = 0;
   readonly threadId: number;
 
   private header: Int32Array = new Int32Array(NO_MEMORY);
   private readonly gate: Gate;
-  private readonly ownsGate: boolean;
   private epoch = 0;
   private position = 0;
   /** The end of the window. */
@@ -39,10 +43,9 @@ export class RingWriter {
   ) {
     this.gate = channel.gate;
     this.threadId = channel.threadId;
-    this.ownsGate = channel.role === 'owner';
   }
 
-  /** The index in `words` of a free slot, or -1 if there is none or no session. Fill all of it. */
+  /** The index in `words` of a free slot, or -1 if there is none or no session. */
   claim(): number {
     if ((this.gate[this.type] !== this.epoch || this.position === this.limit) && !this.refill(1))
       return -1;
@@ -70,17 +73,19 @@ export class RingWriter {
   publish(idAt: number, slots: number): number {
     const id = this.nextId++;
     this.words[idAt] = id;
-    this.words[idAt + 1] = id < TWO_32 ? 0 : id / TWO_32;
+    this.words[idAt + 1] = id >>> 0 === id ? 0 : id / TWO_32;
     return this.commit(slots) ? id : 0;
   }
 
   /** Hands over the claimed slots. False if the session ended first, and the record is not in it. */
   commit(slots: number): boolean {
-    this.position = (this.position + slots) | 0;
-    Atomics.store(this.header, Header.writePosition, this.position);
-    // Another thread may have closed the gate meanwhile, unless this is the thread that closes it.
-    const epoch = this.ownsGate ? this.gate[this.type] : Atomics.load(this.gate, this.type);
-    return epoch === this.epoch || this.seal();
+    const { header, position } = this;
+    const next = (position + slots) | 0;
+    // The collector changes the word as it reads it for the last time.
+    if (Atomics.compareExchange(header, Header.writePosition, position, next) !== position)
+      return false;
+    this.position = next;
+    return true;
   }
 
   countFiltered(): void {
@@ -90,13 +95,6 @@ export class RingWriter {
   release(): void {
     this.epoch = this.position = this.limit = 0;
     this.adopt(NO_MEMORY, 0);
-  }
-
-  /** Agrees with the collector on the ring's last position. True if our last record is within it. */
-  private seal(): boolean {
-    const proposal = (this.position << 1) | 1;
-    const earlier = Atomics.compareExchange(this.header, Header.finalPosition, 0, proposal);
-    return earlier === 0 || ((earlier - proposal) | 0) >= 0;
   }
 
   private freeSlots(): number {
@@ -109,9 +107,9 @@ export class RingWriter {
     const { backend } = this.channel;
     const quarter = (this.mask + 1) >> 2;
     if (!this.fixed) {
-      // Rather than drop a record, empty the ring on this thread. That takes under a millisecond.
+      // Rather than drop a record, empty the ring on this thread. That takes about a millisecond.
       if (this.freeSlots() < slots) backend.drain();
-      else if (this.freeSlots() <= 3 * quarter) backend.nudge();
+      else if (this.freeSlots() <= 2 * quarter) backend.nudge();
     }
     const window = Math.min(this.freeSlots(), Math.max(slots, quarter));
     if (window < slots) {
@@ -151,5 +149,6 @@ export class RingWriter {
     this.wide = new BigUint64Array(memory);
     this.header = new Int32Array(memory);
     this.mask = (capacity - 1) | 0;
+    this.usedFields = 0;
   }
 }

@@ -76,7 +76,7 @@ export class Device extends Producer {
 
   private constructor(queuesPerDevice: number, onWake: () => void) {
     const backend = new (addon().Backend)(onWake);
-    super(new Channel(backend, createGate(), 'owner'), queuesPerDevice);
+    super(new Channel(backend, createGate()), queuesPerDevice);
     this.#devices = new PhysicalDevices(this.channel.gate, queuesPerDevice);
     this.endpoint = new PrivateEndpoint((socket) => this.#listenAt(socket));
     this.requests = new Requests(backend, (request) => this.#obey(request));
