@@ -4,6 +4,7 @@ import type { Summary, SummaryOptions } from '../analysis/summary.js';
 import { FORMATS, TABLE_NAMES, type ExportFormat, type ExportOptions } from '../export/formats.js';
 import { checkOutput, writePieces, type Output } from '../export/output.js';
 import { invalid } from '../base/errors.js';
+import type { NameOptions } from '../base/short-name.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType, Records } from '../format/generated/records.js';
 import { unknownChoice } from '../base/near-miss.js';
@@ -86,8 +87,8 @@ export class Capture {
   }
 
   /** Writes the summary as one self-contained HTML page. */
-  async report(output: Output, options: SummaryOptions = {}): Promise<Completeness> {
-    checkKeys(options, 'by');
+  async report(output: Output, options: SummaryOptions & NameOptions = {}): Promise<Completeness> {
+    checkKeys(options, 'by', 'fullNames');
     await checkOutput(output, this.source.files);
     const { reportPage } = lazy.reportPage();
     const analysis = await analyze(this.source, options);
@@ -129,7 +130,7 @@ export class Capture {
     options: ExportOptions = {},
   ): Promise<Completeness> {
     checkChoice('format', format, FORMATS);
-    checkKeys(options, 'compress', 'table');
+    checkKeys(options, 'compress', 'table', 'fullNames');
     const { table } = options;
     if (table !== undefined && !TABLE_NAMES.includes(table)) {
       throw invalid(unknownChoice('table', String(table), TABLE_NAMES));

@@ -15,3 +15,11 @@ export function takeOldest<K, V>(map: Map<K, V>, kept: number): V[] {
   }
   return taken;
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<K, V>(values: Iterable<V>, key: (value: V, i: number) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  let i = 0;
+  for (const value of values) ensure(groups, key(value, i++), () => []).push(value);
+  return groups;
+}

@@ -1,7 +1,7 @@
 import { invalid } from '../base/errors.js';
 import { diffText } from '../report/diff-text.js';
 import { defineCommand } from './command.js';
-import { SELECTION_FLAGS, selectionOf, withCapture } from './reading.js';
+import { NAME_FLAGS, SELECTION_FLAGS, selectionOf, withCapture } from './reading.js';
 import { outputWidth, print, printJson, withProgress } from './streams.js';
 import { percentage, wholeNumber } from './values.js';
 
@@ -17,6 +17,7 @@ export const command = defineCommand({
     json: { help: 'Print JSON, as schemas/diff.json describes' },
     'fail-above': { value: 'PERCENT', help: 'Exit with 1 on a proven slowdown of more than this' },
     top: { value: 'N', help: `Show at most this many rows of each table (${DEFAULT_ROWS})` },
+    ...NAME_FLAGS,
     ...SELECTION_FLAGS,
   },
   async run(flags, files) {
@@ -32,7 +33,8 @@ export const command = defineCommand({
         withProgress((onProgress) => before.diff(after, { ...options, onProgress })),
       ),
     );
-    await (flags.json ? printJson(diff) : print(diffText(diff, outputWidth(), top)));
+    const names = { fullNames: flags['full-names'] };
+    await (flags.json ? printJson(diff) : print(diffText(diff, outputWidth(), top, names)));
     return diff.check?.passed === false ? 1 : 0;
   },
 });

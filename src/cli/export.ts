@@ -1,7 +1,14 @@
 import { FORMATS, TABLE_NAMES, type ExportFormat } from '../export/formats.js';
 import { invalid } from '../base/errors.js';
 import { defineCommand } from './command.js';
-import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture, writeOutput } from './reading.js';
+import {
+  ABOUT_FILES,
+  NAME_FLAGS,
+  SELECTION_FLAGS,
+  selectionOf,
+  withCapture,
+  writeOutput,
+} from './reading.js';
 
 const NAMES = Object.keys(FORMATS) as ExportFormat[];
 
@@ -17,6 +24,7 @@ export const command = defineCommand({
       help: `With --format csv: ${TABLE_NAMES.join(', ')}`,
     },
     compress: { help: 'Compress each chunk, with --format halprof' },
+    ...NAME_FLAGS,
     ...SELECTION_FLAGS,
   },
   async run(flags, files) {
@@ -27,7 +35,12 @@ export const command = defineCommand({
     if (shown && !FORMATS[format].text) {
       throw invalid(`${format} is binary: write it to a file or a pipe, not to a terminal`);
     }
-    const options = { ...selectionOf(flags), compress: flags.compress, table: flags.table };
+    const options = {
+      ...selectionOf(flags),
+      compress: flags.compress,
+      table: flags.table,
+      fullNames: flags['full-names'],
+    };
     return withCapture(files, options, (capture) =>
       writeOutput(path, (output, onProgress) =>
         capture.export(format, output, shown ? options : { ...options, onProgress }),

@@ -27,6 +27,10 @@ export const SELECTION_FLAGS = {
   to: { value: 'TIME', help: 'Only until this long after the start' },
 };
 
+export const NAME_FLAGS = {
+  'full-names': { help: "Show kernels' whole names, not short ones" },
+};
+
 export const selectionOf = (flags: FlagValues<typeof SELECTION_FLAGS>): Selection => ({
   session: wholeNumber('session', flags.session),
   pid: wholeNumber('pid', flags.pid),

@@ -1,6 +1,6 @@
 import { summaryText } from '../report/summary-text.js';
 import { defineCommand } from './command.js';
-import { ABOUT_FILES, SELECTION_FLAGS, selectionOf, withCapture } from './reading.js';
+import { ABOUT_FILES, NAME_FLAGS, SELECTION_FLAGS, selectionOf, withCapture } from './reading.js';
 import { complain, outputWidth, print, printJson, withProgress } from './streams.js';
 import { wholeNumber } from './values.js';
 
@@ -12,6 +12,7 @@ export const command = defineCommand({
     strict: { help: 'Exit with 1 if the capture is incomplete' },
     by: { choices: ['process', 'device'], help: 'Compare kernel time across processes or devices' },
     top: { value: 'N', help: 'Show at most this many rows of each table' },
+    ...NAME_FLAGS,
     ...SELECTION_FLAGS,
   },
   async run(flags, files) {
@@ -19,7 +20,10 @@ export const command = defineCommand({
     const summary = await withCapture(files, selection, (capture) =>
       withProgress((onProgress) => capture.summary({ ...selection, by: flags.by, onProgress })),
     );
-    await (flags.json ? printJson(summary) : print(summaryText(summary, outputWidth(), top)));
+    const names = { fullNames: flags['full-names'] };
+    await (flags.json
+      ? printJson(summary)
+      : print(summaryText(summary, outputWidth(), top, names)));
     if (summary.kernels.length === 0 && Object.values(selection).some((v) => v !== undefined)) {
       complain('no kernel matches the selection');
     }

@@ -1,4 +1,5 @@
 // The table of exporters. Each is loaded when it is asked for.
+import type { NameOptions } from '../base/short-name.js';
 import type { CaptureSource } from '../model/chunk.js';
 import type { TimelineOptions } from '../model/timeline.js';
 import lazy from './lazy.cjs';
@@ -6,7 +7,7 @@ import lazy from './lazy.cjs';
 export const TABLE_NAMES = ['kernels', 'ranges', 'calls', 'copies', 'memory', 'metrics'] as const;
 export type TableName = (typeof TABLE_NAMES)[number];
 
-export interface ExportOptions extends TimelineOptions {
+export interface ExportOptions extends TimelineOptions, NameOptions {
   /** For `csv`: which table to write. The default is `kernels`. */
   table?: TableName | undefined;
   /** For `halprof`: compress each chunk. */

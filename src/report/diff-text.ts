@@ -1,5 +1,7 @@
 import type { Diff } from '../analysis/diff/diff.js';
 import type { Change } from '../analysis/diff/estimates.js';
+import type { NameOptions } from '../base/short-name.js';
+import { tableNamer } from './kernel-names.js';
 import { problemLines } from './summary-text.js';
 import { table, type Column, type Table } from './table.js';
 import { joinBlocks, paragraph, tableLines } from './terminal.js';
@@ -20,7 +22,12 @@ const CHANGE: Column<Change>[] = [
 ];
 
 /** What `halprof diff` prints. */
-export function diffText(diff: Diff, width: number, limit: number): string {
+export function diffText(
+  diff: Diff,
+  width: number,
+  limit: number,
+  names: NameOptions = {},
+): string {
   const { totals, kernels, added, vanished, check } = diff;
   const mixed = new Set([...kernels, ...added, ...vanished].map((k) => k.source)).size > 1;
   const named: Column<{ name: string; source: string }>[] = [
@@ -61,7 +68,7 @@ export function diffText(diff: Diff, width: number, limit: number): string {
     ),
     unmatched('New kernels', added),
     unmatched('Vanished kernels', vanished),
-  ];
+  ].map(tableNamer([...kernels, ...added, ...vanished], names));
   return joinBlocks([
     problemLines(diff.before.problems, width, 'capture from before'),
     problemLines(diff.after.problems, width, 'capture from after'),

@@ -4,15 +4,14 @@ import type { Analysis } from '../analysis/pass.js';
 import type { Summary } from '../analysis/summary.js';
 import { counted } from '../model/problems.js';
 import { endOf, histogramChart, timeChart, type Axis, type TimeChart } from './charts.js';
+import { kernelTable, SOURCES } from './kernel-table.js';
 import { html, Markup, type Content } from './markup.js';
 import { STYLE } from './style.js';
 import {
   detailTables,
   deviceLabel,
   groupTable,
-  kernelTable,
   overview,
-  SOURCES,
   unfinishedTable,
 } from './summary-tables.js';
 import type { Table } from './table.js';

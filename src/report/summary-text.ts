@@ -1,13 +1,9 @@
 import type { Summary } from '../analysis/summary.js';
+import type { NameOptions } from '../base/short-name.js';
 import { counted, type Problem } from '../model/problems.js';
-import {
-  detailTables,
-  groupTable,
-  kernelTable,
-  overview,
-  SOURCES,
-  unfinishedTable,
-} from './summary-tables.js';
+import { kernelsIn, tableNamer } from './kernel-names.js';
+import { kernelTable, SOURCES } from './kernel-table.js';
+import { detailTables, groupTable, overview, unfinishedTable } from './summary-tables.js';
 import { joinBlocks, paragraph, tableLines } from './terminal.js';
 
 /** Tables other than the kernels' stop at this many rows unless told otherwise. */
@@ -27,14 +23,19 @@ export function problemLines(
 }
 
 /** What `halprof summary` prints. `top` limits the rows of every table. */
-export function summaryText(summary: Summary, width: number, top?: number): string {
+export function summaryText(
+  summary: Summary,
+  width: number,
+  top?: number,
+  names: NameOptions = {},
+): string {
   const limit = top ?? DETAIL_ROWS;
   const tables = [
     unfinishedTable(summary, limit),
     groupTable(summary, top ?? Infinity),
     ...SOURCES.map((source) => kernelTable(summary, source, top ?? Infinity)),
     ...detailTables(summary, limit),
-  ];
+  ].map(tableNamer(kernelsIn(summary), names));
   return joinBlocks([
     problemLines(summary.problems, width),
     [

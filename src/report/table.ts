@@ -18,6 +18,8 @@ export interface Table {
   /** How many more rows there were. */
   omitted: number;
   note?: string;
+  /** A terminal lets its names run past the edge, and cuts none. */
+  wholeNames?: boolean;
 }
 
 export function table<Row>(

@@ -1,4 +1,5 @@
 // Lays tables and paragraphs out for a terminal.
+import { fitNames, widthOf } from './fit-names.js';
 import { printable } from './printable.js';
 import type { Table } from './table.js';
 import { integer } from './units.js';
@@ -7,45 +8,6 @@ const GUTTER = '  ';
 /** Optional columns give way before names get narrower than this. */
 const COMFORTABLE_NAME = 24;
 const MIN_NAME = 12;
-
-const WIDE =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/u;
-const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/u;
-
-function widthOf(text: string): number {
-  if (/^[ -\u02ff]*$/.test(text)) return text.length;
-  let width = 0;
-  for (const character of text) {
-    width += ZERO_WIDTH.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
-  }
-  return width;
-}
-
-function takeWidth(characters: string[], width: number): string[] {
-  const over = characters.findIndex((character) => (width -= widthOf(character)) < 0);
-  return over < 0 ? characters : characters.slice(0, over);
-}
-
-/** Drops the `void` and the parameters of a C++ declaration, which say least about a kernel. */
-function withoutParameters(name: string): string {
-  let depth = 0;
-  for (let at = name.length - 1; at > 0 && name.endsWith(')'); at--) {
-    depth += Number(name[at] === ')') - Number(name[at] === '(');
-    if (depth === 0) return `${name.slice(0, at).replace(/^void /, '')}(…)`;
-  }
-  return name;
-}
-
-/** Cuts the middle: generated kernels share long prefixes and differ towards the end. */
-function shorten(name: string, width: number): string {
-  if (widthOf(name) <= width) return name;
-  const text = withoutParameters(name);
-  if (widthOf(text) <= width) return text;
-  const characters = [...text];
-  const head = takeWidth(characters, Math.ceil((width - 1) * 0.65)).join('');
-  const tail = takeWidth(characters.reverse(), width - 1 - widthOf(head));
-  return `${head}…${tail.reverse().join('')}`;
-}
 
 /** Wraps at spaces. Lines after the first are indented by two more. */
 export function paragraph(text: string, width: number, indent = ''): string[] {
@@ -78,14 +40,16 @@ export function tableLines(table: Table, width: number): string[] {
   }
   let nameWidth = width;
   while (nameWidth > MIN_NAME && excess(nameWidth) > 0) nameWidth--;
-  const rows = columns[0].cells.map((_, row) =>
-    columns
-      .map(({ kind, cells, width: full }) => {
-        const fitted = kind === 'name' ? Math.min(full, nameWidth) : full;
-        const cell = shorten(cells[row], fitted);
-        const padding = ' '.repeat(fitted - widthOf(cell));
-        return kind ? cell + padding : padding + cell;
-      })
+  const laidOut = columns.map(({ kind, cells, width: full }) => {
+    const fitted = kind === 'name' ? Math.min(full, nameWidth) : full;
+    return (fitted < full && !table.wholeNames ? fitNames(cells, fitted) : cells).map((cell) => {
+      const padding = ' '.repeat(Math.max(0, fitted - widthOf(cell)));
+      return kind ? cell + padding : padding + cell;
+    });
+  });
+  const rows = laidOut[0].map((_, row) =>
+    laidOut
+      .map((cells) => cells[row])
       .join(GUTTER)
       .trimEnd(),
   );

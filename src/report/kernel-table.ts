@@ -1,0 +1,40 @@
+// The table of kernels.
+import type { KernelSummary } from '../analysis/kernels.js';
+import type { Summary } from '../analysis/summary.js';
+import { table, type Column, type Table } from './table.js';
+import { duration, integer, percent } from './units.js';
+
+const SOURCE_TITLES: Record<string, string> = {
+  dispatch: 'Kernels, by dispatch timestamps',
+  events: 'Kernels, by stream events (upper bounds)',
+  host: 'Kernels, timed on the host',
+};
+
+/** The ways in which a kernel can be timed. Each has a table of its own. */
+export const SOURCES = Object.keys(SOURCE_TITLES);
+
+export function kernelTable(summary: Summary, source: string, limit: number): Table {
+  const kernels = summary.kernels.filter((kernel) => kernel.source === source);
+  const scaled = kernels.some((k) => (k.launches ?? 0) > k.count);
+  const columns: Column<KernelSummary>[] = [
+    { title: 'Total', cell: (k) => duration(k.minNs === null ? null : k.totalNs) },
+    {
+      title: 'Estimated total',
+      cell: (k) => (k.launches ? `~${duration(k.estimatedTotalNs ?? null)}` : '-'),
+      when: scaled,
+    },
+    { title: 'Launches', cell: (k) => integer(k.launches ?? null), when: scaled },
+    { title: 'Share', cell: (k) => percent(k.share) },
+    { title: 'Count', cell: (k) => integer(k.count) },
+    { title: 'Invalid', cell: (k) => integer(k.invalid), when: kernels.some((k) => k.invalid) },
+    { title: 'Min', cell: (k) => duration(k.minNs), optional: 3 },
+    { title: 'Mean', cell: (k) => duration(k.meanNs), optional: 2 },
+    { title: 'Stddev', cell: (k) => duration(k.stddevNs), optional: 1 },
+    { title: 'p50', cell: (k) => duration(k.p50Ns) },
+    { title: 'p99', cell: (k) => duration(k.p99Ns) },
+    { title: 'Max', cell: (k) => duration(k.maxNs), optional: 4 },
+    { title: 'Kernel', cell: (k) => k.name, kind: 'name' },
+  ];
+  const note = `Percentiles are within ${percent(summary.percentileError)}.`;
+  return table(SOURCE_TITLES[source], kernels, limit, columns, note);
+}
