@@ -185,6 +185,11 @@ for (const [trap, signal, exitCode] of [
   });
 }
 
+test('death by a real-time signal is not taken for success', async () => {
+  const { exitCode, signal } = await shell('kill -40 $$', { sink: fileSink(scratchPath()) });
+  assert.deepEqual([exitCode, signal], [168, 'signal 40']);
+});
+
 test('an abort ends the wait for a worker that outlives the command', { skip }, async () => {
   const script = '{ "$@" & } | { read line; echo $line; cat >/dev/null <&4 & } 4<&0';
   const command = ['sh', '-c', script, 'sh', ...worker, 'end=never'];

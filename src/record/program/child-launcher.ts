@@ -4,13 +4,15 @@ import fs from 'node:fs';
 import { constants } from 'node:os';
 import path from 'node:path';
 import type { Stream } from 'node:stream';
-import { setImmediate } from 'node:timers/promises';
-import { HalprofError, wrapError, wrapping } from '../../base/errors.js';
-import type { ProcessEnd } from '../native/addon.js';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { HalprofError, attempt, wrapError, wrapping } from '../../base/errors.js';
+import { addon, type ProcessEnd } from '../native/addon.js';
 import { LaunchError, type Launcher, type Program } from './program.js';
 
 /** After an abort, how long the program has to obey SIGTERM. */
 const KILL_AFTER_MS = 5000;
+/** How often to look for the program's end. SIGCHLD is not ours to handle, and a worker cannot. */
+const POLL_MS = 10;
 
 type StdioChoice = 'inherit' | 'ignore' | 'pipe';
 
@@ -69,27 +71,30 @@ export class ChildLauncher implements Launcher {
       return pipe ? pieces : undefined;
     });
     child.stdin?.end();
-    // The only error left is a failure to signal a program that has become another user.
-    child.on('error', () => {});
-    const ended = new Promise<ProcessEnd>((resolve) => {
-      child.on('exit', (status, killer) => {
-        const number = killer ? constants.signals[killer] : 0;
-        resolve({ status: status ?? 128 + number, signal: number });
-      });
-    });
+    const pid = child.pid as number;
+    // Node reports death by a real-time signal as exit status 0. Without its handle it leaves the
+    // child for us to reap, and until then the pid cannot become another process's.
+    (child as unknown as { _handle: { close(): void } })._handle.close();
+    let end: ProcessEnd | undefined;
+    const ended = (async () => {
+      while (!(end = addon().launch.reap(pid))) await sleep(POLL_MS);
+      return end;
+    })();
+    // It fails for a program that has become another user.
+    const kill = (name: string): boolean => !end && !!attempt(() => process.kill(pid, name));
     const interruption = {
       hurried: false,
       stop: new Promise<void>((resolve) => {
         this.#abort = () => {
-          interruption.hurried = child.kill();
+          interruption.hurried = kill('SIGTERM');
           if (!interruption.hurried) return resolve();
-          const timer = setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS);
+          const timer = setTimeout(() => kill('SIGKILL'), KILL_AFTER_MS);
           void ended.then(() => clearTimeout(timer));
         };
       }),
     };
     signal?.addEventListener('abort', this.#abort);
-    return { name, pid: child.pid as number, ended, interruption, hangupIgnored: false };
+    return { name, pid, ended, interruption, hangupIgnored: false };
   }
 
   /** Closes the pipes, which a descendant may still hold, and resolves with what came through. */
