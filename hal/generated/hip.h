@@ -11,6 +11,12 @@ enum class Runtime : uint32_t {
   kCuda = 1,
 };
 
+enum class TimerMode : uint32_t {
+  kDeferred = 0,
+  kSerial = 1,
+  kOff = 2,
+};
+
 struct PackedLaunch {
   void* function = {};
   uint32_t grid[3] = {};

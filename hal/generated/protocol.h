@@ -30,6 +30,18 @@ constexpr uint32_t kMaxRingTextBytes = 0x10000;
 // An allocation id is an event id plus this, which is above any address. Event ids only rise, so an allocation id shows whether an earlier session made it.
 constexpr uint64_t kAllocationIdBase = 0x0A110000000000;
 
+// Has the path of the recorder's socket.
+constexpr char kEndpointVariable[] = "HALPROF_ENDPOINT";
+
+// Names the folder in which a process says why it could not be recorded.
+constexpr char kExcusesVariable[] = "HALPROF_EXCUSES";
+
+// Is set for a program that was given the ROCTx preload.
+constexpr char kRoctxVariable[] = "HALPROF_ROCTX";
+
+// Starts the names of the variables that hal/launch/note.cc describes.
+constexpr char kInheritedVariable[] = "HALPROF_INHERITED";
+
 // Where launchers put a process's rank. They run inside one another, so the innermost come first.
 constexpr const char* kRankVariables[] = {"RANK", "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "FLUX_TASK_RANK", "SLURM_PROCID"};
 

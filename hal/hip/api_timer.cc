@@ -161,6 +161,10 @@ ThreadTimer& LaneOf(halprof_launch_timer& timer) {
   return *t_lanes->back().second;
 }
 
+static_assert(TimerMode{HALPROF_TIMER_DEFERRED} == TimerMode::kDeferred &&
+              TimerMode{HALPROF_TIMER_SERIAL} == TimerMode::kSerial &&
+              TimerMode{HALPROF_TIMER_OFF} == TimerMode::kOff);
+
 Status SettingsOf(const halprof_launch_timer_options_t& options, TimerSettings* settings) {
   const auto refuse = [](const char* field, uint32_t value) {
     return Status{StatusCode::kInvalidArgument, std::string("halprof_launch_timer_create: ") +

@@ -15,6 +15,7 @@
 #include <set>
 #include <string>
 
+#include "generated/protocol.h"
 #include "launch/modes.h"
 
 namespace halprof::launch {
@@ -73,7 +74,7 @@ void ExportEnvironmentChanges(const std::string& shell) {
   }
   int count = 0;
   const auto note = [&](const std::string& change) {
-    Export("HALPROF_INHERITED_" + std::to_string(count++), change);
+    Export(kInheritedVariable + ("_" + std::to_string(count++)), change);
   };
   for (std::string entry; std::getline(file, entry, '\0');) {
     added.erase(NameOf(entry));
@@ -89,7 +90,7 @@ int Note(const char* shell_pid) {
   DIR* folder = opendir("/proc/self/fd");
   rlimit files;
   if (!folder || getrlimit(RLIMIT_NOFILE, &files) != 0) return 1;
-  Export("HALPROF_INHERITED",
+  Export(kInheritedVariable,
          Signals() + ";" + Descriptors(folder, shell) + ";" + std::to_string(files.rlim_cur));
   closedir(folder);
   ExportEnvironmentChanges(shell);

@@ -72,10 +72,10 @@ void Connection::AfterForkInChild() {
 void Connection::StartOnce() {
   if (std::exchange(started_, true)) return;
   rank_ = RankFromEnvironment();
-  const char* path = getenv("HALPROF_ENDPOINT");
+  const char* path = getenv(kEndpointVariable);
   if (endpoint_.empty() && path) endpoint_ = path;
   excuse_.ReadEnvironment();
-  preload_in_doubt_ = getenv("HALPROF_ROCTX");
+  preload_in_doubt_ = getenv(kRoctxVariable);
   Dial(true);
 }
 

@@ -6,11 +6,13 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "generated/protocol.h"
+
 namespace halprof {
 
 void Excuse::ReadEnvironment() {
-  const char* endpoint = getenv("HALPROF_ENDPOINT");
-  const char* folder = getenv("HALPROF_EXCUSES");
+  const char* endpoint = getenv(kEndpointVariable);
+  const char* folder = getenv(kExcusesVariable);
   if (!endpoint || !folder) return;
   given_endpoint_ = endpoint;
   given_folder_ = folder;

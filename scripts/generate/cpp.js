@@ -82,7 +82,8 @@ export const recordsHeader = (schema) =>
 
 /** @param {Schema} schema @param {Constants} constants */
 export function protocolHeader(schema, constants) {
-  const values = Object.entries(constants).map(([name, { about, u32, u64, strings }]) => {
+  const values = Object.entries(constants).map(([name, { about, u32, u64, string, strings }]) => {
+    if (string) return `// ${about}\nconstexpr char k${name}[] = "${string}";\n`;
     const value = strings
       ? `const char* k${name}[] = {${strings.map((text) => `"${text}"`).join(', ')}}`
       : `${cppType(u32 ? 'u32' : 'u64')} k${name} = ${u32 ?? u64}`;

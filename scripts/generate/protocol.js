@@ -18,10 +18,11 @@ export function statusNames(schema) {
 export function protocolModule(schema, constants) {
   const { enums, structs } = partOf(schema, 'protocol.fbs');
   const requests = enumNamed(schema, 'Request');
-  const values = Object.entries(constants).map(([name, { about, u32, u64, strings }]) => {
+  const values = Object.entries(constants).map(([name, { about, u32, u64, string, strings }]) => {
     const number = u32 ?? u64;
     if (number && !Number.isSafeInteger(Number(number))) throw new Error(`${name} is too large`);
-    return `/** ${about} */\nexport const ${upper(name)} = ${number ?? list(strings ?? [])};\n`;
+    const value = number ?? (strings ? list(strings) : `'${string}'`);
+    return `/** ${about} */\nexport const ${upper(name)} = ${value};\n`;
   });
   const requestNames = list(requests.values.map((v) => kebab(v.name)));
   return [
@@ -34,9 +35,14 @@ export function protocolModule(schema, constants) {
 
 /** @param {Schema} schema */
 export function hipModule(schema) {
-  const backends = list(enumNamed(schema, 'Runtime').values.map((v) => kebab(v.name)));
+  /** @type {(constant: string, name: string) => string} */
+  const names = (constant, name) => {
+    const values = list(enumNamed(schema, name).values.map((v) => kebab(v.name)));
+    return `/** The index of each is its number in the addon. */\nexport const ${constant} = ${values};\n`;
+  };
   return [
-    `/** The index of each is its number in the addon. */\nexport const BACKENDS = ${backends};\n`,
+    names('BACKENDS', 'Runtime'),
+    names('TIMER_MODES', 'TimerMode'),
     ...schema.structs.map(wordEnum),
   ].join('\n');
 }

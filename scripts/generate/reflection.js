@@ -9,7 +9,7 @@ import { ByteBuffer } from 'flatbuffers';
  * @typedef {Named & { offset: number, scalar?: string, count: number, enum?: Enum, struct?: string }} Field
  * @typedef {Named & { size: number, fields: Field[], file: string }} Struct
  * @typedef {{ enums: Enum[], structs: Struct[] }} Schema
- * @typedef {Record<string, { about: string, u32?: string, u64?: string, strings?: string[] }>} Constants
+ * @typedef {Record<string, { about: string, u32?: string, u64?: string, string?: string, strings?: string[] }>} Constants
  */
 
 /** @type {Record<number, string | undefined>} */

@@ -1,3 +1,4 @@
+import { ENDPOINT_VARIABLE } from '../../record/generated/protocol.js';
 import { ok, warning, type Finding } from './finding.js';
 
 interface Conflict {
@@ -24,7 +25,7 @@ const CONFLICTS: Conflict[] = [
     remedy: '`halprof record` overrides it; see that no script of yours sets it again',
   },
   {
-    variables: ['HALPROF_ENDPOINT'],
+    variables: [ENDPOINT_VARIABLE],
     effect: 'sends the records of programs started here to that recorder',
     remedy: 'unset it, unless that recorder is the one you want',
   },

@@ -3,18 +3,16 @@ import { checkOptions } from '../../options/check.js';
 import { wrongValue } from '../../options/values.js';
 import { Device } from '../../record/session/device.js';
 import { Resource, type GpuContext } from './context.js';
+import { TIMER_MODES } from './generated/hip.js';
 import { checkLaunch, type Launch } from './launch.js';
 import { libraryBindings, type LaunchCounts, type NativeTimer } from './native.js';
 import { checkStream, type Stream } from './stream.js';
-
-/** In the order of `halprof_timer_mode_t`. */
-const MODES = ['deferred', 'serial', 'off'] as const;
 
 export interface LaunchTimerOptions {
   /** The device whose sessions get the samples; by default, the recorder of this process. */
   device?: Device | undefined;
   /** `deferred`, the default, never waits. `serial` waits for every launch. */
-  mode?: (typeof MODES)[number] | undefined;
+  mode?: (typeof TIMER_MODES)[number] | undefined;
   /** The mean number of launches from one deferred sample to the next; 17 by default. */
   sampleEvery?: number | undefined;
   /** How many pairs of events may be in flight; 64 by default. */
@@ -41,7 +39,13 @@ export class LaunchTimer extends Resource {
       timer.connect(device.endpoint.path);
     }
     const allowed = options.allowDefaultStream ?? false;
-    const handle = timer.create(context.gpu, MODES.indexOf(mode), sampleEvery, poolSize, allowed);
+    const handle = timer.create(
+      context.gpu,
+      TIMER_MODES.indexOf(mode),
+      sampleEvery,
+      poolSize,
+      allowed,
+    );
     return new LaunchTimer(context, timer, handle);
   }
 

@@ -23,6 +23,18 @@ export const MAX_RING_TEXT_BYTES = 0x10000;
 /** An allocation id is an event id plus this, which is above any address. Event ids only rise, so an allocation id shows whether an earlier session made it. */
 export const ALLOCATION_ID_BASE = 0x0A110000000000;
 
+/** Has the path of the recorder's socket. */
+export const ENDPOINT_VARIABLE = 'HALPROF_ENDPOINT';
+
+/** Names the folder in which a process says why it could not be recorded. */
+export const EXCUSES_VARIABLE = 'HALPROF_EXCUSES';
+
+/** Is set for a program that was given the ROCTx preload. */
+export const ROCTX_VARIABLE = 'HALPROF_ROCTX';
+
+/** Starts the names of the variables that hal/launch/note.cc describes. */
+export const INHERITED_VARIABLE = 'HALPROF_INHERITED';
+
 /** Where launchers put a process's rank. They run inside one another, so the innermost come first. */
 export const RANK_VARIABLES = ['RANK', 'OMPI_COMM_WORLD_RANK', 'MV2_COMM_WORLD_RANK', 'PMIX_RANK', 'PMI_RANK', 'PALS_RANKID', 'FLUX_TASK_RANK', 'SLURM_PROCID'] as const;
 

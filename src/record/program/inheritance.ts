@@ -1,9 +1,7 @@
 // What halprof itself was started with, which is what the program would have had without it.
 import fs from 'node:fs';
+import { INHERITED_VARIABLE } from '../generated/protocol.js';
 import type { ProcessState } from '../native/addon.js';
-
-/** hal/launch/note.cc describes the variables whose names start with this. */
-const NOTE = 'HALPROF_INHERITED';
 
 /** One character for each byte, so that text which is not UTF-8 passes unchanged. */
 export type RawText = string;
@@ -48,13 +46,19 @@ function guessDescriptors(): number[] {
 /** Call it before opening any file, which might otherwise pass for an inherited one. */
 export function readInheritance(): Inheritance {
   const entries = stringsIn('/proc/self/environ');
-  const changes = entries.filter((entry) => entry.startsWith(`${NOTE}_`)).map(valueOf);
+  const changes = entries
+    .filter((entry) => entry.startsWith(`${INHERITED_VARIABLE}_`))
+    .map(valueOf);
   const changed = new Set(changes.map(nameOf));
   const environment = [
-    ...entries.filter((entry) => !entry.startsWith(NOTE) && !changed.has(nameOf(entry))),
+    ...entries.filter(
+      (entry) => !entry.startsWith(INHERITED_VARIABLE) && !changed.has(nameOf(entry)),
+    ),
     ...changes.filter((change) => change.includes('=')),
   ];
   const [ignoredSignals = [], blockedSignals = [], descriptors = guessDescriptors(), limit = []] =
-    process.env[NOTE]?.split(';').map((list) => (list ? list.split(',').map(Number) : [])) ?? [];
+    process.env[INHERITED_VARIABLE]?.split(';').map((list) =>
+      list ? list.split(',').map(Number) : [],
+    ) ?? [];
   return { environment, ignoredSignals, blockedSignals, descriptors, openFiles: limit.at(0) ?? 0 };
 }

@@ -1,5 +1,6 @@
 // The two ways to run a recorder: for as long as a command, or as a listener until told to stop.
 import path from 'node:path';
+import { ENDPOINT_VARIABLE } from '../generated/protocol.js';
 import type { ProcessEnd } from '../native/addon.js';
 import type { Family } from '../recorder/gate.js';
 import { Device } from '../session/device.js';
@@ -40,7 +41,7 @@ async function accept(
   if (!listen) return variables;
   await device.listen(listen);
   // At that socket, a program also finds a later recorder.
-  return { ...variables, HALPROF_ENDPOINT: path.resolve(listen) };
+  return { ...variables, [ENDPOINT_VARIABLE]: path.resolve(listen) };
 }
 
 /** Runs a command, and records it and its descendants. Rejects only if the command never starts. */

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { HalprofError, precondition, wrapError } from '../../base/errors.js';
 import type { SessionResult } from '../../model/problems.js';
+import { ENDPOINT_VARIABLE, EXCUSES_VARIABLE } from '../generated/protocol.js';
 import { addon, libraryPath } from '../native/addon.js';
 import { checkOptions } from '../../options/check.js';
 import { checkCallback, checkPath } from '../../options/values.js';
@@ -166,8 +167,8 @@ export class Device extends Producer {
     this.checkOpen('childEnv');
     checkOptions('childEnv', 'ChildEnvOptions', options);
     return {
-      HALPROF_ENDPOINT: this.endpoint.path,
-      HALPROF_EXCUSES: this.excuses.sharedFolder,
+      [ENDPOINT_VARIABLE]: this.endpoint.path,
+      [EXCUSES_VARIABLE]: this.excuses.sharedFolder,
       ...toolVariables(base),
       ...(options.roctx ? preloadVariables(base) : {}),
     };

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { HalprofError, wrapError } from '../../base/errors.js';
+import { ROCTX_VARIABLE } from '../generated/protocol.js';
 import { preloadPath } from '../native/addon.js';
 
 /** LD_PRELOAD is split at spaces and colons, expands `$`, and has no quoting. */
@@ -40,7 +41,7 @@ export function preloadVariables(base: NodeJS.ProcessEnv): Record<string, string
   return {
     LD_PRELOAD: others.includes(ours) ? others : joined(others, ours),
     // It outlives a script that replaces LD_PRELOAD, which lets libhalprof.so report that.
-    HALPROF_ROCTX: '1',
+    [ROCTX_VARIABLE]: '1',
     ASAN_OPTIONS: asan.includes(ASAN_OPTION) ? asan : joined(asan, ASAN_OPTION),
   };
 }

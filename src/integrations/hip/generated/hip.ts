@@ -2,6 +2,9 @@
 /** The index of each is its number in the addon. */
 export const BACKENDS = ['hip', 'cuda'] as const;
 
+/** The index of each is its number in the addon. */
+export const TIMER_MODES = ['deferred', 'serial', 'off'] as const;
+
 export const enum PackedLaunchWord {
   function = 0,
   grid = 2,
