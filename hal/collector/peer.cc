@@ -182,6 +182,9 @@ void Peer::Join(const SessionConfig& session, bool midway) {
 
 void Peer::SetAdmitting(bool admitting) {
   if (!producing()) return;
+  const uint32_t& memory_gate =
+      control().gate.epochs[static_cast<size_t>(ChunkType::kEarlierMemory)];
+  const bool took_memory = LoadRelaxed(memory_gate) == epoch_;
   for (size_t type = 0; type < kChunkTypeLimit; ++type) {
     const bool open = admitting && session_ && session_->Wants(static_cast<ChunkType>(type));
     const uint32_t epoch = open ? epoch_ : 0;
@@ -189,6 +192,9 @@ void Peer::SetAdmitting(bool admitting) {
     if (LoadRelaxed(gate) != epoch) StoreSeqCst(gate, epoch);
   }
   StoreRelease(control().accepted, 1);
+  // A harvest makes the producer say what it has allocated, even if it is idle.
+  if (admitting && !took_memory && LoadRelaxed(memory_gate) != 0)
+    RequestHarvest(harvest_requested_);
 }
 
 void Peer::Drain(bool last) {

@@ -42,6 +42,12 @@ constexpr char kRoctxVariable[] = "HALPROF_ROCTX";
 // Starts the names of the variables that hal/launch/note.cc describes.
 constexpr char kInheritedVariable[] = "HALPROF_INHERITED";
 
+// Is set for a program that is to take no call stacks, even between sessions.
+constexpr char kNoStacksVariable[] = "HALPROF_NO_STACKS";
+
+// How much of the start of a file is in a stack frame's hash of it. That holds its headers and its build id.
+constexpr uint32_t kLibraryHashBytes = 4096;
+
 // Where launchers put a process's rank. They run inside one another, so the innermost come first.
 constexpr const char* kRankVariables[] = {"RANK", "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "FLUX_TASK_RANK", "SLURM_PROCID"};
 

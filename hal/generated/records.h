@@ -70,6 +70,7 @@ enum class ChunkType : uint16_t {
   kCallNames = 37,
   kApiCalls = 38,
   kStackFrames = 39,
+  kEarlierMemory = 40,
 };
 
 enum ClockFlag : uint32_t {
@@ -184,6 +185,14 @@ enum class MemoryEventType : uint32_t {
   kBufferFree = 10,
   kBufferImport = 11,
   kBufferUnimport = 12,
+};
+
+enum MemoryFlag : uint32_t {
+  kFollowedThroughout = 65536,
+  kRuntimeOwned = 131072,
+  kPartOfPool = 262144,
+  kPinnedMemory = 524288,
+  kManagedMemory = 1048576,
 };
 
 enum class MetricPlotHint : uint32_t {
@@ -978,7 +987,7 @@ struct MemoryEvent {
   uint32_t thread_id = {};
   uint32_t result = kAbsent;
   uint32_t frontier_entry_count = {};
-  uint8_t padding23[4] = {};
+  uint32_t stack_id = {};
 };
 static_assert(sizeof(MemoryEvent) == 160);
 static_assert(offsetof(MemoryEvent, event_id) == 0);
@@ -1005,6 +1014,7 @@ static_assert(offsetof(MemoryEvent, pool_slab_count) == 140);
 static_assert(offsetof(MemoryEvent, thread_id) == 144);
 static_assert(offsetof(MemoryEvent, result) == 148);
 static_assert(offsetof(MemoryEvent, frontier_entry_count) == 152);
+static_assert(offsetof(MemoryEvent, stack_id) == 156);
 
 struct MetricDescriptorRecord {
   uint64_t source_id = {};
@@ -1280,13 +1290,16 @@ struct StackFrame {
   uint32_t depth = {};
   HeapSpan symbol = {};
   HeapSpan library = {};
+  uint32_t library_hash = {};
+  uint8_t padding5[4] = {};
 };
-static_assert(sizeof(StackFrame) == 32);
+static_assert(sizeof(StackFrame) == 40);
 static_assert(offsetof(StackFrame, offset) == 0);
 static_assert(offsetof(StackFrame, stack_id) == 8);
 static_assert(offsetof(StackFrame, depth) == 12);
 static_assert(offsetof(StackFrame, symbol) == 16);
 static_assert(offsetof(StackFrame, library) == 24);
+static_assert(offsetof(StackFrame, library_hash) == 32);
 
 struct ThreadRecord {
   uint32_t thread_id = {};
@@ -1344,7 +1357,8 @@ constexpr RecordShape ShapeOf(ChunkType type) {
     case ChunkType::kLaunchCounts: return {80, 0, {}, false};
     case ChunkType::kCallNames: return {12, 1, {4}, false};
     case ChunkType::kApiCalls: return {80, 0, {}, false};
-    case ChunkType::kStackFrames: return {32, 2, {16, 24}, false};
+    case ChunkType::kStackFrames: return {40, 2, {16, 24}, false};
+    case ChunkType::kEarlierMemory: return {160, 0, {}, false};
   }
   return {};
 }

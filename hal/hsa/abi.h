@@ -235,6 +235,8 @@ using AsyncCopy = AmdExt<136, Result(void*, Handle, const void*, Handle, size_t,
 using AsyncCopyOnEngine = AmdExt<144, Result(void*, Handle, const void*, Handle, size_t, uint32_t,
                                              const Handle*, Handle, uint32_t, bool)>;
 using AgentPoolGetInfo = AmdExt<160, Result(Handle agent, Handle pool, int, void*)>;
+using MemoryLock = AmdExt<192, Result(void*, size_t, Handle* agents, int, void**)>;
+using MemoryUnlock = AmdExt<200, Result(void*)>;
 using SignalCreate = AmdExt<280, Result(int64_t, uint32_t, const Handle*, uint64_t, Handle*)>;
 using QueueInterceptCreate = AmdExt<312, QueueCreator>;
 using AsyncCopyRect =
@@ -242,6 +244,8 @@ using AsyncCopyRect =
                        int, uint32_t, const Handle*, Handle)>;
 using InternalQueueListener = void (*)(const QueueHeader*, Handle agent, void* data);
 using ListenForInternalQueues = AmdExt<344, Result(InternalQueueListener, void* data)>;
+using MemoryLockToPool =
+    AmdExt<352, Result(void*, size_t, Handle* agents, int, Handle pool, uint32_t, void**)>;
 using SvmPrefetch = AmdExt<400, Result(void*, size_t, Handle, uint32_t, const Handle*, Handle)>;
 
 // The virtual-memory API, from ROCm 6.0.

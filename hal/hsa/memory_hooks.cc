@@ -27,6 +27,25 @@ Result Free(void* address) {
   return g_tool->pool_memory.Release(reinterpret_cast<Handle>(address), free);
 }
 
+Result Pin(void* address, size_t bytes, Handle* agents, int count, void** seen_at) {
+  const Result result = Real<MemoryLock>()(address, bytes, agents, count, seen_at);
+  if (result == kSuccess) g_tool->pinned_memory.Pinned(address, bytes);
+  return result;
+}
+
+Result PinToPool(void* address, size_t bytes, Handle* agents, int count, Handle pool,
+                 uint32_t flags, void** seen_at) {
+  const Result result =
+      Real<MemoryLockToPool>()(address, bytes, agents, count, pool, flags, seen_at);
+  if (result == kSuccess) g_tool->pinned_memory.Pinned(address, bytes);
+  return result;
+}
+
+Result Unpin(void* address) {
+  const auto unpin = [](Handle at) { return Real<MemoryUnlock>()(reinterpret_cast<void*>(at)); };
+  return g_tool->pinned_memory.Release(reinterpret_cast<Handle>(address), unpin);
+}
+
 Result CreateHandle(Handle pool, size_t bytes, uint32_t type, uint64_t flags, Handle* handle) {
   const Result result = Real<VmemCreate>()(pool, bytes, type, flags, handle);
   if (result == kSuccess) g_tool->virtual_memory.Created(*handle, pool, bytes);
@@ -66,6 +85,9 @@ void InstallMemoryHooks() {
   Replace<RegionAllocate>(AllocateFromRegion);
   Replace<PoolFree>(Free<PoolFree>);
   Replace<RegionFree>(Free<RegionFree>);
+  Replace<MemoryLock>(Pin);
+  Replace<MemoryLockToPool>(PinToPool);
+  Replace<MemoryUnlock>(Unpin);
   Replace<VmemCreate>(CreateHandle);
   Replace<VmemImport>(ImportHandle);
   Replace<VmemRetain>(RetainHandle);

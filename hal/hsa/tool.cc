@@ -49,6 +49,7 @@ void AnnounceProcess() {
   connection.AddHarvester([](LockWait lock_wait) {
     g_tool->queues.HarvestAll(lock_wait);
     g_tool->copies.HarvestAll(lock_wait);
+    if (lock_wait == LockWait::kForever) g_tool->live_memory.Announce();
   });
   connection.Start();
 }
@@ -92,6 +93,8 @@ extern "C" HALPROF_API void OnUnload() {
   g_tool->copies.Abandon();
   g_tool->pool_memory.Clear();
   g_tool->virtual_memory.Clear();
+  g_tool->pinned_memory.Clear();
+  g_tool->live_memory.Clear();
   g_tool->watches.Clear();
   g_tool->kernels.Clear();
   g_tool->agents.ForgetHandles();

@@ -18,8 +18,10 @@ struct Tool {
   SignalWatches watches;
   Queues queues{agents, kernels, watches};
   Copies copies{watches};
-  Allocations pool_memory{agents};
-  Allocations virtual_memory{agents};
+  LiveMemory live_memory;
+  Allocations pool_memory{agents, live_memory};
+  Allocations virtual_memory{agents, live_memory};
+  Allocations pinned_memory{agents, live_memory};
   Poller poller{[this] {
     copies.HarvestAll(LockWait::kForever);
     return queues.Poll();

@@ -14,3 +14,9 @@ export function demangle(symbol: string): string {
   if (!name.startsWith('_Z')) return name;
   return grammar().readSymbol(name) ?? name;
 }
+
+/** A host function's qualified name, without its signature or a compiler's suffix such as `.cold`. */
+export function functionName(symbol: string): string {
+  const name = symbol.split('.', 1)[0] || symbol;
+  return (name.startsWith('_Z') && grammar().readFunctionName(name)) || name;
+}

@@ -32,6 +32,7 @@ export const FLAGS = {
     value: 'MIB',
     help: 'Keep the newest MIB in memory; write them on request, or if the command fails',
   },
+  'no-stacks': { help: 'Take no call stacks, so that leaks and waits have no site' },
   'no-preload': { help: 'Leave LD_PRELOAD alone, and do without ROCTx ranges' },
 } as const;
 
@@ -77,6 +78,7 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
   return {
     session: {
       families: familiesIn(flags.families),
+      stacks: !flags['no-stacks'],
       filter: { function: filter },
       maxBufferBytes: bufferMib && bufferMib * 2 ** 20,
     },

@@ -87,6 +87,9 @@ AMD(SignalCreate, hsa_amd_signal_create);
 AMD(QueueInterceptCreate, hsa_amd_queue_intercept_create);
 AMD(AsyncCopyRect, hsa_amd_memory_async_copy_rect);
 AMD(ListenForInternalQueues, hsa_amd_runtime_queue_create_register);
+AMD(MemoryLock, hsa_amd_memory_lock);
+AMD(MemoryUnlock, hsa_amd_memory_unlock);
+AMD(MemoryLockToPool, hsa_amd_memory_lock_to_pool);
 AMD(SvmPrefetch, hsa_amd_svm_prefetch_async);
 #if HSA_AMD_INTERFACE_VERSION_MINOR >= 4
 AMD(VmemCreate, hsa_amd_vmem_handle_create);

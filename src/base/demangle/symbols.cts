@@ -26,6 +26,17 @@ export function readSymbol(symbol: string): string | undefined {
   }
 }
 
+/** As `readSymbol`, but only the function's qualified name: no result, parameters or suffix. */
+export function readFunctionName(symbol: string): string | undefined {
+  try {
+    const r = new Reader(Buffer.from(symbol).toString('latin1'));
+    r.expect('_Z');
+    return Buffer.from(spell(declaredName(r, { qualifiers: '' })), 'latin1').toString();
+  } catch {
+    return undefined;
+  }
+}
+
 /** A function with its signature, a variable, or something that the compiler generated. */
 export function encoding(r: Reader): Phrase {
   const { scope } = r;

@@ -464,6 +464,7 @@ export const MEMORY_EVENT: StructLayout = {
     { name: 'threadId', kind: 'u32', offset: 144 },
     { name: 'result', kind: 'optional', offset: 148 },
     { name: 'frontierEntryCount', kind: 'u32', offset: 152 },
+    { name: 'stackId', kind: 'u32', offset: 156 },
   ],
 };
 
@@ -640,13 +641,14 @@ export const SESSION_PART: StructLayout = {
 };
 
 export const STACK_FRAME: StructLayout = {
-  size: 32,
+  size: 40,
   fields: [
     { name: 'offset', kind: 'u64', offset: 0 },
     { name: 'stackId', kind: 'u32', offset: 8 },
     { name: 'depth', kind: 'u32', offset: 12 },
     { name: 'symbol', kind: 'text', offset: 16 },
     { name: 'library', kind: 'text', offset: 24 },
+    { name: 'libraryHash', kind: 'u32', offset: 32 },
   ],
 };
 
@@ -698,4 +700,5 @@ export const CHUNK_TYPES: Record<ChunkType, ChunkTypeInfo> = {
   'call-names': { id: 37, metadata: true, layout: CALL_NAME },
   'api-calls': { id: 38, metadata: false, layout: API_CALL },
   'stack-frames': { id: 39, metadata: true, layout: STACK_FRAME },
+  'earlier-memory': { id: 40, metadata: false, layout: MEMORY_EVENT },
 };

@@ -459,6 +459,8 @@ export interface MemoryEvent {
   /** A pool's own result code. */
   result: number | null;
   frontierEntryCount: number;
+  /** Where it was allocated, also in a free; 0 if no stack was taken. */
+  stackId: number;
 }
 
 export interface MetricDescriptorRecord {
@@ -617,8 +619,10 @@ export interface StackFrame {
   depth: number;
   /** The raw symbol of its function; empty in stripped code. */
   symbol: string;
-  /** The path of the program or shared library. */
+  /** The path of the program or shared library; empty for code that is in no file. */
   library: string;
+  /** The 32-bit FNV-1a hash of that file's first 4,096 bytes, which tells its builds apart. */
+  libraryHash: number;
 }
 
 export interface ThreadRecord {
@@ -668,6 +672,8 @@ export interface Records {
   'call-names': CallName;
   'api-calls': ApiCall;
   'stack-frames': StackFrame;
+  /** Memory that was allocated before its session or file began. Each allocation has an event at the time when it was found live, and one more if it is freed in a session that found it so. */
+  'earlier-memory': MemoryEvent;
 }
 
 export type ChunkType = keyof Records;

@@ -39,6 +39,7 @@ export const enum ChunkId {
   CallNames = 37,
   ApiCalls = 38,
   StackFrames = 39,
+  EarlierMemory = 40,
 }
 
 /** The bits of a call's `flags`. */
@@ -65,6 +66,20 @@ export const enum ClockFlag {
 /** The bits of a device's `flags`. */
 export const enum DeviceFlag {
   HasUuid = 1,
+}
+
+/** The bits of a memory event's `flags` above IREE's. A free has those of its allocation. */
+export const enum MemoryFlag {
+  /** Its producer follows memory from the start of its process, so its totals are whole. */
+  FollowedThroughout = 65536,
+  /** The runtime took it for itself, or for a pool. */
+  RuntimeOwned = 131072,
+  /** The program got it from such a pool, so other events have the same bytes. */
+  PartOfPool = 262144,
+  /** Host memory that is locked, so that a device can reach it. */
+  PinnedMemory = 524288,
+  /** It moves between the host and the devices. */
+  ManagedMemory = 1048576,
 }
 
 /** The bits of a dispatch's or a host execution's `flags`. */
@@ -473,6 +488,7 @@ export const enum MemoryEventWord {
   threadId = 36,
   result = 37,
   frontierEntryCount = 38,
+  stackId = 39,
   WORDS = 40,
 }
 
@@ -642,7 +658,8 @@ export const enum StackFrameWord {
   depth = 3,
   symbol = 4,
   library = 6,
-  WORDS = 8,
+  libraryHash = 8,
+  WORDS = 10,
 }
 
 export const enum ThreadRecordWord {

@@ -50,5 +50,6 @@ export const TRAITS: Record<ChunkType, Traits> = {
   'launch-counts': { ring: true, filtered: false, definition: false, accounts: false, incidental: false, families: ['dispatch-events'] },
   'call-names': { ring: false, filtered: false, definition: false, accounts: false, incidental: false, families: [] },
   'api-calls': { ring: true, filtered: false, definition: false, accounts: false, incidental: false, families: ['api-calls'] },
-  'stack-frames': { ring: false, filtered: false, definition: false, accounts: false, incidental: false, families: [] },
+  'stack-frames': { ring: false, filtered: false, definition: true, accounts: false, incidental: false, families: ['memory-events', 'api-calls'] },
+  'earlier-memory': { ring: true, filtered: false, definition: false, accounts: false, incidental: false, families: ['memory-events'] },
 };

@@ -1227,7 +1227,7 @@ return errors === 0;
 }
 
 export const validateProfilingOptions = validate26;
-const schema31 = {"type":"object","additionalProperties":false,"properties":{"families":{"type":"array","items":{"$ref":"halprof-records#/$defs/Family"}},"lightweight":{"type":"boolean"},"filter":{"type":"object","additionalProperties":false,"properties":{"function":{"$ref":"#/$defs/Name"},"commandBuffer":{"$ref":"#/$defs/Uint64"},"commandIndex":{"$ref":"#/$defs/Ordinal"},"device":{"$ref":"#/$defs/Ordinal"},"queue":{"$ref":"#/$defs/Ordinal"}}},"counterSets":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"name":{"type":"string"},"counters":{"type":"array","items":{"$ref":"#/$defs/Name"},"minItems":1,"description":"an array of one or more names"}},"required":["counters"]}},"sink":{"type":"object"},"flushIntervalMs":{"$ref":"#/$defs/Milliseconds"},"metricsIntervalMs":{"type":"number","minimum":1,"maximum":2147483647},"maxBufferBytes":{"type":"integer","minimum":65536,"maximum":9007199254740991},"ringCapacity":{"$ref":"halprof-records#/$defs/RingCapacity"},"sinkTimeoutMs":{"$ref":"#/$defs/Milliseconds"},"attributes":{"type":"object","additionalProperties":{"type":["string","number","boolean"]}},"onError":{"description":"A function."}}};
+const schema31 = {"type":"object","additionalProperties":false,"properties":{"families":{"type":"array","items":{"$ref":"halprof-records#/$defs/Family"}},"lightweight":{"type":"boolean"},"stacks":{"type":"boolean"},"filter":{"type":"object","additionalProperties":false,"properties":{"function":{"$ref":"#/$defs/Name"},"commandBuffer":{"$ref":"#/$defs/Uint64"},"commandIndex":{"$ref":"#/$defs/Ordinal"},"device":{"$ref":"#/$defs/Ordinal"},"queue":{"$ref":"#/$defs/Ordinal"}}},"counterSets":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"name":{"type":"string"},"counters":{"type":"array","items":{"$ref":"#/$defs/Name"},"minItems":1,"description":"an array of one or more names"}},"required":["counters"]}},"sink":{"type":"object"},"flushIntervalMs":{"$ref":"#/$defs/Milliseconds"},"metricsIntervalMs":{"type":"number","minimum":1,"maximum":2147483647},"maxBufferBytes":{"type":"integer","minimum":65536,"maximum":9007199254740991},"ringCapacity":{"$ref":"halprof-records#/$defs/RingCapacity"},"sinkTimeoutMs":{"$ref":"#/$defs/Milliseconds"},"attributes":{"type":"object","additionalProperties":{"type":["string","number","boolean"]}},"onError":{"description":"A function."}}};
 const schema33 = {"enum":["queue-events","host-execution","device-queue-events","dispatch-events","counters","executable-metadata","executable-traces","memory-events","device-metrics","api-calls"]};
 const schema35 = {"description":"A bigint or a safe integer, which JSON Schema cannot express."};
 const schema36 = {"type":"integer","minimum":0,"maximum":4294967294};
@@ -1291,143 +1291,12 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.filter !== undefined){
-let data3 = data.filter;
+if(data.stacks !== undefined){
+let data3 = data.stacks;
 const _errs8 = errors;
-if(errors === _errs8){
-if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
-const _errs10 = errors;
-for(const key1 in data3){
-if(!(((((key1 === "function") || (key1 === "commandBuffer")) || (key1 === "commandIndex")) || (key1 === "device")) || (key1 === "queue"))){
-validate26.errors = [{instancePath:instancePath+"/filter",schemaPath:"#/properties/filter/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema31.properties.filter,data:data3}];
+if(typeof data3 !== "boolean"){
+validate26.errors = [{instancePath:instancePath+"/stacks",schemaPath:"#/properties/stacks/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema31.properties.stacks.type,parentSchema:schema31.properties.stacks,data:data3}];
 return false;
-break;
-}
-}
-if(_errs10 === errors){
-if(data3.function !== undefined){
-let data4 = data3.function;
-const _errs11 = errors;
-const _errs12 = errors;
-if(errors === _errs12){
-if(typeof data4 === "string"){
-if(!pattern1.test(data4)){
-validate26.errors = [{instancePath:instancePath+"/filter/function",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data4}];
-return false;
-}
-}
-else {
-validate26.errors = [{instancePath:instancePath+"/filter/function",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data4}];
-return false;
-}
-}
-var valid3 = _errs11 === errors;
-}
-else {
-var valid3 = true;
-}
-if(valid3){
-if(data3.commandBuffer !== undefined){
-const _errs14 = errors;
-var valid3 = _errs14 === errors;
-}
-else {
-var valid3 = true;
-}
-if(valid3){
-if(data3.commandIndex !== undefined){
-let data6 = data3.commandIndex;
-const _errs15 = errors;
-const _errs16 = errors;
-if(!(((typeof data6 == "number") && (!(data6 % 1) && !isNaN(data6))) && (isFinite(data6)))){
-validate26.errors = [{instancePath:instancePath+"/filter/commandIndex",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data6}];
-return false;
-}
-if(errors === _errs16){
-if((typeof data6 == "number") && (isFinite(data6))){
-if(data6 > 4294967294 || isNaN(data6)){
-validate26.errors = [{instancePath:instancePath+"/filter/commandIndex",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data6}];
-return false;
-}
-else {
-if(data6 < 0 || isNaN(data6)){
-validate26.errors = [{instancePath:instancePath+"/filter/commandIndex",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data6}];
-return false;
-}
-}
-}
-}
-var valid3 = _errs15 === errors;
-}
-else {
-var valid3 = true;
-}
-if(valid3){
-if(data3.device !== undefined){
-let data7 = data3.device;
-const _errs18 = errors;
-const _errs19 = errors;
-if(!(((typeof data7 == "number") && (!(data7 % 1) && !isNaN(data7))) && (isFinite(data7)))){
-validate26.errors = [{instancePath:instancePath+"/filter/device",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data7}];
-return false;
-}
-if(errors === _errs19){
-if((typeof data7 == "number") && (isFinite(data7))){
-if(data7 > 4294967294 || isNaN(data7)){
-validate26.errors = [{instancePath:instancePath+"/filter/device",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data7}];
-return false;
-}
-else {
-if(data7 < 0 || isNaN(data7)){
-validate26.errors = [{instancePath:instancePath+"/filter/device",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data7}];
-return false;
-}
-}
-}
-}
-var valid3 = _errs18 === errors;
-}
-else {
-var valid3 = true;
-}
-if(valid3){
-if(data3.queue !== undefined){
-let data8 = data3.queue;
-const _errs21 = errors;
-const _errs22 = errors;
-if(!(((typeof data8 == "number") && (!(data8 % 1) && !isNaN(data8))) && (isFinite(data8)))){
-validate26.errors = [{instancePath:instancePath+"/filter/queue",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data8}];
-return false;
-}
-if(errors === _errs22){
-if((typeof data8 == "number") && (isFinite(data8))){
-if(data8 > 4294967294 || isNaN(data8)){
-validate26.errors = [{instancePath:instancePath+"/filter/queue",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data8}];
-return false;
-}
-else {
-if(data8 < 0 || isNaN(data8)){
-validate26.errors = [{instancePath:instancePath+"/filter/queue",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data8}];
-return false;
-}
-}
-}
-}
-var valid3 = _errs21 === errors;
-}
-else {
-var valid3 = true;
-}
-}
-}
-}
-}
-}
-}
-else {
-validate26.errors = [{instancePath:instancePath+"/filter",schemaPath:"#/properties/filter/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema31.properties.filter.type,parentSchema:schema31.properties.filter,data:data3}];
-return false;
-}
 }
 var valid0 = _errs8 === errors;
 }
@@ -1435,75 +1304,219 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.counterSets !== undefined){
-let data9 = data.counterSets;
-const _errs24 = errors;
-if(errors === _errs24){
-if(Array.isArray(data9)){
-var valid9 = true;
-const len1 = data9.length;
-for(let i1=0; i1<len1; i1++){
-let data10 = data9[i1];
-const _errs26 = errors;
-if(errors === _errs26){
-if(data10 && typeof data10 == "object" && !Array.isArray(data10)){
-let missing0;
-if((data10.counters === undefined) && (missing0 = "counters")){
-validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1,schemaPath:"#/properties/counterSets/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema31.properties.counterSets.items.required,parentSchema:schema31.properties.counterSets.items,data:data10}];
-return false;
-}
-else {
-const _errs28 = errors;
-for(const key2 in data10){
-if(!((key2 === "name") || (key2 === "counters"))){
-validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1,schemaPath:"#/properties/counterSets/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key2},message:"must NOT have additional properties",schema:false,parentSchema:schema31.properties.counterSets.items,data:data10}];
+if(data.filter !== undefined){
+let data4 = data.filter;
+const _errs10 = errors;
+if(errors === _errs10){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+const _errs12 = errors;
+for(const key1 in data4){
+if(!(((((key1 === "function") || (key1 === "commandBuffer")) || (key1 === "commandIndex")) || (key1 === "device")) || (key1 === "queue"))){
+validate26.errors = [{instancePath:instancePath+"/filter",schemaPath:"#/properties/filter/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema31.properties.filter,data:data4}];
 return false;
 break;
 }
 }
-if(_errs28 === errors){
-if(data10.name !== undefined){
-let data11 = data10.name;
-const _errs29 = errors;
-if(typeof data11 !== "string"){
-validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/name",schemaPath:"#/properties/counterSets/items/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema31.properties.counterSets.items.properties.name.type,parentSchema:schema31.properties.counterSets.items.properties.name,data:data11}];
+if(_errs12 === errors){
+if(data4.function !== undefined){
+let data5 = data4.function;
+const _errs13 = errors;
+const _errs14 = errors;
+if(errors === _errs14){
+if(typeof data5 === "string"){
+if(!pattern1.test(data5)){
+validate26.errors = [{instancePath:instancePath+"/filter/function",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data5}];
 return false;
 }
-var valid10 = _errs29 === errors;
+}
+else {
+validate26.errors = [{instancePath:instancePath+"/filter/function",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data5}];
+return false;
+}
+}
+var valid3 = _errs13 === errors;
+}
+else {
+var valid3 = true;
+}
+if(valid3){
+if(data4.commandBuffer !== undefined){
+const _errs16 = errors;
+var valid3 = _errs16 === errors;
+}
+else {
+var valid3 = true;
+}
+if(valid3){
+if(data4.commandIndex !== undefined){
+let data7 = data4.commandIndex;
+const _errs17 = errors;
+const _errs18 = errors;
+if(!(((typeof data7 == "number") && (!(data7 % 1) && !isNaN(data7))) && (isFinite(data7)))){
+validate26.errors = [{instancePath:instancePath+"/filter/commandIndex",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data7}];
+return false;
+}
+if(errors === _errs18){
+if((typeof data7 == "number") && (isFinite(data7))){
+if(data7 > 4294967294 || isNaN(data7)){
+validate26.errors = [{instancePath:instancePath+"/filter/commandIndex",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data7}];
+return false;
+}
+else {
+if(data7 < 0 || isNaN(data7)){
+validate26.errors = [{instancePath:instancePath+"/filter/commandIndex",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data7}];
+return false;
+}
+}
+}
+}
+var valid3 = _errs17 === errors;
+}
+else {
+var valid3 = true;
+}
+if(valid3){
+if(data4.device !== undefined){
+let data8 = data4.device;
+const _errs20 = errors;
+const _errs21 = errors;
+if(!(((typeof data8 == "number") && (!(data8 % 1) && !isNaN(data8))) && (isFinite(data8)))){
+validate26.errors = [{instancePath:instancePath+"/filter/device",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data8}];
+return false;
+}
+if(errors === _errs21){
+if((typeof data8 == "number") && (isFinite(data8))){
+if(data8 > 4294967294 || isNaN(data8)){
+validate26.errors = [{instancePath:instancePath+"/filter/device",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data8}];
+return false;
+}
+else {
+if(data8 < 0 || isNaN(data8)){
+validate26.errors = [{instancePath:instancePath+"/filter/device",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data8}];
+return false;
+}
+}
+}
+}
+var valid3 = _errs20 === errors;
+}
+else {
+var valid3 = true;
+}
+if(valid3){
+if(data4.queue !== undefined){
+let data9 = data4.queue;
+const _errs23 = errors;
+const _errs24 = errors;
+if(!(((typeof data9 == "number") && (!(data9 % 1) && !isNaN(data9))) && (isFinite(data9)))){
+validate26.errors = [{instancePath:instancePath+"/filter/queue",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data9}];
+return false;
+}
+if(errors === _errs24){
+if((typeof data9 == "number") && (isFinite(data9))){
+if(data9 > 4294967294 || isNaN(data9)){
+validate26.errors = [{instancePath:instancePath+"/filter/queue",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data9}];
+return false;
+}
+else {
+if(data9 < 0 || isNaN(data9)){
+validate26.errors = [{instancePath:instancePath+"/filter/queue",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data9}];
+return false;
+}
+}
+}
+}
+var valid3 = _errs23 === errors;
+}
+else {
+var valid3 = true;
+}
+}
+}
+}
+}
+}
+}
+else {
+validate26.errors = [{instancePath:instancePath+"/filter",schemaPath:"#/properties/filter/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema31.properties.filter.type,parentSchema:schema31.properties.filter,data:data4}];
+return false;
+}
+}
+var valid0 = _errs10 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.counterSets !== undefined){
+let data10 = data.counterSets;
+const _errs26 = errors;
+if(errors === _errs26){
+if(Array.isArray(data10)){
+var valid9 = true;
+const len1 = data10.length;
+for(let i1=0; i1<len1; i1++){
+let data11 = data10[i1];
+const _errs28 = errors;
+if(errors === _errs28){
+if(data11 && typeof data11 == "object" && !Array.isArray(data11)){
+let missing0;
+if((data11.counters === undefined) && (missing0 = "counters")){
+validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1,schemaPath:"#/properties/counterSets/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema31.properties.counterSets.items.required,parentSchema:schema31.properties.counterSets.items,data:data11}];
+return false;
+}
+else {
+const _errs30 = errors;
+for(const key2 in data11){
+if(!((key2 === "name") || (key2 === "counters"))){
+validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1,schemaPath:"#/properties/counterSets/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key2},message:"must NOT have additional properties",schema:false,parentSchema:schema31.properties.counterSets.items,data:data11}];
+return false;
+break;
+}
+}
+if(_errs30 === errors){
+if(data11.name !== undefined){
+let data12 = data11.name;
+const _errs31 = errors;
+if(typeof data12 !== "string"){
+validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/name",schemaPath:"#/properties/counterSets/items/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema31.properties.counterSets.items.properties.name.type,parentSchema:schema31.properties.counterSets.items.properties.name,data:data12}];
+return false;
+}
+var valid10 = _errs31 === errors;
 }
 else {
 var valid10 = true;
 }
 if(valid10){
-if(data10.counters !== undefined){
-let data12 = data10.counters;
-const _errs31 = errors;
-if(errors === _errs31){
-if(Array.isArray(data12)){
-if(data12.length < 1){
-validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/counters",schemaPath:"#/properties/counterSets/items/properties/counters/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items",schema:1,parentSchema:schema31.properties.counterSets.items.properties.counters,data:data12}];
+if(data11.counters !== undefined){
+let data13 = data11.counters;
+const _errs33 = errors;
+if(errors === _errs33){
+if(Array.isArray(data13)){
+if(data13.length < 1){
+validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/counters",schemaPath:"#/properties/counterSets/items/properties/counters/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items",schema:1,parentSchema:schema31.properties.counterSets.items.properties.counters,data:data13}];
 return false;
 }
 else {
 var valid11 = true;
-const len2 = data12.length;
+const len2 = data13.length;
 for(let i2=0; i2<len2; i2++){
-let data13 = data12[i2];
-const _errs33 = errors;
-const _errs34 = errors;
-if(errors === _errs34){
-if(typeof data13 === "string"){
-if(!pattern1.test(data13)){
-validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/counters/" + i2,schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data13}];
+let data14 = data13[i2];
+const _errs35 = errors;
+const _errs36 = errors;
+if(errors === _errs36){
+if(typeof data14 === "string"){
+if(!pattern1.test(data14)){
+validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/counters/" + i2,schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data14}];
 return false;
 }
 }
 else {
-validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/counters/" + i2,schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data13}];
+validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/counters/" + i2,schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data14}];
 return false;
 }
 }
-var valid11 = _errs33 === errors;
+var valid11 = _errs35 === errors;
 if(!valid11){
 break;
 }
@@ -1511,11 +1524,11 @@ break;
 }
 }
 else {
-validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/counters",schemaPath:"#/properties/counterSets/items/properties/counters/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema31.properties.counterSets.items.properties.counters.type,parentSchema:schema31.properties.counterSets.items.properties.counters,data:data12}];
+validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1+"/counters",schemaPath:"#/properties/counterSets/items/properties/counters/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema31.properties.counterSets.items.properties.counters.type,parentSchema:schema31.properties.counterSets.items.properties.counters,data:data13}];
 return false;
 }
 }
-var valid10 = _errs31 === errors;
+var valid10 = _errs33 === errors;
 }
 else {
 var valid10 = true;
@@ -1525,61 +1538,33 @@ var valid10 = true;
 }
 }
 else {
-validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1,schemaPath:"#/properties/counterSets/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema31.properties.counterSets.items.type,parentSchema:schema31.properties.counterSets.items,data:data10}];
+validate26.errors = [{instancePath:instancePath+"/counterSets/" + i1,schemaPath:"#/properties/counterSets/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema31.properties.counterSets.items.type,parentSchema:schema31.properties.counterSets.items,data:data11}];
 return false;
 }
 }
-var valid9 = _errs26 === errors;
+var valid9 = _errs28 === errors;
 if(!valid9){
 break;
 }
 }
 }
 else {
-validate26.errors = [{instancePath:instancePath+"/counterSets",schemaPath:"#/properties/counterSets/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema31.properties.counterSets.type,parentSchema:schema31.properties.counterSets,data:data9}];
+validate26.errors = [{instancePath:instancePath+"/counterSets",schemaPath:"#/properties/counterSets/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema31.properties.counterSets.type,parentSchema:schema31.properties.counterSets,data:data10}];
 return false;
 }
 }
-var valid0 = _errs24 === errors;
+var valid0 = _errs26 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.sink !== undefined){
-let data14 = data.sink;
-const _errs36 = errors;
-if(!(data14 && typeof data14 == "object" && !Array.isArray(data14))){
-validate26.errors = [{instancePath:instancePath+"/sink",schemaPath:"#/properties/sink/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema31.properties.sink.type,parentSchema:schema31.properties.sink,data:data14}];
-return false;
-}
-var valid0 = _errs36 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.flushIntervalMs !== undefined){
-let data15 = data.flushIntervalMs;
+let data15 = data.sink;
 const _errs38 = errors;
-const _errs39 = errors;
-if(errors === _errs39){
-if((typeof data15 == "number") && (isFinite(data15))){
-if(data15 > 2147483647 || isNaN(data15)){
-validate26.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data15}];
+if(!(data15 && typeof data15 == "object" && !Array.isArray(data15))){
+validate26.errors = [{instancePath:instancePath+"/sink",schemaPath:"#/properties/sink/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema31.properties.sink.type,parentSchema:schema31.properties.sink,data:data15}];
 return false;
-}
-else {
-if(data15 < 0 || isNaN(data15)){
-validate26.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data15}];
-return false;
-}
-}
-}
-else {
-validate26.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data15}];
-return false;
-}
 }
 var valid0 = _errs38 === errors;
 }
@@ -1587,52 +1572,53 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.metricsIntervalMs !== undefined){
-let data16 = data.metricsIntervalMs;
+if(data.flushIntervalMs !== undefined){
+let data16 = data.flushIntervalMs;
+const _errs40 = errors;
 const _errs41 = errors;
 if(errors === _errs41){
 if((typeof data16 == "number") && (isFinite(data16))){
 if(data16 > 2147483647 || isNaN(data16)){
-validate26.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/properties/metricsIntervalMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema31.properties.metricsIntervalMs,data:data16}];
+validate26.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data16}];
 return false;
 }
 else {
-if(data16 < 1 || isNaN(data16)){
-validate26.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/properties/metricsIntervalMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema31.properties.metricsIntervalMs,data:data16}];
+if(data16 < 0 || isNaN(data16)){
+validate26.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data16}];
 return false;
 }
 }
 }
 else {
-validate26.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/properties/metricsIntervalMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema31.properties.metricsIntervalMs.type,parentSchema:schema31.properties.metricsIntervalMs,data:data16}];
+validate26.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data16}];
 return false;
 }
 }
-var valid0 = _errs41 === errors;
+var valid0 = _errs40 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
-if(data.maxBufferBytes !== undefined){
-let data17 = data.maxBufferBytes;
+if(data.metricsIntervalMs !== undefined){
+let data17 = data.metricsIntervalMs;
 const _errs43 = errors;
-if(!(((typeof data17 == "number") && (!(data17 % 1) && !isNaN(data17))) && (isFinite(data17)))){
-validate26.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/properties/maxBufferBytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema31.properties.maxBufferBytes.type,parentSchema:schema31.properties.maxBufferBytes,data:data17}];
-return false;
-}
 if(errors === _errs43){
 if((typeof data17 == "number") && (isFinite(data17))){
-if(data17 > 9007199254740991 || isNaN(data17)){
-validate26.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/properties/maxBufferBytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema31.properties.maxBufferBytes,data:data17}];
+if(data17 > 2147483647 || isNaN(data17)){
+validate26.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/properties/metricsIntervalMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema31.properties.metricsIntervalMs,data:data17}];
 return false;
 }
 else {
-if(data17 < 65536 || isNaN(data17)){
-validate26.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/properties/maxBufferBytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 65536},message:"must be >= 65536",schema:65536,parentSchema:schema31.properties.maxBufferBytes,data:data17}];
+if(data17 < 1 || isNaN(data17)){
+validate26.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/properties/metricsIntervalMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema31.properties.metricsIntervalMs,data:data17}];
 return false;
 }
 }
+}
+else {
+validate26.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/properties/metricsIntervalMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema31.properties.metricsIntervalMs.type,parentSchema:schema31.properties.metricsIntervalMs,data:data17}];
+return false;
 }
 }
 var valid0 = _errs43 === errors;
@@ -1641,23 +1627,22 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.ringCapacity !== undefined){
-let data18 = data.ringCapacity;
+if(data.maxBufferBytes !== undefined){
+let data18 = data.maxBufferBytes;
 const _errs45 = errors;
-const _errs46 = errors;
 if(!(((typeof data18 == "number") && (!(data18 % 1) && !isNaN(data18))) && (isFinite(data18)))){
-validate26.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"halprof-records#/$defs/RingCapacity/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema41.type,parentSchema:schema41,data:data18}];
+validate26.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/properties/maxBufferBytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema31.properties.maxBufferBytes.type,parentSchema:schema31.properties.maxBufferBytes,data:data18}];
 return false;
 }
-if(errors === _errs46){
+if(errors === _errs45){
 if((typeof data18 == "number") && (isFinite(data18))){
-if(data18 > 4194304 || isNaN(data18)){
-validate26.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"halprof-records#/$defs/RingCapacity/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4194304},message:"must be <= 4194304",schema:4194304,parentSchema:schema41,data:data18}];
+if(data18 > 9007199254740991 || isNaN(data18)){
+validate26.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/properties/maxBufferBytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema31.properties.maxBufferBytes,data:data18}];
 return false;
 }
 else {
-if(data18 < 1 || isNaN(data18)){
-validate26.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"halprof-records#/$defs/RingCapacity/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema41,data:data18}];
+if(data18 < 65536 || isNaN(data18)){
+validate26.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/properties/maxBufferBytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 65536},message:"must be >= 65536",schema:65536,parentSchema:schema31.properties.maxBufferBytes,data:data18}];
 return false;
 }
 }
@@ -1669,61 +1654,90 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.sinkTimeoutMs !== undefined){
-let data19 = data.sinkTimeoutMs;
+if(data.ringCapacity !== undefined){
+let data19 = data.ringCapacity;
+const _errs47 = errors;
 const _errs48 = errors;
-const _errs49 = errors;
-if(errors === _errs49){
+if(!(((typeof data19 == "number") && (!(data19 % 1) && !isNaN(data19))) && (isFinite(data19)))){
+validate26.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"halprof-records#/$defs/RingCapacity/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema41.type,parentSchema:schema41,data:data19}];
+return false;
+}
+if(errors === _errs48){
 if((typeof data19 == "number") && (isFinite(data19))){
-if(data19 > 2147483647 || isNaN(data19)){
-validate26.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data19}];
+if(data19 > 4194304 || isNaN(data19)){
+validate26.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"halprof-records#/$defs/RingCapacity/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4194304},message:"must be <= 4194304",schema:4194304,parentSchema:schema41,data:data19}];
 return false;
 }
 else {
-if(data19 < 0 || isNaN(data19)){
-validate26.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data19}];
+if(data19 < 1 || isNaN(data19)){
+validate26.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"halprof-records#/$defs/RingCapacity/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema41,data:data19}];
+return false;
+}
+}
+}
+}
+var valid0 = _errs47 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.sinkTimeoutMs !== undefined){
+let data20 = data.sinkTimeoutMs;
+const _errs50 = errors;
+const _errs51 = errors;
+if(errors === _errs51){
+if((typeof data20 == "number") && (isFinite(data20))){
+if(data20 > 2147483647 || isNaN(data20)){
+validate26.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data20}];
+return false;
+}
+else {
+if(data20 < 0 || isNaN(data20)){
+validate26.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data20}];
 return false;
 }
 }
 }
 else {
-validate26.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data19}];
+validate26.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data20}];
 return false;
 }
 }
-var valid0 = _errs48 === errors;
+var valid0 = _errs50 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.attributes !== undefined){
-let data20 = data.attributes;
-const _errs51 = errors;
-if(errors === _errs51){
-if(data20 && typeof data20 == "object" && !Array.isArray(data20)){
-for(const key3 in data20){
-let data21 = data20[key3];
-const _errs54 = errors;
-if(((typeof data21 !== "string") && (!((typeof data21 == "number") && (isFinite(data21))))) && (typeof data21 !== "boolean")){
-validate26.errors = [{instancePath:instancePath+"/attributes/" + key3.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/attributes/additionalProperties/type",keyword:"type",params:{type: schema31.properties.attributes.additionalProperties.type},message:"must be string,number,boolean",schema:schema31.properties.attributes.additionalProperties.type,parentSchema:schema31.properties.attributes.additionalProperties,data:data21}];
+let data21 = data.attributes;
+const _errs53 = errors;
+if(errors === _errs53){
+if(data21 && typeof data21 == "object" && !Array.isArray(data21)){
+for(const key3 in data21){
+let data22 = data21[key3];
+const _errs56 = errors;
+if(((typeof data22 !== "string") && (!((typeof data22 == "number") && (isFinite(data22))))) && (typeof data22 !== "boolean")){
+validate26.errors = [{instancePath:instancePath+"/attributes/" + key3.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/attributes/additionalProperties/type",keyword:"type",params:{type: schema31.properties.attributes.additionalProperties.type},message:"must be string,number,boolean",schema:schema31.properties.attributes.additionalProperties.type,parentSchema:schema31.properties.attributes.additionalProperties,data:data22}];
 return false;
 }
-var valid16 = _errs54 === errors;
+var valid16 = _errs56 === errors;
 if(!valid16){
 break;
 }
 }
 }
 else {
-validate26.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema31.properties.attributes.type,parentSchema:schema31.properties.attributes,data:data20}];
+validate26.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema31.properties.attributes.type,parentSchema:schema31.properties.attributes,data:data21}];
 return false;
 }
 }
-var valid0 = _errs51 === errors;
+var valid0 = _errs53 === errors;
 }
 else {
 var valid0 = true;
+}
 }
 }
 }
@@ -1747,7 +1761,7 @@ return errors === 0;
 }
 
 export const validateRecordProgramOptions = validate28;
-const schema43 = {"type":"object","additionalProperties":false,"required":["command","sink"],"properties":{"command":{"type":"array","minItems":1,"description":"an array of the program and its arguments","items":{"type":"string","pattern":"^[^\\u0000]*$","description":"a string with no NUL"}},"sink":{"type":"object"},"env":{"type":"object"},"cwd":{"$ref":"#/$defs/Name"},"stdio":{"type":["string","array"],"pattern":"^(inherit|ignore|pipe)$","description":"'inherit', 'ignore', 'pipe' or an array","items":{"type":["string","integer","object","null"],"pattern":"^(inherit|ignore|pipe)$","minimum":0,"description":"'inherit', 'ignore', 'pipe', a descriptor or a stream that has one"}},"signal":{"description":"An AbortSignal."},"preload":{"type":"boolean"},"delayMs":{"$ref":"#/$defs/Milliseconds"},"durationMs":{"type":"number","minimum":1,"maximum":2147483647},"listen":{"$ref":"#/$defs/Name"},"families":{"$ref":"#/$defs/ProfilingOptions/properties/families"},"filter":{"$ref":"#/$defs/ProfilingOptions/properties/filter"},"flushIntervalMs":{"$ref":"#/$defs/ProfilingOptions/properties/flushIntervalMs"},"metricsIntervalMs":{"$ref":"#/$defs/ProfilingOptions/properties/metricsIntervalMs"},"maxBufferBytes":{"$ref":"#/$defs/ProfilingOptions/properties/maxBufferBytes"},"ringCapacity":{"$ref":"#/$defs/ProfilingOptions/properties/ringCapacity"},"sinkTimeoutMs":{"$ref":"#/$defs/ProfilingOptions/properties/sinkTimeoutMs"},"attributes":{"$ref":"#/$defs/ProfilingOptions/properties/attributes"},"onError":{"description":"A function."}}};
+const schema43 = {"type":"object","additionalProperties":false,"required":["command","sink"],"properties":{"command":{"type":"array","minItems":1,"description":"an array of the program and its arguments","items":{"type":"string","pattern":"^[^\\u0000]*$","description":"a string with no NUL"}},"sink":{"type":"object"},"env":{"type":"object"},"cwd":{"$ref":"#/$defs/Name"},"stdio":{"type":["string","array"],"pattern":"^(inherit|ignore|pipe)$","description":"'inherit', 'ignore', 'pipe' or an array","items":{"type":["string","integer","object","null"],"pattern":"^(inherit|ignore|pipe)$","minimum":0,"description":"'inherit', 'ignore', 'pipe', a descriptor or a stream that has one"}},"signal":{"description":"An AbortSignal."},"preload":{"type":"boolean"},"stacks":{"type":"boolean"},"delayMs":{"$ref":"#/$defs/Milliseconds"},"durationMs":{"type":"number","minimum":1,"maximum":2147483647},"listen":{"$ref":"#/$defs/Name"},"families":{"$ref":"#/$defs/ProfilingOptions/properties/families"},"filter":{"$ref":"#/$defs/ProfilingOptions/properties/filter"},"flushIntervalMs":{"$ref":"#/$defs/ProfilingOptions/properties/flushIntervalMs"},"metricsIntervalMs":{"$ref":"#/$defs/ProfilingOptions/properties/metricsIntervalMs"},"maxBufferBytes":{"$ref":"#/$defs/ProfilingOptions/properties/maxBufferBytes"},"ringCapacity":{"$ref":"#/$defs/ProfilingOptions/properties/ringCapacity"},"sinkTimeoutMs":{"$ref":"#/$defs/ProfilingOptions/properties/sinkTimeoutMs"},"attributes":{"$ref":"#/$defs/ProfilingOptions/properties/attributes"},"onError":{"description":"A function."}}};
 const schema56 = {"type":"number","minimum":1,"maximum":2147483647};
 const schema57 = {"type":"integer","minimum":65536,"maximum":9007199254740991};
 const schema60 = {"type":"object","additionalProperties":{"type":["string","number","boolean"]}};
@@ -2110,27 +2124,12 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.delayMs !== undefined){
-let data8 = data.delayMs;
+if(data.stacks !== undefined){
+let data8 = data.stacks;
 const _errs19 = errors;
-const _errs20 = errors;
-if(errors === _errs20){
-if((typeof data8 == "number") && (isFinite(data8))){
-if(data8 > 2147483647 || isNaN(data8)){
-validate28.errors = [{instancePath:instancePath+"/delayMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data8}];
+if(typeof data8 !== "boolean"){
+validate28.errors = [{instancePath:instancePath+"/stacks",schemaPath:"#/properties/stacks/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema43.properties.stacks.type,parentSchema:schema43.properties.stacks,data:data8}];
 return false;
-}
-else {
-if(data8 < 0 || isNaN(data8)){
-validate28.errors = [{instancePath:instancePath+"/delayMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data8}];
-return false;
-}
-}
-}
-else {
-validate28.errors = [{instancePath:instancePath+"/delayMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data8}];
-return false;
-}
 }
 var valid0 = _errs19 === errors;
 }
@@ -2138,46 +2137,52 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.durationMs !== undefined){
-let data9 = data.durationMs;
+if(data.delayMs !== undefined){
+let data9 = data.delayMs;
+const _errs21 = errors;
 const _errs22 = errors;
 if(errors === _errs22){
 if((typeof data9 == "number") && (isFinite(data9))){
 if(data9 > 2147483647 || isNaN(data9)){
-validate28.errors = [{instancePath:instancePath+"/durationMs",schemaPath:"#/properties/durationMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema43.properties.durationMs,data:data9}];
+validate28.errors = [{instancePath:instancePath+"/delayMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data9}];
 return false;
 }
 else {
-if(data9 < 1 || isNaN(data9)){
-validate28.errors = [{instancePath:instancePath+"/durationMs",schemaPath:"#/properties/durationMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema43.properties.durationMs,data:data9}];
+if(data9 < 0 || isNaN(data9)){
+validate28.errors = [{instancePath:instancePath+"/delayMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data9}];
 return false;
 }
 }
 }
 else {
-validate28.errors = [{instancePath:instancePath+"/durationMs",schemaPath:"#/properties/durationMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema43.properties.durationMs.type,parentSchema:schema43.properties.durationMs,data:data9}];
+validate28.errors = [{instancePath:instancePath+"/delayMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data9}];
 return false;
 }
 }
-var valid0 = _errs22 === errors;
+var valid0 = _errs21 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
-if(data.listen !== undefined){
-let data10 = data.listen;
+if(data.durationMs !== undefined){
+let data10 = data.durationMs;
 const _errs24 = errors;
-const _errs25 = errors;
-if(errors === _errs25){
-if(typeof data10 === "string"){
-if(!pattern1.test(data10)){
-validate28.errors = [{instancePath:instancePath+"/listen",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data10}];
+if(errors === _errs24){
+if((typeof data10 == "number") && (isFinite(data10))){
+if(data10 > 2147483647 || isNaN(data10)){
+validate28.errors = [{instancePath:instancePath+"/durationMs",schemaPath:"#/properties/durationMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema43.properties.durationMs,data:data10}];
+return false;
+}
+else {
+if(data10 < 1 || isNaN(data10)){
+validate28.errors = [{instancePath:instancePath+"/durationMs",schemaPath:"#/properties/durationMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema43.properties.durationMs,data:data10}];
 return false;
 }
 }
+}
 else {
-validate28.errors = [{instancePath:instancePath+"/listen",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data10}];
+validate28.errors = [{instancePath:instancePath+"/durationMs",schemaPath:"#/properties/durationMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema43.properties.durationMs.type,parentSchema:schema43.properties.durationMs,data:data10}];
 return false;
 }
 }
@@ -2187,51 +2192,33 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.families !== undefined){
+if(data.listen !== undefined){
+let data11 = data.listen;
+const _errs26 = errors;
 const _errs27 = errors;
+if(errors === _errs27){
+if(typeof data11 === "string"){
+if(!pattern1.test(data11)){
+validate28.errors = [{instancePath:instancePath+"/listen",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data11}];
+return false;
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/listen",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data11}];
+return false;
+}
+}
+var valid0 = _errs26 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.families !== undefined){
+const _errs29 = errors;
 if(!(validate29(data.families, {instancePath:instancePath+"/families",parentData:data,parentDataProperty:"families",rootData}))){
 vErrors = vErrors === null ? validate29.errors : vErrors.concat(validate29.errors);
 errors = vErrors.length;
-}
-var valid0 = _errs27 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.filter !== undefined){
-const _errs28 = errors;
-if(!(validate31(data.filter, {instancePath:instancePath+"/filter",parentData:data,parentDataProperty:"filter",rootData}))){
-vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
-errors = vErrors.length;
-}
-var valid0 = _errs28 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.flushIntervalMs !== undefined){
-let data13 = data.flushIntervalMs;
-const _errs29 = errors;
-const _errs30 = errors;
-if(errors === _errs30){
-if((typeof data13 == "number") && (isFinite(data13))){
-if(data13 > 2147483647 || isNaN(data13)){
-validate28.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/flushIntervalMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data13}];
-return false;
-}
-else {
-if(data13 < 0 || isNaN(data13)){
-validate28.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/flushIntervalMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data13}];
-return false;
-}
-}
-}
-else {
-validate28.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/flushIntervalMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data13}];
-return false;
-}
 }
 var valid0 = _errs29 === errors;
 }
@@ -2239,146 +2226,187 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.metricsIntervalMs !== undefined){
-let data14 = data.metricsIntervalMs;
+if(data.filter !== undefined){
+const _errs30 = errors;
+if(!(validate31(data.filter, {instancePath:instancePath+"/filter",parentData:data,parentDataProperty:"filter",rootData}))){
+vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+errors = vErrors.length;
+}
+var valid0 = _errs30 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.flushIntervalMs !== undefined){
+let data14 = data.flushIntervalMs;
+const _errs31 = errors;
 const _errs32 = errors;
-const _errs33 = errors;
-if(errors === _errs33){
+if(errors === _errs32){
 if((typeof data14 == "number") && (isFinite(data14))){
 if(data14 > 2147483647 || isNaN(data14)){
-validate28.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/metricsIntervalMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema56,data:data14}];
+validate28.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/flushIntervalMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data14}];
 return false;
 }
 else {
-if(data14 < 1 || isNaN(data14)){
-validate28.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/metricsIntervalMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema56,data:data14}];
+if(data14 < 0 || isNaN(data14)){
+validate28.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/flushIntervalMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data14}];
 return false;
 }
 }
 }
 else {
-validate28.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/metricsIntervalMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema56.type,parentSchema:schema56,data:data14}];
+validate28.errors = [{instancePath:instancePath+"/flushIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/flushIntervalMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data14}];
 return false;
 }
 }
-var valid0 = _errs32 === errors;
+var valid0 = _errs31 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.metricsIntervalMs !== undefined){
+let data15 = data.metricsIntervalMs;
+const _errs34 = errors;
+const _errs35 = errors;
+if(errors === _errs35){
+if((typeof data15 == "number") && (isFinite(data15))){
+if(data15 > 2147483647 || isNaN(data15)){
+validate28.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/metricsIntervalMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema56,data:data15}];
+return false;
+}
+else {
+if(data15 < 1 || isNaN(data15)){
+validate28.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/metricsIntervalMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema56,data:data15}];
+return false;
+}
+}
+}
+else {
+validate28.errors = [{instancePath:instancePath+"/metricsIntervalMs",schemaPath:"#/$defs/ProfilingOptions/properties/metricsIntervalMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema56.type,parentSchema:schema56,data:data15}];
+return false;
+}
+}
+var valid0 = _errs34 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.maxBufferBytes !== undefined){
-let data15 = data.maxBufferBytes;
-const _errs35 = errors;
-const _errs36 = errors;
-if(!(((typeof data15 == "number") && (!(data15 % 1) && !isNaN(data15))) && (isFinite(data15)))){
-validate28.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/$defs/ProfilingOptions/properties/maxBufferBytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema57.type,parentSchema:schema57,data:data15}];
+let data16 = data.maxBufferBytes;
+const _errs37 = errors;
+const _errs38 = errors;
+if(!(((typeof data16 == "number") && (!(data16 % 1) && !isNaN(data16))) && (isFinite(data16)))){
+validate28.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/$defs/ProfilingOptions/properties/maxBufferBytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema57.type,parentSchema:schema57,data:data16}];
 return false;
 }
-if(errors === _errs36){
-if((typeof data15 == "number") && (isFinite(data15))){
-if(data15 > 9007199254740991 || isNaN(data15)){
-validate28.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/$defs/ProfilingOptions/properties/maxBufferBytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema57,data:data15}];
+if(errors === _errs38){
+if((typeof data16 == "number") && (isFinite(data16))){
+if(data16 > 9007199254740991 || isNaN(data16)){
+validate28.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/$defs/ProfilingOptions/properties/maxBufferBytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema57,data:data16}];
 return false;
 }
 else {
-if(data15 < 65536 || isNaN(data15)){
-validate28.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/$defs/ProfilingOptions/properties/maxBufferBytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 65536},message:"must be >= 65536",schema:65536,parentSchema:schema57,data:data15}];
+if(data16 < 65536 || isNaN(data16)){
+validate28.errors = [{instancePath:instancePath+"/maxBufferBytes",schemaPath:"#/$defs/ProfilingOptions/properties/maxBufferBytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 65536},message:"must be >= 65536",schema:65536,parentSchema:schema57,data:data16}];
 return false;
 }
 }
 }
 }
-var valid0 = _errs35 === errors;
+var valid0 = _errs37 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.ringCapacity !== undefined){
-let data16 = data.ringCapacity;
-const _errs38 = errors;
-const _errs39 = errors;
-if(!(((typeof data16 == "number") && (!(data16 % 1) && !isNaN(data16))) && (isFinite(data16)))){
-validate28.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"#/$defs/ProfilingOptions/properties/ringCapacity/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema41.type,parentSchema:schema41,data:data16}];
+let data17 = data.ringCapacity;
+const _errs40 = errors;
+const _errs41 = errors;
+if(!(((typeof data17 == "number") && (!(data17 % 1) && !isNaN(data17))) && (isFinite(data17)))){
+validate28.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"#/$defs/ProfilingOptions/properties/ringCapacity/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema41.type,parentSchema:schema41,data:data17}];
 return false;
 }
-if(errors === _errs39){
-if((typeof data16 == "number") && (isFinite(data16))){
-if(data16 > 4194304 || isNaN(data16)){
-validate28.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"#/$defs/ProfilingOptions/properties/ringCapacity/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4194304},message:"must be <= 4194304",schema:4194304,parentSchema:schema41,data:data16}];
+if(errors === _errs41){
+if((typeof data17 == "number") && (isFinite(data17))){
+if(data17 > 4194304 || isNaN(data17)){
+validate28.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"#/$defs/ProfilingOptions/properties/ringCapacity/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4194304},message:"must be <= 4194304",schema:4194304,parentSchema:schema41,data:data17}];
 return false;
 }
 else {
-if(data16 < 1 || isNaN(data16)){
-validate28.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"#/$defs/ProfilingOptions/properties/ringCapacity/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema41,data:data16}];
+if(data17 < 1 || isNaN(data17)){
+validate28.errors = [{instancePath:instancePath+"/ringCapacity",schemaPath:"#/$defs/ProfilingOptions/properties/ringCapacity/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema41,data:data17}];
 return false;
 }
 }
 }
 }
-var valid0 = _errs38 === errors;
+var valid0 = _errs40 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.sinkTimeoutMs !== undefined){
-let data17 = data.sinkTimeoutMs;
-const _errs41 = errors;
-const _errs42 = errors;
-if(errors === _errs42){
-if((typeof data17 == "number") && (isFinite(data17))){
-if(data17 > 2147483647 || isNaN(data17)){
-validate28.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/ProfilingOptions/properties/sinkTimeoutMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data17}];
+let data18 = data.sinkTimeoutMs;
+const _errs43 = errors;
+const _errs44 = errors;
+if(errors === _errs44){
+if((typeof data18 == "number") && (isFinite(data18))){
+if(data18 > 2147483647 || isNaN(data18)){
+validate28.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/ProfilingOptions/properties/sinkTimeoutMs/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data18}];
 return false;
 }
 else {
-if(data17 < 0 || isNaN(data17)){
-validate28.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/ProfilingOptions/properties/sinkTimeoutMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data17}];
+if(data18 < 0 || isNaN(data18)){
+validate28.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/ProfilingOptions/properties/sinkTimeoutMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data18}];
 return false;
 }
 }
 }
 else {
-validate28.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/ProfilingOptions/properties/sinkTimeoutMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data17}];
+validate28.errors = [{instancePath:instancePath+"/sinkTimeoutMs",schemaPath:"#/$defs/ProfilingOptions/properties/sinkTimeoutMs/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data18}];
 return false;
 }
 }
-var valid0 = _errs41 === errors;
+var valid0 = _errs43 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.attributes !== undefined){
-let data18 = data.attributes;
-const _errs44 = errors;
-const _errs45 = errors;
-if(errors === _errs45){
-if(data18 && typeof data18 == "object" && !Array.isArray(data18)){
-for(const key1 in data18){
-let data19 = data18[key1];
-const _errs48 = errors;
-if(((typeof data19 !== "string") && (!((typeof data19 == "number") && (isFinite(data19))))) && (typeof data19 !== "boolean")){
-validate28.errors = [{instancePath:instancePath+"/attributes/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/ProfilingOptions/properties/attributes/additionalProperties/type",keyword:"type",params:{type: schema60.additionalProperties.type},message:"must be string,number,boolean",schema:schema60.additionalProperties.type,parentSchema:schema60.additionalProperties,data:data19}];
+let data19 = data.attributes;
+const _errs46 = errors;
+const _errs47 = errors;
+if(errors === _errs47){
+if(data19 && typeof data19 == "object" && !Array.isArray(data19)){
+for(const key1 in data19){
+let data20 = data19[key1];
+const _errs50 = errors;
+if(((typeof data20 !== "string") && (!((typeof data20 == "number") && (isFinite(data20))))) && (typeof data20 !== "boolean")){
+validate28.errors = [{instancePath:instancePath+"/attributes/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/ProfilingOptions/properties/attributes/additionalProperties/type",keyword:"type",params:{type: schema60.additionalProperties.type},message:"must be string,number,boolean",schema:schema60.additionalProperties.type,parentSchema:schema60.additionalProperties,data:data20}];
 return false;
 }
-var valid12 = _errs48 === errors;
+var valid12 = _errs50 === errors;
 if(!valid12){
 break;
 }
 }
 }
 else {
-validate28.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/$defs/ProfilingOptions/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema60.type,parentSchema:schema60,data:data18}];
+validate28.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/$defs/ProfilingOptions/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema60.type,parentSchema:schema60,data:data19}];
 return false;
 }
 }
-var valid0 = _errs44 === errors;
+var valid0 = _errs46 === errors;
 }
 else {
 var valid0 = true;
+}
 }
 }
 }

@@ -35,6 +35,12 @@ export const ROCTX_VARIABLE = 'HALPROF_ROCTX';
 /** Starts the names of the variables that hal/launch/note.cc describes. */
 export const INHERITED_VARIABLE = 'HALPROF_INHERITED';
 
+/** Is set for a program that is to take no call stacks, even between sessions. */
+export const NO_STACKS_VARIABLE = 'HALPROF_NO_STACKS';
+
+/** How much of the start of a file is in a stack frame's hash of it. That holds its headers and its build id. */
+export const LIBRARY_HASH_BYTES = 4096;
+
 /** Where launchers put a process's rank. They run inside one another, so the innermost come first. */
 export const RANK_VARIABLES = ['RANK', 'OMPI_COMM_WORLD_RANK', 'MV2_COMM_WORLD_RANK', 'PMIX_RANK', 'PMI_RANK', 'PALS_RANKID', 'FLUX_TASK_RANK', 'SLURM_PROCID'] as const;
 

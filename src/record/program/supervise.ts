@@ -1,6 +1,6 @@
 // The two ways to run a recorder: for as long as a command, or as a listener until told to stop.
 import path from 'node:path';
-import { ENDPOINT_VARIABLE } from '../generated/protocol.js';
+import { ENDPOINT_VARIABLE, NO_STACKS_VARIABLE } from '../generated/protocol.js';
 import type { ProcessEnd } from '../native/addon.js';
 import type { Family } from '../recorder/gate.js';
 import { Device } from '../session/device.js';
@@ -34,10 +34,12 @@ async function withDevice<T>(use: (device: Device) => Promise<T>): Promise<T> {
 /** Opens the recorder to programs, and resolves with the variables that they need besides `env`. */
 async function accept(
   device: Device,
-  { listen, preload = true }: RecordSettings,
+  { listen, session, preload = true }: RecordSettings,
   env: NodeJS.ProcessEnv,
 ): Promise<Record<string, string>> {
   const variables = device.childEnv(env, { roctx: preload });
+  // Between sessions there is no gate to say so.
+  if (session.stacks === false) variables[NO_STACKS_VARIABLE] = '1';
   if (!listen) return variables;
   await device.listen(listen);
   // At that socket, a program also finds a later recorder.

@@ -16,6 +16,7 @@ import type { ProblemLog } from './problem-log.js';
 import { metadataChunks } from './metadata-chunks.js';
 import { producerProblems } from './producer-problems.js';
 import { ProducerState, type Surroundings } from './producer-state.js';
+import { StackNames } from './stack-names.js';
 
 /** Whether records of this type can have come only from a user of the C API. */
 function showsApiUse(type: ChunkType, report: SourceReport | undefined): boolean {
@@ -40,6 +41,7 @@ export class BacklogReader {
   readonly #problems: ProblemLog;
   readonly #ownQueues = new Set<bigint>();
   readonly #sources = new Map<number, ProducerState>();
+  readonly #stackNames = new StackNames();
   readonly #writtenDevices = new Set<DeviceRecord>();
 
   constructor(around: Surroundings, problems: ProblemLog) {
@@ -110,6 +112,10 @@ export class BacklogReader {
         if (!(error instanceof HalprofError)) throw error;
         this.#cutOff(source, error);
       }
+      const frames = entries.flatMap((entry) =>
+        entry.type === 'stack-frames' ? entry.record : [],
+      );
+      this.#stackNames.name(frames, source.pid);
       return [source, entries];
     });
     const { records, queuesPerDevice } = this.#around.devices;

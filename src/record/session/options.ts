@@ -4,7 +4,7 @@ import { checkOptions } from '../../options/check.js';
 import { checkSink } from '../sinks/check-sink.js';
 import { checkCallback } from '../../options/values.js';
 import { Filter, type CaptureFilter } from '../recorder/filter.js';
-import type { Family } from '../recorder/gate.js';
+import { isWanted, type Family } from '../recorder/gate.js';
 
 export interface CounterSet {
   name?: string | undefined;
@@ -16,6 +16,8 @@ export interface ProfilingOptions {
   families?: readonly Family[] | undefined;
   /** If no family is named: executable metadata, device queue events and dispatch events. */
   lightweight?: boolean | undefined;
+  /** False leaves out the call stacks of other programs' allocations and waits. */
+  stacks?: boolean | undefined;
   sink?: Sink | undefined;
   filter?: CaptureFilter | undefined;
   /** For the `counters` family. */
@@ -39,6 +41,8 @@ export interface ProfilingOptions {
 /** Checked and copied options, with their defaults. */
 export interface Settings {
   families: Family[];
+  /** Whether a family has call stacks, and they are wanted. */
+  stacks: boolean;
   sink: Sink;
   filter: Filter;
   counterSets: CounterSet[];
@@ -72,6 +76,7 @@ export function settingsOf(options: ProfilingOptions): Settings | undefined {
   checkSink('beginProfiling: sink', sink);
   return {
     families,
+    stacks: options.stacks !== false && isWanted('stack-frames', families),
     sink,
     filter,
     counterSets: structuredClone([...counterSets]),

@@ -110,6 +110,8 @@ export class ProducerState {
         // The pid that the socket reports is in our namespace. A container's own could equal another's.
         entry.record.pid = this.pid || entry.record.pid;
         return this.processId === OWN_PROCESS ? undefined : entry;
+      case 'stack-frames':
+        return this.#around.settings.stacks ? entry : undefined;
       case 'queues': {
         const { device, queue } = entry.record;
         this.announcedQueues++;

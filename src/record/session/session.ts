@@ -1,4 +1,5 @@
 import { wrapError, type HalprofError, type Status } from '../../base/errors.js';
+import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import { decodeLog } from '../native/log-entries.js';
 import type { Problem, SessionResult } from '../../model/problems.js';
 import { checkOptions } from '../../options/check.js';
@@ -41,6 +42,7 @@ export interface Session extends AsyncDisposable {
 
 /** How long a producer has to hand over finished work. Only a stopped or stuck one needs it. */
 const HARVEST_MS = 1000;
+const HARVEST_AT_BEGIN_MS = 200;
 const HARVEST_AT_EXIT_MS = 200;
 
 export interface SessionSetup extends Surroundings {
@@ -97,9 +99,10 @@ export class ActiveSession implements Session {
         const counters = await providers.prepare(this.id);
         await backend.openClocks();
         this.#setup.excuses.read(); // Those that are over concern no session.
-        const rings = Uint8Array.from(ringsOf(families));
+        // Stacks have no ring, but their gate tells a producer to take them.
+        const stacks = settings.stacks ? [CHUNK_TYPES['stack-frames'].id] : [];
         const epoch = backend.prepare(
-          rings,
+          Uint8Array.from([...ringsOf(families), ...stacks]),
           settings.ringCapacity,
           settings.maxBufferBytes,
           filter.toString(),
@@ -116,6 +119,8 @@ export class ActiveSession implements Session {
         await providers.enable();
         backend.startSampling();
         if (this.#state === 'beginning') this.#admit(epoch);
+        // Programs that are running say what they have allocated, before the session can end.
+        if (families.includes('memory-events')) await backend.settle(HARVEST_AT_BEGIN_MS, 0, false);
       } catch (error) {
         const failures = new Failures();
         failures.add('beginProfiling', error);

@@ -3,7 +3,11 @@
 import { encodeChunk, type ChunkFields } from '../../format/chunk-encoder.js';
 import { RANGE_EVENT_TYPE } from '../../format/generated/layouts.js';
 import type { ChunkType } from '../../format/generated/records.js';
-import { RangeEventWord as Range, ThreadRecordWord } from '../../format/generated/words.js';
+import {
+  RangeEventWord as Range,
+  StackFrameWord,
+  ThreadRecordWord,
+} from '../../format/generated/words.js';
 import { encodeRecords } from '../../format/record-codec.js';
 import { joinRecords, wordOf, type RecordRef } from '../../format/record-copy.js';
 import { fieldsAfter, payloadOf } from '../../format/session-chunks.js';
@@ -33,6 +37,7 @@ export interface PastRecord extends RecordRef {
 export const functionKey = (executable: Id, ordinal: number): string =>
   `function ${executable} ${ordinal}`;
 export const executableKey = (id: Id): string => `executable ${id}`;
+export const stackKey = (id: number): string => `stack ${id}`;
 export const commandBufferKey = (id: Id): string => `commands ${id}`;
 
 /** For each record in a chunk of definitions, the key by which events cite it. */
@@ -43,6 +48,7 @@ function keysOf({ type, bytes }: SinkChunk): string[] {
   );
   return Array.from({ length: end / step }, (_, row) => {
     const at = row * step;
+    if (type === 'stack-frames') return stackKey(words[at + StackFrameWord.stackId]);
     if (buffer >= 0) return commandBufferKey(keyAt(words, at + buffer));
     const id = keyAt(words, at + executable);
     return ordinal >= 0 ? functionKey(id, words[at + ordinal]) : executableKey(id);

@@ -15,6 +15,7 @@ import {
   executableKey,
   recordsOf,
   functionKey,
+  stackKey,
   type PastRecord,
   type SessionHistory,
   type Id,
@@ -42,6 +43,7 @@ class Citations {
   readonly #restated = new Map<number, Set<number>>();
   readonly #functions = new Map<Id, Set<number>>();
   readonly #commandBuffers = new Set<Id>();
+  readonly #stacks = new Set<number>([0]);
   readonly #ranges = new Set<Id>();
 
   constructor(
@@ -79,6 +81,7 @@ class Citations {
     for (let at = wordOf(type, 'threadId'), last = 0; at < end; last = words[at], at += step) {
       if (words[at] !== last) this.add(this.process.thread(words[at]));
     }
+    for (let at = wordOf(type, 'stackId'); at < end; at += step) this.#citeStack(words[at]);
     const [executable, ordinal] = [wordOf(type, 'executableId'), wordOf(type, 'functionOrdinal')];
     for (let at = 0; at + executable < end; at += step)
       this.#citeFunction(
@@ -100,6 +103,12 @@ class Citations {
     if (this.#commandBuffers.has(id)) return;
     this.#commandBuffers.add(id);
     this.#define(commandBufferKey(id));
+  }
+
+  #citeStack(id: number): void {
+    if (this.#stacks.has(id)) return;
+    this.#stacks.add(id);
+    this.#define(stackKey(id));
   }
 
   #define(key: string): void {
