@@ -1,7 +1,7 @@
 import { kernelOf, type Kernel } from '../model/symbols.js';
 import type { Scopes } from '../model/scopes.js';
-import type { Step } from '../model/timeline.js';
-import { summaries, type Analysis, type Pass } from './pass.js';
+import type { Launches } from './breakdown.js';
+import type { Analysis } from './pass.js';
 import { Timing, type Spans } from '../model/spans.js';
 import { HistogramSet, type DurationStatistics, type Histogram } from '../base/histogram.js';
 
@@ -28,20 +28,11 @@ interface Row {
 export const KERNEL_TYPES = ['dispatch-events', 'host-execution-events', 'launch-samples'] as const;
 
 /** Durations by kernel and timing source. */
-export class Kernels implements Pass {
-  readonly types = KERNEL_TYPES;
+export class Kernels {
   private readonly rows: (Row | undefined)[] = [];
   private readonly durations = new HistogramSet();
 
   constructor(private readonly scopes: Scopes) {}
-
-  add({ kernels: spans }: Step): void {
-    if (!spans) return;
-    const { count, kernel, durationNs } = spans;
-    for (let i = 0; (i = this.durations.addWithin(kernel, durationNs, i, count)) < count; i++) {
-      this.addOne(spans, i);
-    }
-  }
 
   addOne(spans: Spans, i: number): void {
     const row = this.rows[spans.kernel[i]] ?? this.newRow(spans.kernel[i]);
@@ -49,6 +40,11 @@ export class Kernels implements Pass {
     if (timing <= Timing.DurationOnly) this.durations.add(spans.kernel[i], spans.durationNs[i]);
     else if (timing === Timing.NoRate) row.untimed++;
     else row.invalid++;
+  }
+
+  addMany(kernel: number, { durations, untimed }: Launches): void {
+    (this.rows[kernel] ?? this.newRow(kernel)).untimed += untimed;
+    this.durations.add(kernel, durations);
   }
 
   merge(later: this): void {
@@ -59,10 +55,6 @@ export class Kernels implements Pass {
       row.invalid += theirs.invalid;
       row.untimed += theirs.untimed;
     });
-  }
-
-  finish(analysis: Analysis): void {
-    analysis.summary.kernels = summaries((analysis.kernels = this.ranked()));
   }
 
   /** By total time. More may be added afterwards. */

@@ -6,14 +6,16 @@ import { Timeline, type Step } from '../model/timeline.js';
 import { Activity } from './activity.js';
 import { Copies } from './copies.js';
 import { Counters } from './counters.js';
+import { Graphs } from './graphs.js';
 import { Groups } from './groups.js';
 import { Inventory } from './inventory.js';
-import { Kernels } from './kernels.js';
 import { LaunchTiming } from './launch-timing.js';
 import { Memory } from './memory.js';
 import { Metrics } from './metrics.js';
 import type { Analysis, Pass } from './pass.js';
 import { RangeTimes } from './range-times.js';
+import { Shapes } from './shapes.js';
+import { Streams } from './streams.js';
 import type { Summary, SummaryOptions } from './summary.js';
 
 /** Every pass, over one slice of a timeline. */
@@ -31,7 +33,9 @@ export class Passes {
   ) {
     const { scopes } = timeline;
     this.list = [
-      new Kernels(scopes),
+      new Shapes(scopes),
+      new Streams(scopes),
+      new Graphs(scopes),
       ...(by ? [new Groups(scopes, by)] : []),
       new LaunchTiming(timeline),
       new Activity(scopes, midway),

@@ -7,11 +7,14 @@ import type { Problem } from '../model/problems.js';
 import type { DeviceSummary } from './activity.js';
 import type { CopySummary } from './copies.js';
 import type { CounterSummary } from './counters.js';
+import type { GraphSummary } from './graphs.js';
 import type { KernelSummary } from './kernels.js';
 import type { LaunchTimingSummary } from './launch-timing.js';
 import type { MemorySummary } from './memory.js';
 import type { MetricSummary } from './metrics.js';
 import type { RangeSummary } from './range-times.js';
+import type { DetailedKernel } from './shapes.js';
+import type { StreamSummary } from './streams.js';
 
 export interface SummaryOptions extends TimelineOptions {
   /** Also rank the kernels of each process or device, in `groups`. */
@@ -83,7 +86,10 @@ export interface Summary {
   /** The largest relative error of a percentile. */
   percentileError: number;
   /** By `totalNs`, descending. */
-  kernels: KernelSummary[];
+  kernels: DetailedKernel[];
+  /** These two are by `totalNs`, descending, and empty unless the runtime's calls were recorded. */
+  streams: StreamSummary[];
+  graphs: GraphSummary[];
   groups?: GroupSummary[];
   /** Only where a launch timer was at work. */
   launchTiming?: LaunchTimingSummary;

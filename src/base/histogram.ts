@@ -220,14 +220,14 @@ export class HistogramSet {
   }
 
   /**
-   * Adds `values[i]` to the histogram `ids[i]`, for `i` from `from`. Stops at `to`, at NaN, or at
-   * a value that needs `add`, and returns where.
+   * Adds `values[i]` to the histogram `ids[i]`, for `i` from `from`. Stops at `to`, at NaN, at a
+   * negative id or at a value that needs `add`, and returns where.
    */
   addWithin(ids: Int32Array, values: Float64Array, from: number, to: number): number {
     const { pool, places } = this;
     for (let i = from; i < to; i++) {
       const place = 2 * ids[i];
-      if (place >= places.length) return i;
+      if (place < 0 || place >= places.length) return i;
       const at = places[place];
       const value = values[i];
       if (!(value >= pool[at + Cell.Min] && value <= pool[at + Cell.Max] && value < LARGE))

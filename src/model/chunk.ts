@@ -67,6 +67,8 @@ export interface DispatchRecords {
   ticksAt: number;
   executableAt: number;
   ordinalAt: number;
+  /** The three workgroup counts, which the three workgroup sizes follow. */
+  shapeAt: number;
   /** Where all of them ran, if they hold no device, queue, source, flaw or submit time. */
   place: { device: number; queue: number } | undefined;
   /** One of them in our layout. */

@@ -32,6 +32,7 @@ export class OwnDispatches implements DispatchRecords {
   readonly ticksAt = 4 * Word.startTick;
   readonly executableAt = 4 * Word.executableId;
   readonly ordinalAt = 4 * Word.functionOrdinal;
+  readonly shapeAt = 4 * Word.workgroupCount;
   readonly place = undefined;
 
   constructor({ bytes, stride }: Payload) {

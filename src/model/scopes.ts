@@ -8,6 +8,7 @@ import { HalprofError } from '../base/errors.js';
 import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { ABSENT } from '../format/layout.js';
+import { Builds } from './builds.js';
 import { CallSites } from './call-sites.js';
 import type { Chunk, UnknownChunk } from './chunk.js';
 import { ClockRuns } from './clock-runs.js';
@@ -106,6 +107,7 @@ export interface Queue {
 /** Makes each scope when it is first referred to, so that lost metadata costs only its names. */
 export class Scopes {
   readonly symbols = new Symbols();
+  readonly builds = new Builds();
   readonly sessions = new Map<bigint, Session>();
   readonly queues: Queue[] = [];
   private readonly identities = new Map<string, Device>();
@@ -157,6 +159,8 @@ export class Scopes {
     const { type, payload } = chunk;
     if (type === 'executable-functions') {
       for (const record of decodeRecords(type, payload)) this.defineFunction(process, record);
+    } else if (type === 'executables') {
+      this.builds.define(chunk, process);
     } else if (type === 'call-names' || type === 'stack-frames') {
       process.callSites.define(chunk);
     } else if (type === 'device-metric-descriptors') {

@@ -1,6 +1,8 @@
 // The table of kernels.
 import type { KernelSummary } from '../analysis/kernels.js';
+import type { DetailedKernel } from '../analysis/shapes.js';
 import type { Summary } from '../analysis/summary.js';
+import { kernelParts } from './kernel-parts.js';
 import { table, type Column, type Table } from './table.js';
 import { duration, integer, percent } from './units.js';
 
@@ -13,11 +15,26 @@ const SOURCE_TITLES: Record<string, string> = {
 /** The ways in which a kernel can be timed. Each has a table of its own. */
 export const SOURCES = Object.keys(SOURCE_TITLES);
 
-export function kernelTable(summary: Summary, source: string, limit: number): Table {
+/** A kernel with less of the time than this is not worth more than one row. */
+const MIN_SPLIT_SHARE = 0.01;
+
+function withParts(kernel: DetailedKernel, rank: number): KernelSummary[] {
+  const parts = rank === 0 || kernel.share >= MIN_SPLIT_SHARE ? kernelParts(kernel) : [];
+  const { symbol, source, share, totalNs } = kernel;
+  const rows = parts.map(({ label, ...part }, i) => ({
+    ...{ symbol, source, invalid: 0, untimed: 0, share: (share * part.totalNs) / totalNs },
+    ...part,
+    name: `${i < parts.length - 1 ? '├' : '└'} ${label}`,
+  }));
+  return [kernel, ...rows];
+}
+
+/** With `split`, a kernel whose shapes or builds differ in time has rows for those under its own. */
+export function kernelTable(summary: Summary, source: string, limit: number, split = false): Table {
   const kernels = summary.kernels.filter((kernel) => kernel.source === source);
   const scaled = kernels.some((k) => (k.launches ?? 0) > k.count);
   const columns: Column<KernelSummary>[] = [
-    { title: 'Total', cell: (k) => duration(k.minNs === null ? null : k.totalNs) },
+    { title: 'Total', cell: (k) => duration(k.count === k.untimed ? null : k.totalNs) },
     {
       title: 'Estimated total',
       cell: (k) => (k.launches ? `~${duration(k.estimatedTotalNs ?? null)}` : '-'),
@@ -36,5 +53,8 @@ export function kernelTable(summary: Summary, source: string, limit: number): Ta
     { title: 'Kernel', cell: (k) => k.name, kind: 'name' },
   ];
   const note = `Percentiles are within ${percent(summary.percentileError)}.`;
-  return table(SOURCE_TITLES[source], kernels, limit, columns, note);
+  const shown = kernels.slice(0, limit);
+  const rows = split ? shown.flatMap(withParts) : shown;
+  const omitted = kernels.length - shown.length;
+  return { ...table(SOURCE_TITLES[source], rows, Infinity, columns, note), omitted };
 }

@@ -7,6 +7,7 @@ import type { Summary } from '../analysis/summary.js';
 import { counted } from '../model/problems.js';
 import { SOURCES } from './kernel-table.js';
 import { launchTimingText } from './launch-timing-text.js';
+import { streamTables } from './stream-tables.js';
 import { table, type Column, type Table } from './table.js';
 import { bandwidth, bytes, duration, integer, measure, ordinal, percent } from './units.js';
 
@@ -219,6 +220,7 @@ export function detailTables(summary: Summary, limit: number): Table[] {
   const sourced = ranges.filter((range) => range.source);
   return [
     ...busyTables(summary, limit),
+    ...streamTables(summary, limit),
     table('Ranges', ranges, limit, [
       { title: 'Kernel time', cell: (r) => duration(r.totalNs) },
       { title: 'Self', cell: (r) => duration(r.selfNs) },

@@ -33,7 +33,7 @@ export function summaryText(
   const tables = [
     unfinishedTable(summary, limit),
     groupTable(summary, top ?? Infinity),
-    ...SOURCES.map((source) => kernelTable(summary, source, top ?? Infinity)),
+    ...SOURCES.map((source) => kernelTable(summary, source, top ?? Infinity, true)),
     ...detailTables(summary, limit),
   ].map(tableNamer(kernelsIn(summary), names));
   return joinBlocks([

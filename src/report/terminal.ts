@@ -6,7 +6,7 @@ import { integer } from './units.js';
 
 const GUTTER = '  ';
 /** Optional columns give way before names get narrower than this. */
-const COMFORTABLE_NAME = 24;
+const COMFORTABLE_NAME = 32;
 const MIN_NAME = 12;
 
 /** Wraps at spaces. Lines after the first are indented by two more. */

@@ -29,6 +29,10 @@ function mixedCapture(random) {
         device: below(2),
         queue: below(3),
         submitTimeNs,
+        workgroupCount: [below(4), 1, 1],
+        streamKey: below(4),
+        graph: below(3),
+        graphNode: below(3),
         flaw: below(30) ? 0 : 'stale',
       };
       return [`k${below(4)}`, start, start + 1 + below(10 ** (1 + below(6))), fields];
@@ -111,6 +115,7 @@ test('any split of a capture, merged, gives the answer of the whole', async () =
     for (const [key, value] of Object.entries(whole.summary))
       if (value?.length !== 0) filled.add(key);
   }
+  assert.ok(filled.has('streams') && filled.has('graphs'));
   for (const key of ['groups', 'launchTiming', 'ranges', 'copies', 'memory', 'metrics', 'counters'])
     assert.ok(filled.has(key), `no capture had ${key}`);
 });

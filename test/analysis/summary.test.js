@@ -30,10 +30,13 @@ test('kernels are ranked by total time, and timing sources never share a row', a
     ['dispatch', 40, 0.4],
     ['host', 7, 1],
   ]);
+  const times = { minNs: 10, meanNs: 20, stddevNs: 10, p50Ns: 20, p99Ns: 30, maxNs: 30 };
+  const all = { count: 3, totalNs: 60, ...times };
   assert.deepEqual(kernels[1], {
     ...{ name: 'void reduce<float>(float*)', symbol: '_Z6reduceIfEvPT_', source: 'dispatch' },
-    ...{ count: 3, invalid: 0, untimed: 0, share: 0.6, totalNs: 60 },
-    ...{ minNs: 10, meanNs: 20, stddevNs: 10, p50Ns: 20, p99Ns: 30, maxNs: 30 },
+    ...{ invalid: 0, untimed: 0, share: 0.6, ...all },
+    shapes: [{ grid: null, workgroup: null, ...all }],
+    builds: [{ hash: null, pid: 100, executableId: String(2n ** 60n), ...all }],
   });
 });
 
@@ -174,7 +177,9 @@ test('groups split the kernels by process or by device', async () => {
   assert.ok(Math.abs(slow / fast - 2) < 0.02);
   for (const { device, kernels } of (await summaryOf(path, { by: 'device' })).groups) {
     assert.deepEqual(kernels, groups[device].kernels);
-    assert.deepEqual(kernels, (await summaryOf(path, { device })).kernels);
+    const alone = (await summaryOf(path, { device })).kernels;
+    for (const kernel of alone) for (const key of ['shapes', 'builds']) delete kernel[key];
+    assert.deepEqual(kernels, alone);
   }
 });
 

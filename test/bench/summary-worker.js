@@ -4,13 +4,13 @@ import fs from 'node:fs';
 import { openCapture } from 'halprof';
 import { decodeHeader, recordLengths } from '../../dist/read/ireeprof/headers.js';
 import { chunkLength, readEnvelope } from '../../dist/format/chunk-envelope.js';
-import { CHUNK_TYPES } from '../../dist/format/generated/layouts.js';
+import { CHUNK_TYPES, DISPATCH_EVENT } from '../../dist/format/generated/layouts.js';
 
 /** Where each format's chunks start, how to find the dispatches in one, and their word offsets. */
 const FORMATS = {
   halprof: {
     start: 16,
-    words: { stride: 38, ticks: 0, executable: 4, ordinal: 6 },
+    words: { stride: DISPATCH_EVENT.size / 4, ticks: 0, executable: 4, ordinal: 6 },
     frame(head, view) {
       const length = chunkLength(view, 0);
       const { type, payloadOffset } = readEnvelope(head, length);

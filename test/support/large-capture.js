@@ -13,8 +13,9 @@ const START_NS = 2 ** 46;
 const WORD = Object.fromEntries(DISPATCH_EVENT.fields.map((f) => [f.name, f.offset / 4]));
 
 /**
- * Writes a capture of any size without holding it: `kernels` in random order with 40% jitter, on
- * `queues` queues of two devices. Returns the total time of all kernels.
+ * Writes a capture of any size without holding it: `kernels` in random order with 40% jitter and
+ * four shapes, on `queues` queues of two devices, a stream each.
+ * Returns the total time of all kernels.
  */
 export function writeLargeCapture(path, dispatches, { queues = 4, kernels = 256 } = {}) {
   const random = seededRandom(1);
@@ -75,6 +76,9 @@ export function writeLargeCapture(path, dispatches, { queues = 4, kernels = 256 
       store(at + WORD.eventId, ++done);
       words[at + WORD.executableId] = 1 + (kernel >> 5);
       words[at + WORD.functionOrdinal] = kernel & 31;
+      words.fill(1, at + WORD.workgroupCount, at + WORD.workgroupSize + 3);
+      words[at + WORD.workgroupCount] = 64 << (done & 3);
+      words[at + WORD.streamKey] = 1 + lane;
       words[at + WORD.device] = lanes[lane].device;
       words[at + WORD.queue] = lanes[lane].queue;
     }

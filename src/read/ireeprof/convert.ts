@@ -52,6 +52,7 @@ export class IreeDispatches implements DispatchRecords {
   readonly ticksAt = 72;
   readonly executableAt = 32;
   readonly ordinalAt = 44;
+  readonly shapeAt = 48;
 
   constructor(
     readonly view: DataView,

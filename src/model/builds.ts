@@ -1,0 +1,48 @@
+// Which code object a kernel came from.
+import { IdTable } from '../base/id-table.js';
+import { ensure } from '../base/maps.js';
+import { decodeRecords } from '../format/record-codec.js';
+import { baseOf } from '../format/words.js';
+import type { Chunk } from './chunk.js';
+import type { Process } from './scopes.js';
+
+/** A code object, known by its hash or else by the one executable that holds it. */
+export interface Build {
+  /** 32 hexadecimal digits. */
+  hash: string | null;
+  /** These two are null where there is a hash, since any number of executables may share it. */
+  pid: number | null;
+  executableId: string | null;
+}
+
+/** Numbers each distinct build, across all sessions and processes. */
+export class Builds {
+  readonly list: Build[] = [];
+  private readonly hashed = new Map<string, number>();
+  private readonly executables = new Map<Process, IdTable>();
+
+  /** Takes in a chunk of `executables`. */
+  define({ payload }: Chunk, process: Process): void {
+    for (const { executableId, codeObjectHash } of decodeRecords('executables', payload)) {
+      if (!codeObjectHash.some(Boolean)) continue;
+      const hash = codeObjectHash.map((half) => half.toString(16).padStart(16, '0')).join('');
+      const build = { hash, pid: null, executableId: null };
+      const index = ensure(this.hashed, hash, () => this.list.push(build) - 1);
+      const { low, high } = baseOf(executableId);
+      this.tableOf(process).set(low, high, 0, index);
+    }
+  }
+
+  /** From the two words of an executable's id, and 0, to `list`. */
+  tableOf(process: Process): IdTable {
+    return ensure(this.executables, process, () => new IdTable());
+  }
+
+  /** Makes a build of an executable that `tableOf` lacks. */
+  addUnhashed(process: Process, low: number, high: number): number {
+    const executableId = String((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0));
+    const index = this.list.push({ hash: null, pid: process.pid, executableId }) - 1;
+    this.tableOf(process).set(low, high, 0, index);
+    return index;
+  }
+}
