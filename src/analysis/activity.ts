@@ -178,6 +178,8 @@ export class Activity implements Pass {
       .sort((a, b) => compareDevices(a.identity, b.identity))
       .map((device) => ({
         summary: this.finishDevice(device, analysis),
+        identity: device.identity,
+        aligned: device.aligned,
         plot: device.aligned ? device.busy.plot() : undefined,
       }));
     analysis.summary.devices = summaries(analysis.devices);

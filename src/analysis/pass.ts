@@ -1,19 +1,25 @@
 import type { Histogram } from '../base/histogram.js';
 import type { ChunkType } from '../format/generated/records.js';
-import type { Process } from '../model/scopes.js';
+import type { Device, Process } from '../model/scopes.js';
 import type { Step } from '../model/timeline.js';
 import type { DeviceSummary } from './activity.js';
+import type { SteadyIdle } from './idle/idle.js';
 import type { KernelSummary } from './kernels.js';
 import type { MemorySummary } from './memory.js';
 import type { MetricSummary } from './metrics.js';
+import type { RankSummary } from './ranks.js';
 import type { Plot } from './series.js';
+import type { ProcessStatistics, StepStatistics } from './steps/step-statistics.js';
 import type { ProcessSummary, Summary } from './summary.js';
 
 /** What the passes fill in: a summary, and what a report draws beside its rows. */
 export interface Analysis {
   summary: Summary;
   kernels: { summary: KernelSummary; durations: Histogram }[];
-  devices: { summary: DeviceSummary; plot: Plot | undefined }[];
+  devices: { summary: DeviceSummary; identity: Device; aligned: boolean; plot: Plot | undefined }[];
+  steps: StepStatistics;
+  idle: SteadyIdle[];
+  ranks: { summary: RankSummary; steps: ProcessStatistics }[];
   memory: { summary: MemorySummary; plot: Plot }[];
   metrics: { summary: MetricSummary; plot: Plot }[];
   kernelTimes: Map<Process, ProcessSummary['kernelTime']>;
@@ -28,6 +34,11 @@ export interface Pass {
   merge(later: this): void;
   /** Fills in its part, once. The passes that are listed before it have filled in theirs. */
   finish(analysis: Analysis): void;
+}
+
+/** Gives a chunk to the passes that want it. */
+export function offer(passes: readonly Pass[], step: Step): void {
+  for (const pass of passes) if (pass.types?.includes(step.chunk.type) ?? true) pass.add(step);
 }
 
 export const summaries = <T>(rows: { summary: T }[]): T[] => rows.map(({ summary }) => summary);

@@ -2,25 +2,45 @@
 import { invalid } from '../base/errors.js';
 import { PERCENTILE_ERROR } from '../base/histogram.js';
 import type { CaptureSource } from '../model/chunk.js';
-import { Timeline, type Step } from '../model/timeline.js';
+import type { Step, Timeline } from '../model/timeline.js';
 import { Activity } from './activity.js';
+import { Calls } from './calls.js';
 import { Copies } from './copies.js';
 import { Counters } from './counters.js';
 import { Graphs } from './graphs.js';
+import { Commands } from './findings/commands.js';
+import { findingsOf } from './findings/findings.js';
 import { Groups } from './groups.js';
+import { Idle } from './idle/idle.js';
 import { Inventory } from './inventory.js';
 import { LaunchTiming } from './launch-timing.js';
 import { Memory } from './memory.js';
 import { Metrics } from './metrics.js';
-import type { Analysis, Pass } from './pass.js';
+import { notesOn } from './notes.js';
+import { Overlap } from './overlap.js';
+import { offer, type Analysis, type Pass } from './pass.js';
 import { RangeTimes } from './range-times.js';
 import { Shapes } from './shapes.js';
 import { Streams } from './streams.js';
+import { Ranks } from './ranks.js';
+import { readWithStepRule, type StepRule } from './steps/step-rule.js';
+import { Steps, type StepListener } from './steps/steps.js';
 import type { Summary, SummaryOptions } from './summary.js';
+import { TimeOrder } from './time-order/time-order.js';
+
+export interface PassOptions extends SummaryOptions {
+  /** What a step is. Its `isStep` must be the timeline's. */
+  rule?: StepRule | undefined;
+  onStep?: StepListener | undefined;
+  /** For the commands that findings suggest. */
+  files?: readonly string[] | undefined;
+}
 
 /** Every pass, over one slice of a timeline. */
 export class Passes {
+  readonly rangeTimes: RangeTimes;
   private readonly list: Pass[];
+  private readonly commands: Commands;
 
   /**
    * With `midway`, this slice is to be merged into an earlier one. Passes that depend on what came
@@ -28,10 +48,14 @@ export class Passes {
    */
   constructor(
     private readonly timeline: Timeline,
-    { by }: SummaryOptions,
+    { by, step, rule, onStep, files = [] }: PassOptions,
     midway = false,
   ) {
     const { scopes } = timeline;
+    const steps = new Steps(timeline, rule, onStep);
+    const idle = new Idle(scopes, (process) => steps.steadyFromNs(process));
+    this.commands = new Commands(files, step);
+    this.rangeTimes = new RangeTimes(timeline.ranges);
     this.list = [
       new Shapes(scopes),
       new Streams(scopes),
@@ -39,7 +63,9 @@ export class Passes {
       ...(by ? [new Groups(scopes, by)] : []),
       new LaunchTiming(timeline),
       new Activity(scopes, midway),
-      new RangeTimes(timeline.ranges),
+      new TimeOrder(timeline, [steps, idle, new Overlap(scopes), new Ranks(scopes)], midway),
+      this.rangeTimes,
+      new Calls(timeline),
       new Copies(scopes),
       new Memory(timeline, midway),
       new Metrics(timeline),
@@ -49,7 +75,7 @@ export class Passes {
   }
 
   add(step: Step): void {
-    for (const pass of this.list) if (pass.types?.includes(step.chunk.type) ?? true) pass.add(step);
+    offer(this.list, step);
   }
 
   merge(later: Passes): void {
@@ -62,6 +88,7 @@ export class Passes {
     const summary = {
       complete: accounts.problems.length === 0,
       ...accounts,
+      findings: [] as Summary['findings'],
       unfinished: unfinished.map(({ process, symbol, device, queue }) => ({
         name: scopes.symbols.name(symbol),
         symbol: scopes.symbols.symbol(symbol),
@@ -74,17 +101,24 @@ export class Passes {
     } as Summary;
     const analysis = { summary } as Analysis;
     for (const pass of this.list) pass.finish(analysis);
+    summary.findings = findingsOf(analysis, this.timeline.selector, this.commands);
+    summary.notes = notesOn(summary);
     return analysis;
   }
 }
 
-export async function analyze(source: CaptureSource, options: SummaryOptions): Promise<Analysis> {
+/** `listen` makes a listener for the steps. If it is called again, the first one's steps were wrong. */
+export async function analyze(
+  source: CaptureSource,
+  options: SummaryOptions,
+  listen?: () => StepListener,
+): Promise<Analysis> {
   const { by } = options;
   if (by !== undefined && by !== 'process' && by !== 'device') {
     throw invalid(`by must be process or device, not ${String(by)}`);
   }
-  const timeline = await Timeline.open(source, options);
-  const passes = new Passes(timeline, options);
-  for await (const step of timeline.steps()) passes.add(step);
+  const open = (timeline: Timeline, rule: StepRule | undefined): Passes =>
+    new Passes(timeline, { ...options, rule, onStep: listen?.(), files: source.files });
+  const passes = await readWithStepRule(source, options, open);
   return passes.finish();
 }

@@ -1,3 +1,4 @@
+import { Histogram } from '../base/histogram.js';
 import { ensure } from '../base/maps.js';
 import { textKey } from '../base/text-key.js';
 import type { Analysis, Pass } from './pass.js';
@@ -15,6 +16,10 @@ export interface RangeSummary {
   /** How many ranges there were, and how long they were open on the host. */
   count: number;
   openNs: number;
+  /** Of how long each was open; null if none ended. */
+  p50Ns: number | null;
+  p99Ns: number | null;
+  maxNs: number | null;
   /** Nested ranges included. */
   kernels: number;
   totalNs: number;
@@ -32,10 +37,21 @@ function addSums(to: Sums, from: Sums | undefined): void {
 
 /** The paths of one name. */
 interface Row extends Pick<RangeSummary, 'name' | 'count' | 'openNs'> {
+  paths: RangePath[];
   self: Sums;
   total: Sums;
   /** How many of them lie around the path that is being visited. */
   depth: number;
+}
+
+function latencies(paths: RangePath[]): Pick<RangeSummary, 'p50Ns' | 'p99Ns' | 'maxNs'> {
+  const all = new Histogram();
+  for (const { durations } of paths) {
+    if (typeof durations === 'number') all.add(durations);
+    else if (durations) all.merge(durations);
+  }
+  const { p50Ns, p99Ns, maxNs } = all.statistics();
+  return { p50Ns, p99Ns, maxNs };
 }
 
 /** Kernel time by enclosing range. */
@@ -74,8 +90,9 @@ export class RangeTimes implements Pass {
 
   finish({ summary }: Analysis): void {
     summary.ranges = [...this.rows()]
-      .flatMap(({ name, count, openNs, self, total }): RangeSummary[] => {
-        const empty = { name, source: null, count, openNs, kernels: 0, totalNs: 0, selfNs: 0 };
+      .flatMap(({ name, count, openNs, paths, self, total }): RangeSummary[] => {
+        const open = { count, openNs, ...latencies(paths) };
+        const empty = { name, source: null, ...open, kernels: 0, totalNs: 0, selfNs: 0 };
         const timed = TIMING_SOURCES.flatMap((source, i) => {
           const [kernels, totalNs, selfNs] = [total[2 * i], total[2 * i + 1], self[2 * i + 1]];
           return kernels > 0 ? { ...empty, source, kernels, totalNs, selfNs } : [];
@@ -83,6 +100,11 @@ export class RangeTimes implements Pass {
         return timed.length > 0 || count === 0 ? timed : [empty];
       })
       .sort((a, b) => b.totalNs - a.totalNs || b.openNs - a.openNs);
+  }
+
+  /** The time of the kernels whose innermost range has this path, however they were timed. */
+  selfNs({ index }: RangePath): number {
+    return this.sums.get(index)?.reduce((sum, value, i) => sum + (i % 2) * value, 0) ?? 0;
   }
 
   private sumsOf(path: number): Sums {
@@ -98,6 +120,7 @@ export class RangeTimes implements Pass {
         name,
         count: 0,
         openNs: 0,
+        paths: [] as RangePath[],
         self: noSums(),
         total: noSums(),
         depth: 0,
@@ -118,6 +141,7 @@ export class RangeTimes implements Pass {
       }
       const row = rows[next.index];
       row.count += next.count;
+      row.paths.push(next);
       if (row.depth++ === 0) {
         row.openNs += next.openNs;
         addSums(row.total, within[next.index]);

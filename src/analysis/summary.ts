@@ -5,16 +5,23 @@ import type { TimingSource } from '../model/symbols.js';
 import type { TimelineOptions } from '../model/timeline.js';
 import type { Problem } from '../model/problems.js';
 import type { DeviceSummary } from './activity.js';
+import type { CallSummary } from './calls.js';
 import type { CopySummary } from './copies.js';
 import type { CounterSummary } from './counters.js';
 import type { GraphSummary } from './graphs.js';
+import type { Finding } from './findings/finding.js';
+import type { IdleSummary, LongIdleSummary } from './idle/idle.js';
 import type { KernelSummary } from './kernels.js';
 import type { LaunchTimingSummary } from './launch-timing.js';
 import type { MemorySummary } from './memory.js';
 import type { MetricSummary } from './metrics.js';
+import type { Note } from './notes.js';
+import type { OverlapSummary } from './overlap.js';
 import type { RangeSummary } from './range-times.js';
 import type { DetailedKernel } from './shapes.js';
 import type { StreamSummary } from './streams.js';
+import type { RankSummary } from './ranks.js';
+import type { StepsSummary } from './steps/steps.js';
 
 export interface SummaryOptions extends TimelineOptions {
   /** Also rank the kernels of each process or device, in `groups`. */
@@ -81,6 +88,12 @@ export interface Summary {
   /** Recorded dispatches whose ticks cannot be used, by reason. */
   invalidDispatches: Partial<Record<InvalidReason, number>>;
   unfinished: UnfinishedDispatch[];
+  /** What is worth fixing, by cost. A healthy run has none. */
+  findings: Finding[];
+  /** What the capture cannot tell, though nothing was lost. */
+  notes: Note[];
+  /** Null if none were found. */
+  steps: StepsSummary | null;
   /** The largest error of any dispatch's host time; null if none has one. */
   clockUncertaintyNs: number | null;
   /** The largest relative error of a percentile. */
@@ -94,6 +107,14 @@ export interface Summary {
   /** Only where a launch timer was at work. */
   launchTiming?: LaunchTimingSummary;
   devices: DeviceSummary[];
+  idle: IdleSummary[];
+  /** The longest gaps after warm-up, and then those within it. */
+  longestIdle: LongIdleSummary[];
+  overlap: OverlapSummary[];
+  /** Of the processes that have one. */
+  ranks: RankSummary[];
+  /** By `totalNs`, descending. */
+  calls: CallSummary[];
   ranges: RangeSummary[];
   copies: CopySummary[];
   memory: MemorySummary[];

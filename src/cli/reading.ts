@@ -23,6 +23,8 @@ export const SELECTION_FLAGS = {
   rank: { value: 'N', help: 'Only the process of this rank' },
   device: { value: 'N', help: 'Only this device' },
   name: { value: 'GLOB', help: "Only kernels whose whole name or symbol matches, as '*gemm*'" },
+  range: { value: 'GLOB', help: 'Only what was launched or called inside a range of this name' },
+  step: { value: 'GLOB', help: 'Take ranges of this name as the steps, in place of those found' },
   from: { value: 'TIME', help: 'Only from this long after the start, as 250ms or 1.5s' },
   to: { value: 'TIME', help: 'Only until this long after the start' },
 };
@@ -37,6 +39,8 @@ export const selectionOf = (flags: FlagValues<typeof SELECTION_FLAGS>): Selectio
   rank: wholeNumber('rank', flags.rank),
   device: wholeNumber('device', flags.device),
   name: flags.name,
+  range: flags.range,
+  step: flags.step,
   fromNs: durationNs('from', flags.from),
   toNs: durationNs('to', flags.to),
 });

@@ -1,9 +1,13 @@
-import { RANGE_EVENT_TYPE } from '../format/generated/layouts.js';
+import { Histogram } from '../base/histogram.js';
+import { RANGE_EVENT_TYPE, RANGE_ROLE } from '../format/generated/layouts.js';
 import { RangeEventWord as Word } from '../format/generated/words.js';
 import { textKey } from '../base/text-key.js';
 import type { Chunk } from './chunk.js';
+import { isMarkedStep, type StepTest } from './range-names.js';
+import { Recent, type Key } from './recent.js';
 import type { Process } from './scopes.js';
 import type { Selector } from './selection.js';
+import { ThreadRanges } from './thread-ranges.js';
 import { isZero, keyAt, nsSince, wordsOf } from '../format/words.js';
 
 /** A dispatch may cite a range that has ended, so at least this many of those are remembered. */
@@ -28,14 +32,36 @@ export interface RangePath {
   /** How many began, and how long those that ended were open. */
   count: number;
   openNs: number;
+  /** How long each was open. Most paths of a program that numbers its ranges have only one. */
+  durations: Histogram | number | undefined;
+  /** Its first range was a framework's operator. */
+  operator: boolean;
 }
 
-type Key = number | bigint;
-
-/** One range: its own name, and the path that it counts towards. */
-export interface Range {
+/** A range's own name, and the path that it counts towards. */
+interface Named {
   name: string;
   path: RangePath;
+}
+
+export interface Range extends Named {
+  threadId: number;
+  startNs: number;
+  /** Infinite while it is open. */
+  endNs: number;
+  /** The step that it is or lies in. */
+  step: StepRange | undefined;
+  /** It, or a range around it, matches the selection. */
+  selected: boolean;
+  /** The outermost range around it is a framework's operator. */
+  underOperator: boolean;
+}
+
+/** A range that is a step. `serial` counts them from 0, as they are read. */
+export interface StepRange {
+  serial: number;
+  process: Process;
+  range: Range;
 }
 
 /** Where a range was from one time on, since a range around it had ended. */
@@ -45,42 +71,34 @@ interface Move extends Range {
 /** Of one range's moves. Its events are seldom written more than a few moves late. */
 const MOVES_KEPT = 64;
 
-/** A map by process and id that forgets its oldest entries. */
-class Recent<T> {
-  private young: Map<Key, T>[] = [];
-  private old: Map<Key, T>[] = [];
-  private size = 0;
-
-  get(process: Process, key: Key): T | undefined {
-    return this.young[process.index]?.get(key) ?? this.old[process.index]?.get(key);
+function addDuration(path: RangePath, ns: number): void {
+  path.openNs += ns;
+  if (typeof path.durations === 'number') {
+    const first = path.durations;
+    (path.durations = new Histogram()).add(first);
   }
-
-  set(process: Process, key: Key, value: T): void {
-    this.ageBeyond(REMEMBERED_IN_A_FLUSH);
-    this.size++;
-    (this.young[process.index] ??= new Map()).set(key, value);
-  }
-
-  ageBeyond(size: number): void {
-    if (this.size > size) [this.old, this.young, this.size] = [this.young, [], 0];
-  }
-
-  delete(process: Process, key: Key): void {
-    if (this.young[process.index]?.delete(key)) this.size--;
-    else this.old[process.index]?.delete(key);
-  }
+  if (path.durations) path.durations.add(ns);
+  else path.durations = ns;
 }
 
 /** Follows range events, so that the range that an event cites has a name. */
 export class Ranges {
   readonly paths: RangePath[] = [];
+  readonly threads = new ThreadRanges();
+  /** The steps that began in the latest chunk. */
+  newSteps: StepRange[] = [];
+  /** Whether the program has called any range a step. */
+  anyMarkedStep = false;
+  private readonly processes = new Set<number>();
+  private stepCount = 0;
+  private unknown: Range | undefined;
   private readonly roots = new Map<string, RangePath>();
-  private readonly open = new Recent<Range & { startNs: number }>();
-  private readonly ended = new Recent<Range>();
+  private readonly open = new Recent<Range>(REMEMBERED_IN_A_FLUSH);
+  private readonly ended = new Recent<Range>(REMEMBERED_IN_A_FLUSH);
   /** A range may end on another thread, whose events may be written first. */
-  private readonly earlyEnds = new Recent<number>();
+  private readonly earlyEnds = new Recent<number>(REMEMBERED_IN_A_FLUSH);
 
-  private readonly moves = new Recent<Move[]>();
+  private readonly moves = new Recent<Move[]>(REMEMBERED_IN_A_FLUSH);
   /** The `textKey` of each name that has a path, and of the latest that were refused one. */
   private readonly names = new Set<string>();
   private refused = [new Set<string>(), new Set<string>()];
@@ -88,29 +106,42 @@ export class Ranges {
   /** Whether the path of any range depends on the time. */
   anyMoved = false;
 
-  constructor(private readonly selector: Selector) {}
+  constructor(
+    private readonly selector: Selector,
+    private readonly isStep?: StepTest,
+  ) {}
+
+  /** How many processes have ranges. */
+  get processCount(): number {
+    return this.processes.size;
+  }
 
   add(chunk: Chunk, process: Process): void {
+    this.processes.add(process.index);
     if (chunk.sequence !== this.lastSequence + 1) {
       for (const map of [this.open, this.ended, this.earlyEnds, this.moves])
         map.ageBeyond(REMEMBERED);
     }
     this.lastSequence = chunk.sequence;
+    this.newSteps = [];
+    this.threads.changes = [];
     const { words, step, end } = wordsOf(chunk.payload);
     const { buffer, byteOffset, length } = chunk.payload.bytes;
     const heap = Buffer.from(buffer, byteOffset, length).subarray(end * 4);
     const timeAt = (at: number): number =>
       nsSince(words, at + Word.hostTimeNs, process.session.origin);
-    const take = (at: number, parent: RangePath | undefined): void => {
+    const take = (at: number, parent: Range | undefined): void => {
       const key = keyAt(words, at + Word.rangeId);
       if (words[at + Word.type] === RANGE_EVENT_TYPE.reparent)
         return this.move(process, key, timeAt(at), parent);
       const from = words[at + Word.name];
       const name = heap.toString('utf8', from, from + words[at + Word.name + 1]);
-      this.begin(process, key, timeAt(at), this.place(parent, name));
+      const role = words[at + Word.role];
+      const range = this.inside(parent, name, role, words[at + Word.threadId], timeAt(at));
+      this.begin(process, key, range, role, parent);
     };
-    const parentOf = (at: number): RangePath | undefined =>
-      this.find(process, keyAt(words, at + Word.parentId), timeAt(at))?.path;
+    const parentOf = (at: number): Range | undefined =>
+      this.find(process, keyAt(words, at + Word.parentId), timeAt(at));
     // A parent may have begun on another thread, whose events may be written later.
     const waiting: number[] = [];
     for (let at = 0; at < end; at += step) {
@@ -128,7 +159,8 @@ export class Ranges {
   /** The range whose id is at `words[at]`, if there is one, as it was at `ns`, or else as it is. */
   at(process: Process, words: Uint32Array, at: number, ns = NaN): Range | undefined {
     if (isZero(words, at)) return undefined;
-    return this.find(process, keyAt(words, at), ns) ?? this.place(undefined, '(unknown range)');
+    const range = this.find(process, keyAt(words, at), ns);
+    return range ?? (this.unknown ??= this.inside(undefined, '(unknown range)', 0, 0, NaN));
   }
 
   private find(process: Process, key: Key, ns: number): Range | undefined {
@@ -138,40 +170,73 @@ export class Ranges {
     return moved ?? this.open.get(process, key) ?? this.ended.get(process, key);
   }
 
-  private begin(process: Process, key: Key, ns: number, { name, path }: Range): void {
-    if (this.selector.hasTime(ns)) path.count++;
-    this.open.set(process, key, { name, path, startNs: ns });
+  /** A new range, with what it takes over from `parent`. */
+  private inside(
+    parent: Range | undefined,
+    text: string,
+    role: number,
+    threadId: number,
+    startNs: number,
+  ): Range {
+    const operator = role === RANGE_ROLE.operator;
+    const { name, path } = this.place(parent?.path, text, operator);
+    const selected = parent?.selected || this.selector.hasRange(name);
+    const underOperator = parent?.underOperator ?? operator;
+    const step = parent?.step;
+    return { name, path, threadId, startNs, endNs: Infinity, step, selected, underOperator };
+  }
+
+  private begin(process: Process, key: Key, range: Range, role: number, parent?: Range): void {
+    if (this.counts(range)) range.path.count++;
+    this.anyMarkedStep ||= isMarkedStep(range.name, role);
+    if (!range.step && this.isStep?.(range.name, role))
+      this.newSteps.push((range.step = { serial: this.stepCount++, process, range }));
+    this.threads.begin(
+      process,
+      range,
+      this.selector.byRange && range.selected && !parent?.selected,
+    );
+    this.open.set(process, key, range);
     const endNs = this.earlyEnds.get(process, key);
     if (endNs === undefined) return;
     this.earlyEnds.delete(process, key);
     this.end(process, key, endNs);
   }
 
-  private move(process: Process, key: Key, ns: number, parent: RangePath | undefined): void {
-    const name = this.find(process, key, ns)?.name;
-    if (name === undefined) return;
+  private move(process: Process, key: Key, ns: number, parent: Range | undefined): void {
+    const range = this.find(process, key, ns);
+    if (!range) return;
     this.anyMoved = true;
+    const moved = this.inside(parent, range.name, 0, range.threadId, range.startNs);
+    if (range.step?.range === this.open.get(process, key)) moved.step = range.step;
     const earlier = this.moves.get(process, key)?.slice(1 - MOVES_KEPT) ?? [];
-    this.moves.set(process, key, [...earlier, { fromNs: ns, ...this.place(parent, name) }]);
+    this.moves.set(process, key, [...earlier, { ...moved, fromNs: ns }]);
   }
 
   private end(process: Process, key: Key, ns: number): void {
     const range = this.open.get(process, key);
     if (!range) return this.earlyEnds.set(process, key, ns);
-    if (this.selector.hasTime(range.startNs)) range.path.openNs += Math.max(0, ns - range.startNs);
+    range.endNs = Math.max(ns, range.startNs);
+    if (this.counts(range)) addDuration(range.path, range.endNs - range.startNs);
+    this.threads.end(process, range);
     this.open.delete(process, key);
     this.ended.set(process, key, range);
   }
 
-  private place(parent: RangePath | undefined, name: string): Range {
+  private counts({ selected, startNs }: Range): boolean {
+    return selected && this.selector.hasTime(startNs);
+  }
+
+  private place(parent: RangePath | undefined, name: string, operator = false): Named {
     const key = textKey(name);
     const known = (parent ? parent.children : this.roots)?.get(key);
     if (known) return { name: known.name, path: known };
     if (this.paths.length >= MAX_PATHS && name !== OVERFLOW && !this.admits(key)) {
       return { name, path: parent?.name === OVERFLOW ? parent : this.place(parent, OVERFLOW).path };
     }
-    if (parent && this.paths.length >= 2 * MAX_PATHS) return this.place(undefined, name);
-    const path = { index: this.paths.length, name, parent, count: 0, openNs: 0 };
+    if (parent && this.paths.length >= 2 * MAX_PATHS) return this.place(undefined, name, operator);
+    const index = this.paths.length;
+    const path = { index, name, parent, count: 0, openNs: 0, durations: undefined, operator };
     (parent ? (parent.children ??= new Map()) : this.roots).set(key, path);
     this.names.add(key);
     this.paths.push(path);

@@ -12,6 +12,10 @@ export interface Selection {
   device?: number | undefined;
   /** A glob for a kernel's whole name or symbol. */
   name?: string | undefined;
+  /** A glob for the whole name of a range. Kernels, calls and copies inside one are kept. */
+  range?: string | undefined;
+  /** A glob for the whole name of the ranges that are steps. By default steps are looked for. */
+  step?: string | undefined;
   /** Events that start from this time on, in nanoseconds since the capture began. */
   fromNs?: number | undefined;
   /** Events that start before this time. */
@@ -19,7 +23,8 @@ export interface Selection {
 }
 
 const NUMBERS = ['session', 'pid', 'rank', 'device', 'fromNs', 'toNs'] as const;
-export const SELECTION_KEYS = [...NUMBERS, 'name'] as const;
+const GLOBS = ['name', 'range', 'step'] as const;
+export const SELECTION_KEYS = [...NUMBERS, ...GLOBS] as const;
 
 /** A checked selection, bound to one reading. */
 export class Selector {
@@ -30,6 +35,11 @@ export class Selector {
   readonly narrow: boolean;
   /** Whether only some events of a selected kernel may be left in. */
   readonly partsKernels: boolean;
+  readonly byRange: boolean;
+  /** Whether kernels may be left out from between those that are kept. */
+  readonly leavesHoles: boolean;
+  /** Whether a range of this name is selected, whatever lies around it. */
+  readonly hasRange: (name: string) => boolean;
   private readonly glob: ((name: string) => boolean) | undefined;
   private readonly verdicts = new Map<number, boolean>();
 
@@ -43,16 +53,22 @@ export class Selector {
     for (const key of NUMBERS) {
       if (selection[key] !== undefined && !Number.isFinite(selection[key])) refuse(key, 'a number');
     }
-    const { name, device, fromNs = -Infinity, toNs = Infinity } = selection;
-    if (name !== undefined && typeof name !== 'string') refuse('name', 'a string');
+    const { name, range, device, fromNs = -Infinity, toNs = Infinity } = selection;
+    for (const key of GLOBS) {
+      if (selection[key] !== undefined && typeof selection[key] !== 'string')
+        refuse(key, 'a string');
+    }
     if (toNs <= fromNs) {
       throw invalid('the time window must end after it starts');
     }
     [this.fromNs, this.toNs] = [fromNs, toNs];
     this.glob = name === undefined ? undefined : compileGlob(name);
     this.windowed = fromNs > -Infinity || toNs < Infinity;
-    this.partsKernels = this.windowed || device !== undefined;
-    this.narrow = this.windowed || name !== undefined || device !== undefined;
+    this.byRange = range !== undefined;
+    this.hasRange = range === undefined ? () => true : compileGlob(range);
+    this.leavesHoles = this.byRange || name !== undefined;
+    this.partsKernels = this.windowed || this.byRange || device !== undefined;
+    this.narrow = this.partsKernels || name !== undefined;
   }
 
   /** Records of a whole session belong to each of its processes. */

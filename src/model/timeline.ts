@@ -1,5 +1,13 @@
+import {
+  DispatchEventWord,
+  HostExecutionEventWord,
+  LaunchSampleWord,
+  QueueDeviceEventWord,
+} from '../format/generated/words.js';
+import type { ChunkType } from '../format/generated/records.js';
 import type { CaptureSource, Damage } from './chunk.js';
 import { Ledger } from './ledger.js';
+import type { StepTest } from './range-names.js';
 import { Ranges } from './ranges.js';
 import { Scopes } from './scopes.js';
 import { Selector, type Selection } from './selection.js';
@@ -13,6 +21,12 @@ export interface TimelineOptions extends Selection {
 }
 
 export type { Step };
+
+const RANGE_WORDS: Partial<Record<ChunkType, number>> = {
+  'dispatch-events': DispatchEventWord.rangeId,
+  'host-execution-events': HostExecutionEventWord.rangeId,
+  'launch-samples': LaunchSampleWord.rangeId,
+};
 
 /** One reading of a capture, which names its events and puts them on one clock. */
 export class Timeline {
@@ -28,16 +42,22 @@ export class Timeline {
     private readonly source: CaptureSource,
     private readonly outline: Outline,
     private readonly options: TimelineOptions,
+    isStep: StepTest | undefined,
   ) {
     this.scopes = new Scopes(outline);
     this.selector = new Selector(options, this.scopes.symbols);
-    this.ranges = new Ranges(this.selector);
+    this.ranges = new Ranges(this.selector, isStep);
     this.decoder = new SpanDecoder(this.scopes, this.selector, this.submissions);
     this.ledger = new Ledger(this.scopes, () => this.decoder.dispatchTimings);
   }
 
-  static async open(source: CaptureSource, options: TimelineOptions = {}): Promise<Timeline> {
-    return new Timeline(source, await outlineOf(source), options);
+  /** The ranges that pass `isStep` become the `step` of all that lies inside them. */
+  static async open(
+    source: CaptureSource,
+    options: TimelineOptions = {},
+    isStep?: StepTest,
+  ): Promise<Timeline> {
+    return new Timeline(source, await outlineOf(source), options, isStep);
   }
 
   /** May be called once. */
@@ -59,7 +79,24 @@ export class Timeline {
       if (!this.selector.hasProcess(process)) continue;
       if (chunk.type === 'range-events') this.ranges.add(chunk, process);
       else if (chunk.type === 'queue-events') this.submissions.add(chunk, process);
+      if (this.selector.byRange) this.selectByRange(step);
       yield step;
     }
+  }
+
+  /** A queue operation cites no range, so it is kept if it started while its thread was in one. */
+  private selectByRange(step: Step): void {
+    const { ranges } = this;
+    const word = RANGE_WORDS[step.chunk.type];
+    for (const spans of new Set([step.spans, step.kernels])) {
+      spans?.filter((i) => {
+        const { words, record, startNs, submitNs } = spans;
+        if (word !== undefined)
+          return ranges.at(step.process, words, record[i] + word, submitNs[i])?.selected ?? false;
+        const threadId = words[record[i] + QueueDeviceEventWord.threadId];
+        return ranges.threads.selects(step.process, threadId, startNs[i]);
+      });
+    }
+    if (step.kernels?.count === 0) step.kernels = undefined;
   }
 }

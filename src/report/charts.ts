@@ -2,7 +2,7 @@
 import type { Plot } from '../analysis/series.js';
 import type { Histogram } from '../base/histogram.js';
 import { html, type Markup } from './markup.js';
-import { duration } from './units.js';
+import { duration } from '../base/units.js';
 
 const BARS = 32;
 const [WIDTH, HEIGHT] = [1000, 100];

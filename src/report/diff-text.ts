@@ -5,7 +5,7 @@ import { tableNamer } from './kernel-names.js';
 import { problemLines } from './summary-text.js';
 import { table, type Column, type Table } from './table.js';
 import { joinBlocks, paragraph, tableLines } from './terminal.js';
-import { duration, integer, percent } from './units.js';
+import { duration, integer, percent } from '../base/units.js';
 
 const signed = (value: number): string =>
   `${value <= -0.05 ? '-' : '+'}${Math.abs(value).toFixed(Math.abs(value) < 100 ? 1 : 0)}%`;

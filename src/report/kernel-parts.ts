@@ -3,7 +3,7 @@ import type { LaunchStatistics } from '../analysis/breakdown.js';
 import type { BuildSummary, DetailedKernel, ShapeSummary } from '../analysis/shapes.js';
 import { groupBy } from '../base/maps.js';
 import { shapeKey, type Shape } from '../model/launch-shapes.js';
-import { integer } from './units.js';
+import { integer } from '../base/units.js';
 
 /** Medians differ if one is this many times another. */
 const DIFFERENT = 1.2;

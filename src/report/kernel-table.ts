@@ -4,7 +4,7 @@ import type { DetailedKernel } from '../analysis/shapes.js';
 import type { Summary } from '../analysis/summary.js';
 import { kernelParts } from './kernel-parts.js';
 import { table, type Column, type Table } from './table.js';
-import { duration, integer, percent } from './units.js';
+import { duration, integer, percent } from '../base/units.js';
 
 const SOURCE_TITLES: Record<string, string> = {
   dispatch: 'Kernels, by dispatch timestamps',

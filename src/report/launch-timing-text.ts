@@ -1,6 +1,6 @@
 import type { LaunchTimingSummary } from '../analysis/launch-timing.js';
 import { counted } from '../model/problems.js';
-import { duration, integer } from './units.js';
+import { duration, integer } from '../base/units.js';
 
 const REASONS: Record<keyof LaunchTimingSummary['skipped'], string> = {
   unsampled: 'between samples',

@@ -2,20 +2,15 @@
 import path from 'node:path';
 import type { Analysis } from '../analysis/pass.js';
 import type { Summary } from '../analysis/summary.js';
+import { deviceLabel } from './columns.js';
 import { counted } from '../model/problems.js';
 import { endOf, histogramChart, timeChart, type Axis, type TimeChart } from './charts.js';
 import { kernelTable, SOURCES } from './kernel-table.js';
 import { html, Markup, type Content } from './markup.js';
 import { STYLE } from './style.js';
-import {
-  detailTables,
-  deviceLabel,
-  groupTable,
-  overview,
-  unfinishedTable,
-} from './summary-tables.js';
+import { detailTables, groupTable, overview, unfinishedTable } from './summary-tables.js';
 import type { Table } from './table.js';
-import { bytes, integer, measure, percent } from './units.js';
+import { bytes, integer, measure, percent } from '../base/units.js';
 
 // These keep the page small whatever the capture holds.
 const KERNEL_ROWS = 200;

@@ -1,7 +1,7 @@
 // The tables of streams and of graphs' nodes.
 import type { Summary } from '../analysis/summary.js';
 import { table, type Column, type Table } from './table.js';
-import { duration, integer, ordinal } from './units.js';
+import { duration, integer, ordinal } from '../base/units.js';
 
 /** A column for each of these fields in which the rows differ. */
 function placeColumns<Field extends 'host' | 'session' | 'pid' | 'device'>(

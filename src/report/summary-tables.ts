@@ -1,33 +1,16 @@
 // A summary as sentences and tables, for the terminal and the HTML report alike.
 import { textKey } from '../base/text-key.js';
 import type { BusySummary, DeviceSummary } from '../analysis/activity.js';
-import type { DevicePlace } from '../analysis/by-device.js';
 import type { KernelSummary } from '../analysis/kernels.js';
 import type { Summary } from '../analysis/summary.js';
 import { counted } from '../model/problems.js';
+import { callsTable, idleTables, overlapTable, ranksTable, slowestStepsTable } from './answers.js';
+import { deviceColumn, deviceLabel, sourceColumn, varies } from './columns.js';
 import { SOURCES } from './kernel-table.js';
 import { launchTimingText } from './launch-timing-text.js';
 import { streamTables } from './stream-tables.js';
 import { table, type Column, type Table } from './table.js';
-import { bandwidth, bytes, duration, integer, measure, ordinal, percent } from './units.js';
-
-const varies = <T>(rows: readonly T[], key: (row: T) => unknown): boolean =>
-  new Set(rows.map(key)).size > 1;
-
-/** Names a device, with its host if there are several. */
-export const deviceLabel = ({ sessions }: Summary, { host, device }: DevicePlace): string =>
-  varies(sessions, (session) => session.host) ? `${host}:${ordinal(device)}` : ordinal(device);
-
-const deviceColumn = (summary: Summary): Column<DevicePlace> => ({
-  title: 'Device',
-  cell: (row) => deviceLabel(summary, row),
-});
-
-/** The timing source, shown only if `rows` have more than one. */
-function sourceColumn<Row extends { source: string | null }>(rows: Row[]): Column<Row> {
-  const when = varies(rows, (row) => row.source);
-  return { title: 'Source', cell: (row) => row.source ?? '-', kind: 'text', when };
-}
+import { bandwidth, bytes, duration, integer, measure, ordinal, percent } from '../base/units.js';
 
 /** What was recorded, and what became of the dispatches. */
 export function overview(summary: Summary): string[] {
@@ -142,9 +125,6 @@ function busyTables(summary: Summary, limit: number): Table[] {
   const model = (d: DeviceSummary): string =>
     [...new Set([d.name, d.gfxTarget, d.pciAddress])].filter(Boolean).join(' ');
   const latency = queues.some((q) => q.latency);
-  const gaps = devices
-    .flatMap((device) => device.longestGaps.map((gap) => ({ ...device, ...gap })))
-    .sort((a, b) => b.durationNs - a.durationNs);
   const nameColumn: Column<DeviceSummary> = { title: 'Name', cell: model, kind: 'name' };
   return [
     table('Devices', devices, limit, [...place, ...times, nameColumn], note(devices)),
@@ -167,13 +147,6 @@ function busyTables(summary: Summary, limit: number): Table[] {
       ],
       note(queues),
     ),
-    table('Longest gaps', gaps.slice(0, 5), limit, [
-      ...place,
-      { title: 'Idle', cell: (gap) => duration(gap.durationNs) },
-      { title: 'At', cell: (gap) => duration(gap.startNs) },
-      { title: 'From the end of', cell: (gap) => gap.before, kind: 'name' },
-      { title: 'To the start of', cell: (gap) => gap.after, kind: 'name' },
-    ]),
   ];
 }
 
@@ -219,6 +192,11 @@ export function detailTables(summary: Summary, limit: number): Table[] {
     }));
   const sourced = ranges.filter((range) => range.source);
   return [
+    slowestStepsTable(summary, limit),
+    ...idleTables(summary, limit),
+    ranksTable(summary, limit),
+    overlapTable(summary, limit),
+    callsTable(summary, limit),
     ...busyTables(summary, limit),
     ...streamTables(summary, limit),
     table('Ranges', ranges, limit, [
@@ -228,6 +206,8 @@ export function detailTables(summary: Summary, limit: number): Table[] {
       sourceColumn(sourced),
       { title: 'Count', cell: (r) => integer(r.count) },
       { title: 'Open', cell: (r) => duration(r.openNs) },
+      { title: 'p50', cell: (r) => duration(r.p50Ns) },
+      { title: 'p99', cell: (r) => duration(r.p99Ns), optional: 1 },
       { title: 'Range', cell: (r) => r.name, kind: 'name' },
     ]),
     table('Copies', copies, limit, [

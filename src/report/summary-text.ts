@@ -1,12 +1,17 @@
 import type { Summary } from '../analysis/summary.js';
 import type { NameOptions } from '../base/short-name.js';
+import { bytes, duration } from '../base/units.js';
 import { counted, type Problem } from '../model/problems.js';
+import { headlines } from './answers.js';
 import { kernelsIn, tableNamer } from './kernel-names.js';
 import { kernelTable, SOURCES } from './kernel-table.js';
+import { printable } from './printable.js';
 import { detailTables, groupTable, overview, unfinishedTable } from './summary-tables.js';
+import type { Table } from './table.js';
 import { joinBlocks, paragraph, tableLines } from './terminal.js';
 
-/** Tables other than the kernels' stop at this many rows unless told otherwise. */
+/** Tables stop at this many rows unless told otherwise. */
+const KERNEL_ROWS = 50;
 const DETAIL_ROWS = 20;
 
 /** A heading and a paragraph for each problem, or no lines if there are none. */
@@ -22,6 +27,19 @@ export function problemLines(
   ];
 }
 
+function findingLines({ findings, kernels }: Summary, width: number, limit: number): string[] {
+  if (findings.length === 0) return kernels.length > 0 ? ['No findings: nothing stands out.'] : [];
+  return [
+    'Findings, by cost',
+    ...findings.slice(0, limit).flatMap(({ code, message, costNs, bytes: size, next }) => [
+      ...paragraph(`${code} (${size > 0 ? bytes(size) : duration(costNs)}): ${message}`, width),
+      // A command is not wrapped, so that it can be copied.
+      `  $ ${printable(next)}`,
+    ]),
+    ...(findings.length > limit ? [`… and ${findings.length - limit} more`] : []),
+  ];
+}
+
 /** What `halprof summary` prints. `top` limits the rows of every table. */
 export function summaryText(
   summary: Summary,
@@ -30,18 +48,18 @@ export function summaryText(
   names: NameOptions = {},
 ): string {
   const limit = top ?? DETAIL_ROWS;
-  const tables = [
-    unfinishedTable(summary, limit),
-    groupTable(summary, top ?? Infinity),
-    ...SOURCES.map((source) => kernelTable(summary, source, top ?? Infinity, true)),
-    ...detailTables(summary, limit),
-  ].map(tableNamer(kernelsIn(summary), names));
+  const named = tableNamer(kernelsIn(summary), names);
+  const lines = (table: Table): string[] => tableLines(named(table), width);
+  const paragraphs = (texts: string[]): string[] => texts.flatMap((text) => paragraph(text, width));
   return joinBlocks([
     problemLines(summary.problems, width),
-    [
-      ...(summary.complete ? ['Complete: nothing that was requested was lost.'] : []),
-      ...overview(summary).flatMap((line) => paragraph(line, width)),
-    ],
-    ...tables.map((table) => tableLines(table, width)),
+    summary.complete ? ['Complete: nothing that was requested was lost.'] : [],
+    lines(unfinishedTable(summary, limit)),
+    findingLines(summary, width, top ?? Infinity),
+    paragraphs([...headlines(summary), ...summary.notes.map(({ message }) => message)]),
+    lines(groupTable(summary, top ?? Infinity)),
+    ...SOURCES.map((source) => lines(kernelTable(summary, source, top ?? KERNEL_ROWS, true))),
+    ...detailTables(summary, limit).map(lines),
+    paragraphs(overview(summary)),
   ]);
 }

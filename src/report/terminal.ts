@@ -2,7 +2,7 @@
 import { fitNames, widthOf } from './fit-names.js';
 import { printable } from './printable.js';
 import type { Table } from './table.js';
-import { integer } from './units.js';
+import { integer } from '../base/units.js';
 
 const GUTTER = '  ';
 /** Optional columns give way before names get narrower than this. */

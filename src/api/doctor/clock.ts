@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { Capture } from '../capture.js';
-import { duration } from '../../report/units.js';
+import { duration } from '../../base/units.js';
 import { ok, problem, warning, type Finding } from './finding.js';
 
 /** Beyond this, short kernels can appear on the wrong side of their launches. */

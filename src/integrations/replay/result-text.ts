@@ -1,6 +1,6 @@
 import { counted } from '../../model/problems.js';
 import { printable } from '../../report/printable.js';
-import { duration } from '../../report/units.js';
+import { duration } from '../../base/units.js';
 import type { ModuleResult, ReplayResult } from './replay.js';
 
 const TIMINGS = { dispatch: 'dispatch timestamps', events: 'stream events, an upper bound' };

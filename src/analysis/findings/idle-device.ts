@@ -1,0 +1,192 @@
+// STALL, RECURRING_WAIT and LAUNCH_BOUND: what kept a device idle after warm-up.
+import { ensure } from '../../base/maps.js';
+import { textKey } from '../../base/text-key.js';
+import { duration, integer } from '../../base/units.js';
+import { CALL_KIND } from '../../format/generated/layouts.js';
+import { Cause } from '../idle/causes.js';
+import type { IdleEvidence, SteadyIdle } from '../idle/idle.js';
+import type { Analysis } from '../pass.js';
+import type { Commands } from './commands.js';
+import { clipped, fromSite, share, type Finding } from './finding.js';
+
+/** What comes this often is the way of the program, and no accident. */
+const RECURS = 5;
+
+const sum = (rows: readonly IdleEvidence[], value: (row: IdleEvidence) => number): number =>
+  rows.reduce((total, row) => total + value(row), 0);
+
+/** A row's time, with each of its gaps cut to a usual length, so that a few long ones add nothing. */
+function usualNs({ parts }: IdleEvidence): number {
+  if (parts.count < RECURS) return 0;
+  const mostNs = 1.5 * parts.percentile(0.75);
+  let totalNs = 0;
+  for (const { value, count } of parts.buckets()) totalNs += count * Math.min(value, mostNs);
+  return Math.min(totalNs, parts.sum);
+}
+
+const largest = (rows: readonly IdleEvidence[]): IdleEvidence =>
+  rows.reduce((best, row) => (usualNs(row) > usualNs(best) ? row : best));
+
+const callOf = ({ call, site }: IdleEvidence): string => `${clipped(call ?? '')}${fromSite(site)}`;
+
+/** The range that a thread was in, unless that is only the step. */
+const innerRange = ({ range }: IdleEvidence, { summary }: Analysis): string | null =>
+  range === summary.steps?.name ? null : range;
+
+function inRange(row: IdleEvidence, analysis: Analysis): string {
+  const range = innerRange(row, analysis);
+  return range === null ? '' : `, in the range ${clipped(range)}`;
+}
+
+const deviceName = ({ device }: SteadyIdle, { idle }: Analysis): string =>
+  idle.length > 1 && device.device !== null ? `GPU ${device.device}` : 'The GPU';
+
+function activity(row: IdleEvidence): string {
+  const call = row.call === null ? '' : callOf(row);
+  if (row.why === Cause.Queued) return 'its next kernel waited in the queue for something else';
+  if (row.why === Cause.Copy) return `a copy ran${call && ` for ${call}`}`;
+  if (row.why === Cause.CodeLoad) return `the runtime loaded code${call && ` in ${call}`}`;
+  if (row.why === Cause.InCall) return `the host was in ${call}`;
+  if (row.why === Cause.AfterWait) return `the host did its own work after ${call}`;
+  if (row.why === Cause.Unknown) return 'the capture shows nothing to explain it';
+  return 'the host launched nothing';
+}
+
+/** Of several devices' findings about one thing, keeps the costliest. */
+class Worst {
+  readonly findings = new Map<string, Finding>();
+
+  add(subject: string, finding: Finding): void {
+    const key = textKey(subject);
+    if (finding.costNs > (this.findings.get(key)?.costNs ?? 0)) this.findings.set(key, finding);
+  }
+}
+
+/** Also returns a time in the middle of each stall. */
+export function stalls(analysis: Analysis, commands: Commands): [Finding[], number[]] {
+  const worst = new Worst();
+  const middles: number[] = [];
+  for (const lane of analysis.idle) {
+    const byReason = new Map<string, SteadyIdle['longest']>();
+    for (const gap of lane.longest) {
+      const { row, durationNs } = gap;
+      const hasCall = row.why !== Cause.AfterWait && row.call !== null;
+      const named =
+        innerRange(row, analysis) !== null ||
+        (hasCall && row.callKind !== CALL_KIND.wait && row.callKind !== CALL_KIND.launch);
+      // A busy host's scheduler alone makes gaps of tens of milliseconds, at no place in particular.
+      const floorNs = Math.max(named ? 20e6 : 50e6, analysis.summary.steps?.p50Ns ?? 0);
+      const recurs = row.count >= RECURS && row.parts.percentile(0.5) > durationNs / 4;
+      // Without steps, nothing tells a first launch from a late one.
+      const loads = row.why === Cause.CodeLoad && !analysis.summary.steps;
+      if (durationNs < Math.max(floorNs, Math.min(1e9, lane.spanNs / 50)) || recurs || loads)
+        continue;
+      ensure(byReason, textKey(`${activity(row)}\0${row.range}`), () => []).push(gap);
+    }
+    for (const [reason, gaps] of byReason) {
+      const [{ row, startNs, durationNs }] = gaps;
+      // A server waits for requests outside any range, again and again.
+      const pauses = row.range === null && (row.why === Cause.AfterWait || row.call === null);
+      if (pauses && gaps.length >= RECURS) continue;
+      middles.push(...gaps.map((gap) => gap.startNs + gap.durationNs / 2));
+      const more = gaps.length > 1 ? `, and ${gaps.length - 1} more times,` : '';
+      worst.add(reason, {
+        code: 'STALL',
+        message:
+          `${deviceName(lane, analysis)} was idle for ${duration(durationNs)} at ${duration(startNs)}${more} ` +
+          `while ${activity(row)}${inRange(row, analysis)}.`,
+        costNs: Math.round(gaps.reduce((ns, gap) => ns + gap.durationNs, 0)),
+        bytes: 0,
+        next: commands.around('export', startNs, startNs + durationNs),
+      });
+    }
+  }
+  return [[...worst.findings.values()], middles];
+}
+
+/** A timeline of the median step, or of the whole capture. */
+function usualTimeline({ steps }: Analysis, commands: Commands): string {
+  const step = steps.medianStep();
+  return step
+    ? commands.around('export', step.startNs, step.endNs + step.wallNs)
+    : commands.whole('export');
+}
+
+/** How many times a step of one process something happened that a device saw `count` times. */
+const timesAStep = (count: number, { steps }: Analysis): number =>
+  (count * steps.processes.size) / steps.wall.count;
+
+/**
+ * Every loop that reads a result waits for it once, and takes a moment to wake. That is not worth a
+ * finding, but the host's work after it is, and so are further waits and calls that are no waits.
+ */
+function worthAvoiding(
+  rows: IdleEvidence[],
+  count: number,
+  spanNs: number,
+  analysis: Analysis,
+): boolean {
+  const waking = ({ why, callKind }: IdleEvidence): boolean =>
+    why === Cause.InCall && (callKind === CALL_KIND.wait || callKind === CALL_KIND.copy);
+  const workNs = sum(rows, (row) => (waking(row) ? 0 : usualNs(row)));
+  if (
+    workNs / count >= 50e3 ? workNs >= spanNs / 50 : workNs / count >= 10e3 && workNs >= spanNs / 10
+  )
+    return true;
+  return !(timesAStep(count, analysis) < 1.5) && sum(rows, usualNs) >= spanNs / 10;
+}
+
+export function recurringWaits(analysis: Analysis, commands: Commands): Finding[] {
+  const worst = new Worst();
+  for (const lane of analysis.idle) {
+    const byCall = new Map<string, IdleEvidence[]>();
+    for (const row of lane.rows) {
+      const blocks = row.call !== null && row.callKind !== CALL_KIND.launch;
+      if (blocks && usualNs(row) > 0) ensure(byCall, textKey(callOf(row)), () => []).push(row);
+    }
+    for (const [call, rows] of byCall) {
+      const count = Math.max(...rows.map((row) => row.count));
+      // What only a few steps do makes those steps slow, and is told there.
+      if (timesAStep(count, analysis) < 0.5 && rows.every((row) => row.range !== null)) continue;
+      if (!worthAvoiding(rows, count, lane.spanNs, analysis)) continue;
+      const [row, costNs] = [largest(rows), sum(rows, usualNs)];
+      worst.add(call, {
+        code: 'RECURRING_WAIT',
+        message:
+          `${deviceName(lane, analysis)} was idle ${integer(count)} times for about ${duration(costNs / count)}, ` +
+          `${share(costNs / lane.spanNs)} of its time, while ${activity(row)}${inRange(row, analysis)}.`,
+        costNs: Math.round(costNs),
+        bytes: 0,
+        next: usualTimeline(analysis, commands),
+      });
+    }
+  }
+  return [...worst.findings.values()];
+}
+
+export function launchBound(analysis: Analysis, commands: Commands): Finding[] {
+  const worst = new Worst();
+  for (const lane of analysis.idle) {
+    const rows = lane.rows.filter(
+      ({ why, callKind }) =>
+        why === Cause.Host ||
+        why === Cause.HostUnseen ||
+        (why === Cause.InCall && callKind === CALL_KIND.launch),
+    );
+    const costNs = sum(rows, usualNs);
+    if (costNs < Math.max(lane.spanNs / 4, 1e6) || lane.device.source === 'host') continue;
+    const row = largest(rows);
+    const mostly = usualNs(row) > costNs / 2 ? inRange(row, analysis).replace(',', ', mostly') : '';
+    const kernelNs = lane.device.busyNs / lane.device.count;
+    worst.add('', {
+      code: 'LAUNCH_BOUND',
+      message:
+        `${deviceName(lane, analysis)} was idle ${share(costNs / lane.spanNs)} of its time because the host had ` +
+        `not launched the next kernel yet${mostly}. Its kernels average ${duration(kernelNs)}.`,
+      costNs: Math.round(costNs),
+      bytes: 0,
+      next: usualTimeline(analysis, commands),
+    });
+  }
+  return [...worst.findings.values()];
+}

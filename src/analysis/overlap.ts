@@ -1,0 +1,92 @@
+// How much of each device's communication and copying is hidden behind other work.
+import type { Device, Scopes } from '../model/scopes.js';
+import type { TimingSource } from '../model/symbols.js';
+import type { DevicePlace } from './by-device.js';
+import type { Analysis } from './pass.js';
+import { ByLane } from './time-order/by-lane.js';
+import type { Stretch, Sweep } from './time-order/time-order.js';
+import { WorkKind } from './time-order/work.js';
+
+/** Each time is a union of intervals, so work that overlaps counts once. */
+export interface OverlapSummary extends DevicePlace {
+  source: TimingSource;
+  /** From the start of its first kernel or copy to the end of its last. */
+  spanNs: number;
+  computeNs: number;
+  communicationNs: number;
+  /** While nothing was being computed. */
+  exposedCommunicationNs: number;
+  /** Copies that are kernels count here, and not as compute. */
+  copyNs: number;
+  /** While there was neither compute nor communication. */
+  exposedCopyNs: number;
+}
+
+/** Where each union lies in `Lane.unions`: its length, and then its end. */
+const enum Union {
+  Compute = 0,
+  Communication = 2,
+  ComputeOrCommunication = 4,
+  Copy = 6,
+  All = 8,
+}
+
+interface Lane {
+  identity: Device;
+  source: TimingSource;
+  startNs: number;
+  unions: Float64Array;
+}
+
+/** Intervals come in order of their starts. */
+function unite(unions: Float64Array, at: Union, startNs: number, endNs: number): void {
+  const reachNs = unions[at + 1];
+  if (endNs <= reachNs) return;
+  unions[at] += endNs - (startNs > reachNs ? startNs : reachNs);
+  unions[at + 1] = endNs;
+}
+
+export class Overlap implements Sweep {
+  private readonly lanes: ByLane<Lane>;
+
+  constructor(scopes: Scopes) {
+    this.lanes = new ByLane(scopes, (identity, source) => {
+      const unions = Float64Array.from({ length: 10 }, (_, at) => (at % 2 ? -Infinity : 0));
+      return { identity, source, startNs: Infinity, unions };
+    });
+  }
+
+  take({ held, order }: Stretch): void {
+    const { startNs, endNs, kind, queue } = held.work;
+    for (let at = 0; at < order.length; at++) {
+      const i = order[at];
+      const lane = this.lanes.ofQueue(queue[i]);
+      if (startNs[i] < lane.startNs) lane.startNs = startNs[i];
+      unite(lane.unions, Union.All, startNs[i], endNs[i]);
+      if (kind[i] >= +WorkKind.CopyKernel) unite(lane.unions, Union.Copy, startNs[i], endNs[i]);
+      else {
+        const own = kind[i] === +WorkKind.Compute ? Union.Compute : Union.Communication;
+        unite(lane.unions, own, startNs[i], endNs[i]);
+        unite(lane.unions, Union.ComputeOrCommunication, startNs[i], endNs[i]);
+      }
+    }
+  }
+
+  finish({ summary }: Analysis): void {
+    summary.overlap = this.lanes.all().map(({ identity, source, startNs, unions }) => {
+      const ns = (union: Union, less?: Union): number =>
+        Math.max(0, Math.round(unions[union] - (less === undefined ? 0 : unions[less])));
+      return {
+        host: identity.host,
+        device: identity.device,
+        source,
+        spanNs: Math.round(unions[Union.All + 1] - startNs),
+        computeNs: ns(Union.Compute),
+        communicationNs: ns(Union.Communication),
+        exposedCommunicationNs: ns(Union.ComputeOrCommunication, Union.Compute),
+        copyNs: ns(Union.Copy),
+        exposedCopyNs: ns(Union.All, Union.ComputeOrCommunication),
+      };
+    });
+  }
+}

@@ -1,0 +1,184 @@
+// Finds the steps of a program that has no ranges, from a sample of its launches. Some launch comes
+// once in each step, at an even distance from the last: that is the anchor.
+import { ensure } from '../../base/maps.js';
+import { median } from '../../base/median.js';
+import { textKey } from '../../base/text-key.js';
+import type { Process, Scopes } from '../../model/scopes.js';
+import type { Host } from '../time-order/host.js';
+import type { Stretch, Sweep } from '../time-order/time-order.js';
+import { WorkKind, type Work } from '../time-order/work.js';
+
+/** Fewer even turns than this could be chance, unless they are all of one length. */
+const MIN_TURNS = 5;
+const MIN_EQUAL_TURNS = 3;
+/** How many turns are looked at to find where one starts and what it holds. */
+const TURNS_COMPARED = 31;
+
+/** A launch of this symbol, of one shape or of any, and perhaps only as the first after a wait. */
+export interface Anchor {
+  symbol: string;
+  shape: number | undefined;
+  afterWait: boolean;
+}
+
+export interface LaunchPattern {
+  name: string;
+  anchor: Anchor;
+  /** A turn starts this many launches after the anchor. */
+  offset: number;
+  /** How often a turn launches each symbol, by its `textKey`, and how long it takes. */
+  usual: Map<string, number>;
+  turnNs: number;
+}
+
+/** Tells whether a thread waited for the device between one launch and the next. */
+export class WaitWatcher {
+  private previousNs = -Infinity;
+
+  /** Call for each of a process's kernels, in order. With `asked` false, the answer is false. */
+  next(work: Work, i: number, host: Host, asked: boolean): boolean {
+    const [fromNs, toNs] = [this.previousNs, work.submitNs[i]];
+    if (!(toNs > fromNs)) return false;
+    this.previousNs = toNs;
+    return asked && host.hasCalls && host.thread(work.threadId[i]).waitedBetween(fromNs, toNs);
+  }
+}
+
+/** One process's kernels, in order of their starts. */
+class Launches {
+  readonly symbol: number[] = [];
+  readonly shape: number[] = [];
+  readonly startNs: number[] = [];
+  /** How long the device had been idle before each. */
+  readonly gapNs: number[] = [];
+  /** How many of the launches up to each were the first after a wait. */
+  readonly waits: number[] = [];
+  private readonly watcher = new WaitWatcher();
+  private reachNs = Infinity;
+
+  add(work: Work, i: number, host: Host): void {
+    this.symbol.push(Math.floor(work.kernel[i] / 3));
+    this.shape.push(work.shape[i]);
+    this.startNs.push(work.startNs[i]);
+    this.gapNs.push(Math.max(0, work.startNs[i] - this.reachNs));
+    this.waits.push((this.waits.at(-1) ?? 0) + Number(this.watcher.next(work, i, host, true)));
+    this.reachNs = this.waits.length > 1 ? Math.max(this.reachNs, work.endNs[i]) : work.endNs[i];
+  }
+
+  afterWait(at: number): boolean {
+    return this.waits[at] > (this.waits[at - 1] ?? 0);
+  }
+}
+
+interface Candidate extends Omit<Anchor, 'symbol'> {
+  symbol: number;
+  /** Where it is launched, and those of them that start a turn of about the usual `length`. */
+  places: number[];
+  turns: number[];
+  length: number;
+}
+
+function candidatesIn(launches: Launches): Candidate[] {
+  const bySymbol = new Map<number, number[]>();
+  launches.symbol.forEach((symbol, at) => ensure(bySymbol, symbol, () => []).push(at));
+  const candidates: Candidate[] = [];
+  for (const [symbol, all] of bySymbol) {
+    const consider = (places: number[], shape: number | undefined, afterWait: boolean): void => {
+      if (places.length <= MIN_EQUAL_TURNS) return;
+      const lengths = places.slice(1).map((place, turn) => place - places[turn]);
+      const length = median(lengths);
+      const turns = places.filter((_, turn) => Math.abs(lengths[turn] - length) <= length / 10);
+      const even =
+        turns.length >= Math.max(MIN_TURNS, 0.6 * lengths.length) ||
+        lengths.every((other) => other === length);
+      if (even && length > 1) candidates.push({ symbol, shape, afterWait, places, turns, length });
+    };
+    consider(all, undefined, false);
+    const byShape = new Map<number, number[]>();
+    for (const at of all) ensure(byShape, launches.shape[at], () => []).push(at);
+    if (byShape.size > 1) byShape.forEach((places, shape) => consider(places, shape, false));
+    const afterWaits = all.filter((at) => launches.afterWait(at));
+    if (afterWaits.length < all.length) consider(afterWaits, undefined, true);
+  }
+  return candidates;
+}
+
+/**
+ * Layers repeat within a token just as tokens repeat between two clean-ups. What tells them apart is
+ * that a token ends with a wait. So this takes the shortest turn with a wait, or else the longest.
+ */
+function bestCandidates(launches: Launches): Candidate[] {
+  const candidates = candidatesIn(launches);
+  const covers = ({ turns, length }: Candidate): number => turns.length * length;
+  const most = candidates.reduce((best, candidate) => Math.max(best, covers(candidate)), 0);
+  const broad = candidates
+    .filter((candidate) => covers(candidate) >= Math.max(0.6 * most, 0.3 * launches.symbol.length))
+    .sort((a, b) => a.length - b.length);
+  const { waits } = launches;
+  const waitsInTurns = ({ turns, length }: Candidate): boolean =>
+    2 * turns.filter((at) => waits[Math.min(at + length, waits.length - 1)] > waits[at]).length >
+    turns.length;
+  const best = broad.find(waitsInTurns) ?? broad.at(-1);
+  return broad.filter(({ length }) => length === best?.length);
+}
+
+/** How far after the anchor a turn starts: after a wait if there is one, and after the longest gap. */
+function offsetOf(launches: Launches, turns: number[], length: number): number {
+  let best = { offset: 0, waits: false, gapNs: -1 };
+  for (let offset = 0; offset < length; offset++) {
+    const waits = median(turns.map((at) => Number(launches.afterWait(at + offset)))) > 0;
+    const gapNs = median(turns.map((at) => launches.gapNs[at + offset] ?? 0));
+    if (waits === best.waits ? gapNs > best.gapNs : waits) best = { offset, waits, gapNs };
+  }
+  return best.offset;
+}
+
+function patternOf(launches: Launches, { symbols }: Scopes): LaunchPattern | undefined {
+  const equals = bestCandidates(launches).sort((a, b) => b.turns.length - a.turns.length);
+  if (equals.length === 0) return undefined;
+  const [{ length, turns: all }] = equals;
+  const turns = all.filter((_, turn) => turn % Math.ceil(all.length / TURNS_COMPARED) === 0);
+  const start = turns[turns.length >> 1] + offsetOf(launches, turns, length);
+  // The anchor nearest before the start of a turn is least upset by a turn of another length.
+  const [{ symbol, shape, afterWait, offset }] = equals
+    .map((one) => ({
+      ...one,
+      offset: start - (one.places.findLast((at) => at <= start) ?? -Infinity),
+    }))
+    .sort((a, b) => a.offset - b.offset);
+  const usual = new Map<string, number>();
+  for (const index of launches.symbol.slice(start - offset, start - offset + length)) {
+    const key = textKey(symbols.symbol(index));
+    usual.set(key, (usual.get(key) ?? 0) + 1);
+  }
+  const { startNs } = launches;
+  return {
+    name: `${length} launches`,
+    anchor: { symbol: symbols.symbol(symbol), shape, afterWait },
+    offset,
+    usual,
+    turnNs: median(
+      turns.map((at) => startNs[Math.min(at + length, startNs.length - 1)] - startNs[at]),
+    ),
+  };
+}
+
+/** Gathers launches, to find the pattern of the process that has most. */
+export class LaunchSample implements Sweep {
+  private readonly processes = new Map<Process, Launches>();
+
+  constructor(private readonly scopes: Scopes) {}
+
+  take({ held, order }: Stretch): void {
+    for (const i of order) {
+      if (held.work.kind[i] === +WorkKind.Copy) continue;
+      const { process } = this.scopes.queues[held.work.queue[i]];
+      ensure(this.processes, process, () => new Launches()).add(held.work, i, held.host(process));
+    }
+  }
+
+  pattern(): LaunchPattern | undefined {
+    const [most] = [...this.processes.values()].sort((a, b) => b.symbol.length - a.symbol.length);
+    return most && patternOf(most, this.scopes);
+  }
+}

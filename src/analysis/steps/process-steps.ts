@@ -1,0 +1,156 @@
+// The steps of one process, as they are found: from its ranges, or from its pattern of launches.
+import type { Range, StepRange } from '../../model/ranges.js';
+import type { Process } from '../../model/scopes.js';
+import type { Selector } from '../../model/selection.js';
+import type { Host } from '../time-order/host.js';
+import type { Work } from '../time-order/work.js';
+import type { PatternCutter } from './pattern-cutter.js';
+import { StepRun, type StepBuilder } from './step-builder.js';
+import { StepLookup, type Findable } from './step-lookup.js';
+
+/** Of steps whose range never ends. Beyond it, the oldest are given up. */
+const MAX_OPEN = 1 << 20;
+
+export abstract class ProcessSteps {
+  /** When its first step that is not warm-up began. Infinite until then, and NaN with no step yet. */
+  steadyFromNs = NaN;
+  private count = 0;
+
+  constructor(
+    protected readonly process: Process,
+    protected readonly host: Host,
+    protected readonly builder: StepBuilder,
+    protected readonly onStep: (step: StepRun) => void,
+  ) {}
+
+  /** Kernels come in order of their starts. */
+  abstract addKernel(work: Work, i: number): void;
+
+  /** Finishes the steps that can have no more kernels, since all up to `settledNs` have come. */
+  abstract settle(settledNs: number): void;
+
+  protected get warming(): boolean {
+    return !Number.isFinite(this.steadyFromNs);
+  }
+
+  /** Numbers the next step, and decides whether it is warm-up. */
+  protected admit(step: StepRun, endNs: number): void {
+    step.index = this.count++;
+    if (!this.warming) return;
+    step.warmUp = this.host.loadedBetween(step.startNs, endNs);
+    this.steadyFromNs = step.warmUp ? Infinity : step.startNs;
+  }
+}
+
+interface OpenRange extends Findable {
+  range: Range;
+  step: StepRun;
+  admitted: boolean;
+}
+
+export class RangeSteps extends ProcessSteps {
+  private readonly open = new StepLookup<OpenRange>();
+  private sorted = true;
+  private last: OpenRange | undefined;
+
+  constructor(
+    private readonly selector: Selector,
+    ...rest: ConstructorParameters<typeof ProcessSteps>
+  ) {
+    super(...rest);
+  }
+
+  addRange({ serial, range }: StepRange, label: number): void {
+    const { name, threadId, startNs } = range;
+    const step = new StepRun(this.process, name, threadId, startNs, label, serial);
+    this.open.add({ serial, startNs, range, step, admitted: false });
+    this.sorted = false;
+    if (Number.isNaN(this.steadyFromNs)) this.steadyFromNs = Infinity;
+  }
+
+  addKernel(work: Work, i: number): void {
+    if (work.step[i] !== this.last?.serial) {
+      this.sort();
+      const ns = Number.isNaN(work.submitNs[i]) ? work.startNs[i] : work.submitNs[i];
+      this.last = this.open.find(work.step[i], work.threadId[i], ns);
+    }
+    if (this.last) this.builder.addKernel(this.last.step, this.host, work, i);
+  }
+
+  settle(settledNs: number): void {
+    const { selector, open } = this;
+    this.sort();
+    this.last = undefined;
+    let left = open.list.length;
+    let inTurn = true;
+    open.filter((entry) => {
+      const { step, range } = entry;
+      const ended = range.endNs < settledNs;
+      if (!entry.admitted) {
+        // Whether a step is warm-up shows only once it has ended.
+        inTurn &&= ended || settledNs === Infinity || (!this.warming && step.startNs < settledNs);
+        if (inTurn) this.admit(step, range.endNs);
+        entry.admitted = inTurn;
+      }
+      if (!entry.admitted || !ended) return left-- <= MAX_OPEN;
+      left--;
+      // A step that the time window cuts would seem short.
+      const whole = selector.hasTime(range.startNs) && range.endNs <= selector.toNs;
+      if (whole && (range.selected || step.kernels > 0)) {
+        this.builder.finish(step, this.host, range.endNs);
+        this.onStep(step);
+      }
+      return false;
+    });
+  }
+
+  private sort(): void {
+    if (!this.sorted) this.open.sort();
+    this.sorted = true;
+  }
+}
+
+/** The host's work between two steps belongs to the later one, unless it is a pause this long. */
+const PAUSE_STEPS = 20;
+const PAUSE_NS = 100e6;
+
+export class PatternSteps extends ProcessSteps {
+  private current: StepRun | undefined;
+
+  constructor(
+    private readonly cutter: PatternCutter,
+    ...rest: ConstructorParameters<typeof ProcessSteps>
+  ) {
+    super(...rest);
+  }
+
+  addKernel(work: Work, i: number): void {
+    const { cutter } = this;
+    const previous = this.current;
+    if (cutter.startsTurn(work, i, this.host) || !previous) {
+      const followsStep = this.finishCurrent();
+      const launchNs = work.submitNs[i] < work.startNs[i] ? work.submitNs[i] : work.startNs[i];
+      const freeNs = Math.min(previous?.endNs ?? -Infinity, work.startNs[i]);
+      const paused = launchNs - freeNs > Math.max(PAUSE_NS, PAUSE_STEPS * cutter.pattern.turnNs);
+      const startNs = followsStep && !paused ? freeNs : Math.max(freeNs, launchNs);
+      this.current = new StepRun(this.process, cutter.pattern.name, work.threadId[i], startNs);
+    }
+    cutter.count(work.kernel[i]);
+    this.builder.addKernel(this.current as StepRun, this.host, work, i);
+  }
+
+  settle(settledNs: number): void {
+    if (settledNs === Infinity) this.finishCurrent();
+  }
+
+  /** Returns whether the kernels since the last cut made a step. A prompt's, say, do not. */
+  private finishCurrent(): boolean {
+    const step = this.current;
+    this.current = undefined;
+    if (!this.cutter.endTurn() || !step) return false;
+    this.builder.finish(step, this.host);
+    this.admit(step, step.endNs);
+    this.onStep(step);
+    return true;
+  }
+}

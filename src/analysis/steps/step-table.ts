@@ -1,0 +1,87 @@
+// Every step of a capture, for exports that show steps or say which one an event is in:
+//
+//   const steps = await readSteps(source, options);
+//   const timeline = await Timeline.open(source, options, steps.isStep);
+//   ... steps.indexOf(process, timeline.ranges.at(...), threadId, submitNs, startNs)
+import { ensure } from '../../base/maps.js';
+import type { CaptureSource } from '../../model/chunk.js';
+import type { StepTest } from '../../model/range-names.js';
+import type { Range } from '../../model/ranges.js';
+import type { Process } from '../../model/scopes.js';
+import type { Selection } from '../../model/selection.js';
+import type { Step } from '../../model/timeline.js';
+import { offer } from '../pass.js';
+import { RangeTimes } from '../range-times.js';
+import { TimeOrder } from '../time-order/time-order.js';
+import type { StepRun } from './step-builder.js';
+import { ANY_THREAD, stepKey, StepLookup, type Findable } from './step-lookup.js';
+import { readWithStepRule } from './step-rule.js';
+import { Steps } from './steps.js';
+
+/** Times count from the start of the capture. */
+export interface ListedStep extends Pick<
+  StepRun,
+  'name' | 'index' | 'warmUp' | 'threadId' | 'startNs' | 'endNs'
+> {
+  /** The same in every reading of one source. */
+  processIndex: number;
+}
+
+export class StepTable {
+  /** In the order in which they were finished. */
+  readonly list: ListedStep[] = [];
+  private readonly lookups = new Map<number, StepLookup<Findable & { index: number }>>();
+
+  /** `isStep` is undefined where steps are not ranges. */
+  constructor(readonly isStep: StepTest | undefined) {}
+
+  /** The index of the step that a kernel, or a call with no `submitNs`, belongs to. */
+  indexOf(
+    process: Process,
+    range: Range | undefined,
+    threadId: number,
+    submitNs: number,
+    startNs: number,
+  ): number | null {
+    const lookup = this.lookups.get(process.index);
+    // A pattern's steps are cut by when kernels ran, on whichever thread.
+    const step = this.isStep
+      ? lookup?.find(stepKey(range), threadId, Number.isNaN(submitNs) ? startNs : submitNs)
+      : lookup?.find(ANY_THREAD, 0, startNs);
+    return step?.index ?? null;
+  }
+
+  add(step: StepRun): void {
+    const { process, name, index, warmUp, threadId, startNs, endNs, serial, rangeEndNs } = step;
+    this.list.push({ processIndex: process.index, name, index, warmUp, threadId, startNs, endNs });
+    const range = serial < 0 ? { threadId: 0, endNs } : { threadId, endNs: rangeEndNs };
+    ensure(this.lookups, process.index, () => new StepLookup()).add({
+      serial,
+      startNs,
+      range,
+      index,
+    });
+  }
+
+  sort(): void {
+    for (const lookup of this.lookups.values()) lookup.sort();
+  }
+}
+
+/** Steps keep the indices that they have in the whole capture, whatever else is selected. */
+export async function readSteps(
+  source: CaptureSource,
+  { step, session, pid, rank }: Selection,
+): Promise<StepTable> {
+  const options = { step, session, pid, rank };
+  const { table, order } = await readWithStepRule(source, options, (timeline, rule) => {
+    const table = new StepTable(rule?.isStep);
+    const rangeTimes = new RangeTimes(timeline.ranges);
+    const order = new TimeOrder(timeline, [new Steps(timeline, rule, (run) => table.add(run))]);
+    const passes = rule ? [rangeTimes, order] : [rangeTimes];
+    return { table, order, rangeTimes, add: (step: Step) => offer(passes, step) };
+  });
+  order.drain();
+  table.sort();
+  return table;
+}

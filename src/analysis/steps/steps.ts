@@ -1,0 +1,164 @@
+// How long the turns of a program's main loop took, and what the slow ones did that others did not.
+import { ensure } from '../../base/maps.js';
+import { textKey } from '../../base/text-key.js';
+import { unnumbered } from '../../model/range-names.js';
+import type { Process } from '../../model/scopes.js';
+import type { Timeline } from '../../model/timeline.js';
+import type { Analysis } from '../pass.js';
+import type { HeldEvents } from '../time-order/held-events.js';
+import type { Stretch, Sweep } from '../time-order/time-order.js';
+import { WorkKind } from '../time-order/work.js';
+import type { Part, PartNames } from './parts.js';
+import { PatternCutter } from './pattern-cutter.js';
+import { PatternSteps, RangeSteps, type ProcessSteps } from './process-steps.js';
+import { StepBuilder, type StepRun } from './step-builder.js';
+import type { StepRule } from './step-rule.js';
+import { StepStatistics } from './step-statistics.js';
+
+const SLOWEST_LISTED = 10;
+const EXCESS_LISTED = 5;
+
+export interface StepSummary {
+  /** Counts from 0 in its process. */
+  index: number;
+  pid: number | null;
+  rank: number | null;
+  /** From the start of the capture. */
+  startNs: number;
+  /** Until both its range and its last kernel had ended. */
+  wallNs: number;
+  /** The union of its kernels. */
+  busyNs: number;
+  /** What took longer than in the median step, largest first. */
+  excess: (Pick<Part, 'name' | 'kind'> & { ns: number })[];
+}
+
+/** Warm-up steps are in `count`, and in nothing else. The times are null if all steps are warm-up. */
+export interface StepsSummary {
+  name: string;
+  /** Named by the user, marked by the program, the range that repeats, or a pattern of launches. */
+  basis: StepRule['basis'];
+  count: number;
+  warmUp: number;
+  totalNs: number;
+  p50Ns: number | null;
+  p90Ns: number | null;
+  p99Ns: number | null;
+  maxNs: number | null;
+  slowest: StepSummary[];
+}
+
+/** Is given each step once it has ended. `names` says what the numbers in its `parts` stand for. */
+export type StepListener = (step: StepRun, names: PartNames) => void;
+
+export class Steps implements Sweep {
+  private readonly builder: StepBuilder;
+  private readonly statistics: StepStatistics;
+  private readonly processes = new Map<Process, ProcessSteps>();
+  /** What all steps so far are called, or null if they have nothing in common. */
+  private name: string | null | undefined;
+
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly rule: StepRule | undefined,
+    private readonly listener?: StepListener,
+  ) {
+    this.builder = new StepBuilder(timeline.scopes);
+    this.statistics = new StepStatistics(this.builder.names);
+  }
+
+  /** See `ProcessSteps`. */
+  steadyFromNs(process: Process): number {
+    return this.processes.get(process)?.steadyFromNs ?? NaN;
+  }
+
+  take({ held, order, settledNs }: Stretch): void {
+    if (!this.rule) return;
+    const { work } = held;
+    const { queues } = this.timeline.scopes;
+    for (const step of held.steps) {
+      const steps = this.stepsOf(step.process, held);
+      if (steps instanceof RangeSteps) steps.addRange(step, held.labels.range(step.range.path));
+    }
+    let process: Process | undefined;
+    let steps: ProcessSteps | undefined;
+    for (let at = 0; at < order.length; at++) {
+      const i = order[at];
+      if (!steps || queues[work.queue[i]].process !== process)
+        steps = this.stepsOf((process = queues[work.queue[i]].process), held);
+      if (work.kind[i] === +WorkKind.Copy) this.builder.addCopy(work, i);
+      else steps.addKernel(work, i);
+    }
+    for (const [{ session }, steps] of this.processes) steps.settle(settledNs(session));
+  }
+
+  finish(analysis: Analysis): void {
+    const { rule, statistics } = this;
+    const { count, wall } = statistics;
+    analysis.steps = statistics;
+    analysis.summary.steps = null;
+    if (!rule || count === 0) return;
+    const { totalNs, p50Ns, p99Ns, maxNs } = wall.statistics();
+    analysis.summary.steps = {
+      name: this.name ?? rule.name,
+      basis: rule.basis,
+      count,
+      warmUp: count - wall.count,
+      totalNs,
+      p50Ns,
+      p90Ns: wall.count > 0 ? Math.round(wall.percentile(0.9)) : null,
+      p99Ns,
+      maxNs,
+      slowest: statistics
+        .slowest()
+        .slice(0, SLOWEST_LISTED)
+        .map((step) => this.describe(step)),
+    };
+  }
+
+  private stepsOf(process: Process, held: HeldEvents): ProcessSteps {
+    return ensure(this.processes, process, () => {
+      const { rule, builder, timeline } = this;
+      const rest = [
+        process,
+        held.host(process),
+        builder,
+        (step: StepRun) => this.add(step),
+      ] as const;
+      return rule?.basis === 'pattern'
+        ? new PatternSteps(new PatternCutter(rule.pattern, timeline.scopes.symbols), ...rest)
+        : new RangeSteps(timeline.selector, ...rest);
+    });
+  }
+
+  private add(step: StepRun): void {
+    const { name } = this;
+    if (name === undefined) this.name = step.name;
+    else if (name !== null && name !== step.name) {
+      const shared = unnumbered(step.name);
+      this.name = shared === name || shared === unnumbered(name) ? shared : null;
+    }
+    this.listener?.(step, this.builder.names);
+    this.statistics.add(step);
+  }
+
+  private describe(step: StepRun): StepSummary {
+    const { index, process, startNs, wallNs, busyNs } = step;
+    // One call may be made from several sites.
+    const byName = new Map<string, StepSummary['excess'][number]>();
+    for (const { part, ns } of this.statistics.excessOf(step.parts)) {
+      const { name, kind } = part;
+      ensure(byName, textKey(name), () => ({ name, kind, ns: 0 })).ns += Math.round(ns);
+    }
+    const excess = [...byName.values()].sort((a, b) => b.ns - a.ns);
+    return {
+      index,
+      pid: process.pid,
+      rank: process.rank,
+      startNs: Math.round(startNs),
+      wallNs: Math.round(wallNs),
+      busyNs: Math.round(busyNs),
+      excess: excess.filter(({ ns }) => ns >= excess[0].ns / 100).slice(0, EXCESS_LISTED),
+    };
+  }
+}

@@ -1,0 +1,178 @@
+// A capture has each type of event in chunks of its own, and each queue's events apart. Steps, idle
+// causes and overlap need all of them in order of time, so this pass holds a window of events, sorts
+// the older ones, and hands those on. test/bench/summary.js protects it.
+import { ensure } from '../../base/maps.js';
+import { sortByKey } from '../../base/sorted-order.js';
+import type { Session } from '../../model/scopes.js';
+import type { Step, Timeline } from '../../model/timeline.js';
+import type { Analysis, Pass } from '../pass.js';
+import { HeldEvents } from './held-events.js';
+
+/** This many of the latest kernels and copies stay open to earlier ones that arrive late. */
+const WINDOW = 1 << 17;
+/** No more are held than this, even if their calls have not come yet. */
+const MAX_WORK = 1 << 20;
+/** Of calls and range changes. */
+const MAX_HOST_ROWS = 1 << 20;
+/** In a session that holds no work, a step is taken to have no more kernels after this long. */
+const QUIET_NS = 10e9;
+
+/** The next stretch of time. */
+export interface Stretch {
+  held: HeldEvents;
+  /** Rows of `held.work`, by start. */
+  order: Int32Array;
+  /** All that a session submitted before this time is in this stretch or an earlier one. */
+  settledNs: (session: Session) => number;
+}
+
+/** An analysis that needs events in order of time. */
+export interface Sweep {
+  take(stretch: Stretch): void;
+  finish?(analysis: Analysis): void;
+}
+
+interface Progress {
+  /** Of its latest call, and of its latest call or range event. */
+  callNs: number;
+  hostNs: number;
+  ended: boolean;
+  /** Work that starts before this is handed on. */
+  horizonNs: number;
+  settledNs: number;
+  previouslySettledNs: number;
+}
+
+export class TimeOrder implements Pass {
+  readonly types = [
+    'dispatch-events',
+    'host-execution-events',
+    'queue-device-events',
+    'api-calls',
+    'range-events',
+    'executables',
+    'libraries',
+    'session-end',
+  ] as const;
+  private readonly held: HeldEvents;
+  private readonly sessions = new Map<Session, Progress>();
+  private dueAt = 2 * WINDOW;
+
+  /** A slice that starts `midway` hands nothing on, since an earlier slice may overlap any of it. */
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly sweeps: readonly Sweep[],
+    private readonly midway = false,
+  ) {
+    this.held = new HeldEvents(timeline);
+  }
+
+  add(step: Step): void {
+    const progress = this.progressOf(step.process.session);
+    const latestNs = this.held.add(step);
+    progress.hostNs = Math.max(progress.hostNs, latestNs);
+    if (step.chunk.type === 'api-calls') progress.callNs = Math.max(progress.callNs, latestNs);
+    if (step.chunk.type === 'session-end') progress.ended = true;
+    const { work, hostRows } = this.held;
+    if (!this.midway && (work.count >= this.dueAt || hostRows >= MAX_HOST_ROWS)) this.handOnOlder();
+  }
+
+  merge(later: this): void {
+    this.held.merge(later.held);
+    for (const [session, { callNs, hostNs, ended }] of later.sessions) {
+      const own = this.progressOf(session);
+      own.callNs = Math.max(own.callNs, callNs);
+      own.hostNs = Math.max(own.hostNs, hostNs);
+      own.ended ||= ended;
+    }
+  }
+
+  finish(analysis: Analysis): void {
+    this.drain();
+    for (const sweep of this.sweeps) sweep.finish?.(analysis);
+  }
+
+  /** Hands on all that is held. */
+  drain(): void {
+    for (const progress of this.sessions.values()) progress.settledNs = Infinity;
+    this.handOn(Int32Array.from({ length: this.held.work.count }, (_, row) => row));
+    this.held.work.count = 0;
+  }
+
+  private progressOf(session: Session): Progress {
+    return ensure(this.sessions, session, () => ({
+      callNs: -Infinity,
+      hostNs: -Infinity,
+      ended: false,
+      horizonNs: Infinity,
+      settledNs: -Infinity,
+      previouslySettledNs: -Infinity,
+    }));
+  }
+
+  private handOnOlder(): void {
+    const { work } = this.held;
+    const recent = work.count - Math.min(WINDOW, work.count >> 1);
+    const forced = work.count >= MAX_WORK;
+    const byQueue = this.timeline.scopes.queues.map(({ process }) =>
+      this.progressOf(process.session),
+    );
+    for (const progress of this.sessions.values()) {
+      // A flush has its calls after its dispatches, so they may still be to come.
+      const waits = progress.callNs > -Infinity && !progress.ended && !forced;
+      progress.horizonNs = waits ? progress.callNs : Infinity;
+      progress.previouslySettledNs = progress.settledNs;
+      progress.settledNs = Infinity;
+    }
+    const stays = (row: number): void => {
+      const progress = byQueue[work.queue[row]];
+      const ns = work.submitNs[row] < work.startNs[row] ? work.submitNs[row] : work.startNs[row];
+      if (ns < progress.settledNs) progress.settledNs = ns;
+    };
+    for (let row = recent; row < work.count; row++) {
+      const progress = byQueue[work.queue[row]];
+      if (!forced && work.startNs[row] < progress.horizonNs) progress.horizonNs = work.startNs[row];
+      stays(row);
+    }
+    const order = new Int32Array(recent);
+    const kept: number[] = [];
+    let count = 0;
+    for (let row = 0; row < recent; row++) {
+      if (work.startNs[row] <= byQueue[work.queue[row]].horizonNs) order[count++] = row;
+      else {
+        kept.push(row);
+        stays(row);
+      }
+    }
+    for (const progress of this.sessions.values()) {
+      if (progress.settledNs === Infinity && !progress.ended)
+        progress.settledNs = progress.hostNs - QUIET_NS;
+    }
+    this.handOn(order.subarray(0, count));
+    work.keep(kept, recent);
+    this.dueAt = Math.min(MAX_WORK, work.count + WINDOW);
+    this.forgetHosts();
+  }
+
+  private handOn(order: Int32Array): void {
+    const { held } = this;
+    sortByKey(held.work.startNs, order, order.length);
+    const settledNs = (session: Session): number => this.progressOf(session).settledNs;
+    for (const sweep of this.sweeps) sweep.take({ held, order, settledNs });
+    held.steps = [];
+  }
+
+  /** A gap may have begun well before the work that ends it, so hosts are kept a stretch longer. */
+  private forgetHosts(): void {
+    const { held } = this;
+    for (const share of [1, 1 / 2]) {
+      held.hostRows = 0;
+      for (const [{ session }, host] of held.hosts) {
+        const { settledNs, previouslySettledNs } = this.progressOf(session);
+        host.forget(settledNs === Infinity ? Infinity : previouslySettledNs, share);
+        held.hostRows += host.rowCount;
+      }
+      if (held.hostRows < 0.75 * MAX_HOST_ROWS) break;
+    }
+  }
+}
