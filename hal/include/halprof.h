@@ -23,7 +23,7 @@ extern "C" {
 #define HALPROF_API __attribute__((visibility("default")))
 
 /* Rises when something is added. A program runs with any library of its version or later. */
-#define HALPROF_API_VERSION 1
+#define HALPROF_API_VERSION 2
 HALPROF_API uint32_t halprof_api_version(void);
 
 /* ---- Connection and session */
@@ -52,6 +52,10 @@ HALPROF_API halprof_status_t halprof_connect(const char* path);
 HALPROF_API halprof_status_t halprof_begin(uint32_t timeout_ms);
 HALPROF_API halprof_status_t halprof_flush(uint32_t timeout_ms);
 HALPROF_API halprof_status_t halprof_end(uint32_t timeout_ms);
+
+/* Asks a flight recorder to write what it holds, up to this call, and waits for the file. Any other
+ * recorder answers HALPROF_FAILED_PRECONDITION. Since version 2. */
+HALPROF_API halprof_status_t halprof_dump(uint32_t timeout_ms);
 
 /* Not 0 if ROCr has loaded this library, so that HSA dispatches are recorded without any call. */
 HALPROF_API int halprof_intercepting(void);

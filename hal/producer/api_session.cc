@@ -64,6 +64,8 @@ halprof_status_t halprof_flush(uint32_t timeout_ms) { return Ask(Request::kFlush
 
 halprof_status_t halprof_end(uint32_t timeout_ms) { return Ask(Request::kEnd, timeout_ms); }
 
+halprof_status_t halprof_dump(uint32_t timeout_ms) { return Ask(Request::kDump, timeout_ms); }
+
 halprof_status_t halprof_register_device(const halprof_device_info_t* given,
                                          halprof_device_t* device) {
   SizedStruct info(given);

@@ -5,6 +5,7 @@ import path from 'node:path';
 import readline from 'node:readline';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
+import { flightRecorder } from 'halprof';
 import { HALPROF, summaryOf } from '../support/reading.js';
 import { captureOf, deviceFor, recordsOf, start } from '../support/recording.js';
 import { scratchPath } from '../support/scratch.js';
@@ -128,5 +129,29 @@ test('a server that never asks is found by each recorder in turn', options, asyn
   child.kill('SIGINT');
   const { status, stderr } = await ended;
   assert.equal(status, 0, stderr);
+  assert.deepEqual((await requestsIn(second, server)).slice(1), ['for record']);
+});
+
+test('a server asks for a dump, which has all that it did until then', options, async (t) => {
+  const [socket, file] = [scratchPath('socket'), scratchPath()];
+  const server = await startServer(t, socket);
+
+  const [device, sink] = [await deviceFor(t), flightRecorder()];
+  await device.listen(socket);
+  assert.match(await server.ask('dump'), /has no onDump/);
+  await device.beginProfiling({ families: ['host-execution'], sink, flushIntervalMs: 0 });
+  await device.listen(scratchPath('other'), { onDump: () => sink.dump(file) });
+  assert.equal(await server.ask('for the SDK'), 'recorded');
+  assert.equal(await server.ask('dump'), 'ok');
+  assert.deepEqual(await requestsIn(file, server), ['for the SDK']);
+  assert.match(await server.ask('dump'), /exists/);
+  await device.close();
+
+  const second = scratchPath();
+  const flags = ['--listen', socket, '-o', second, '--flight-recorder', '1'];
+  startFor(t, process.execPath, [HALPROF, 'record', ...flags]);
+  await server.untilRecorded('probe');
+  assert.equal(await server.ask('for record'), 'recorded');
+  assert.equal(await server.ask('dump'), 'ok');
   assert.deepEqual((await requestsIn(second, server)).slice(1), ['for record']);
 });

@@ -1,5 +1,5 @@
 /* A server that is started on its own, and finds a recorder whenever there is one. Each line of its
- * input is a request to serve, or `begin`, `flush` or `end`, which it asks of the recorder.
+ * input is a request to serve, or `begin`, `flush`, `dump` or `end`, which it asks of the recorder.
  *
  *   build/server /tmp/model.sock
  *   halprof record --listen /tmp/model.sock      or      node ../listen.js /tmp/model.sock .
@@ -38,6 +38,7 @@ int main(int argc, char** argv) {
     line[strcspn(line, "\n")] = 0;
     const char* answer = !strcmp(line, "begin")   ? Outcome(halprof_begin(kTimeoutMs))
                          : !strcmp(line, "flush") ? Outcome(halprof_flush(kTimeoutMs))
+                         : !strcmp(line, "dump")  ? Outcome(halprof_dump(kTimeoutMs))
                          : !strcmp(line, "end")   ? Outcome(halprof_end(kTimeoutMs))
                                                   : Serve(decode, line);
     printf("%s: %s\n", line, answer);

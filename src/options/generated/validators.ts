@@ -3486,7 +3486,7 @@ return errors === 0;
 }
 
 export const validateListenOptions = validate45;
-const schema90 = {"type":"object","additionalProperties":false,"properties":{"onBegin":{"description":"A function."},"onEnd":{"description":"A function."}}};
+const schema90 = {"type":"object","additionalProperties":false,"properties":{"onBegin":{"description":"A function."},"onEnd":{"description":"A function."},"onDump":{"description":"A function."}}};
 
 function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -3494,7 +3494,7 @@ let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 for(const key0 in data){
-if(!((key0 === "onBegin") || (key0 === "onEnd"))){
+if(!(((key0 === "onBegin") || (key0 === "onEnd")) || (key0 === "onDump"))){
 validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema90,data}];
 return false;
 break;

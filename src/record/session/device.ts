@@ -37,6 +37,8 @@ export interface ListenOptions {
   onBegin?: (() => ProfilingOptions | Promise<ProfilingOptions>) | undefined;
   /** Hears the result of a session that a producer asked to end. */
   onEnd?: ((result: SessionResult) => void) | undefined;
+  /** Called after a flush when a producer asks for a dump. Without it, that is refused. */
+  onDump?: (() => unknown) | undefined;
 }
 
 /** libhalprof.so has one connection, so one device at a time can have this process's dispatches. */
@@ -151,9 +153,11 @@ export class Device extends Producer {
     checkOptions('listen', 'ListenOptions', options);
     checkCallback('listen: onBegin', options.onBegin);
     checkCallback('listen: onEnd', options.onEnd);
+    checkCallback('listen: onDump', options.onDump);
     this.#listenAt(path.resolve(socket));
-    const { onBegin = this.#listening.onBegin, onEnd = this.#listening.onEnd } = options;
-    this.#listening = { onBegin, onEnd };
+    const earlier = this.#listening;
+    const { onBegin = earlier.onBegin, onEnd = earlier.onEnd, onDump = earlier.onDump } = options;
+    this.#listening = { onBegin, onEnd, onDump };
   }
 
   /**
@@ -234,9 +238,13 @@ export class Device extends Producer {
   }
 
   async #obey(request: Request): Promise<void> {
-    const { onBegin, onEnd } = this.#listening;
-    if (request === 'dump') throw precondition('this recorder is not a flight recorder');
-    if (request === 'begin') {
+    const { onBegin, onEnd, onDump } = this.#listening;
+    if (request === 'dump') {
+      if (!onDump)
+        throw precondition('this recorder is not a flight recorder: its listen has no onDump');
+      await this.#session?.flush();
+      await onDump();
+    } else if (request === 'begin') {
       if (!onBegin)
         throw precondition('this recorder begins its own sessions: its listen has no onBegin');
       await this.beginProfiling(await onBegin());
