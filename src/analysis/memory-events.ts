@@ -3,9 +3,16 @@ import type { Device, Process } from '../model/scopes.js';
 export interface MemoryEvent {
   ns: number;
   opens: boolean;
+  /** It was allocated before its session or file began, and found live at `ns`. */
+  earlier: boolean;
+  /** Into `KINDS`. */
   kind: number;
   id: number | bigint;
+  /** How many allocations it stands for. A file's opening adds up the smallest. */
+  count: number;
   bytes: number;
+  flags: number;
+  stackId: number;
   process: Process;
   device: Device;
   selected: boolean;
@@ -14,12 +21,15 @@ export interface MemoryEvent {
 const enum Cell {
   Ns,
   Bytes,
-  /** The kind, above the two flags. */
+  Count,
+  Flags,
+  StackId,
+  /** The kind, above the three booleans. */
   Bits,
   SIZE,
 }
 
-const [OPENS, SELECTED, KIND_SHIFT] = [1, 2, 2];
+const [OPENS, SELECTED, EARLIER, KIND_SHIFT] = [1, 2, 4, 3];
 
 /**
  * Holds events by slot number. As objects they would live long enough to be promoted, and V8 lets
@@ -33,7 +43,8 @@ export class MemoryEventStore {
   private readonly freeSlots: number[] = [];
 
   /** Returns the event's slot. */
-  put({ ns, opens, kind, id, bytes, process, device, selected }: MemoryEvent): number {
+  put(event: MemoryEvent): number {
+    const { ns, opens, earlier, kind, id, bytes, process, device, selected } = event;
     const slot = this.freeSlots.pop() ?? this.ids.length;
     const at = slot * Cell.SIZE;
     if (at === this.cells.length) {
@@ -43,7 +54,13 @@ export class MemoryEventStore {
     this.cells[at + Cell.Ns] = ns;
     this.cells[at + Cell.Bytes] = bytes;
     this.cells[at + Cell.Bits] =
-      (kind << KIND_SHIFT) | (opens ? OPENS : 0) | (selected ? SELECTED : 0);
+      (kind << KIND_SHIFT) |
+      (opens ? OPENS : 0) |
+      (selected ? SELECTED : 0) |
+      (earlier ? EARLIER : 0);
+    this.cells[at + Cell.Count] = event.count;
+    this.cells[at + Cell.Flags] = event.flags;
+    this.cells[at + Cell.StackId] = event.stackId;
     this.ids[slot] = id;
     this.processes[slot] = process;
     this.devices[slot] = device;
@@ -61,9 +78,13 @@ export class MemoryEventStore {
     return {
       ns: this.nsOf(slot),
       opens: (bits & OPENS) !== 0,
+      earlier: (bits & EARLIER) !== 0,
       kind: bits >> KIND_SHIFT,
       id: this.ids[slot],
+      count: this.cells[slot * Cell.SIZE + Cell.Count],
       bytes: this.cells[slot * Cell.SIZE + Cell.Bytes],
+      flags: this.cells[slot * Cell.SIZE + Cell.Flags],
+      stackId: this.cells[slot * Cell.SIZE + Cell.StackId],
       process: this.processes[slot],
       device: this.devices[slot],
       selected: (bits & SELECTED) !== 0,

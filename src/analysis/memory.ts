@@ -1,103 +1,77 @@
+// Puts memory events in order and pairs each free with its allocation, for the totals and the sites.
 import { ensure } from '../base/maps.js';
+import { MemoryEventWord as Word, MemoryFlag } from '../format/generated/words.js';
+import { magnitude, nsSince, wordsOf } from '../format/words.js';
+import { allocationKeyAt, KIND_OF_TYPE, KINDS } from '../model/memory-kinds.js';
+import type { Process } from '../model/scopes.js';
 import type { Step, Timeline } from '../model/timeline.js';
-import { isZero, keyAt, magnitude, nsSince, wordsOf } from '../format/words.js';
-import { MEMORY_EVENT_TYPE as TYPE } from '../format/generated/layouts.js';
-import { MemoryEventWord as Word } from '../format/generated/words.js';
-import { ByDevice, type DevicePlace } from './by-device.js';
+import { LeakFinder } from './leaks.js';
 import { MemoryEventStore, type MemoryEvent } from './memory-events.js';
+import { MemorySites, systemKeyOf } from './memory-sites.js';
+import { MemoryTotals } from './memory-totals.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
-import { Series, type Observer, type Plot } from './series.js';
+import type { Observer } from './series.js';
 
-/** One byte can be in a slab, a reservation and a queue allocation at once, so kinds never add up. */
-const KINDS = [
-  { kind: 'buffer', opens: TYPE['buffer-allocate'], closes: TYPE['buffer-free'] },
-  { kind: 'queue', opens: TYPE['queue-alloca'], closes: TYPE['queue-dealloca'] },
-  { kind: 'reservation', opens: TYPE['pool-reserve'], closes: TYPE['pool-release'] },
-  { kind: 'slab', opens: TYPE['slab-acquire'], closes: TYPE['slab-release'] },
-  { kind: 'import', opens: TYPE['buffer-import'], closes: TYPE['buffer-unimport'] },
-] as const;
-const KIND_OF_TYPE = new Map<number, number>(
-  KINDS.flatMap(({ opens, closes }, index) => [opens, closes].map((type) => [type, index])),
-);
+export type { MemorySummary } from './memory-totals.js';
 
 /** Threads write their events apart, so this many are held back and put in order of time. */
 const REORDER_WINDOW = 1 << 15;
 /** At this many live allocations, the older half are counted but no longer followed one by one. */
 const MAX_LIVE = 1 << 16;
-const LARGEST_LISTED = 10;
-
-export interface Allocation {
-  /** In decimal, because it may exceed 2^53. */
-  allocationId: string;
-  pid: number | null;
-  bytes: number;
-  /** From the start of the capture. */
-  allocatedNs: number;
-}
-
-/** The allocations of one kind that were made during the capture. */
-export interface MemorySummary extends DevicePlace {
-  kind: (typeof KINDS)[number]['kind'];
-  allocations: number;
-  frees: number;
-  /** Frees of what was allocated before the capture, or whose allocation was dropped. */
-  unmatchedFrees: number;
-  peakBytes: number;
-  peakNs: number;
-  /** At the end. */
-  liveBytes: number;
-  liveAllocations: number;
-  /** The largest of those. */
-  neverFreed: Allocation[];
-  /** False if an event came too far out of order, or freed what was no longer followed. */
-  exact: boolean;
-}
-
-interface Pool extends Omit<MemorySummary, keyof DevicePlace | 'neverFreed' | 'liveAllocations'> {
-  /** Live allocations that are no longer followed. */
-  untracked: number;
-  /** The largest of those. */
-  largest: MemoryEvent[];
-  /** The most that was live in each bin, and what was live at its end. */
-  highest: Series;
-  latest: Series;
-}
 
 /** From allocation id to slot in the store, oldest first. */
 type Live = Map<MemoryEvent['id'], number>;
 
 export class Memory implements Pass {
-  readonly types = ['memory-events'] as const;
-  private readonly pools = new ByDevice<Pool>();
+  private readonly totals: MemoryTotals;
+  private readonly sites = new MemorySites();
+  private readonly leaks: LeakFinder;
   /** By process and kind, then by id. A free need not name its allocation's device or size. */
   private readonly live = new Map<number, Live>();
   private liveCount = 0;
+  /** By `systemKeyOf`: the latest session's view of each process. */
+  private readonly latestViews = new Map<string, Process>();
+  private readonly viewed = new Set<Process>();
+  /** Ids of unknown frees. One from another thread's ring may precede the list that has its allocation. */
+  private readonly unknownFrees = new Map<Live, Set<MemoryEvent['id']>>();
   private readonly store = new MemoryEventStore();
   private readonly waiting: number[] = [];
   private appliedNs = -Infinity;
+  private windowOpen = false;
 
   /** A slice that starts `midway` cannot know what its frees give back, so it only holds its events. */
   constructor(
     private readonly timeline: Timeline,
     private readonly midway: boolean,
-    private readonly observe?: Observer,
-  ) {}
+    observe?: Observer,
+  ) {
+    this.totals = new MemoryTotals(observe);
+    this.leaks = new LeakFinder(timeline);
+  }
 
-  add({ chunk, process }: Step): void {
+  add(step: Step): void {
+    this.leaks.add(step);
+    const { chunk, process } = step;
+    if (chunk.type !== 'memory-events' && chunk.type !== 'earlier-memory') return;
     const { scopes, selector } = this.timeline;
-    const { words, step, end } = wordsOf(chunk.payload);
-    for (let at = 0; at < end; at += step) {
+    const { words, step: stride, end } = wordsOf(chunk.payload);
+    for (let at = 0; at < end; at += stride) {
       const kind = KIND_OF_TYPE.get(words[at + Word.type]);
       const ns = nsSince(words, at + Word.hostTimeNs, process.session.origin);
-      if (kind === undefined || !selector.hasTime(ns)) continue;
+      if (kind === undefined || ns >= selector.toNs) continue;
       const { number, identity } = scopes.device(process.session, words[at + Word.device]);
-      const idWord = isZero(words, at + Word.allocationId) ? Word.backingId : Word.allocationId;
+      const opens = words[at + Word.type] === KINDS[kind].opens;
+      const [id, earlier] = [allocationKeyAt(words, at), opens && chunk.type === 'earlier-memory'];
       this.hold({
         ns,
-        opens: words[at + Word.type] === KINDS[kind].opens,
+        opens,
+        earlier,
         kind,
-        id: keyAt(words, at + idWord),
+        id,
+        count: (earlier && id === 0 && words[at + Word.poolReservationCount]) || 1,
         bytes: magnitude(words, at + Word.length),
+        flags: words[at + Word.flags],
+        stackId: words[at + Word.stackId],
         process,
         device: identity,
         selected: selector.hasDevice(number),
@@ -106,27 +80,24 @@ export class Memory implements Pass {
   }
 
   merge(later: this): void {
+    this.leaks.merge(later.leaks);
     for (const slot of later.waiting) this.hold(later.store.take(slot));
   }
 
   /** Applies the events that are still held back. */
   drain(): void {
     this.applyOldest(this.waiting.length);
+    this.openWindow();
   }
 
   finish(analysis: Analysis): void {
     this.drain();
     this.untrackOldest(1);
-    analysis.memory = this.pools.map(
-      ({ untracked, largest, highest, latest, ...figures }, place) => {
-        const neverFreed = largest.map(({ id, process, bytes, ns }) => {
-          return { allocationId: String(id), pid: process.pid, bytes, allocatedNs: ns };
-        });
-        const summary = { ...place, ...figures, liveAllocations: untracked, neverFreed };
-        return { summary, plot: levels(highest.plot(), latest.plot()) };
-      },
-    );
+    analysis.memory = this.totals.list();
+    analysis.memoryBySite = this.sites.list();
     analysis.summary.memory = summaries(analysis.memory);
+    analysis.summary.memoryBySite = summaries(analysis.memoryBySite);
+    analysis.summary.leaks = this.leaks.find(this.sites.tracks);
   }
 
   private hold(event: MemoryEvent): void {
@@ -139,31 +110,104 @@ export class Memory implements Pass {
     this.waiting.sort((a, b) => store.nsOf(a) - store.nsOf(b));
     for (const slot of this.waiting.splice(0, count)) {
       const event = store.take(slot);
-      const scope = event.process.index * KINDS.length + event.kind;
-      const live = ensure(this.live, scope, () => new Map());
-      const pool = event.opens ? this.open(event, live) : this.close(event, live);
-      if (!pool) continue;
-      if (event.ns < this.appliedNs) pool.exact = false;
-      this.appliedNs = Math.max(this.appliedNs, event.ns);
-      pool.highest.add(event.ns, pool.liveBytes);
-      pool.latest.add(event.ns, pool.liveBytes);
-      this.observe?.(event.device, `live ${pool.kind} memory`, 'bytes', event.ns, pool.liveBytes);
+      const live = this.liveOf(event.process, event.kind);
+      const before = this.precedesWindow(event);
+      if (!before) this.openWindow();
+      if (!this.viewed.has(event.process)) this.meet(event);
+      const [ns, inOrder] = [before ? NaN : event.ns, event.ns >= this.appliedNs];
+      const applied = event.opens
+        ? this.open(event, live, ns, inOrder)
+        : this.close(event, live, ns, inOrder);
+      if (applied) this.appliedNs = Math.max(this.appliedNs, event.ns);
     }
   }
 
-  private open(event: MemoryEvent, live: Live): Pool | undefined {
-    if (!event.selected) return undefined;
-    const pool = this.poolOf(event);
-    pool.allocations++;
-    pool.liveBytes += event.bytes;
-    if (pool.liveBytes > pool.peakBytes) [pool.peakBytes, pool.peakNs] = [pool.liveBytes, event.ns];
+  private liveOf(process: Process, kind: number): Live {
+    return ensure(this.live, process.index * KINDS.length + kind, () => new Map());
+  }
+
+  private precedesWindow({ ns }: MemoryEvent): boolean {
+    return ns < this.timeline.selector.fromNs;
+  }
+
+  private openWindow(): void {
+    if (this.windowOpen) return;
+    this.windowOpen = true;
+    const { fromNs } = this.timeline.selector;
+    this.totals.openWindow(Math.round(fromNs));
+    this.sites.openWindow(Math.round(fromNs));
+  }
+
+  /**
+   * Whether the event is in the totals. A part of a pool is there as the pool. And what a runtime
+   * reported through the SDK before the window is left out, as release 0.1.0 left it out.
+   */
+  private isCounted(event: MemoryEvent): boolean {
+    if (!(event.flags & MemoryFlag.FollowedThroughout))
+      return event.earlier || !this.precedesWindow(event);
+    return !(event.flags & MemoryFlag.PartOfPool);
+  }
+
+  /** A later session of a process lists its memory anew, which replaces what the last one left. */
+  private meet({ process, flags, earlier }: MemoryEvent): void {
+    if (!(flags & MemoryFlag.FollowedThroughout)) return;
+    this.viewed.add(process);
+    const previous = this.latestViews.get(systemKeyOf(process));
+    this.latestViews.set(systemKeyOf(process), process);
+    if (!previous || !earlier) return;
+    for (const live of KINDS.map((_, kind) => this.liveOf(previous, kind))) {
+      for (const id of [...live.keys()]) {
+        const allocation = this.takeLive(id, live) as MemoryEvent;
+        if (allocation.flags & MemoryFlag.FollowedThroughout) {
+          this.sites.handOver(allocation);
+          if (this.isCounted(allocation)) this.totals.free(allocation, NaN, true);
+        } else this.follow(allocation, live);
+      }
+    }
+  }
+
+  /** This and `close` return whether the event was of use. */
+  private open(event: MemoryEvent, live: Live, ns: number, inOrder: boolean): boolean {
+    if (!event.selected) return false;
+    // Two parts of a session may both list an allocation.
+    if (event.earlier && (live.has(event.id) || this.unknownFrees.get(live)?.has(event.id)))
+      return false;
+    this.sites.change(event, 1, ns);
+    if (this.isCounted(event)) this.totals.allocate(event, ns, inOrder);
+    else if (!(event.flags & MemoryFlag.PartOfPool)) this.totals.addUncounted(event, event.bytes);
     // Its id is still live if a free was lost.
     this.untrack(event.id, live);
-    live.set(event.id, this.store.put(event));
-    this.liveCount++;
+    this.follow(event, live);
     if (event.id === 0) this.untrack(event.id, live);
     if (this.liveCount >= MAX_LIVE) this.untrackOldest(1 / 2);
-    return pool;
+    return true;
+  }
+
+  private close(event: MemoryEvent, live: Live, ns: number, inOrder: boolean): boolean {
+    const opened = this.takeLive(event.id, live);
+    if (!opened && !event.selected) return false;
+    if (!opened && event.id !== 0) {
+      const ids = ensure(this.unknownFrees, live, () => new Set());
+      if (ids.size < REORDER_WINDOW) ids.add(event.id);
+    }
+    const allocation = opened ?? event;
+    let known = opened !== undefined;
+    if (opened && this.isCounted(opened)) {
+      this.totals.free(opened, ns, inOrder);
+    } else if (allocation.flags & MemoryFlag.PartOfPool) {
+      known = true;
+    } else {
+      if (opened) this.totals.addUncounted(opened, -opened.bytes);
+      if (event.selected && this.isCounted(event))
+        known = this.totals.freeUnknown(event, ns, inOrder) || known;
+    }
+    if (known) this.sites.change(allocation, -1, ns);
+    return true;
+  }
+
+  private follow(allocation: MemoryEvent, live: Live): void {
+    live.set(allocation.id, this.store.put(allocation));
+    this.liveCount++;
   }
 
   /** Removes and returns the allocation with this id, if there is one. */
@@ -177,13 +221,8 @@ export class Memory implements Pass {
 
   private untrack(id: MemoryEvent['id'], live: Live): void {
     const event = this.takeLive(id, live);
-    if (!event) return;
-    const pool = this.poolOf(event);
-    const { largest } = pool;
-    pool.untracked++;
-    if (event.bytes <= (largest.at(LARGEST_LISTED - 1)?.bytes ?? -1)) return;
-    largest.push(event);
-    largest.sort((a, b) => b.bytes - a.bytes || a.ns - b.ns).splice(LARGEST_LISTED);
+    if (event && this.isCounted(event))
+      this.totals.untrack(event, !event.earlier && !this.precedesWindow(event));
   }
 
   private untrackOldest(fraction: number): void {
@@ -195,51 +234,4 @@ export class Memory implements Pass {
       }
     }
   }
-
-  private close(event: MemoryEvent, live: Live): Pool | undefined {
-    const opened = this.takeLive(event.id, live);
-    if (!opened && !event.selected) return undefined;
-    const pool = this.poolOf(opened ?? event);
-    event.device = opened?.device ?? event.device;
-    pool.frees++;
-    if (!opened) {
-      if (pool.untracked === 0) {
-        pool.unmatchedFrees++;
-        return pool;
-      }
-      pool.untracked--;
-      pool.largest = pool.largest.filter(({ id }) => id !== event.id);
-      pool.exact = false;
-    }
-    pool.liveBytes = Math.max(0, pool.liveBytes - (opened ?? event).bytes);
-    return pool;
-  }
-
-  private poolOf({ device, kind, ns }: MemoryEvent): Pool {
-    return this.pools.row(device, kind, () => ({
-      kind: KINDS[kind].kind,
-      allocations: 0,
-      frees: 0,
-      unmatchedFrees: 0,
-      peakBytes: 0,
-      peakNs: ns,
-      liveBytes: 0,
-      exact: true,
-      untracked: 0,
-      largest: [],
-      highest: new Series(Math.max),
-      latest: new Series((_, later) => later),
-    }));
-  }
-}
-
-/** The most that was live in each bin, counting what it inherited from the one before. */
-function levels(highest: Plot, latest: Plot): Plot {
-  let carried = 0;
-  const values = highest.values.map((value, bin) => {
-    const level = Math.max(carried, value || 0);
-    if (!Number.isNaN(value)) carried = latest.values[bin];
-    return level;
-  });
-  return { ...highest, values };
 }

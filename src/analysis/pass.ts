@@ -6,6 +6,7 @@ import type { DeviceSummary } from './activity.js';
 import type { SteadyIdle } from './idle/idle.js';
 import type { KernelSummary } from './kernels.js';
 import type { MemorySummary } from './memory.js';
+import type { SiteMemorySummary } from './memory-sites.js';
 import type { MetricSummary } from './metrics.js';
 import type { RankSummary } from './ranks.js';
 import type { Plot } from './series.js';
@@ -21,6 +22,8 @@ export interface Analysis {
   idle: SteadyIdle[];
   ranks: { summary: RankSummary; steps: ProcessStatistics }[];
   memory: { summary: MemorySummary; plot: Plot }[];
+  /** Each plot is of live bytes, and its last level holds after its end. */
+  memoryBySite: { summary: SiteMemorySummary; plot: Plot }[];
   metrics: { summary: MetricSummary; plot: Plot }[];
   kernelTimes: Map<Process, ProcessSummary['kernelTime']>;
 }

@@ -91,3 +91,26 @@ export class Series {
     });
   }
 }
+
+/** A level that holds until it is next set, such as the bytes that are allocated. */
+export class LevelSeries {
+  private readonly highest = new Series(Math.max);
+  private readonly latest = new Series((_, later) => later);
+
+  add(ns: number, level: number): void {
+    this.highest.add(ns, level);
+    this.latest.add(ns, level);
+  }
+
+  /** The highest level in each bin, counting what it inherited from the one before. */
+  plot(): Plot {
+    const [highest, latest] = [this.highest.plot(), this.latest.plot()];
+    let carried = 0;
+    const values = highest.values.map((value, bin) => {
+      const level = Math.max(carried, value || 0);
+      if (!Number.isNaN(value)) carried = latest.values[bin];
+      return level;
+    });
+    return { ...highest, values };
+  }
+}

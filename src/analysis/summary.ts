@@ -13,6 +13,8 @@ import type { Finding } from './findings/finding.js';
 import type { IdleSummary, LongIdleSummary } from './idle/idle.js';
 import type { KernelSummary } from './kernels.js';
 import type { LaunchTimingSummary } from './launch-timing.js';
+import type { LeakSummary } from './leaks.js';
+import type { SiteMemorySummary } from './memory-sites.js';
 import type { MemorySummary } from './memory.js';
 import type { MetricSummary } from './metrics.js';
 import type { Note } from './notes.js';
@@ -118,6 +120,10 @@ export interface Summary {
   ranges: RangeSummary[];
   copies: CopySummary[];
   memory: MemorySummary[];
+  /** The 100 with the highest peaks. */
+  memoryBySite: SiteMemorySummary[];
+  /** The sites whose memory grew through the run, by `bytes`. */
+  leaks: LeakSummary[];
   metrics: MetricSummary[];
   counters: CounterSummary[];
   sessions: SessionSummary[];

@@ -55,7 +55,7 @@ class Tracer {
     const leftOut = this.events.addSpans(step) + this.calls.add(step);
     if (type === 'queue-events') this.events.addQueueEvents(step);
     else if (type === 'range-events') this.drawRanges(this.ranges.add(step));
-    else if (type === 'memory-events') this.memory.add(step);
+    else if (type === 'memory-events' || type === 'earlier-memory') this.memory.add(step);
     else if (type === 'device-metric-samples') this.metrics.add(step);
     else if (type === 'counter-samples') this.counters.add(step);
     else if (type === 'threads') {

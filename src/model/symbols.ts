@@ -38,8 +38,10 @@ export class Symbols {
 /** A kernel's id is small and dense, and joins its symbol with an index into `TIMING_SOURCES`. */
 export const kernelId = (symbol: number, source: number): number => symbol * 3 + source;
 
+export const symbolOfKernel = (id: number): number => Math.floor(id / 3);
+
 export function kernelOf(symbols: Symbols, id: number): Kernel {
-  const index = Math.floor(id / 3);
+  const index = symbolOfKernel(id);
   return {
     name: symbols.name(index),
     symbol: symbols.symbol(index),

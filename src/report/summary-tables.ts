@@ -9,6 +9,7 @@ import { deviceColumn, deviceLabel, sourceColumn, varies } from './columns.js';
 import { SOURCES } from './kernel-table.js';
 import { launchTimingText } from './launch-timing-text.js';
 import { streamTables } from './stream-tables.js';
+import { memoryTables } from './memory-tables.js';
 import { table, type Column, type Table } from './table.js';
 import { bandwidth, bytes, duration, integer, measure, ordinal, percent } from '../base/units.js';
 
@@ -147,35 +148,6 @@ function busyTables(summary: Summary, limit: number): Table[] {
       ],
       note(queues),
     ),
-  ];
-}
-
-function memoryTables(summary: Summary, limit: number): Table[] {
-  const { memory } = summary;
-  const place: Column<(typeof memory)[number]>[] = [
-    deviceColumn(summary),
-    { title: 'Kind', cell: (m) => m.kind, kind: 'text' },
-  ];
-  const leaks = memory
-    .flatMap((pool) => pool.neverFreed.map((allocation) => ({ ...pool, ...allocation })))
-    .sort((a, b) => b.bytes - a.bytes);
-  return [
-    table('Memory', memory, limit, [
-      ...place,
-      { title: 'Peak', cell: (m) => `${m.exact ? '' : '~'}${bytes(m.peakBytes)}` },
-      { title: 'At', cell: (m) => duration(m.peakNs) },
-      { title: 'Allocations', cell: (m) => integer(m.allocations) },
-      { title: 'Frees', cell: (m) => integer(m.frees), optional: 1 },
-      { title: 'Never freed', cell: (m) => integer(m.liveAllocations) },
-      { title: 'Live at end', cell: (m) => bytes(m.liveBytes) },
-    ]),
-    table('Largest allocations never freed', leaks.slice(0, 10), limit, [
-      ...place,
-      { title: 'Pid', cell: (a) => ordinal(a.pid), when: leaks.some((a) => a.pid !== null) },
-      { title: 'Size', cell: (a) => bytes(a.bytes) },
-      { title: 'At', cell: (a) => duration(a.allocatedNs) },
-      { title: 'Id', cell: (a) => a.allocationId },
-    ]),
   ];
 }
 

@@ -70,7 +70,8 @@ onEachRocm((release) => {
         const { peakBytes, liveBytes, allocations, neverFreed } = onDevice;
         assert.deepEqual([complete, others, allocations, peakBytes], [true, [], blocks, mib * MIB]);
         assert.deepEqual([liveBytes, neverFreed.length], leak ? [mib * MIB, blocks] : [0, 0]);
-        assert.equal(/allocations never freed/.test(halprof(['summary', file]).stdout), leak === 1);
+        const row = new RegExp(`^ *0 +buffer +${mib} MiB .* ${leak ? `${mib} MiB` : '0 B'}$`, 'm');
+        assert.match(halprof(['summary', file]).stdout, row);
       }
     });
   }

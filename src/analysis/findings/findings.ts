@@ -4,6 +4,7 @@ import type { Analysis } from '../pass.js';
 import type { Commands } from './commands.js';
 import { MAX_FINDINGS, type Finding } from './finding.js';
 import { launchBound, recurringWaits, stalls } from './idle-device.js';
+import { leaks } from './leaks.js';
 import { exposedCommunication, slowRanks } from './ranks.js';
 import { slowSteps } from './slow-steps.js';
 
@@ -24,6 +25,6 @@ export function findingsOf(analysis: Analysis, selector: Selector, commands: Com
   return mostWorthFixing([
     ...stalled,
     ...(gapsAreTrue ? slowSteps(analysis, commands, stallTimes) : []),
-    ...[slowRanks, ...others].flatMap((find) => find(analysis, commands)),
+    ...[slowRanks, leaks, ...others].flatMap((find) => find(analysis, commands)),
   ]);
 }

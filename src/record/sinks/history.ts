@@ -12,6 +12,7 @@ import { encodeRecords } from '../../format/record-codec.js';
 import { joinRecords, wordOf, type RecordRef } from '../../format/record-copy.js';
 import { fieldsAfter, payloadOf } from '../../format/session-chunks.js';
 import { TRAITS } from '../../model/generated/traits.js';
+import { LiveAllocations } from './live-allocations.js';
 import type { BeginInfo, SinkChunk } from './sink.js';
 import { keyAt, wordsOf } from '../../format/words.js';
 
@@ -90,6 +91,7 @@ export class ProcessHistory {
   readonly openRanges = new Map<Id, PastRecord[]>();
   /** Ranges whose end came before their begin, as it can when another thread ends them. */
   readonly earlyEnds = new Set<Id>();
+  memory: LiveAllocations | undefined;
   readonly #threads = [new Map<number, PastRecord>(), new Map<number, PastRecord>()];
   readonly #definitions = new Map<string, PastRecord[]>();
   /** Chunks of definitions, indexed only on demand: most processes end before one is needed. */
@@ -99,6 +101,8 @@ export class ProcessHistory {
     const { type } = chunk;
     if (TRAITS[type].definition) this.#unindexed.push(chunk);
     else if (type === 'threads') this.#nameThreads(chunk);
+    else if (type === 'memory-events' || type === 'earlier-memory')
+      (this.memory ??= new LiveAllocations()).note(chunk);
     else if (type === 'problems') this.#replace(chunk, PROBLEM_CHUNKS_KEPT);
     else if (type === 'clock-correlations') this.#replace(chunk, CLOCK_CHUNKS_KEPT);
     else if (type === 'unfinished-dispatches') this.#replace(chunk, 1);

@@ -145,13 +145,14 @@ export class Restater {
     private readonly firstSequence: number,
   ) {}
 
-  /** The part's first bytes: whose session it is, and what is open as it starts. */
+  /** The part's first bytes: whose session it is, and what is open or allocated as it starts. */
   opening(): Uint8Array[] {
     const { header, marker, processes } = this.history;
     const open = [...processes].filter(
-      ([id, { openRanges, latest }]) =>
+      ([id, { openRanges, latest, memory }]) =>
         id === 0 ||
         openRanges.size > 0 ||
+        memory !== undefined ||
         latest.has('clock-correlations') ||
         latest.get('unfinished-dispatches')?.[0].recordCount,
     );
@@ -178,6 +179,14 @@ export class Restater {
         citations.scan(chunk.type, payloadOf(chunk.bytes));
       }
       for (const record of [...process.openRanges.values()].flat()) citations.add(record);
+      const [type, live] = ['earlier-memory' as const, process.memory?.payload()];
+      const restates = process.memory?.sequence ?? 0;
+      if (live && restates < this.firstSequence) {
+        citations.scan(type, live);
+        const bytes = encodeChunk({ ...this.history.fields, type, processId, restates }, live);
+        // It follows the stacks that it cites.
+        pieces.push({ sequence: Number.MAX_SAFE_INTEGER, bytes });
+      }
     }
     if (citing) citations.scan(citing.type, payloadOf(citing.bytes));
     // What is restated cites more: a range its parent, and a command its function.
