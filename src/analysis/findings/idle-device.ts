@@ -52,6 +52,10 @@ function activity(row: IdleEvidence): string {
   return 'the host launched nothing';
 }
 
+/** So a server looks while it has nothing to do: in no call and in no range. */
+const awaitsRequests = ({ range, why, call }: IdleEvidence): boolean =>
+  range === null && (why === Cause.AfterWait || call === null);
+
 /** Of several devices' findings about one thing, keeps the costliest. */
 class Worst {
   readonly findings = new Map<string, Finding>();
@@ -85,9 +89,7 @@ export function stalls(analysis: Analysis, commands: Commands): [Finding[], numb
     }
     for (const [reason, gaps] of byReason) {
       const [{ row, startNs, durationNs }] = gaps;
-      // A server waits for requests outside any range, again and again.
-      const pauses = row.range === null && (row.why === Cause.AfterWait || row.call === null);
-      if (pauses && gaps.length >= RECURS) continue;
+      if (awaitsRequests(row) && gaps.length >= RECURS) continue;
       middles.push(...gaps.map((gap) => gap.startNs + gap.durationNs / 2));
       const more = gaps.length > 1 ? `, and ${gaps.length - 1} more times,` : '';
       worst.add(reason, {
@@ -142,12 +144,14 @@ export function recurringWaits(analysis: Analysis, commands: Commands): Finding[
     const byCall = new Map<string, IdleEvidence[]>();
     for (const row of lane.rows) {
       const blocks = row.call !== null && row.callKind !== CALL_KIND.launch;
-      if (blocks && usualNs(row) > 0) ensure(byCall, textKey(callOf(row)), () => []).push(row);
+      const rare = timesAStep(row.count, analysis) < 0.5;
+      // What only a few steps do makes those steps slow, and is told there.
+      const inSteps = row.inStep || analysis.summary.steps?.basis === 'pattern';
+      if (!blocks || usualNs(row) === 0 || (rare && (inSteps || awaitsRequests(row)))) continue;
+      ensure(byCall, textKey(`${callOf(row)}\0${rare}`), () => []).push(row);
     }
     for (const [call, rows] of byCall) {
       const count = Math.max(...rows.map((row) => row.count));
-      // What only a few steps do makes those steps slow, and is told there.
-      if (timesAStep(count, analysis) < 0.5 && rows.every((row) => row.range !== null)) continue;
       if (!worthAvoiding(rows, count, lane.spanNs, analysis)) continue;
       const [row, costNs] = [largest(rows), sum(rows, usualNs)];
       worst.add(call, {

@@ -11,7 +11,7 @@ import type { Excess, StepStatistics } from '../steps/step-statistics.js';
 import type { Summary } from '../summary.js';
 import { kindOfKernel, WorkKind } from '../time-order/work.js';
 import type { Commands } from './commands.js';
-import { fromSite, MAX_FINDINGS, partName, type Finding } from './finding.js';
+import { clipped, fromSite, MAX_FINDINGS, partName, type Finding } from './finding.js';
 
 /** With fewer steps, the median says nothing of what is usual. */
 const MIN_STEPS = 3;
@@ -27,6 +27,8 @@ interface Group extends Pick<Excess, 'part' | 'usualNs'> {
   partNs: number;
 }
 
+type Cost = Pick<Group, 'count' | 'costNs'>;
+
 /** The kernel with most excess, if kernels are most of it, and otherwise the largest other part. */
 function reasonIn(excess: Excess[]): Excess | undefined {
   const kernelsLead =
@@ -40,7 +42,7 @@ function groupsOf(statistics: StepStatistics): Group[] {
     const reason = statistics.isSlow(step) && reasonIn(statistics.excessOf(step.parts));
     if (!reason) continue;
     const { part, usualNs } = reason;
-    const group = ensure(groups, textKey(`${part.name}\0${part.site}`), () => {
+    const group = ensure(groups, textKey(`${part.name}\0${part.call?.site}`), () => {
       return { part, usualNs, steps: [] as StepRun[], count: 0, costNs: 0, partNs: 0 };
     });
     group.steps.push(step);
@@ -52,34 +54,46 @@ function groupsOf(statistics: StepStatistics): Group[] {
 }
 
 /** Time that passes while a thread, a device or another rank is woken up. A busy host stretches it. */
-const isWaiting = ({ cause, callKind, symbol }: Part): boolean =>
+const isWaiting = ({ cause, call, symbol }: Part): boolean =>
   cause === Cause.Queued ||
   cause === Cause.Unknown ||
-  (cause === Cause.InCall && callKind === CALL_KIND.wait) ||
+  (cause === Cause.InCall && call?.kind === CALL_KIND.wait) ||
   (symbol !== undefined && kindOfKernel(symbol) === WorkKind.Communication);
 
 /** The host's scheduler cannot make a kernel run longer, or a step do what others do not. */
 const isCertain = ({ part, usualNs }: Group): boolean =>
   !isWaiting(part) && (part.kind === 'kernel' || (usualNs === 0 && part.name !== '(host)'));
 
-/** Noise lands anywhere and is short, so an uncertain reason must be large, repeated and alone. */
-function stands(group: Group, doubtfulNs: number, { wall }: StepStatistics): boolean {
+/**
+ * Noise lands anywhere and is short. So an uncertain reason must be large and repeated, and either
+ * nearly alone among the `doubtful` ones, or most of their time and longer than the others.
+ */
+function stands(group: Group, doubtful: Cost, { wall }: StepStatistics): boolean {
   const { part, count, costNs } = group;
   if (isCertain(group)) return costNs >= wall.sum / 200;
-  if (count < 3 || costNs < 0.6 * doubtfulNs || costNs / count < wall.percentile(0.5) / 2)
-    return false;
-  if (isWaiting(part)) return costNs >= wall.sum / 10 && costNs / count >= 25e6;
+  const [eachNs, ofDoubtful] = [costNs / count, costNs / doubtful.costNs];
+  const othersEachNs = (doubtful.costNs - costNs) / (doubtful.count - count);
+  const apart = ofDoubtful >= 0.9 || (ofDoubtful >= 0.6 && eachNs >= 3 * othersEachNs);
+  if (count < 3 || !apart || eachNs < wall.percentile(0.5) / 2) return false;
+  if (isWaiting(part)) return costNs >= wall.sum / 10 && eachNs >= 25e6;
   return costNs >= wall.sum / 33;
 }
 
 function whatTookLonger({ part, usualNs, partNs, count }: Group, summary: Summary): string {
+  const { kind, cause, call, range } = part;
   const time = duration(partNs / count);
-  const name = partName(part, summary);
-  if (part.kind === 'idle')
-    return `the GPU is idle ${time} longer ${name}${fromSite(part.site).replace('from', 'in')}`;
-  const subject = `${name}${fromSite(part.site)}`;
-  if (usualNs > 0) return `${subject} takes ${time} longer in them`;
-  return `they spend ${time} in ${subject}, which the median step does not`;
+  if (kind !== 'idle') {
+    const subject = `${partName(part, summary)}${fromSite(call?.site)}`;
+    if (usualNs > 0) return `${subject} takes ${time} longer in them`;
+    return `they spend ${time} in ${subject}, which the median step does not`;
+  }
+  if (call) return `the host works ${time} longer after ${clipped(call.name)}${fromSite(call.site)}`;
+  if (cause === Cause.Host)
+    return `the host works ${time} longer${range ? ` in the range ${clipped(range)}` : ''}`;
+  if (cause === Cause.Queued) return `their kernels wait ${time} longer in the queue`;
+  if (cause === Cause.Copy) return `they wait ${time} longer for copies`;
+  if (cause === Cause.CodeLoad) return `the runtime loads code for ${time} in them`;
+  return `the GPU is idle ${time} longer in them`;
 }
 
 /** `stalls` are times that other findings have explained. */
@@ -95,9 +109,13 @@ export function slowSteps(
   const groups = groupsOf(statistics).filter(({ steps, part }) => {
     return part.kind === 'kernel' || steps.length > 1 || !isStall(steps[0]);
   });
-  const doubtfulNs = groups.reduce((ns, group) => ns + (isCertain(group) ? 0 : group.costNs), 0);
+  const doubtful = { count: 0, costNs: 0 };
+  for (const { count, costNs } of groups.filter((group) => !isCertain(group))) {
+    doubtful.count += count;
+    doubtful.costNs += costNs;
+  }
   return groups
-    .filter((group) => stands(group, doubtfulNs, statistics))
+    .filter((group) => stands(group, doubtful, statistics))
     .sort((a, b) => b.costNs - a.costNs)
     .slice(0, MAX_FINDINGS)
     .map((group) => {

@@ -48,6 +48,8 @@ export interface IdleEvidence extends IdleSummary {
   why: Cause;
   /** A `CallKind`. */
   callKind: number | undefined;
+  /** Its range is a step, or lies in one. */
+  inStep: boolean;
   parts: Histogram;
 }
 
@@ -174,6 +176,7 @@ export class Idle implements Sweep {
       totalNs: row.parts.sum,
       why: row.cause,
       callKind: this.labels.calls[row.call]?.kind,
+      inStep: this.labels.rangesInSteps.has(row.range),
       parts: row.parts,
     });
     return {

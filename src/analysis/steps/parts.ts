@@ -3,7 +3,7 @@ import { IdTable } from '../../base/id-table.js';
 import type { Scopes } from '../../model/scopes.js';
 import { kernelOf } from '../../model/symbols.js';
 import { Cause, CAUSE_NAMES } from '../idle/causes.js';
-import { Labels, NO_LABEL } from '../time-order/labels.js';
+import { Labels, NO_LABEL, type CallLabel } from '../time-order/labels.js';
 
 export interface Part {
   /** A `call` counts only while none of the step's kernels ran. `idle` is the rest of that time. */
@@ -14,8 +14,8 @@ export interface Part {
   symbol?: string;
   /** Of the others. */
   cause?: Cause;
-  callKind?: number;
-  site?: string | null;
+  call?: CallLabel;
+  range?: string | null;
 }
 
 /** A kernel's part has an even number. */
@@ -51,15 +51,14 @@ export class PartNames {
     return { kind: 'kernel', name, symbol };
   }
 
-  private describeIdle(cause: Cause, call: number, range: number): Part {
-    const label = this.labels.calls[call];
-    if (!label) {
-      const where = range === NO_LABEL ? '' : `, in ${this.labels.ranges[range]}`;
-      return { kind: 'idle', name: `(${CAUSE_NAMES[cause]}${where})`, cause };
+  private describeIdle(cause: Cause, callLabel: number, rangeLabel: number): Part {
+    const [call, range] = [this.labels.calls[callLabel], this.labels.ranges[rangeLabel]];
+    if (!call) {
+      const name = `(${CAUSE_NAMES[cause]}${range === null ? '' : `, in ${range}`})`;
+      return { kind: 'idle', name, cause, range };
     }
-    const { name, site, kind: callKind } = label;
-    if (cause === Cause.AfterWait) return { kind: 'idle', name: `(after ${name})`, cause, site };
-    return { kind: 'call', name, cause, callKind, site };
+    if (cause === Cause.AfterWait) return { kind: 'idle', name: `(after ${call.name})`, cause, call };
+    return { kind: 'call', name: call.name, cause, call };
   }
 }
 

@@ -33,11 +33,11 @@ export abstract class ProcessSteps {
     return !Number.isFinite(this.steadyFromNs);
   }
 
-  /** Numbers the next step, and decides whether it is warm-up. */
-  protected admit(step: StepRun, endNs: number): void {
+  /** Numbers the next step. It is warm-up if it leads, and code was loaded between these times. */
+  protected admit(step: StepRun, fromNs: number, toNs: number): void {
     step.index = this.count++;
     if (!this.warming) return;
-    step.warmUp = this.host.loadedBetween(step.startNs, endNs);
+    step.warmUp = this.host.loadedBetween(fromNs, toNs);
     this.steadyFromNs = step.warmUp ? Infinity : step.startNs;
   }
 }
@@ -89,7 +89,7 @@ export class RangeSteps extends ProcessSteps {
       if (!entry.admitted) {
         // Whether a step is warm-up shows only once it has ended.
         inTurn &&= ended || settledNs === Infinity || (!this.warming && step.startNs < settledNs);
-        if (inTurn) this.admit(step, range.endNs);
+        if (inTurn) this.admit(step, step.startNs, range.endNs);
         entry.admitted = inTurn;
       }
       if (!entry.admitted || !ended) return left-- <= MAX_OPEN;
@@ -116,6 +116,8 @@ const PAUSE_NS = 100e6;
 
 export class PatternSteps extends ProcessSteps {
   private current: StepRun | undefined;
+  /** When the device had done all that came before `current`. */
+  private freeNs = -Infinity;
 
   constructor(
     private readonly cutter: PatternCutter,
@@ -130,7 +132,7 @@ export class PatternSteps extends ProcessSteps {
     if (cutter.startsTurn(work, i, this.host) || !previous) {
       const followsStep = this.finishCurrent();
       const launchNs = work.submitNs[i] < work.startNs[i] ? work.submitNs[i] : work.startNs[i];
-      const freeNs = Math.min(previous?.endNs ?? -Infinity, work.startNs[i]);
+      const freeNs = (this.freeNs = Math.min(previous?.endNs ?? -Infinity, work.startNs[i]));
       const paused = launchNs - freeNs > Math.max(PAUSE_NS, PAUSE_STEPS * cutter.pattern.turnNs);
       const startNs = followsStep && !paused ? freeNs : Math.max(freeNs, launchNs);
       this.current = new StepRun(this.process, cutter.pattern.name, work.threadId[i], startNs);
@@ -149,7 +151,7 @@ export class PatternSteps extends ProcessSteps {
     this.current = undefined;
     if (!this.cutter.endTurn() || !step) return false;
     this.builder.finish(step, this.host);
-    this.admit(step, step.endNs);
+    this.admit(step, this.freeNs, step.endNs);
     this.onStep(step);
     return true;
   }

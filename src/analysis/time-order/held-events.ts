@@ -175,7 +175,8 @@ export class HeldEvents {
     for (const { threadId, ns, range } of threads.changes) {
       const { ranges } = host.thread(threadId | 0);
       const row = ranges.push(ns);
-      ranges.data[row + RANGE_LABEL] = this.labels.range(range?.path);
+      const label = (ranges.data[row + RANGE_LABEL] = this.labels.range(range?.path));
+      if (range?.step) this.labels.rangesInSteps.add(label);
       if (ns > latestNs) latestNs = ns;
     }
     this.hostRows += threads.changes.length;

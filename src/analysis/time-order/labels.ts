@@ -23,6 +23,8 @@ export class Labels {
   readonly calls: (CallLabel | undefined)[] = [undefined];
   /** Without their numbers, so that `request 17` is `request N`. */
   readonly ranges: (string | null)[] = [null];
+  /** The labels of the steps' ranges, and of those seen inside them. */
+  readonly rangesInSteps = new Set<number>();
   private readonly callsByText = new Map<string, number>();
   private readonly callsById = new IdTable();
   private readonly rangesByText = new Map<string, number>();
