@@ -16,7 +16,14 @@ const [US, MS] = [1e3, 1e6];
  * thread away for up to 20 ms at that share of all places. `before`, `within` and `after` get the
  * program and the step's index, and plant faults.
  */
-function server({ seed = 1, steps = 200, jitter = 0.1, preemption = 0, slower = 1, ...options } = {}) {
+function server({
+  seed = 1,
+  steps = 200,
+  jitter = 0.1,
+  preemption = 0,
+  slower = 1,
+  ...options
+} = {}) {
   const { before, within, after, ranges = true, ...recording } = options;
   const random = seededRandom(seed);
   const about = (ns) => ns * (1 + jitter * (2 * random() - 1));
@@ -67,7 +74,10 @@ const stopWords = (program) => {
 
 test('a healthy run has no findings, however its times vary', async () => {
   for (let seed = 1; seed <= 24; seed++) {
-    const noise = { jitter: [0.02, 0.1, 0.4][seed % 3], preemption: [0, 0.002, 0.01, 0.05][seed % 4] };
+    const noise = {
+      jitter: [0.02, 0.1, 0.4][seed % 3],
+      preemption: [0, 0.002, 0.01, 0.05][seed % 4],
+    };
     const run = { seed, steps: [30, 200][seed % 2], ranges: seed % 5 > 0, calls: seed % 7 > 0 };
     assert.deepEqual(lines(await findingsOf(server({ ...noise, ...run }))), [], `seed ${seed}`);
   }
@@ -131,7 +141,10 @@ test('RECURRING_WAIT names the site of a wait that each step could do without', 
 test('what comes between every twentieth step and the next is a RECURRING_WAIT', async () => {
   const before = (program, step) =>
     step % 20 === 10 && program.range('checkpoint', () => program.work(90 * MS));
-  await assertFinds(server({ before }), /^RECURRING_WAIT: .* 10 times .* 90.0 ms.* range checkpoint/);
+  await assertFinds(
+    server({ before }),
+    /^RECURRING_WAIT: .* 10 times .* 90.0 ms.* range checkpoint/,
+  );
 });
 
 test("SLOW_STEPS names the host's own work, where it stands out from noise", async () => {
@@ -160,7 +173,15 @@ function job({ lagging, collective, ...options }) {
     const within = (program) =>
       collective && program.launch('ncclDevKernel_Generic', MS + waitNs, { stream: collective });
     const slower = rank === lagging ? 1.5 : 1;
-    return server({ rank, seed: rank + 1, steps: 40, hostName: `node${rank}`, slower, within, ...options });
+    return server({
+      rank,
+      seed: rank + 1,
+      steps: 40,
+      hostName: `node${rank}`,
+      slower,
+      within,
+      ...options,
+    });
   });
 }
 

@@ -2,10 +2,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Passes } from '../../dist/analysis/passes.js';
+import { guessStepRule } from '../../dist/analysis/steps/step-rule.js';
 import { Timeline } from '../../dist/model/timeline.js';
 import { openSource } from '../../dist/read/open-source.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { seededRandom } from '../support/random.js';
+import { ScriptedProgram } from '../support/scripted-program.js';
 import { trainingCapture } from '../support/training-capture.js';
 
 /** Overlapping kernels on several queues, out of order, with what the training capture lacks. */
@@ -64,10 +66,31 @@ function mixedCapture(random) {
   return gpu.end();
 }
 
+/** Steps with calls, copies and a collective, flushed at any point. Every seventh is slow. */
+function servedCapture(random, ranges) {
+  const program = new ScriptedProgram({ rank: 0 });
+  const decode = (step) => {
+    for (const name of ['gemm', 'attention', 'ncclDevKernel']) {
+      program.launch(name, 1e5 + 1e4 * random(), { loadNs: step === 0 ? 1e6 : 0 });
+      if (random() < 0.3) program.flush();
+    }
+    if (step % 7 === 6) program.launch('compact', 9e6);
+    program.copy(1e4);
+    program.wait({ site: 'sample' });
+    program.work(1e5 * random());
+  };
+  for (let step = 0; step < 40; step++) {
+    if (ranges) program.range('decode', () => decode(step));
+    else decode(step);
+  }
+  return program.end();
+}
+
 /** Starts a new slice wherever `cut` says, and merges neighbours in a random order. */
-async function analysisOf(file, options, cut, random) {
+async function analysisOf(file, selection, cut, random) {
   const source = await openSource(file);
-  const timeline = await Timeline.open(source, options);
+  const options = { ...selection, rule: await guessStepRule(source, selection) };
+  const timeline = await Timeline.open(source, options, options.rule?.isStep);
   const slices = [new Passes(timeline, options)];
   for await (const step of timeline.steps()) {
     if (cut()) slices.push(new Passes(timeline, options, true));
@@ -100,9 +123,10 @@ function assertAlike(actual, expected, path) {
 
 test('any split of a capture, merged, gives the answer of the whole', async () => {
   const filled = new Set();
-  for (let seed = 1; seed <= 24; seed++) {
+  for (let seed = 1; seed <= 32; seed++) {
     const random = seededRandom(seed);
-    const file = (seed % 2 ? mixedCapture(random) : trainingCapture({ seed, steps: 10 })).write();
+    const usual = () => (seed % 2 ? mixedCapture(random) : trainingCapture({ seed, steps: 10 }));
+    const file = (seed > 24 ? servedCapture(random, seed % 2) : usual()).write();
     const options = [{ by: 'process' }, { by: 'device' }, { fromNs: 2e7 }][seed % 3];
     const whole = await analysisOf(file, options, () => false);
     for (const chance of [0.01, 0.2, 1]) {
@@ -113,9 +137,10 @@ test('any split of a capture, merged, gives the answer of the whole', async () =
       );
     }
     for (const [key, value] of Object.entries(whole.summary))
-      if (value?.length !== 0) filled.add(key);
+      if (value !== null && value.length !== 0) filled.add(key);
   }
-  assert.ok(filled.has('streams') && filled.has('graphs'));
+  for (const key of ['streams', 'graphs', 'steps', 'findings', 'idle', 'calls', 'overlap', 'ranks'])
+    assert.ok(filled.has(key), `no capture had ${key}`);
   for (const key of ['groups', 'launchTiming', 'ranges', 'copies', 'memory', 'metrics', 'counters'])
     assert.ok(filled.has(key), `no capture had ${key}`);
 });

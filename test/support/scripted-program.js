@@ -54,6 +54,8 @@ export class ScriptedProgram {
   /** With `loadNs`, the call first loads the kernel's code for that long. */
   launch(name, ns, { stream = 1, grid = 1, loadNs = 0 } = {}) {
     const flags = loadNs > 0 ? LOADED_CODE : 0;
+    const loaded = { executableId: ++this.#lastId, hostTimeNs: this.gpu.host(this.ns + loadNs) };
+    if (loadNs > 0) this.gpu.session.add('executables', [loaded]);
     const callId = this.call('hipLaunchKernel', 'launch', LAUNCH_NS + loadNs, { flags });
     const fields = { callId, submitTimeNs: this.gpu.host(this.ns), ...this.#context() };
     const place = { queue: stream, workgroupCount: [grid, 1, 1] };

@@ -19,6 +19,7 @@ const sum = (rows: readonly IdleEvidence[], value: (row: IdleEvidence) => number
 function usualNs({ parts }: IdleEvidence): number {
   if (parts.count < RECURS) return 0;
   const mostNs = 1.5 * parts.percentile(0.75);
+  if (parts.max <= mostNs) return parts.sum;
   let totalNs = 0;
   for (const { value, count } of parts.buckets()) totalNs += count * Math.min(value, mostNs);
   return Math.min(totalNs, parts.sum);

@@ -53,16 +53,17 @@ function groupsOf(statistics: StepStatistics): Group[] {
   return [...groups.values()];
 }
 
-/** Time that passes while a thread, a device or another rank is woken up. A busy host stretches it. */
-const isWaiting = ({ cause, call, symbol }: Part): boolean =>
+/** Time that may pass while a thread, a device or another rank wakes up. A busy host stretches it. */
+const isWaiting = ({ cause, call, range, symbol }: Part): boolean =>
   cause === Cause.Queued ||
   cause === Cause.Unknown ||
+  (cause === Cause.Host && !range) ||
   (cause === Cause.InCall && call?.kind === CALL_KIND.wait) ||
   (symbol !== undefined && kindOfKernel(symbol) === WorkKind.Communication);
 
 /** The host's scheduler cannot make a kernel run longer, or a step do what others do not. */
 const isCertain = ({ part, usualNs }: Group): boolean =>
-  !isWaiting(part) && (part.kind === 'kernel' || (usualNs === 0 && part.name !== '(host)'));
+  !isWaiting(part) && (part.kind === 'kernel' || usualNs === 0);
 
 /**
  * Noise lands anywhere and is short. So an uncertain reason must be large and repeated, and either
@@ -87,7 +88,8 @@ function whatTookLonger({ part, usualNs, partNs, count }: Group, summary: Summar
     if (usualNs > 0) return `${subject} takes ${time} longer in them`;
     return `they spend ${time} in ${subject}, which the median step does not`;
   }
-  if (call) return `the host works ${time} longer after ${clipped(call.name)}${fromSite(call.site)}`;
+  if (call)
+    return `the host works ${time} longer after ${clipped(call.name)}${fromSite(call.site)}`;
   if (cause === Cause.Host)
     return `the host works ${time} longer${range ? ` in the range ${clipped(range)}` : ''}`;
   if (cause === Cause.Queued) return `their kernels wait ${time} longer in the queue`;

@@ -57,7 +57,8 @@ export class PartNames {
       const name = `(${CAUSE_NAMES[cause]}${range === null ? '' : `, in ${range}`})`;
       return { kind: 'idle', name, cause, range };
     }
-    if (cause === Cause.AfterWait) return { kind: 'idle', name: `(after ${call.name})`, cause, call };
+    if (cause === Cause.AfterWait)
+      return { kind: 'idle', name: `(after ${call.name})`, cause, call };
     return { kind: 'call', name: call.name, cause, call };
   }
 }

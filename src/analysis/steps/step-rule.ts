@@ -99,7 +99,7 @@ function checkNamedSteps({ paths }: Ranges, { name, isStep }: StepRule): void {
 }
 
 /** Chooses a rule from the start of a capture, whatever times, kernels and ranges are selected. */
-async function guessStepRule(
+export async function guessStepRule(
   source: CaptureSource,
   { step, session, pid, rank }: Selection,
 ): Promise<StepRule | undefined> {
