@@ -69,6 +69,7 @@ enum Mishap : uint32_t {
   kNoDescriptor = 2,
   kNoSharedMemory = 4,
   kRangesCut = 8,
+  kCallsLost = 16,
 };
 
 enum ProducerTrait : uint32_t {

@@ -101,6 +101,7 @@ enum class CopyDirection : uint32_t {
   kDeviceToDevice = 3,
   kPeer = 4,
   kHostToHost = 5,
+  kUnknown = 6,
 };
 
 enum class CounterSampleScope : uint32_t {

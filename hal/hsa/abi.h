@@ -89,6 +89,9 @@ struct Extent {
   uint32_t x, y, z;
 };
 
+// The values of hsa_amd_copy_direction_t are made of these bits.
+constexpr int kRectToDevice = 1, kRectFromDevice = 2;
+
 // hsa_kernel_dispatch_packet_t. Every kind of packet that we know has its signal in this place.
 struct Packet {
   uint16_t header;
@@ -155,6 +158,15 @@ enum SymbolInfo : int {
 };
 constexpr uint32_t kKernelSymbol = 1;
 
+// hsa_amd_pointer_info_t, as far as its owner.
+struct PointerFacts {
+  uint32_t size;
+  uint32_t type;
+  uint64_t unused[4];
+  Handle owner;
+};
+constexpr uint32_t kUnknownPointer = 0, kLockedPointer = 2, kReservedPointer = 5;
+
 // Such a signal takes no KFD event and raises no interrupt.
 constexpr uint64_t kGpuOnlySignal = 1;
 
@@ -197,6 +209,7 @@ using QueueCreator = Result(Handle agent, uint32_t size, uint32_t type, void* ca
 
 using Visitor = Result (*)(Handle, void*);
 
+using Init = Core<16, Result()>;
 using IterateAgents = Core<56, Result(Visitor, void*)>;
 using AgentGetInfo = Core<64, Result(Handle, int, void*)>;
 using QueueCreate = Core<72, QueueCreator>;
@@ -210,9 +223,11 @@ using QueueCasWriteIndex = Core<152, uint64_t(const QueueHeader*, uint64_t, uint
 using QueueAddWriteIndex = Core<184, uint64_t(const QueueHeader*, uint64_t), 4>;
 using RegionAllocate = Core<280, Result(Handle, size_t, void**)>;
 using RegionFree = Core<288, Result(void*)>;
+using MemoryCopy = Core<296, Result(void*, const void*, size_t)>;
 using SignalDestroy = Core<320, Result(Handle)>;
 using SignalStore = Core<344, void(Handle, int64_t), 2>;
 using SignalStoreRelease = SignalStore::Variant<1>;
+using SignalWait = Core<360, int64_t(Handle, int, int64_t, uint64_t, int), 2>;
 using SignalAndOrXor = Core<376, void(Handle, int64_t), 12>;
 using SignalExchange = Core<472, int64_t(Handle, int64_t), 4>;
 using SignalAdd = Core<504, void(Handle, int64_t), 4>;
@@ -237,6 +252,8 @@ using AsyncCopyOnEngine = AmdExt<144, Result(void*, Handle, const void*, Handle,
 using AgentPoolGetInfo = AmdExt<160, Result(Handle agent, Handle pool, int, void*)>;
 using MemoryLock = AmdExt<192, Result(void*, size_t, Handle* agents, int, void**)>;
 using MemoryUnlock = AmdExt<200, Result(void*)>;
+using MemoryFill = AmdExt<208, Result(void*, uint32_t, size_t words)>;
+using PointerInfo = AmdExt<240, Result(const void*, PointerFacts*, void*, uint32_t*, Handle**)>;
 using SignalCreate = AmdExt<280, Result(int64_t, uint32_t, const Handle*, uint64_t, Handle*)>;
 using QueueInterceptCreate = AmdExt<312, QueueCreator>;
 using AsyncCopyRect =

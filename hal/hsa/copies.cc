@@ -1,6 +1,7 @@
 #include "hsa/copies.h"
 
 #include "base/clock.h"
+#include "calls/tracer_slot.h"
 #include "producer/pause.h"
 #include "producer/thread_context.h"
 
@@ -9,6 +10,15 @@ namespace {
 
 constexpr ChunkType kCopies = ChunkType::kQueueDeviceEvents;
 constexpr size_t kMaxCopiesInFlight = 1 << 15;
+
+// The link to the calling thread's call, which is told that a copy engine does its work.
+CallLink LinkToCall() {
+  OpenCall* call = ThreadContext::CurrentCall();
+  if (!call && GateEpoch(ChunkType::kApiCalls)) calls::NoteUnlinkedWork();
+  if (!call) return {};
+  call->used_copy_engine = true;
+  return call->link;
+}
 
 }  // namespace
 
@@ -34,6 +44,7 @@ void Copies::End(const Copy& copy, bool accepted) {
     std::lock_guard lock(mutex_);
     return flight ? flights_.Retract(*flight) : watches_.Retract(copy.signal, nullptr);
   }
+  const CallLink link = copy.device == kAbsent ? CallLink{} : LinkToCall();
   uint64_t submission_id = 0;
   if (const uint32_t epoch = copy.device == kAbsent ? 0 : UnpausedEpoch(ChunkType::kQueueEvents)) {
     ThreadContext& thread = ThreadContext::In(epoch);
@@ -60,10 +71,14 @@ void Copies::End(const Copy& copy, bool accepted) {
     note.submission_id = submission_id;
     note.thread_id = thread.thread_id();
     note.operation_count = 1;
+    note.call_id = link.call_id;
+    note.stream_key = link.stream_key;
+    note.direction = copy.direction;
   });
 }
 
 void Copies::RecordUntimed(uint32_t count) {
+  const CallLink link = LinkToCall();
   const uint32_t epoch = UnpausedEpoch(kCopies);
   if (epoch == 0) return;
   ThreadContext& thread = ThreadContext::In(epoch);
@@ -73,6 +88,8 @@ void Copies::RecordUntimed(uint32_t count) {
       event.type = QueueEventType::kCopy;
       event.thread_id = thread.thread_id();
       event.operation_count = 1;
+      event.call_id = link.call_id;
+      event.stream_key = link.stream_key;
     });
   }
 }

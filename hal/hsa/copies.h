@@ -18,6 +18,7 @@ class Copies {
     uint64_t bytes;
     Handle signal;
     uint32_t wait_count;
+    CopyDirection direction = CopyDirection::kNone;
     // Set by Begin.
     int64_t time_ns = 0;
     FlightList::Flight* flight = nullptr;

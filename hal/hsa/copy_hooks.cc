@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "calls/copy_route.h"
 #include "hsa/api_table.h"
 #include "hsa/tool.h"
 
@@ -18,6 +19,16 @@ uint32_t CopyingDevice(Handle destination, Handle source) {
   return device != kAbsent ? device : g_tool->agents.DeviceOf(destination);
 }
 
+// The agents choose the engine, and need not be where the memory is. So the addresses come first.
+CopyDirection DirectionOf(calls::CopyEnd to, calls::CopyEnd from) {
+  if (!GateEpoch(ChunkType::kQueueDeviceEvents)) return CopyDirection::kNone;
+  return calls::RouteOf(to, from).direction;
+}
+
+calls::CopyEnd EndAt(const void* address, Handle agent) {
+  return {address, g_tool->agents.DeviceOf(agent) != kAbsent};
+}
+
 template <typename Submit>
 Result SubmitWatched(Copies::Copy copy, Submit submit) {
   // The runtime leaves an empty copy's signal alone, and refuses a null one.
@@ -32,7 +43,9 @@ Result SubmitWatched(Copies::Copy copy, Submit submit) {
 template <typename Entry, typename... Engine>
 Result Linear(void* to, Handle to_agent, const void* from, Handle from_agent, size_t bytes,
               uint32_t wait_count, const Handle* waits, Handle signal, Engine... engine) {
-  return SubmitWatched({CopyingDevice(to_agent, from_agent), bytes, signal, wait_count}, [&] {
+  const Copies::Copy copy = {CopyingDevice(to_agent, from_agent), bytes, signal, wait_count,
+                             DirectionOf(EndAt(to, to_agent), EndAt(from, from_agent))};
+  return SubmitWatched(copy, [&] {
     return Real<Entry>()(to, to_agent, from, from_agent, bytes, wait_count, waits, signal,
                          engine...);
   });
@@ -42,7 +55,14 @@ Result Rectangular(const void* to, const void* to_offset, const void* from, cons
                    const Extent* range, Handle agent, int direction, uint32_t wait_count,
                    const Handle* waits, Handle signal) {
   const uint64_t bytes = range ? uint64_t{range->x} * range->y * range->z : 0;
-  return SubmitWatched({g_tool->agents.DeviceOf(agent), bytes, signal, wait_count}, [&] {
+  // An hsa_pitched_ptr_t starts with its address.
+  const auto base = [](const void* pitched) {
+    return pitched ? *static_cast<const void* const*>(pitched) : nullptr;
+  };
+  const Copies::Copy copy = {g_tool->agents.DeviceOf(agent), bytes, signal, wait_count,
+                             DirectionOf({base(to), (direction & kRectToDevice) != 0},
+                                         {base(from), (direction & kRectFromDevice) != 0})};
+  return SubmitWatched(copy, [&] {
     return Real<AsyncCopyRect>()(to, to_offset, from, from_offset, range, agent, direction,
                                  wait_count, waits, signal);
   });

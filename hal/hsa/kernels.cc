@@ -34,6 +34,12 @@ Result AddIfKernel(Handle, Handle handle, void* symbols) {
   return kSuccess;
 }
 
+KernelRole RoleOf(const std::string& name) {
+  const auto starts_with = [&](const char* prefix) { return name.rfind(prefix, 0) == 0; };
+  if (starts_with("__amd_rocclr_copy")) return KernelRole::kCopy;
+  return starts_with("__amd_rocclr_initHeap") ? KernelRole::kSetUp : KernelRole::kOther;
+}
+
 void RecordUnload(uint64_t executable_id) {
   constexpr ChunkType kType = ChunkType::kExecutableUnloads;
   const uint32_t epoch = GateEpoch(kType);
@@ -51,7 +57,7 @@ void Kernels::Load(Handle handle) {
   std::lock_guard lock(mutex_);
   for (Symbol& symbol : symbols) {
     const auto ordinal = static_cast<uint32_t>(executable.kernel_objects.size());
-    kernels_[symbol.kernel_object] = {{executable.id, ordinal, 0}, std::move(symbol.name)};
+    kernels_[symbol.kernel_object] = {{{executable.id, ordinal, 0}, {}}, std::move(symbol.name)};
     executable.kernel_objects.push_back(symbol.kernel_object);
   }
   executables_[handle] = std::move(executable);
@@ -75,18 +81,20 @@ void Kernels::Clear() {
   StoreRelease(version_, version_ + 1);
 }
 
-halprof_function_t Kernels::Find(uint64_t kernel_object) {
+KnownKernel Kernels::Find(uint64_t kernel_object) {
   std::lock_guard lock(mutex_);
   const auto [entry, unknown] = kernels_.try_emplace(kernel_object);
   Kernel& kernel = entry->second;
   if (unknown) {
     char name[64];
     snprintf(name, sizeof name, "unnamed kernel at 0x%" PRIx64, kernel_object);
-    kernel = {{RegisterExecutable("", 1), 0, 0}, name};
+    kernel = {{{RegisterExecutable("", 1), 0, 0}, {}}, name};
   }
   if (kernel.function.internal == 0) {
-    kernel.function = RegisterFunction(kernel.function.executable_id, kernel.function.ordinal,
-                                       std::exchange(kernel.name, {}));
+    const std::string name = std::exchange(kernel.name, {});
+    kernel.function = {
+        RegisterFunction(kernel.function.executable_id, kernel.function.ordinal, name),
+        RoleOf(name)};
   }
   return kernel.function;
 }

@@ -12,6 +12,17 @@
 
 namespace halprof::hsa {
 
+// What HIP runs a kernel of its own for.
+enum class KernelRole : uint32_t {
+  kOther,
+  kCopy,
+  kSetUp,  // It runs once, ahead of the first kernel that needs it.
+};
+
+struct KnownKernel : halprof_function_t {
+  KernelRole role;
+};
+
 // Names kernels by their `kernel_object`, which is an address in VRAM and is never read. A library
 // can hold thousands of kernels that never run, so one is registered only when first looked up.
 class Kernels {
@@ -22,13 +33,13 @@ class Kernels {
   void Unload(Handle executable);
   void Clear();
 
-  halprof_function_t Find(uint64_t kernel_object);
+  KnownKernel Find(uint64_t kernel_object);
   // Changes whenever an earlier answer of Find may have become wrong.
   uint32_t version() const { return LoadAcquire(version_); }
 
  private:
   struct Kernel {
-    halprof_function_t function;
+    KnownKernel function;
     std::string name;  // Until it is registered.
   };
   struct Executable {
@@ -45,7 +56,7 @@ class Kernels {
 // One queue's recent answers from Kernels, so that a dispatch takes no lock but its queue's.
 class KernelCache {
  public:
-  const halprof_function_t& Find(Kernels& kernels, uint64_t kernel_object) {
+  const KnownKernel& Find(Kernels& kernels, uint64_t kernel_object) {
     Line& line = lines_[HashHandle(kernel_object, kBits)];
     const uint32_t version = kernels.version();
     if (line.kernel_object != kernel_object || line.version != version) {
@@ -60,7 +71,7 @@ class KernelCache {
   struct Line {
     uint64_t kernel_object;
     uint32_t version;
-    halprof_function_t function;
+    KnownKernel function;
   };
 
   Line lines_[1 << kBits] = {};

@@ -90,6 +90,8 @@ uint64_t ShadowQueue::CasWriteIndex(uint64_t expected, uint64_t value) {
 void ShadowQueue::NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
   ThreadContext& thread = ThreadContext::In(epoch);
   const RangeScope scope = thread.scope();
+  const CallLink& link = thread.call().link;
+  if (link.call_id) thread.call().record.device = device_;
   // A slot with no owner noted is credited to the thread that rings the doorbell. The program's
   // later store of the packet's header releases these stores.
   for (uint64_t index = first; index != first + std::min(count, owner_mask_ + 1); ++index) {
@@ -98,6 +100,11 @@ void ShadowQueue::NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
     StoreRelaxed(owner.thread_id, thread.thread_id());
     StoreRelaxed(owner.scope.range_id, scope.range_id);
     StoreRelaxed(owner.scope.correlation_id, scope.correlation_id);
+    StoreRelaxed(owner.node_key, 0);
+    StoreRelaxed(owner.link.call_id, link.call_id);
+    StoreRelaxed(owner.link.stream_key, link.stream_key);
+    StoreRelaxed(owner.link.graph, link.graph);
+    StoreRelaxed(owner.link.direction, link.direction);
   }
 }
 
@@ -118,9 +125,12 @@ __attribute__((flatten)) void ShadowQueue::RingDoorbell(int64_t value) {
       TypeOf(queue_.PacketAt(value)) == kDispatchPacket) {
     TapDispatch(queue_.PacketAt(value), number_);
   }
+  OpenCall* call = ThreadContext::CurrentCall();
+  if (call && call->record.direction != CopyDirection::kNone) NoteCopyKernel(value, *call);
   // Hardware goes by the doorbell's value, so a program can do without the write index.
   const bool rang = Publish(std::max(LoadWriteIndex(), static_cast<uint64_t>(value) + 1));
   if (!rang && bypassed_) queue_.Ring(value);
+  if (call && call->link.graph) NumberWaitingNodes(value, call->link);
 }
 
 __attribute__((cold, noinline)) void ShadowQueue::WaitForLock() {
@@ -249,13 +259,15 @@ void ShadowQueue::Edit(Packet& packet, uint64_t index, Submission& submission) {
 
 ShadowQueue::SlotOwner ShadowQueue::OwnerOf(uint64_t index, ThreadContext& ringer) const {
   const SlotOwner& owner = owners_[index & owner_mask_];
-  const uint64_t thread_id = LoadRelaxed(owner.thread_id);
+  const uint32_t thread_id = LoadRelaxed(owner.thread_id);
   if (LoadRelaxed(owner.index) != index || thread_id == 0) {
-    return {index, ringer.thread_id(), ringer.scope()};
+    return {index, ringer.thread_id(), 0, ringer.scope(), ringer.call().link};
   }
   const RangeScope scope = {LoadRelaxed(owner.scope.range_id),
                             LoadRelaxed(owner.scope.correlation_id)};
-  return {index, thread_id, scope};
+  const CallLink link = {LoadRelaxed(owner.link.call_id), LoadRelaxed(owner.link.stream_key),
+                         LoadRelaxed(owner.link.graph), LoadRelaxed(owner.link.direction)};
+  return {index, thread_id, LoadRelaxed(owner.node_key), scope, link};
 }
 
 FlightList::Flight* ShadowQueue::StartTiming(ChunkType type, uint32_t epoch, Packet& packet,
@@ -271,7 +283,12 @@ FlightList::Flight* ShadowQueue::StartTiming(ChunkType type, uint32_t epoch, Pac
 
 bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
                                Submission& submission) {
-  const halprof_function_t& function = kernel_cache_.Find(kernels_, packet.kernel_object);
+  const KnownKernel& function = kernel_cache_.Find(kernels_, packet.kernel_object);
+  // A graph's kernel takes its number whether or not it is recorded.
+  SlotOwner owner = OwnerOf(index, *submission.thread);
+  if (!owner.link.call_id || owner.link.direction != CopyDirection::kNone) {
+    LinkUnusual(owner, function.role);
+  }
   if (IsRejected(function)) {
     flights_.CountFiltered(submission.dispatch_epoch);
     return false;
@@ -280,7 +297,6 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
                                            packet, index, submission.may_lend);
   if (!flight) return false;
   const uint64_t id = submission.thread->NewId();
-  const SlotOwner owner = OwnerOf(index, *submission.thread);
   flights_.Enlist<DispatchEvent>(*flight, id, [&](DispatchEvent& note) {
     note.executable_id = function.executable_id;
     note.function_ordinal = function.ordinal;
@@ -291,7 +307,12 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
     note.range_id = owner.scope.range_id;
     note.correlation_id =
         owner.scope.correlation_id ? owner.scope.correlation_id : kOwnCorrelationBase + id;
-    note.thread_id = static_cast<uint32_t>(owner.thread_id);
+    note.thread_id = owner.thread_id;
+    note.call_id = owner.link.call_id;
+    note.stream_key = owner.link.stream_key;
+    note.graph = owner.link.graph;
+    note.graph_node = owner.link.graph ? owner.node_key - 1 : 0;
+    note.direction = owner.link.direction;
     note.position = submission.dispatches;
     clustered ? DescribeClusters(packet, note) : DescribeGrid(packet, note);
     note.group_segment_bytes = packet.group_segment_size;
@@ -311,7 +332,9 @@ bool ShadowQueue::TimeBarrier(Packet& packet, uint64_t index, const Submission& 
     note.device = device_;
     note.queue = number_;
     note.submission_id = submission.id;
-    note.thread_id = static_cast<uint32_t>(owner.thread_id);
+    note.thread_id = owner.thread_id;
+    note.call_id = owner.link.call_id;
+    note.stream_key = owner.link.stream_key;
     note.operation_count = 1;
   });
   return true;

@@ -61,8 +61,10 @@ class ShadowQueue {
   // Who reserved a slot. One thread's doorbell can publish another's packets.
   struct SlotOwner {
     uint64_t index;
-    uint64_t thread_id;
+    uint32_t thread_id;
+    uint32_t node_key;  // 1 more than its place among its graph's kernels; 0 until that is known.
     RangeScope scope;
+    CallLink link;
   };
   // Defined in shadow_queue.cc.
   struct Submission;
@@ -101,6 +103,13 @@ class ShadowQueue {
   bool TimeDispatch(Packet& packet, bool clustered, uint64_t index, Submission& submission);
   bool TimeBarrier(Packet& packet, uint64_t index, const Submission& submission);
   void RecordSubmission(const Submission& submission) const;
+  // Completes the link of a dispatch that has no call, or is a graph's, or may be a copy's.
+  void LinkUnusual(SlotOwner& owner, KernelRole role);
+  // Tells a copying call whether the packet that it rings for is a copy kernel.
+  void NoteCopyKernel(uint64_t index, OpenCall& call);
+  // Numbers a graph's kernels up to `last` that another thread's unwritten slot holds back, so that
+  // they come before those that the launch goes on to put in other queues.
+  void NumberWaitingNodes(uint64_t last, const CallLink& link);
 
   const uint32_t device_;
   const uint32_t number_;

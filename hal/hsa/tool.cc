@@ -2,6 +2,7 @@
 #include "hsa/tool.h"
 
 #include "base/libraries.h"
+#include "calls/copy_route.h"
 #include "hsa/api_table.h"
 #include "hsa/dispatch_tap.h"
 #include "producer/connection.h"
@@ -29,6 +30,7 @@ void Decline(const Status& reason) {
 
 Result Freeze(Handle executable, const char* options) {
   const Result result = Real<ExecutableFreeze>()(executable, options);
+  NoteCodeLoad();
   if (result == kSuccess) g_tool->kernels.Load(executable);
   return result;
 }
@@ -79,6 +81,7 @@ extern "C" HALPROF_API bool OnLoad(const RootTable* tables, uint64_t, uint64_t,
   InstallSignalHooks();
   InstallCopyHooks();
   InstallMemoryHooks();
+  InstallCallHooks();
   Replace<ExecutableFreeze>(Freeze);
   Replace<ExecutableDestroy>(DestroyExecutable);
   StoreRelease(g_intercepting, true);
@@ -88,6 +91,7 @@ extern "C" HALPROF_API bool OnLoad(const RootTable* tables, uint64_t, uint64_t,
 // Runs first thing in hsa_shut_down, which then restores the tables and frees every signal.
 extern "C" HALPROF_API void OnUnload() {
   if (!__atomic_exchange_n(&g_intercepting, false, __ATOMIC_ACQ_REL)) return;
+  calls::SetMemoryLocator(nullptr);
   g_tool->poller.Pause();
   g_tool->queues.Abandon();
   g_tool->copies.Abandon();

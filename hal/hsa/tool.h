@@ -41,5 +41,6 @@ void InstallQueueHooks();
 void InstallSignalHooks();
 void InstallCopyHooks();
 void InstallMemoryHooks();
+void InstallCallHooks();
 
 }  // namespace halprof::hsa

@@ -68,6 +68,7 @@ static napi_value ToJs(Call& call, const SourceReport& report) {
       {"noDescriptor", (report.mishaps & kNoDescriptor) != 0},
       {"noSharedMemory", (report.mishaps & kNoSharedMemory) != 0},
       {"rangesCut", (report.mishaps & kRangesCut) != 0},
+      {"callsLost", (report.mishaps & kCallsLost) != 0},
       {"released", report.released},
       {"fault", report.fault},
       {"unseenPackets", report.unseen_packets},

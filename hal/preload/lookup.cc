@@ -51,6 +51,19 @@ int Visit(dl_phdr_info* info, size_t, void* data) {
   return 1;
 }
 
+// `data` is an AddressRange, whose `begin` is the address to find.
+int WidenToSegment(dl_phdr_info* info, size_t, void* data) {
+  AddressRange& range = *static_cast<AddressRange*>(data);
+  for (int i = 0; i < info->dlpi_phnum; ++i) {
+    const auto& segment = info->dlpi_phdr[i];
+    const uintptr_t begin = info->dlpi_addr + segment.p_vaddr;
+    if (segment.p_type != PT_LOAD || range.begin - begin >= segment.p_memsz) continue;
+    range = {begin, begin + segment.p_memsz};
+    return 1;
+  }
+  return 0;
+}
+
 const Hooks* OpenHooks() {
   constexpr char kSibling[] = "/libhalprof.so";
   const HideErrors hide_errors;
@@ -83,6 +96,19 @@ void* FindInLibrary(const char* name, const char* symbol) {
     if (!dl_iterate_phdr(Visit, &search)) return nullptr;
     if (void* found = FindFrom(search.path, symbol)) return found;
   }
+}
+
+bool IsInGlobalScope(const char* symbol) {
+  const HideErrors hide_errors;
+  return dlsym(RTLD_NEXT, symbol) != nullptr;
+}
+
+AddressRange SegmentAround(const void* address) {
+  constexpr uintptr_t kPageBytes = 4096;
+  AddressRange range = {reinterpret_cast<uintptr_t>(address), 0};
+  if (dl_iterate_phdr(WidenToSegment, &range)) return range;
+  const uintptr_t page = range.begin / kPageBytes * kPageBytes;
+  return {page, page + kPageBytes};
 }
 
 void* FindHidden(const char* symbol, const void* caller, bool pin) {

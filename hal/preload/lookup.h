@@ -14,6 +14,16 @@ const Hooks* LoadHooks();
 // library that was opened with RTLD_LOCAL. With `pin`, its library is never unloaded. May be null.
 void* FindHidden(const char* symbol, const void* caller, bool pin);
 
+// Whether a library after us in the global scope has `symbol`, so that all code would reach that
+// one.
+bool IsInGlobalScope(const char* symbol);
+
+struct AddressRange {
+  uintptr_t begin, end;
+};
+// The loaded segment that holds `address`. For generated code, which is in none, its page.
+AddressRange SegmentAround(const void* address);
+
 // `symbol` in a loaded library whose path contains `name`, or null.
 void* FindInLibrary(const char* name, const char* symbol);
 

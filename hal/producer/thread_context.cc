@@ -72,6 +72,7 @@ void ThreadContext::Retire(void* data) {
   auto* context = static_cast<ThreadContext*>(data);
   current_ = nullptr;
   context->epoch_ = 0;
+  context->call_ = {};
   context->ranges_.clear();
   context->started_.clear();
   std::unique_lock lock(g_shared->mutex);

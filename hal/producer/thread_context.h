@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "producer/metadata_log.h"
+#include "producer/open_call.h"
 #include "producer/ring_writer.h"
 
 namespace halprof {
@@ -50,6 +51,12 @@ class ThreadContext {
     return context;
   }
 
+  // The recorded call that the calling thread is in, or null.
+  static OpenCall* CurrentCall() {
+    return current_ && current_->call_.is_open() ? &current_->call_ : nullptr;
+  }
+
+  OpenCall& call() { return call_; }
   uint32_t epoch() const { return epoch_; }
   uint32_t thread_id() const { return thread_id_; }
   RingWriter& ring(ChunkType type) { return rings_[static_cast<uint32_t>(type)]; }
@@ -135,6 +142,7 @@ class ThreadContext {
   uint64_t next_id_ = 0;
   uint64_t ids_end_ = 0;
   uint64_t first_id_ = 0;
+  OpenCall call_;
   std::vector<StackedRange> ranges_;
   std::vector<std::shared_ptr<StopTime>> started_;  // Oldest first.
   CitedMap cited_;

@@ -1,5 +1,5 @@
 // What libhalprof.so does for libhalprof_preload.so: it turns ROCTx calls into ranges and pauses,
-// and reports a ROCr that started without the HSA tool.
+// hands on HIP calls, and reports a ROCr that started without the HSA tool.
 #include "preload/hooks.h"
 
 #include <pthread.h>
@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "base/clock.h"
+#include "calls/hip_calls.h"
 #include "hsa/tool.h"
 #include "include/halprof.h"
 #include "producer/connection.h"
@@ -88,10 +89,18 @@ void RocrStarted() {
 }  // namespace
 
 extern "C" HALPROF_API const Hooks* HalprofPreloadHooks() {
-  static constexpr Hooks kHooks = {Push, halprof_range_pop, Mark,       Start,
-                                   Stop, SetPaused,         RocrStarted};
+  static constexpr Hooks kHooks = {Push,
+                                   halprof_range_pop,
+                                   Mark,
+                                   Start,
+                                   Stop,
+                                   SetPaused,
+                                   RocrStarted,
+                                   calls::BeginPreloadedCall,
+                                   calls::EndHipCall};
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, [] {
+    calls::PrepareHipCalls();
     g_open = new OpenRanges;
     pthread_atfork(nullptr, nullptr, [] {
       g_open = new OpenRanges;

@@ -1,75 +1,195 @@
-import type { Scopes } from '../model/scopes.js';
-import { operationName, Timing } from '../model/spans.js';
+import { COPY_DIRECTION, QUEUE_EVENT_TYPE } from '../format/generated/layouts.js';
+import {
+  CallFlag,
+  DispatchEventWord,
+  HostExecutionEventWord,
+  QueueDeviceEventWord,
+} from '../format/generated/words.js';
+import { ABSENT } from '../format/layout.js';
 import { magnitude } from '../format/words.js';
-import { HostExecutionEventWord, QueueDeviceEventWord } from '../format/generated/words.js';
-import type { Step } from '../model/timeline.js';
-import type { Analysis, Pass } from './pass.js';
+import { callEvents } from '../model/call-events.js';
+import type { Device } from '../model/scopes.js';
+import { operationName, Timing, type Spans } from '../model/spans.js';
+import { directionOf } from '../model/timed-events.js';
+import type { Step, Timeline } from '../model/timeline.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
+import type { Analysis, Pass } from './pass.js';
 
 const MOVES_BYTES = new Set(['copy', 'fill', 'update', 'read', 'write']);
+const DIRECTIONS = ['host-to-device', 'device-to-host', 'device-to-device', 'peer'] as const;
 
-/** Operations of one type that move bytes. */
+/** Operations of one type and direction that move bytes. */
 export interface CopySummary extends DevicePlace {
   /** `copy`, `fill`, `update`, `read` or `write`. */
   type: string;
   /** Whose clock timed them. */
   source: 'device' | 'host';
+  /** Null if it is unknown, or if no device is at either end. */
+  direction: (typeof DIRECTIONS)[number] | null;
   count: number;
   bytes: number;
+  /** How many of `count` are of unknown size. They stay out of `bytes` and `bytesPerSecond`. */
+  unsized: number;
   /** How many of `count` have no valid duration. They stay out of the two figures below. */
   untimed: number;
   totalNs: number;
   bytesPerSecond: number | null;
 }
 
-type Row = Omit<CopySummary, keyof DevicePlace | 'bytesPerSecond'> & { timedBytes: number };
+const SUMS = ['count', 'bytes', 'unsized', 'untimed', 'totalNs', 'ratedBytes', 'ratedNs'] as const;
 
+/** The `rated` sums are of the copies that have both a size and a time. */
+class Tally {
+  count = 0;
+  bytes = 0;
+  unsized = 0;
+  untimed = 0;
+  totalNs = 0;
+  ratedBytes = 0;
+  ratedNs = 0;
+
+  /** Either is NaN if it is unknown. */
+  add(bytes: number, ns: number): void {
+    this.count++;
+    if (Number.isNaN(bytes)) this.unsized++;
+    else this.bytes += bytes;
+    if (Number.isNaN(ns)) this.untimed++;
+    else this.totalNs += ns;
+    if (Number.isNaN(bytes + ns)) return;
+    this.ratedBytes += bytes;
+    this.ratedNs += ns;
+  }
+
+  merge(other: Tally): void {
+    for (const key of SUMS) this[key] += other[key];
+  }
+}
+
+interface Row extends Pick<CopySummary, 'type' | 'source' | 'direction'> {
+  /** Copies that one record describes. */
+  whole: Tally;
+  /** For copies that kernels made, the calls have the sizes and the kernels have the times. */
+  calls: Tally;
+  kernels: Tally;
+}
+
+/** Joins the calls with the kernels by their totals, which takes no memory for each copy. */
+function totalOf({ whole, calls, kernels }: Row): Tally {
+  const total = new Tally();
+  if (calls.count > 0) {
+    total.merge(calls);
+    total.untimed = Math.max(0, calls.count - (kernels.count - kernels.untimed));
+    total.totalNs = kernels.totalNs;
+    if (total.untimed + total.unsized === 0) {
+      [total.ratedBytes, total.ratedNs] = [total.bytes, total.totalNs];
+    }
+  }
+  total.merge(whole);
+  return total;
+}
+
+const durationOf = (spans: Spans, i: number): number =>
+  spans.timing[i] > +Timing.DurationOnly ? NaN : spans.durationNs[i];
+
+/** Counts each copy once: by its queue operation, or else by its call, or else by its kernel. */
 export class Copies implements Pass {
-  readonly types = ['host-execution-events', 'queue-device-events'] as const;
+  readonly types = [
+    'host-execution-events',
+    'queue-device-events',
+    'dispatch-events',
+    'api-calls',
+  ] as const;
   private readonly rows = new ByDevice<Row>();
 
-  constructor(private readonly scopes: Scopes) {}
+  constructor(private readonly timeline: Timeline) {}
 
-  add({ chunk, spans }: Step): void {
-    const onHost = chunk.type === 'host-execution-events';
-    const source = onHost ? 'host' : 'device';
+  add(step: Step): void {
+    const { chunk, spans } = step;
+    if (!spans) this.addCalls(step);
+    else if (chunk.type !== 'dispatch-events') {
+      this.addOperations(spans, chunk.type === 'host-execution-events');
+    }
+    // IREE's dispatches have no direction, and are not worth converting to learn that.
+    else if (!chunk.unconverted) this.addKernels(spans);
+  }
+
+  private addOperations(spans: Spans, onHost: boolean): void {
+    const { words } = spans;
     const typeWord: number = onHost ? HostExecutionEventWord.type : QueueDeviceEventWord.type;
     const lengthWord: number = onHost
       ? HostExecutionEventWord.payloadLength
       : QueueDeviceEventWord.payloadLength;
-    for (let i = 0; spans && i < spans.count; i++) {
-      const typeNumber = spans.words[spans.record[i] + typeWord];
-      const type = operationName(typeNumber);
-      if (!MOVES_BYTES.has(type)) continue;
-      const { identity } = this.scopes.queues[spans.queue[i]].device;
-      const row = this.rows.row(identity, onHost ? -typeNumber : typeNumber, () => {
-        return { type, source, count: 0, bytes: 0, untimed: 0, totalNs: 0, timedBytes: 0 };
-      });
-      const bytes = magnitude(spans.words, spans.record[i] + lengthWord);
-      row.count++;
-      row.bytes += bytes;
-      if (spans.timing[i] > +Timing.DurationOnly) {
-        row.untimed++;
-        continue;
-      }
-      row.totalNs += spans.durationNs[i];
-      row.timedBytes += bytes;
+    for (let i = 0; i < spans.count; i++) {
+      const at = spans.record[i];
+      const type = words[at + typeWord];
+      if (!MOVES_BYTES.has(operationName(type))) continue;
+      const direction = onHost ? null : directionOf(words[at + QueueDeviceEventWord.direction]);
+      const row = this.row(this.deviceOf(spans, i), type, onHost, direction);
+      row.whole.add(magnitude(words, at + lengthWord) || NaN, durationOf(spans, i));
     }
+  }
+
+  private addKernels(spans: Spans): void {
+    const { words, record, count } = spans;
+    for (let i = 0; i < count; i++) {
+      const direction = words[record[i] + DispatchEventWord.direction];
+      if (direction === COPY_DIRECTION.none) continue;
+      const device = this.deviceOf(spans, i);
+      const row = this.row(device, QUEUE_EVENT_TYPE.copy, false, directionOf(direction));
+      const tally = direction === COPY_DIRECTION.unknown ? row.whole : row.kernels;
+      tally.add(NaN, durationOf(spans, i));
+    }
+  }
+
+  private addCalls(step: Step): void {
+    const { scopes, selector } = this.timeline;
+    const copying = CallFlag.CopiedByKernel | CallFlag.CopiedByHost;
+    for (const call of callEvents(this.timeline, step, copying)) {
+      if (!selector.hasSymbol(scopes.symbols.intern('(copy)'))) return;
+      if (!selector.hasDevice(call.device)) continue;
+      const { identity } = scopes.device(step.process.session, call.device ?? ABSENT);
+      const onHost = (call.flags & CallFlag.CopiedByHost) !== 0;
+      const row = this.row(identity, QUEUE_EVENT_TYPE.copy, onHost, call.direction);
+      const bytes = Number(call.bytes) || NaN;
+      if (!onHost) row.calls.add(bytes, NaN);
+      else row.whole.add(bytes, call.endNs === null ? NaN : Number(call.endNs - call.startNs));
+    }
+  }
+
+  private deviceOf(spans: Spans, i: number): Device {
+    return this.timeline.scopes.queues[spans.queue[i]].device.identity;
+  }
+
+  private row(device: Device, type: number, onHost: boolean, direction: string | null): Row {
+    const known = DIRECTIONS.findIndex((name) => name === direction);
+    const key = (type * (DIRECTIONS.length + 1) + known + 1) * (onHost ? -1 : 1);
+    return this.rows.row(device, key, () => ({
+      type: operationName(type),
+      source: onHost ? 'host' : 'device',
+      direction: known < 0 ? null : DIRECTIONS[known],
+      whole: new Tally(),
+      calls: new Tally(),
+      kernels: new Tally(),
+    }));
   }
 
   merge(later: this): void {
     this.rows.merge(later.rows, (row, theirs) => {
-      for (const key of ['count', 'bytes', 'untimed', 'totalNs', 'timedBytes'] as const)
-        row[key] += theirs[key];
+      for (const part of ['whole', 'calls', 'kernels'] as const) row[part].merge(theirs[part]);
     });
   }
 
   finish({ summary }: Analysis): void {
-    summary.copies = this.rows.map(({ timedBytes, ...row }, place) => ({
-      ...place,
-      ...row,
-      totalNs: Math.round(row.totalNs),
-      bytesPerSecond: row.totalNs > 0 ? Math.round((timedBytes / row.totalNs) * 1e9) : null,
-    }));
+    const rows = this.rows.map((row, place) => {
+      const { type, source, direction } = row;
+      const { count, bytes, unsized, untimed, totalNs, ratedBytes, ratedNs } = totalOf(row);
+      return {
+        ...place,
+        ...{ type, source, direction, count, bytes, unsized, untimed },
+        totalNs: Math.round(totalNs),
+        bytesPerSecond: ratedNs > 0 ? Math.round((ratedBytes / ratedNs) * 1e9) : null,
+      };
+    });
+    summary.copies = rows.filter(({ count }) => count > 0);
   }
 }

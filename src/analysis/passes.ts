@@ -66,7 +66,7 @@ export class Passes {
       new TimeOrder(timeline, [steps, idle, new Overlap(scopes), new Ranks(scopes)], midway),
       this.rangeTimes,
       new Calls(timeline),
-      new Copies(scopes),
+      new Copies(timeline),
       new Memory(timeline, midway),
       new Metrics(timeline),
       new Counters(timeline),

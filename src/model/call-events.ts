@@ -35,13 +35,14 @@ export interface CallEvent {
   endNs: bigint | null;
 }
 
-/** The selected calls of a step, in record order. They may be kept. */
-export function* callEvents(timeline: Timeline, step: Step): Generator<CallEvent, void> {
+/** The selected calls of a step, in record order. They may be kept. With `flags`, only those that have one of them. */
+export function* callEvents(timeline: Timeline, step: Step, flags = 0): Generator<CallEvent, void> {
   const { chunk, process } = step;
   if (chunk.type !== 'api-calls') return;
   const { selector, ranges } = timeline;
   const { words, step: stride, end } = wordsOf(chunk.payload);
   for (let at = 0; at < end; at += stride) {
+    if (flags !== 0 && (words[at + Word.flags] & flags) === 0) continue;
     const ns = nsSince(words, at + Word.startNs, process.session.origin);
     const device = optional(words[at + Word.device]);
     // A call that names no device may hold up any.

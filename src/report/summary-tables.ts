@@ -185,10 +185,12 @@ export function detailTables(summary: Summary, limit: number): Table[] {
     table('Copies', copies, limit, [
       device,
       { title: 'Type', cell: (c) => c.type, kind: 'text' },
+      { title: 'Direction', cell: (c) => c.direction ?? '-', kind: 'text', when: copies.some((c) => c.direction) },
       { title: 'Timed on', cell: (c) => c.source, kind: 'text' },
       { title: 'Count', cell: (c) => integer(c.count) },
       { title: 'Untimed', cell: (c) => integer(c.untimed), when: copies.some((c) => c.untimed) },
-      { title: 'Bytes', cell: (c) => bytes(c.bytes) },
+      { title: 'Unsized', cell: (c) => integer(c.unsized), when: copies.some((c) => c.unsized) },
+      { title: 'Bytes', cell: (c) => (c.unsized === c.count ? '-' : bytes(c.bytes)) },
       { title: 'Total', cell: (c) => duration(c.totalNs) },
       { title: 'Bandwidth', cell: (c) => bandwidth(c.bytesPerSecond) },
     ]),

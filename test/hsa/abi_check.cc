@@ -41,6 +41,7 @@ constexpr size_t InThisRelease(size_t offset) {
   static_assert(sizeof(std::remove_extent_t<decltype(Ours::ours)>) == sizeof(Theirs::theirs))
 #define VALUE(ours, theirs) static_assert(static_cast<long>(ours) == static_cast<long>(theirs))
 
+CORE(Init, hsa_init);
 CORE(IterateAgents, hsa_iterate_agents);
 CORE(AgentGetInfo, hsa_agent_get_info);
 CORE(QueueCreate, hsa_queue_create);
@@ -58,9 +59,11 @@ VARIANTS(QueueAddWriteIndex, hsa_queue_add_write_index_scacq_screl,
          hsa_queue_add_write_index_screlease);
 CORE(RegionAllocate, hsa_memory_allocate);
 CORE(RegionFree, hsa_memory_free);
+CORE(MemoryCopy, hsa_memory_copy);
 CORE(SignalDestroy, hsa_signal_destroy);
 VARIANTS(SignalStore, hsa_signal_store_relaxed, hsa_signal_store_screlease);
 CORE(SignalStoreRelease, hsa_signal_store_screlease);
+VARIANTS(SignalWait, hsa_signal_wait_relaxed, hsa_signal_wait_scacquire);
 VARIANTS(SignalAndOrXor, hsa_signal_and_relaxed, hsa_signal_xor_scacq_screl);
 VARIANTS(SignalExchange, hsa_signal_exchange_relaxed, hsa_signal_exchange_scacq_screl);
 VARIANTS(SignalAdd, hsa_signal_add_relaxed, hsa_signal_add_scacq_screl);
@@ -83,6 +86,8 @@ AMD(AsyncCopy, hsa_amd_memory_async_copy);
 AMD(AsyncCopyOnEngine, hsa_amd_memory_async_copy_on_engine);
 #endif
 AMD(AgentPoolGetInfo, hsa_amd_agent_memory_pool_get_info);
+AMD(MemoryFill, hsa_amd_memory_fill);
+AMD(PointerInfo, hsa_amd_pointer_info);
 AMD(SignalCreate, hsa_amd_signal_create);
 AMD(QueueInterceptCreate, hsa_amd_queue_intercept_create);
 AMD(AsyncCopyRect, hsa_amd_memory_async_copy_rect);
@@ -128,6 +133,17 @@ VALUE(kDoorbellSignal, AMD_SIGNAL_KIND_DOORBELL);
 VALUE(kSignalBytes, sizeof(amd_signal_t));
 VALUE(kGpuOnlySignal, HSA_AMD_SIGNAL_AMD_GPU_ONLY);
 FIELD(Extent, z, hsa_dim3_t, z);
+VALUE(kRectToDevice, hsaHostToDevice);
+VALUE(kRectFromDevice, hsaDeviceToHost);
+VALUE(kRectToDevice | kRectFromDevice, hsaDeviceToDevice);
+
+FIELD(PointerFacts, type, hsa_amd_pointer_info_t, type);
+FIELD(PointerFacts, owner, hsa_amd_pointer_info_t, agentOwner);
+VALUE(kUnknownPointer, HSA_EXT_POINTER_TYPE_UNKNOWN);
+VALUE(kLockedPointer, HSA_EXT_POINTER_TYPE_LOCKED);
+#if HSA_AMD_INTERFACE_VERSION_MINOR >= 15
+VALUE(kReservedPointer, HSA_EXT_POINTER_TYPE_RESERVED_ADDR);
+#endif
 
 using Dispatch = hsa_kernel_dispatch_packet_t;
 VALUE(sizeof(Packet), sizeof(Dispatch));

@@ -9,7 +9,7 @@ import { built, CXX, filesIn } from '../support/rocm-build.js';
 const HAL = path.join(root, 'hal');
 const HEADERS = fs
   .readdirSync(HAL, { recursive: true })
-  .filter((file) => file.endsWith('.h'))
+  .filter((file) => /\.(h|inc)$/.test(file))
   .sort()
   .map((file) => path.join(HAL, file));
 

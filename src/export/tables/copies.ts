@@ -62,6 +62,14 @@ const ofEvent = (event: TimedEvent): Copy => ({
   queue: event.queue.number,
 });
 
+/** A kernel that made a copy which no call describes, as a graph's does. */
+const undescribed = (event: TimedEvent): Copy => ({
+  ...ofEvent(event),
+  type: 'copy',
+  source: 'kernel',
+  direction: null,
+});
+
 const ofCall = (call: CallEvent): Copy => ({
   ...call,
   type: call.direction ? 'copy' : 'fill',
@@ -99,6 +107,7 @@ export const openCopies: OpenTable = async (source, options) => {
   function* rowsOf(step: Step): Generator<Copy, void> {
     for (const event of timedEvents(timeline, step)) {
       if (MOVES_BYTES.has(event.type)) yield ofEvent(event);
+      else if (event.direction === 'unknown') yield undescribed(event);
       else if (event.direction) partsOf(step.process, event.callId).kernels.push(event);
     }
     for (const call of callEvents(timeline, step)) {

@@ -4,7 +4,7 @@ import type { ChunkType } from './records.js';
 
 export const CALL_KIND = { 'other': 0, 'launch': 1, 'wait': 2, 'copy': 3, 'allocate': 4, 'free': 5, 'load': 6 } as const;
 export const COMMAND_OPERATION_TYPE = { 'none': 0, 'barrier': 1, 'dispatch': 2, 'fill': 3, 'copy': 4, 'update': 5, 'profile-marker': 6, 'branch': 7, 'cond-branch': 8, 'return': 9 } as const;
-export const COPY_DIRECTION = { 'none': 0, 'host-to-device': 1, 'device-to-host': 2, 'device-to-device': 3, 'peer': 4, 'host-to-host': 5 } as const;
+export const COPY_DIRECTION = { 'none': 0, 'host-to-device': 1, 'device-to-host': 2, 'device-to-device': 3, 'peer': 4, 'host-to-host': 5, 'unknown': 6 } as const;
 export const COUNTER_SAMPLE_SCOPE = { 'none': 0, 'dispatch': 1, 'command-operation': 2, 'device-time-range': 3 } as const;
 export const COUNTER_UNIT = { 'none': 0, 'count': 1, 'cycles': 2, 'bytes': 3 } as const;
 export const DEPENDENCY_STRATEGY = { 'none': 0, 'inline': 1, 'device-barrier': 2, 'software-defer': 3 } as const;

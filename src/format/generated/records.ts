@@ -4,8 +4,8 @@ export type CallKind = 'other' | 'launch' | 'wait' | 'copy' | 'allocate' | 'free
 
 export type CommandOperationType = 'none' | 'barrier' | 'dispatch' | 'fill' | 'copy' | 'update' | 'profile-marker' | 'branch' | 'cond-branch' | 'return';
 
-/** `Peer` is from one GPU to another. */
-export type CopyDirection = 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host';
+/** `Peer` is from one GPU to another. `Unknown` marks a kernel that made a copy which no call describes, such as a graph's. */
+export type CopyDirection = 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host' | 'unknown';
 
 export type CounterSampleScope = 'none' | 'dispatch' | 'command-operation' | 'device-time-range';
 

@@ -108,7 +108,7 @@ export interface DispatchFields {
   /** Which of that graph's kernels it is, from 0. It is the same in every launch of the graph. */
   graphNode?: number | undefined;
   /** Set if the runtime ran this kernel to make a copy. */
-  direction?: 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host' | undefined;
+  direction?: 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host' | 'unknown' | undefined;
 }
 
 /** What `recorder.deviceQueueEvent` takes. */
@@ -126,7 +126,7 @@ export interface DeviceQueueEventFields {
   /** These three are as in a DispatchEvent. */
   callId?: Uint64 | undefined;
   streamKey?: number | undefined;
-  direction?: 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host' | undefined;
+  direction?: 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host' | 'unknown' | undefined;
 }
 
 /** What `recorder.relationship` takes. */

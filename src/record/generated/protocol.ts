@@ -79,6 +79,8 @@ export const enum Mishap {
   NoSharedMemory = 4,
   /** The program closed our socket inside a range, so its later events are not in that range. */
   RangesCut = 8,
+  /** Another tracer took HIP's callback, and work was then submitted by a call that we did not see. */
+  CallsLost = 16,
 }
 
 /** What a native producer says of itself in its control block. */

@@ -69,8 +69,9 @@ function putCopyDirectionOrNone(ring: RingWriter, at: number, name: string, valu
     case 'device-to-device': ring.words[at] = 3; return;
     case 'peer': ring.words[at] = 4; return;
     case 'host-to-host': ring.words[at] = 5; return;
+    case 'unknown': ring.words[at] = 6; return;
   }
-  throw put.wrongChoice(ring, name, ['none', 'host-to-device', 'device-to-host', 'device-to-device', 'peer', 'host-to-host'], value);
+  throw put.wrongChoice(ring, name, ['none', 'host-to-device', 'device-to-host', 'device-to-device', 'peer', 'host-to-host', 'unknown'], value);
 }
 
 function putRelationshipType(ring: RingWriter, at: number, name: string, value: unknown): void {

@@ -31,6 +31,7 @@ export interface SourceReport {
   noDescriptor: boolean;
   noSharedMemory: boolean;
   rangesCut: boolean;
+  callsLost: boolean;
   /** For `RELEASED_SOURCE`: how many processes were let go. */
   released: number;
   /** Why it was cut off. */

@@ -15,6 +15,7 @@ export const DEFAULT_FAMILIES: readonly Family[] = [
   'memory-events',
   'host-execution',
   'executable-metadata',
+  'api-calls',
 ];
 
 export type Recording = Pick<SessionSchedule, 'result' | 'failure' | 'connected'>;

@@ -23,7 +23,8 @@ function showsApiUse(type: ChunkType, report: SourceReport | undefined): boolean
   if (type === 'range-events') return !report?.usesRoctx;
   return report?.hsaLoaded
     ? ['host-execution-events', 'launch-counts'].includes(type)
-    : type !== 'threads';
+    : // A HIP call that finds no GPU is recorded, and ROCr never starts.
+      !['threads', 'api-calls'].includes(type);
 }
 
 /** Turns what the collector holds into the session's chunks, in the order that readers need. */

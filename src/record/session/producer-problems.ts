@@ -55,6 +55,12 @@ export function* producerProblems(
       message: `${label} closed halprof's socket inside a range, so its later events are not in that range`,
     };
   }
+  if (report.callsLost) {
+    yield {
+      code: 'CALLS_LOST',
+      message: `another tracer in ${label} took HIP's callback from halprof, so later HIP calls are missing`,
+    };
+  }
   if (report.logOverflowed) {
     yield {
       code: 'METADATA_LOST',

@@ -1,0 +1,36 @@
+// Records HIP's calls. They arrive by two routes: the symbols of libhalprof_preload.so, and HIP's
+// tracer callback (tracer_slot.h). A call that passes both is taken from the first, which knows its
+// result and its true start. Everything here runs on the thread that makes the call.
+#pragma once
+
+#include <cstdint>
+
+#include "calls/hip_arguments.h"
+
+namespace halprof::calls {
+
+// Call once before anything else here.
+void PrepareHipCalls();
+
+// Whether a call of this function would matter now. It does not inside another HIP call.
+bool WantsHipCall(uint32_t function_index);
+// Call just before HIP's function, if WantsHipCall. EndHipCall must follow.
+void BeginHipCall(uint32_t function_index, const HipArguments& arguments);
+void EndHipCall(int result);
+
+// The preloaded symbols' way to do the first two. Returns whether EndHipCall must follow.
+bool BeginPreloadedCall(uint32_t function_index, const void* arguments);
+
+bool IsInsideHipCall();
+
+// Says that hsa_init is running, which is how HIP starts.
+void NoteRuntimeStart();
+
+// Where the calling thread's HIP call says that its code is. Either may be null.
+struct CodeHint {
+  const char* path;
+  const void* address;
+};
+CodeHint CurrentCodeHint();
+
+}  // namespace halprof::calls

@@ -1,0 +1,17 @@
+// HIP's tracer callback, which sees the calls that pass the preloaded symbols by: those made
+// through pointers from dlsym or hipGetProcAddress, and all of them in a process with no preload.
+//
+// HIP keeps one callback, and the last to register wins. We take that slot only if it is empty and
+// no other tracer is loaded, and never take it back.
+#pragma once
+
+namespace halprof::calls {
+
+// Takes the slot if it may. Call inside hsa_init, which HIP calls as it starts.
+void OfferTracerCallback();
+
+// Call when a thread submits work outside any call, in a session that wants calls. If the callback
+// would have seen that call, and another tracer has taken its place, the session has lost calls.
+void NoteUnlinkedWork();
+
+}  // namespace halprof::calls
