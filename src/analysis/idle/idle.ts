@@ -126,7 +126,7 @@ export class Idle implements Sweep {
     for (const { summary: device, identity, aligned } of analysis.devices) {
       const lane = (aligned && this.lanes.find(identity, device.source)) || new IdleLane();
       summary.idle.push(...this.rowsOf(lane, device));
-      if (lane.rows.length > 0) analysis.idle.push(this.steadyIdle(lane, device));
+      if (lane.reachNs > lane.steadyFromNs) analysis.idle.push(this.steadyIdle(lane, device));
       for (const { row, kernel, process, startNs, durationNs } of [
         ...lane.warmUpGaps,
         ...lane.steadyGaps,
