@@ -286,6 +286,7 @@ enum class TimingFlaw : uint16_t {
   kSharedSignal = 1,
   kStale = 2,
   kUnfinished = 3,
+  kUntimed = 4,
 };
 
 enum class TimingSource : uint16_t {

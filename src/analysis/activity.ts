@@ -242,7 +242,8 @@ export class Activity implements Pass {
         ...times(busy, count),
         latency: latency.count ? { count: latency.count, ...latency.statistics() } : null,
       };
-      if (aligned && source !== 'host') {
+      // Other tools do not say how well they placed the device's times.
+      if (aligned && source !== 'host' && !process.session.facts.importedFrom) {
         const uncertaintyNs = queue.device.clock.uncertaintyNs(busy.startNs, busy.endNs);
         summary.clockUncertaintyNs = Math.max(summary.clockUncertaintyNs ?? 0, uncertaintyNs);
       }

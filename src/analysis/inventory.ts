@@ -29,7 +29,7 @@ function describeSession({ facts, host }: Session): SessionSummary {
   return {
     session: Number(facts.id),
     file: facts.file,
-    format: facts.format,
+    format: facts.importedFrom ?? facts.format,
     host,
     name: begin?.name ?? '',
     startedAt: begin?.wallTimeNs

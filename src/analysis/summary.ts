@@ -1,4 +1,5 @@
 // What `summary --json` prints. schemas/summary.json states the same shape for other languages.
+import type { CaptureFormat, ImportedFormat } from '../model/chunk.js';
 import type { Accounts } from '../model/ledger.js';
 import type { InvalidReason } from '../model/spans.js';
 import type { TimingSource } from '../model/symbols.js';
@@ -33,7 +34,7 @@ export interface SummaryOptions extends TimelineOptions {
 export interface SessionSummary {
   session: number;
   file: string;
-  format: 'halprof' | 'ireeprof';
+  format: CaptureFormat | ImportedFormat;
   host: string;
   /** The driver, or IREE's name for the device. */
   name: string;

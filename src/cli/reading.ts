@@ -14,8 +14,8 @@ import { durationNs, wholeNumber } from './values.js';
 const MAX_LISTED = 16;
 
 export const ABOUT_FILES =
-  'A FILE is a .halprof or an .ireeprof, gzipped or not; - is standard input.\n' +
-  'Several files merge into one view.';
+  'A FILE is a .halprof, an .ireeprof, or a trace of PyTorch, rocprofv3, rocprof or rpd, gzipped\n' +
+  'or not, or a folder of them; - is standard input. Several files merge into one view.';
 
 export const SELECTION_FLAGS = {
   session: { value: 'ID', help: 'Only this session' },

@@ -1,9 +1,20 @@
-// The one model that the readers of both formats yield.
+// The one model that the readers of all formats yield.
 import type { ChunkType } from '../format/generated/records.js';
 import type { Problem } from './problems.js';
 import type { Payload } from '../format/record-codec.js';
 
 export type CaptureFormat = 'halprof' | 'ireeprof';
+
+/** Other tools' formats. A session that was converted from one has it as its `writer`. */
+export const IMPORTED_FORMATS = [
+  'pytorch-json',
+  'rocprofv3-csv',
+  'rocprofv3-json',
+  'rocpd',
+  'rocprof-csv',
+  'rpd',
+] as const;
+export type ImportedFormat = (typeof IMPORTED_FORMATS)[number];
 
 /** Where something was read. */
 export interface Place {

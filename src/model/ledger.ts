@@ -2,7 +2,13 @@
 // enters the chunks that it writes and a reader those that it reads, so the two agree.
 import { STATUS_NAMES } from '../base/errors.js';
 import { DispatchEventWord as Word } from '../format/generated/words.js';
-import { counted, lossProblems, type DispatchAccount, type Problem } from './problems.js';
+import {
+  counted,
+  foldUnknownCompleteness,
+  lossProblems,
+  type DispatchAccount,
+  type Problem,
+} from './problems.js';
 import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { Chunk, Damage, UnknownChunk } from './chunk.js';
@@ -12,6 +18,7 @@ import { wordsOf } from '../format/words.js';
 
 /** A file of noise would otherwise give a problem for every few bytes. */
 const MAX_DAMAGE_LISTED = 20;
+const CAUSES_OF_NO_TIMES = ['TIMES_MISSING', 'TIMES_ROUNDED'];
 const RESOURCE_EXHAUSTED = STATUS_NAMES.indexOf('RESOURCE_EXHAUSTED');
 
 export interface Unfinished {
@@ -23,7 +30,7 @@ export interface Unfinished {
 
 export interface Accounts {
   problems: Problem[];
-  /** `submitted` is null where IREE recorded the capture: it does not count submissions. */
+  /** `submitted` is null where IREE or another tool recorded the capture: they do not count submissions. */
   dispatches: Omit<DispatchAccount, 'submitted'> & { submitted: number | null };
   droppedRecords: number;
   invalidDispatches: Partial<Record<InvalidReason, number>>;
@@ -164,12 +171,13 @@ export class Ledger {
       dropped: total('dropped') + total('vanished'),
       unfinished: unfinished.length,
     };
-    const counts = ledgers.every(({ session }) => session.facts.format === 'halprof');
+    const checksummed = ledgers.every(({ session }) => session.facts.format === 'halprof');
+    const counts = checksummed && !ledgers.some(({ session }) => session.facts.importedFrom);
     const submitted = counts ? Object.values(fates).reduce((a, b) => a + b) : null;
     const timings = this.timings();
     const invalid = INVALID_REASONS.map((reason, i) => [reason, timings[Timing.Zero + i]] as const);
     // An .ireeprof has no checksums, so there a time far in the future is put down to damage.
-    const damagedTicks = counts ? 0 : timings[Timing.Future];
+    const damagedTicks = checksummed ? 0 : timings[Timing.Future];
     const sharedSignalDispatches = timings[Timing.SharedSignal];
     const losses = {
       droppedRecords: total('droppedRecords'),
@@ -182,7 +190,7 @@ export class Ledger {
     };
     return {
       problems: [
-        ...this.stored,
+        ...foldUnknownCompleteness(this.stored),
         ...this.readingProblems(damagedTicks, timings[Timing.NoRate]),
         ...ledgers.flatMap((ledger) => [...ledger.problems()]),
         ...lossProblems(losses, this.stored),
@@ -212,7 +220,7 @@ export class Ledger {
           'an .ireeprof has no checksums, so damage is the likely cause',
       };
     }
-    if (untimed > 0) {
+    if (untimed > 0 && !this.stored.some(({ code }) => CAUSES_OF_NO_TIMES.includes(code))) {
       yield {
         code: 'NO_DEVICE_CLOCK',
         message:

@@ -11,7 +11,14 @@ import type {
 import { ClockCorrelationWord as Word, ClockFlag } from '../format/generated/words.js';
 import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
-import type { CaptureFormat, CaptureSource, Chunk, UnknownChunk } from './chunk.js';
+import {
+  IMPORTED_FORMATS,
+  type CaptureFormat,
+  type CaptureSource,
+  type Chunk,
+  type ImportedFormat,
+  type UnknownChunk,
+} from './chunk.js';
 import { ClockSamples } from './clock-samples.js';
 import { unsignedAt, wordsOf } from '../format/words.js';
 
@@ -21,10 +28,13 @@ const ALL_ONES = 2n ** 64n - 1n;
 /** What the first reading learns of one session. */
 export class SessionFacts {
   readonly id: bigint;
+  readonly key: bigint;
   readonly format: CaptureFormat;
   readonly file: string;
   begin: SessionBegin | undefined;
   end: SessionEnd | undefined;
+  /** The format of the other tool's trace that it was converted from, if it was. */
+  importedFrom: ImportedFormat | undefined;
   /** On its host's clock. An IREE session does not say, so its earliest known time stands in. */
   startNs: bigint | undefined;
   readonly devices = new Map<number | null, DeviceRecord>();
@@ -33,13 +43,16 @@ export class SessionFacts {
 
   constructor(chunk: Chunk | UnknownChunk) {
     this.id = chunk.sessionId;
+    this.key = chunk.sessionKey;
     this.format = chunk.format;
     this.file = chunk.file;
   }
 
   /** Sessions with equal keys share a monotonic clock. */
   get hostKey(): string {
-    return `${this.begin?.hostName ?? ''}\n${this.begin?.bootId ?? ''}`;
+    // Other tools give no boot id, and count either from boot or from 1970.
+    const epoch = this.importedFrom && this.begin?.wallTimeNs ? '1970' : this.begin?.bootId;
+    return `${this.begin?.hostName ?? ''}\n${epoch ?? ''}`;
   }
 
   noteTime(ns: bigint): void {
@@ -102,6 +115,7 @@ export function learn(facts: SessionFacts, chunk: Chunk): void {
   const { type, payload } = chunk;
   if (type === 'session-begin') {
     [facts.begin] = decodeRecords(type, payload);
+    facts.importedFrom = IMPORTED_FORMATS.find((format) => format === facts.begin?.writer);
     if (facts.begin.hostTimeNs) facts.startNs = facts.begin.hostTimeNs;
   } else if (type === 'session-end') {
     [facts.end] = decodeRecords(type, payload);

@@ -29,6 +29,22 @@ export interface Losses {
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count} ${count === 1 ? one : many}`;
 
+/** Every trace of another tool has this problem. It says that a loss would not show, not that there was one. */
+export const isUnknownCompleteness = ({ code }: Problem): boolean =>
+  code === 'COMPLETENESS_UNKNOWN';
+
+/** Leaves one such problem for all the traces of a job, and puts it last. */
+export function foldUnknownCompleteness(problems: readonly Problem[]): Problem[] {
+  const [first, ...more] = problems.filter(isUnknownCompleteness);
+  if (!first) return [...problems];
+  const others =
+    more.length > 0 ? `. Nor can that be told of ${counted(more.length, 'more trace')}` : '';
+  return [
+    ...problems.filter((p) => !isUnknownCompleteness(p)),
+    { ...first, message: first.message + others },
+  ];
+}
+
 /** Problems that say why records were dropped, where a larger buffer would not have helped. */
 const CAUSES_OF_DROPS = ['RECORDS_MALFORMED', 'PRODUCER_STARVED', 'PROCESSES_DROPPED'];
 

@@ -288,7 +288,8 @@ function identityKey(facts: SessionFacts, number: number | null): string {
   };
   const own = hardware(number);
   if (!own) {
-    const place = facts.begin?.bootId ? facts.hostKey : facts.file;
+    const recording = facts.importedFrom ? facts.key : facts.file;
+    const place = facts.begin?.bootId ? facts.hostKey : recording;
     return `${place}\n${number} ${facts.devices.get(number)?.name ?? ''}`;
   }
   // The partitions of one GPU may share both.

@@ -28,6 +28,7 @@ const SKEW_NS = 1e6;
 
 export function flawTiming(flaw: number): Timing {
   if (flaw === TIMING_FLAW['shared-signal']) return Timing.SharedSignal;
+  if (flaw === TIMING_FLAW.untimed) return Timing.NoRate;
   if (flaw === TIMING_FLAW.stale) return Timing.Stale;
   return flaw === TIMING_FLAW.unfinished ? Timing.Unfinished : Timing.OtherFlaw;
 }

@@ -221,7 +221,9 @@ export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEve
     } else if (timing === Timing.Mapped) {
       event.startNs = hostTime(spans.startNs[i]);
       event.endNs = hostTime(spans.endNs[i]);
-      event.uncertaintyNs = queue.device.clock.uncertaintyNs(spans.startNs[i], spans.endNs[i]);
+      if (!process.session.facts.importedFrom) {
+        event.uncertaintyNs = queue.device.clock.uncertaintyNs(spans.startNs[i], spans.endNs[i]);
+      }
     }
     yield event;
   }

@@ -3,15 +3,24 @@ import { randomUUID } from 'node:crypto';
 import { open, unlink, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { HalprofError, invalid, wrapError } from '../base/errors.js';
+import { HalprofError, wrapError } from '../base/errors.js';
 import { FileInput, GzipInput, type ByteInput } from './byte-input.js';
-import { DETECT_BYTES, readerFor, type Reader } from './readers.js';
+import { containerOf, DETECT_BYTES, readerFor, unknownHead, type Reader } from './readers.js';
+import lazy from './imported/lazy.cjs';
+import type { FoundFile } from './folders.js';
+
+/** The header of a CSV with thousands of counters fits in this. */
+const TEXT_HEAD_BYTES = 256 << 10;
 
 const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
 
 export interface CaptureFile {
   name: string;
-  read: ReturnType<Reader['open']>;
+  optional: FoundFile['optional'];
+  /** Undefined unless it is read in place. */
+  read: ReturnType<Reader['open']> | undefined;
+  /** Its first bytes, after gunzipping: enough to tell its format. */
+  head: Buffer;
   /** On disk, when it was opened. */
   size: number;
   /** Equal for two names of one file. Some file systems repeat inode numbers. */
@@ -19,6 +28,14 @@ export interface CaptureFile {
   /** Starts a reading, which `done` ends. */
   open(): Promise<{ input: ByteInput; done: () => Promise<void> }>;
   close(): Promise<void>;
+}
+
+/** Refuses a stream as soon as its start shows that it is no capture: it may never end. */
+function refuseIfUnknown(name: string, head: Buffer): void {
+  if (head.length < DETECT_BYTES || isGzip(head) || readerFor(name, head)) return;
+  const container = containerOf(head);
+  const isText = container === 'text' && head.length === TEXT_HEAD_BYTES;
+  if (!container || (isText && !lazy.csv().layoutOf(head))) throw unknownHead(name, head);
 }
 
 /** Copies a stream, which can be read only once, to a temporary file that has no name. */
@@ -29,10 +46,9 @@ async function spool(name: string, stream: AsyncIterable<Buffer>): Promise<FileH
     await unlink(path);
     let head = Buffer.alloc(0);
     for await (const piece of stream) {
-      if (head.length < DETECT_BYTES) {
-        head = Buffer.concat([head, piece.subarray(0, DETECT_BYTES - head.length)]);
-        // Refuse at once what is no capture: it may never end.
-        if (head.length === DETECT_BYTES && !isGzip(head)) readerFor(name, head);
+      if (head.length < TEXT_HEAD_BYTES) {
+        head = Buffer.concat([head, piece.subarray(0, TEXT_HEAD_BYTES - head.length)]);
+        refuseIfUnknown(name, head);
       }
       await handle.writeFile(piece);
     }
@@ -49,23 +65,27 @@ async function openSeekable(name: string, path: string): Promise<FileHandle> {
   const stats = await handle.stat();
   if (stats.isFile()) return handle;
   try {
-    if (!stats.isDirectory()) return await spool(name, handle.createReadStream());
-    throw invalid(`${name} is a directory, not a capture`);
+    return await spool(name, handle.createReadStream());
   } finally {
     await handle.close();
   }
 }
 
-async function readHead(input: ByteInput): Promise<Buffer> {
-  const head = Buffer.alloc(DETECT_BYTES);
+async function readHead(input: ByteInput, bytes = DETECT_BYTES): Promise<Buffer> {
+  const head = Buffer.alloc(bytes);
   let length = 0;
   for (let count = 1; count > 0 && length < head.length; length += count) {
     count = await input.read(head.subarray(length), length);
   }
-  return head.subarray(0, length);
+  return Buffer.from(head.subarray(0, length));
 }
 
-async function describe(name: string, handle: FileHandle, hold: boolean): Promise<CaptureFile> {
+async function describe(
+  name: string,
+  handle: FileHandle,
+  hold: boolean,
+  optional: boolean,
+): Promise<CaptureFile> {
   const stats = await handle.stat({ bigint: true });
   const size = Number(stats.size);
   const gzipped = isGzip(await readHead(new FileInput(name, handle, size)));
@@ -74,13 +94,18 @@ async function describe(name: string, handle: FileHandle, hold: boolean): Promis
     return gzipped ? new GzipInput(plain) : plain;
   };
   const first = inputOf(handle);
-  const head = await readHead(first);
+  let head = await readHead(first);
   if (head.length === 0 && first.failure) {
     throw new HalprofError('DATA_LOSS', `cannot read ${name}: ${first.failure.message}`);
   }
-  const read = readerFor(name, head).open(name);
+  const read = readerFor(name, head)?.open(name);
+  if (!read)
+    head = await readHead(
+      inputOf(handle),
+      containerOf(head) === 'text' ? TEXT_HEAD_BYTES : 4 * DETECT_BYTES,
+    );
   const identity = `${stats.dev} ${stats.ino} ${stats.size} ${stats.mtimeNs}`;
-  const file = { name, read, size, identity, close: () => handle.close() };
+  const file = { name, optional, read, head, size, identity, close: () => handle.close() };
   // A pipe's copy has no name by which to open it again.
   if (hold || stats.nlink === 0n)
     return {
@@ -105,12 +130,15 @@ async function describe(name: string, handle: FileHandle, hold: boolean): Promis
  * `-` is standard input. With `hold` the file stays open, and so outlasts its deletion. Without, it
  * takes a descriptor only while it is being read.
  */
-export async function openCaptureFile(path: string, hold: boolean): Promise<CaptureFile> {
+export async function openCaptureFile(
+  { path, optional }: FoundFile,
+  hold: boolean,
+): Promise<CaptureFile> {
   const name = path === '-' ? 'standard input' : path;
   let handle;
   try {
     handle = await openSeekable(name, path);
-    return await describe(name, handle, hold);
+    return await describe(name, handle, hold, optional);
   } catch (error) {
     await handle?.close();
     throw error instanceof HalprofError ? error : wrapError(`cannot open ${name}`, error);

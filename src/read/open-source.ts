@@ -1,9 +1,13 @@
 // The entry point from paths to chunks.
-import { HalprofError } from '../base/errors.js';
+import { setImmediate } from 'node:timers/promises';
+import { HalprofError, invalid } from '../base/errors.js';
 import type { CaptureItem, CaptureSource, ReadOptions } from '../model/chunk.js';
 import type { ByteInput } from './byte-input.js';
 import { ByteWindow } from './byte-window.js';
 import { openCaptureFile, type CaptureFile } from './capture-file.js';
+import { filesIn, isFolder } from './folders.js';
+import type { ImportedTraces } from './imported/import-traces.js';
+import lazy from './imported/lazy.cjs';
 import { SeenChunks } from './seen-chunks.js';
 
 /** Well below the usual limit of 1,024 descriptors, or 256 on macOS. */
@@ -13,11 +17,14 @@ class FileSource implements CaptureSource {
   readonly files: readonly string[];
   readonly totalBytes: number;
   private finishedBytes = 0;
-  private input: ByteInput | undefined;
+  private input: Pick<ByteInput, 'progress'> | undefined;
   private readonly opened: Map<string, CaptureFile>;
   private closed = false;
 
-  constructor(opened: readonly CaptureFile[]) {
+  constructor(
+    opened: readonly CaptureFile[],
+    private readonly imported: ImportedTraces | undefined,
+  ) {
     this.opened = new Map(opened.map((file) => [file.name, file]));
     this.files = opened.map((file) => file.name);
     this.totalBytes = opened.reduce((sum, file) => sum + file.size, 0);
@@ -28,11 +35,21 @@ class FileSource implements CaptureSource {
   }
 
   async *read(options: ReadOptions = {}): AsyncGenerator<CaptureItem, void> {
-    if (this.closed) throw new HalprofError('FAILED_PRECONDITION', 'the capture is closed');
+    this.checkOpen();
     const seen = new SeenChunks();
     let finishedBytes = 0;
     for (const name of options.files ?? this.files) {
       const file = this.opened.get(name) as CaptureFile;
+      if (!file.read) {
+        for (const [chunk, fraction] of this.imported?.sessions.get(name)?.read(options) ?? []) {
+          [this.finishedBytes, this.input] = [finishedBytes, { progress: fraction * file.size }];
+          yield chunk;
+          await setImmediate();
+          this.checkOpen();
+        }
+        [this.finishedBytes, this.input] = [(finishedBytes += file.size), undefined];
+        continue;
+      }
       const { input, done } = await file.open();
       const window = new ByteWindow(input);
       [this.finishedBytes, this.input] = [finishedBytes, input];
@@ -59,26 +76,49 @@ class FileSource implements CaptureSource {
 
   async close(): Promise<void> {
     this.closed = true;
+    this.imported?.close();
     await Promise.all([...this.opened.values()].map((file) => file.close()));
+  }
+
+  private checkOpen(): void {
+    if (this.closed) throw new HalprofError('FAILED_PRECONDITION', 'the capture is closed');
   }
 }
 
 /**
- * Opens captures of either format, gzipped or not, by their content. `-` is standard input, and a
- * file that is named twice is read once. Rejects with a one-line `HalprofError` if one of them is no
- * capture. Damage is no error: each reading yields it.
+ * Opens captures of any format, gzipped or not, by their content. `-` is standard input, a folder
+ * stands for the captures in it, and a file that is named twice is read once. Rejects with a
+ * one-line `HalprofError` if one of them is no capture. Damage is no error: each reading yields it.
  */
 export async function openSource(paths: string | readonly string[]): Promise<CaptureSource> {
   const files = new Map<string, CaptureFile>();
+  const folders = new Map<string, CaptureFile[]>();
+  let imported: ImportedTraces | undefined;
   try {
     for (const path of new Set(typeof paths === 'string' ? [paths] : paths)) {
-      const file = await openCaptureFile(path, files.size < FILES_HELD_OPEN);
-      if (files.has(file.identity)) await file.close();
-      else files.set(file.identity, file);
+      if (await isFolder(path)) folders.set(path, []);
+      for (const found of folders.has(path) ? await filesIn(path) : [{ path, optional: false }]) {
+        const file = await openCaptureFile(found, files.size < FILES_HELD_OPEN);
+        if (files.has(file.identity)) await file.close();
+        else files.set(file.identity, file);
+        folders.get(path)?.push(files.get(file.identity) as CaptureFile);
+      }
+    }
+    const others = [...files.values()].filter(({ read }) => !read);
+    if (others.length > 0) {
+      imported = await lazy.importTraces().importTraces(others, others.length < files.size);
+    }
+    for (const [folder, inside] of folders) {
+      if (inside.some(({ name, read }) => read ?? imported?.sessions.has(name))) continue;
+      throw invalid(`${folder} is a directory with no capture or trace in it`);
     }
   } catch (error) {
+    imported?.close();
     await Promise.all([...files.values()].map((file) => file.close()));
     throw error;
   }
-  return new FileSource([...files.values()]);
+  return new FileSource(
+    [...files.values()].filter((file) => !imported?.passedOver.has(file)),
+    imported,
+  );
 }

@@ -139,7 +139,7 @@ test('what is no capture gets one line that names the cause', async () => {
     [import.meta.dirname, /is a directory/],
     [`${import.meta.dirname}/absent`, /^cannot open .*no such file/],
     [process.execPath, /not a .halprof or .ireeprof capture: it is an ELF/],
-    [Buffer.from('{"traceEvents": []}'), /it is JSON$/],
+    [Buffer.from('{"events": []}'), /it is JSON$/],
     [Buffer.alloc(64), /it starts with 0000000000000000$/],
     [Buffer.from('1f8b0900000000000000ffff', 'hex'), /gzip: unknown compression method$/],
     [newer, /version 2 of the .halprof format/],

@@ -4,7 +4,7 @@ import { TIMING_SOURCES, type Kernel, type TimingSource } from '../../model/symb
 import type { TimelineOptions } from '../../model/timeline.js';
 import { textKey } from '../../base/text-key.js';
 import { invalid } from '../../base/errors.js';
-import type { Problem } from '../../model/problems.js';
+import { isUnknownCompleteness, type Problem } from '../../model/problems.js';
 import { measure, type Measured } from './durations.js';
 import { changeOf, mediansOf, totalOf, type Change, type Estimate } from './estimates.js';
 
@@ -94,7 +94,9 @@ function failuresOf(diff: Omit<Diff, 'check'>, failAbove: number): string[] {
       : [];
   return [
     ...(['before', 'after'] as const).flatMap((side) =>
-      diff[side].complete ? [] : `the capture from ${side} is incomplete`,
+      diff[side].problems.every(isUnknownCompleteness)
+        ? []
+        : `the capture from ${side} is incomplete`,
     ),
     ...(diff.kernels.length === 0 ? ['no kernel was timed the same way in both captures'] : []),
     ...diff.totals.flatMap((total) => slower(`total ${total.source} time`, total)),

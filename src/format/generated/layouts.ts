@@ -23,7 +23,7 @@ export const RANGE_EVENT_TYPE = { 'none': 0, 'begin': 1, 'end': 2, 'mark': 3, 'r
 export const RANGE_ROLE = { 'none': 0, 'step': 1, 'operator': 2 } as const;
 export const RELATIONSHIP_TYPE = { 'none': 0, 'queue-submission-dispatch': 1, 'queue-submission-queue-device-event': 2, 'queue-event-host-execution-event': 3, 'queue-submission-host-execution-event': 4 } as const;
 export const SESSION_PART_REASON = { 'none': 0, 'rotation': 1, 'flight-recorder': 2 } as const;
-export const TIMING_FLAW = { 'none': 0, 'shared-signal': 1, 'stale': 2, 'unfinished': 3 } as const;
+export const TIMING_FLAW = { 'none': 0, 'shared-signal': 1, 'stale': 2, 'unfinished': 3, 'untimed': 4 } as const;
 export const TIMING_SOURCE = { 'dispatch': 0, 'events': 1 } as const;
 export const TRACE_FORMAT = { 'none': 0, 'amdgpu-att': 1 } as const;
 

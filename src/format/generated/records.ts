@@ -46,7 +46,7 @@ export type RelationshipType = 'none' | 'queue-submission-dispatch' | 'queue-sub
 export type SessionPartReason = 'none' | 'rotation' | 'flight-recorder';
 
 /** Why the producer knows that a dispatch's ticks are not its own. They are kept as read. */
-export type TimingFlaw = 'none' | 'shared-signal' | 'stale' | 'unfinished';
+export type TimingFlaw = 'none' | 'shared-signal' | 'stale' | 'unfinished' | 'untimed';
 
 /** Where a dispatch's ticks came from: its own timestamps, or stream events around it. */
 export type TimingSource = 'dispatch' | 'events';
