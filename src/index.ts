@@ -22,6 +22,7 @@ export type {
 } from './record/recorder/producer.js';
 export type { Recorder } from './record/recorder/recorder.js';
 export type {
+  CallFields,
   ClockSampleFields,
   DeviceQueueEventFields,
   DispatchFields,

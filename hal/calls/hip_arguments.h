@@ -34,8 +34,6 @@ class HipArguments {
   const uintptr_t* new_stream() const { return At<const uintptr_t*>(places_.new_stream); }
   uintptr_t graph() const { return At<uintptr_t>(places_.graph); }
   const void* freed() const { return At<const void*>(places_.freed); }
-  const char* path() const { return At<const char*>(places_.path); }
-  const void* code() const { return At<const void*>(places_.code); }
 
   // What the call copies, fills or allocates; 0 if unknown. `traits` are the function's.
   uint64_t Bytes(uint32_t traits) const;

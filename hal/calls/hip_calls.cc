@@ -38,7 +38,6 @@ struct HipThread {
   bool nested;                  // It is inside a call that a runtime records through the C API.
   CallLink outer_link;
   const uintptr_t* new_stream;
-  CodeHint code;
   uint32_t own_stream;  // The number of its hipStreamPerThread, or 0.
   HandleNumbers::Cache streams;
 };
@@ -157,12 +156,12 @@ void SettleCopy(OpenCall& call, int result) {
 void Close(HipThread& hip, const HipFunction& function, int result) {
   ThreadContext& thread = *std::exchange(hip.context, nullptr);
   OpenCall& call = thread.call();
+  if (function.kind == CallKind::kCopy) SettleCopy(call, result);
   if (hip.nested) {
     call.link = hip.outer_link;
   } else if (call.link.call_id == 0) {
     DiscardCall(thread);
   } else {
-    if (function.kind == CallKind::kCopy) SettleCopy(call, result);
     EndCall(thread, NameEntryOf(function), result);
   }
 }
@@ -191,7 +190,6 @@ bool Wants(const HipThread& hip, const HipFunction& function) {
 void Begin(HipThread& hip, const HipFunction& function, const HipArguments& arguments) {
   hip.function = &function;
   hip.new_stream = arguments.new_stream();
-  hip.code = {arguments.path(), arguments.code()};
   if (const uint32_t epoch = WantingEpoch()) Open(hip, arguments, epoch);
   // Once HIP has destroyed the object, another thread's new one can have its address.
   if (function.traits & kDestroys) {
@@ -234,13 +232,9 @@ void EndHipCall(int result) {
   if (hip.context) Close(hip, function, result);
 }
 
-bool IsInsideHipCall() { return t_hip.function != nullptr; }
-
 void NoteRuntimeStart() {
   StoreRelaxed(g_runtime_started, true);
   NoteCodeLoad();
 }
-
-CodeHint CurrentCodeHint() { return t_hip.function ? t_hip.code : CodeHint{}; }
 
 }  // namespace halprof::calls

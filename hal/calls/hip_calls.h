@@ -21,16 +21,7 @@ void EndHipCall(int result);
 // The preloaded symbols' way to do the first two. Returns whether EndHipCall must follow.
 bool BeginPreloadedCall(uint32_t function_index, const void* arguments);
 
-bool IsInsideHipCall();
-
 // Says that hsa_init is running, which is how HIP starts.
 void NoteRuntimeStart();
-
-// Where the calling thread's HIP call says that its code is. Either may be null.
-struct CodeHint {
-  const char* path;
-  const void* address;
-};
-CodeHint CurrentCodeHint();
 
 }  // namespace halprof::calls

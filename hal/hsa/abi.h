@@ -239,6 +239,11 @@ using SymbolGetInfo = Core<760, Result(Handle, int, void*)>;
 using ExecutableIterateSymbols =
     Core<768, Result(Handle, Result (*)(Handle, Handle, void*), void*)>;
 using SignalSilentStore = Core<832, void(Handle, int64_t), 2>;
+using ReaderFromFile = Core<936, Result(int, Handle*)>;
+using ReaderFromMemory = Core<944, Result(const void*, size_t, Handle*)>;
+using ReaderDestroy = Core<952, Result(Handle)>;
+using LoadCodeObject =
+    Core<976, Result(Handle executable, Handle agent, Handle reader, const char*, Handle*)>;
 
 using SetProfilerEnabled = AmdExt<32, Result(QueueHeader*, int)>;
 using AsyncCopyProfiling = AmdExt<40, Result(bool)>;

@@ -50,10 +50,36 @@ void RecordUnload(uint64_t executable_id) {
 
 }  // namespace
 
+void Kernels::AddReader(Handle reader, CodeHash hash) {
+  std::lock_guard lock(mutex_);
+  readers_[reader] = hash;
+}
+
+void Kernels::RemoveReader(Handle reader) {
+  std::lock_guard lock(mutex_);
+  readers_.erase(reader);
+}
+
+void Kernels::AddCode(Handle executable, Handle reader) {
+  std::lock_guard lock(mutex_);
+  const auto known = readers_.find(reader);
+  code_objects_[executable].insert(known == readers_.end() ? CodeHash{} : known->second);
+}
+
+CodeHash Kernels::TakeHash(Handle executable) {
+  std::lock_guard lock(mutex_);
+  const auto entry = code_objects_.extract(executable);
+  CodeHash sum = {};
+  if (!entry || entry.mapped().count({})) return sum;
+  for (const CodeHash& hash : entry.mapped()) sum = {sum[0] + hash[0], sum[1] + hash[1]};
+  return sum;
+}
+
 void Kernels::Load(Handle handle) {
   std::vector<Symbol> symbols;
   Real<ExecutableIterateSymbols>()(handle, AddIfKernel, &symbols);
-  Executable executable = {RegisterExecutable("", static_cast<uint32_t>(symbols.size())), {}};
+  const auto count = static_cast<uint32_t>(symbols.size());
+  Executable executable = {RegisterExecutable("", count, TakeHash(handle)), {}};
   std::lock_guard lock(mutex_);
   for (Symbol& symbol : symbols) {
     const auto ordinal = static_cast<uint32_t>(executable.kernel_objects.size());
@@ -66,6 +92,7 @@ void Kernels::Load(Handle handle) {
 
 void Kernels::Unload(Handle handle) {
   std::unique_lock lock(mutex_);
+  code_objects_.erase(handle);
   const auto entry = executables_.extract(handle);
   if (!entry) return;
   for (const uint64_t kernel_object : entry.mapped().kernel_objects) kernels_.erase(kernel_object);
@@ -78,6 +105,8 @@ void Kernels::Clear() {
   std::lock_guard lock(mutex_);
   kernels_.clear();
   executables_.clear();
+  readers_.clear();
+  code_objects_.clear();
   StoreRelease(version_, version_ + 1);
 }
 

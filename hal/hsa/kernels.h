@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "hsa/abi.h"
 #include "hsa/handle_map.h"
 #include "include/halprof.h"
+#include "producer/registry.h"
 
 namespace halprof::hsa {
 
@@ -27,6 +29,11 @@ struct KnownKernel : halprof_function_t {
 // can hold thousands of kernels that never run, so one is registered only when first looked up.
 class Kernels {
  public:
+  // A reader is the runtime's handle to the bytes of a code object.
+  void AddReader(Handle reader, CodeHash hash);
+  void RemoveReader(Handle reader);
+  // Says that an executable, which is not frozen yet, has loaded a reader's code object.
+  void AddCode(Handle executable, Handle reader);
   // Learns an executable's kernels, after it has been frozen.
   void Load(Handle executable);
   // Forgets them before the executable is destroyed, after which its addresses may be reused.
@@ -47,10 +54,16 @@ class Kernels {
     std::vector<uint64_t> kernel_objects;
   };
 
+  // The hash of all of an executable's code objects, if all are known.
+  CodeHash TakeHash(Handle executable);
+
   std::mutex mutex_;
   uint32_t version_ = 1;
   std::unordered_map<uint64_t, Kernel> kernels_;
   std::unordered_map<Handle, Executable> executables_;
+  std::unordered_map<Handle, CodeHash> readers_;
+  // Each executable's distinct code objects, until it is frozen. All zero for one of unknown bytes.
+  std::unordered_map<Handle, std::set<CodeHash>> code_objects_;
 };
 
 // One queue's recent answers from Kernels, so that a dispatch takes no lock but its queue's.

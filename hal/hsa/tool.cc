@@ -28,18 +28,6 @@ void Decline(const Status& reason) {
                                   "halprof left this ROCm runtime alone because " + reason.message);
 }
 
-Result Freeze(Handle executable, const char* options) {
-  const Result result = Real<ExecutableFreeze>()(executable, options);
-  NoteCodeLoad();
-  if (result == kSuccess) g_tool->kernels.Load(executable);
-  return result;
-}
-
-Result DestroyExecutable(Handle executable) {
-  g_tool->kernels.Unload(executable);
-  return Real<ExecutableDestroy>()(executable);
-}
-
 }  // namespace
 
 Tool* g_tool;
@@ -82,8 +70,7 @@ extern "C" HALPROF_API bool OnLoad(const RootTable* tables, uint64_t, uint64_t,
   InstallCopyHooks();
   InstallMemoryHooks();
   InstallCallHooks();
-  Replace<ExecutableFreeze>(Freeze);
-  Replace<ExecutableDestroy>(DestroyExecutable);
+  InstallCodeHooks();
   StoreRelease(g_intercepting, true);
   return true;
 }

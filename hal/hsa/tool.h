@@ -42,5 +42,6 @@ void InstallSignalHooks();
 void InstallCopyHooks();
 void InstallMemoryHooks();
 void InstallCallHooks();
+void InstallCodeHooks();
 
 }  // namespace halprof::hsa

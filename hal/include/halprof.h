@@ -66,7 +66,8 @@ typedef enum halprof_family_t {
   HALPROF_MEMORY_EVENTS = 18,
   HALPROF_HOST_EXECUTION = 19,
   HALPROF_DISPATCH_EVENTS = 21,
-  HALPROF_DEVICE_QUEUE_EVENTS = 22
+  HALPROF_DEVICE_QUEUE_EVENTS = 22,
+  HALPROF_API_CALLS = 38 /* Since version 2. */
 } halprof_family_t;
 
 HALPROF_API extern const uint32_t* const halprof_gate;
@@ -144,6 +145,14 @@ typedef enum halprof_operation_t {
   HALPROF_HOST_CALL
 } halprof_operation_t;
 
+/* Since version 2. */
+typedef enum halprof_direction_t {
+  HALPROF_HOST_TO_DEVICE = 1,
+  HALPROF_DEVICE_TO_HOST,
+  HALPROF_DEVICE_TO_DEVICE,
+  HALPROF_PEER /* From one GPU to another. */
+} halprof_direction_t;
+
 /* A submission to a queue. */
 typedef struct halprof_queue_event_t {
   uint32_t size;
@@ -180,6 +189,10 @@ typedef struct halprof_device_queue_event_t {
   uint64_t payload_length;
   uint32_t flags;
   uint32_t operation_count;
+  /* Since version 2. */
+  uint64_t call_id;    /* From halprof_call_begin. */
+  uint32_t stream_key; /* As in a halprof_call_t. */
+  uint32_t direction;  /* Of a copy: a halprof_direction_t. */
 } halprof_device_queue_event_t;
 
 HALPROF_API uint64_t halprof_device_queue_event(const halprof_device_queue_event_t* event);
@@ -264,6 +277,12 @@ typedef struct halprof_dispatch_t {
   uint32_t private_segment_bytes;
   uint32_t grid_size[3]; /* In work-items. */
   uint32_t position;     /* Its place among the dispatches of its submission. */
+  /* Since version 2. */
+  uint64_t call_id;    /* From halprof_call_begin. */
+  uint32_t stream_key; /* As in a halprof_call_t. */
+  uint32_t graph;      /* The graph that it is a node of, numbered from 1. */
+  uint32_t graph_node; /* Which of that graph's kernels it is, from 0, in every replay. */
+  uint32_t direction;  /* If it is a kernel that makes its call's copy: a halprof_direction_t. */
 } halprof_dispatch_t;
 
 HALPROF_API uint64_t halprof_dispatch(const halprof_dispatch_t* event);
@@ -314,6 +333,47 @@ HALPROF_API uint64_t halprof_relationship(const halprof_relationship_t* relation
 HALPROF_API uint64_t halprof_clock_sample(halprof_device_t device, uint64_t tick, int64_t begin_ns,
                                           int64_t end_ns);
 
+/* ---- Calls, since version 2. They say what a thread was doing while its GPU was idle. HIP's calls
+ * are recorded without these; a runtime uses them for the entry points of its own. */
+
+typedef enum halprof_call_kind_t {
+  HALPROF_CALL_OTHER,
+  HALPROF_CALL_LAUNCH,
+  HALPROF_CALL_WAIT,
+  HALPROF_CALL_COPY,
+  HALPROF_CALL_ALLOCATE,
+  HALPROF_CALL_FREE,
+  HALPROF_CALL_LOAD
+} halprof_call_kind_t;
+
+typedef enum halprof_call_flag_t {
+  HALPROF_CALL_WAITS = 1, /* It is no HALPROF_CALL_WAIT, but waits for the device all the same. */
+  HALPROF_CALL_LOADED_CODE = 2,
+  /* These two count the call as a copy, for one that has no halprof_device_queue_event_t. */
+  HALPROF_CALL_COPIED_BY_KERNEL = 4,
+  HALPROF_CALL_COPIED_BY_HOST = 8
+} halprof_call_flag_t;
+
+typedef struct halprof_call_t {
+  uint32_t size;
+  uint32_t kind; /* A halprof_call_kind_t. */
+  /* It is cut at 256 bytes. Past 4,096 names, new ones are recorded as "(other calls)". */
+  const char* name;
+  uint64_t bytes; /* What it copies, fills or allocates. */
+  halprof_device_t device;
+  uint32_t stream_key; /* 1 more than the number of the runtime's stream; 0 if there is none. */
+  uint32_t direction;  /* Of a copy: a halprof_direction_t. */
+  uint32_t flags;      /* Of halprof_call_flag_t. */
+} halprof_call_t;
+
+/* Returns the call's id, or 0 if it is not being recorded. What the thread submits through HSA
+ * before the end is linked to it. Each begin needs an end on the same thread, whatever it returned.
+ * Of calls that nest, HIP's among them, only the outermost is recorded, and all return its id. */
+HALPROF_API uint64_t halprof_call_begin(const halprof_call_t* call);
+/* `result` is the runtime's own code, where 0 is success. A call that waits, allocates, frees or
+ * loads takes its stack here, which costs a few microseconds. */
+HALPROF_API void halprof_call_end(int32_t result);
+
 /* ---- Ranges. Names are cut at 64 KiB. A `correlation_id` is the caller's own, such as a request
  * or operator id; 0 inherits the enclosing range's. */
 
@@ -325,6 +385,11 @@ HALPROF_API void halprof_range_pop(void);
 /* Not nested: it may overlap others and end on another thread. */
 HALPROF_API uint64_t halprof_range_begin(const char* name, uint64_t correlation_id);
 HALPROF_API void halprof_range_end(uint64_t range_id);
+
+/* As halprof_range_push and halprof_range_begin, for one turn of the program's main loop, such as a
+ * token. End them with halprof_range_pop and halprof_range_end. Since version 2. */
+HALPROF_API uint64_t halprof_step_push(const char* name, uint64_t correlation_id);
+HALPROF_API uint64_t halprof_step_begin(const char* name, uint64_t correlation_id);
 
 HALPROF_API uint64_t halprof_mark(const char* name);
 

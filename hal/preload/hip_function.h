@@ -9,8 +9,8 @@
 //   g  a dim3               D  the destination         Z  HIP_MEMCPY3D*
 //   t  a hipPitchedPtr      F  the source              L  a launch configuration
 //   x  a hipExtent          K  the hipMemcpyKind       A  what is freed
-//                           N  a factor of the bytes   E  the path of a code object
-//                           X  a hipExtent of bytes    H  an address in the file that has the code
+//                           N  a factor of the bytes
+//                           X  a hipExtent of bytes
 //
 // HIP gives a tracer the arguments as a struct, in which some pointers are followed by a copy of
 // what they point to. A number after a letter is the size of that copy.
@@ -44,7 +44,7 @@ enum HipTrait : uint32_t {
 struct ArgumentPlaces {
   static constexpr int16_t kNone = -1;
   int16_t stream = kNone, new_stream = kNone, graph = kNone, to = kNone, from = kNone;
-  int16_t copy_kind = kNone, freed = kNone, path = kNone, code = kNone;
+  int16_t copy_kind = kNone, freed = kNone;
   int16_t factors[3] = {kNone, kNone, kNone};
   int16_t parameters = kNone;
   char parameters_letter = 0;
@@ -59,8 +59,6 @@ struct ArgumentPlaces {
     if (letter == 'F') from = at;
     if (letter == 'K') copy_kind = at;
     if (letter == 'A') freed = at;
-    if (letter == 'E') path = at;
-    if (letter == 'H') code = at;
     if (letter == 'N') factors[(factors[0] != kNone) + (factors[1] != kNone)] = at;
     for (int axis = 0; letter == 'X' && axis < 3; ++axis) Add('N', offset + 8 * axis);
     if (letter == 'M' || letter == 'P' || letter == 'Y' || letter == 'Z' || letter == 'L') {

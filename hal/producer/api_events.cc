@@ -122,6 +122,9 @@ uint64_t halprof_device_queue_event(const halprof_device_queue_event_t* given) {
     record.payload_length = event->payload_length;
     record.thread_id = thread->thread_id();
     record.operation_count = event->operation_count;
+    record.call_id = event->call_id;
+    record.stream_key = event->stream_key;
+    record.direction = static_cast<CopyDirection>(event->direction);
   });
 }
 
@@ -184,6 +187,11 @@ uint64_t halprof_dispatch(const halprof_dispatch_t* given) {
     record.private_segment_bytes = event->private_segment_bytes;
     record.position = event->position;
     std::copy_n(event->grid_size, 3, record.grid_size);
+    record.call_id = event->call_id;
+    record.stream_key = event->stream_key;
+    record.graph = event->graph;
+    record.graph_node = event->graph_node;
+    record.direction = static_cast<CopyDirection>(event->direction);
   });
 }
 

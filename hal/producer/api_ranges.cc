@@ -19,23 +19,35 @@ bool Emit(ThreadContext& thread, RangeEvent event, const char* name) {
   return thread.EmitWithText(kRanges, event, text);
 }
 
-uint64_t Open(RangeEventType type, const char* name, uint64_t correlation_id) {
+uint64_t Open(RangeEventType type, RangeRole role, const char* name, uint64_t correlation_id) {
   const uint32_t epoch = ActiveEpoch(kRanges);
   if (epoch == 0) return 0;
   ThreadContext& thread = ThreadContext::In(epoch);
   const RangeScope outer = thread.scope();
   RangeEvent event;
   event.type = type;
+  event.role = role;
   event.range_id = thread.NewId();
   event.parent_id = outer.range_id;
   event.correlation_id = correlation_id ? correlation_id : outer.correlation_id;
   return Emit(thread, event, name) ? event.range_id : 0;
 }
 
+uint64_t Push(RangeRole role, const char* name, uint64_t correlation_id) {
+  const uint64_t id = Open(RangeEventType::kBegin, role, name, correlation_id);
+  ThreadContext& thread = ThreadContext::Current();
+  thread.PushRange({id, correlation_id ? correlation_id : thread.scope().correlation_id});
+  return id;
+}
+
 }  // namespace
 
 uint64_t halprof_range_begin(const char* name, uint64_t correlation_id) {
-  return Open(RangeEventType::kBegin, name, correlation_id);
+  return Open(RangeEventType::kBegin, RangeRole::kNone, name, correlation_id);
+}
+
+uint64_t halprof_step_begin(const char* name, uint64_t correlation_id) {
+  return Open(RangeEventType::kBegin, RangeRole::kStep, name, correlation_id);
 }
 
 void halprof_range_end(uint64_t range_id) {
@@ -50,12 +62,13 @@ void halprof_range_end(uint64_t range_id) {
 }
 
 uint64_t halprof_range_push(const char* name, uint64_t correlation_id) {
-  const uint64_t id = halprof_range_begin(name, correlation_id);
-  ThreadContext& thread = ThreadContext::Current();
-  thread.PushRange({id, correlation_id ? correlation_id : thread.scope().correlation_id});
-  return id;
+  return Push(RangeRole::kNone, name, correlation_id);
+}
+
+uint64_t halprof_step_push(const char* name, uint64_t correlation_id) {
+  return Push(RangeRole::kStep, name, correlation_id);
 }
 
 void halprof_range_pop(void) { halprof_range_end(ThreadContext::Current().PopRange()); }
 
-uint64_t halprof_mark(const char* name) { return Open(RangeEventType::kMark, name, 0); }
+uint64_t halprof_mark(const char* name) { return Open(RangeEventType::kMark, RangeRole::kNone, name, 0); }

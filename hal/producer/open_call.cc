@@ -18,6 +18,7 @@ namespace {
 
 // These ids start far above those of the SDK, which may share the process.
 constexpr uint32_t kFirstNameId = 1 << 30;
+constexpr size_t kMaxNames = 4096;
 
 std::mutex g_names_mutex;
 // Rises in a forked child, whose log has none of its parent's names.
@@ -43,6 +44,9 @@ CallNameEntry& CallNameEntry::For(std::string_view name) {
   }();
   std::lock_guard lock(g_names_mutex);
   auto entry = entries->find(name);
+  if (entry == entries->end() && entries->size() >= kMaxNames) {
+    entry = entries->find(name = "(other calls)");
+  }
   if (entry == entries->end()) {
     entry = entries->try_emplace(std::string(name)).first;
     entry->second.name_ = entry->first;

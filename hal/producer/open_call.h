@@ -36,8 +36,9 @@ struct OpenCall {
 // A call's name, which is logged when a record first cites it. Never destroyed.
 class CallNameEntry {
  public:
-  // The one entry for `name`. Takes a lock.
+  // The one entry for `name`, or past a limit the one for all other names. Takes a lock.
   static CallNameEntry& For(std::string_view name);
+  std::string_view name() const { return name_; }
   // The `name_id` for a record.
   uint32_t Cite();
 

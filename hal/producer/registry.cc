@@ -1,5 +1,7 @@
 #include "producer/registry.h"
 
+#include <algorithm>
+
 #include "base/clock.h"
 #include "base/keep_errno.h"
 #include "producer/connection.h"
@@ -8,6 +10,8 @@
 
 namespace halprof {
 namespace {
+
+constexpr uint32_t kHasCodeHash = 1;  // IREE's flag.
 
 uint64_t g_next_object = uint64_t{1} << 32 | 1;
 
@@ -28,11 +32,13 @@ uint32_t CiteInherited(DefinitionKey key) {
   return entry->second;
 }
 
-uint64_t RegisterExecutable(std::string_view name, uint32_t function_count) {
+uint64_t RegisterExecutable(std::string_view name, uint32_t function_count, CodeHash hash) {
   Heap heap;
   ExecutableRecord record;
   record.executable_id = NewObjectId();
   record.function_count = function_count;
+  record.flags = hash != CodeHash{} ? kHasCodeHash : 0;
+  std::copy(hash.begin(), hash.end(), record.code_object_hash);
   record.host_time_ns = NowNs();
   record.name = heap.Add(name);
   Connection::Get().Define({record.executable_id, kAbsent},

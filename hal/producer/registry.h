@@ -1,6 +1,7 @@
 // Executables and functions, as the C API and the HSA tool both register them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -15,7 +16,10 @@ namespace halprof {
 // share the process.
 uint64_t NewObjectId();
 
-uint64_t RegisterExecutable(std::string_view name, uint32_t function_count);
+// It is the same for the same code, in any process. All zero is no hash.
+using CodeHash = std::array<uint64_t, 2>;
+
+uint64_t RegisterExecutable(std::string_view name, uint32_t function_count, CodeHash hash = {});
 halprof_function_t RegisterFunction(uint64_t executable_id, uint32_t ordinal,
                                     std::string_view name);
 

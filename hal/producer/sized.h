@@ -17,6 +17,7 @@ constexpr uint32_t FirstSize(const halprof_memory_event_t*) { return 152; }
 constexpr uint32_t FirstSize(const halprof_dispatch_t*) { return 144; }
 constexpr uint32_t FirstSize(const halprof_host_execution_t*) { return 160; }
 constexpr uint32_t FirstSize(const halprof_relationship_t*) { return 56; }
+constexpr uint32_t FirstSize(const halprof_call_t*) { return 40; }
 constexpr uint32_t FirstSize(const halprof_launch_timer_options_t*) { return 24; }
 constexpr uint32_t FirstSize(const halprof_launch_t*) { return 72; }
 constexpr uint32_t FirstSize(const halprof_launch_counts_t*) { return 88; }

@@ -18,6 +18,7 @@ const REFERENCES = {
     name: 'commandBuffer',
     about: ["An id from `registerCommandBuffer`, or the runtime's own."],
   },
+  name_id: { name: 'name', type: 'string', about: ["The function's, such as `submit`."] },
   range_id: { name: 'range', type: 'number', about: ['An id from `beginRange`.'] },
 };
 
@@ -58,6 +59,8 @@ function kindOf(field) {
   if (count === 3 && scalar === 'u32') return ['Triple', 'put.triple'];
   if (!count && scalar === 'u64') return ['Uint64', 'put.uint64'];
   if (!count && scalar === 'i64') return ['Uint64', 'put.time'];
+  if (!count && scalar === 'i32') return ['number', 'put.int32'];
+  if (field.name === 'name_id') return ['string', 'put.callName'];
   if (count || scalar !== 'u32')
     throw new Error(`a recorder cannot take a field like ${field.name}`);
   if (!field.enum) return ['number', 'put.uint32'];
@@ -69,7 +72,7 @@ function kindOf(field) {
 function storeDefault({ offset, scalar, count, attributes, enum: e }) {
   const fallback = attributes.get('fallback');
   if (attributes.has('now')) return setWide(offset, 'hrtime.bigint()');
-  if (scalar !== 'u32') return setWide(offset, `${fallback ?? 0}n`);
+  if (scalar === 'u64' || scalar === 'i64') return setWide(offset, `${fallback ?? 0}n`);
   if (count) return [0, 4, 8].map((axis) => setWord(offset + axis, 0)).join(' ');
   const value = e?.values.find((v) => v.name === fallback)?.value ?? fallback;
   return setWord(offset, value ?? (attributes.has('optional') ? '0xffffffff' : 0));

@@ -1,15 +1,60 @@
 // What a complete capture still cannot tell, and how to get it.
+import { integer } from '../base/units.js';
+import { DispatchEventWord } from '../format/generated/words.js';
+import { isZero } from '../format/words.js';
 import type { Problem } from '../model/problems.js';
-import type { Summary } from './summary.js';
+import type { Step } from '../model/timeline.js';
+import type { Analysis, Pass } from './pass.js';
 
 export type Note = Problem;
 
-export function notesOn({ records, processes, devices }: Summary): Note[] {
-  const onRocm = processes.some(({ libraries }) => libraries.length > 0);
-  if (records['api-calls'] || !onRocm || devices.length === 0) return [];
-  const message =
-    'No HIP calls were recorded, so idle time has no call or site, and kernels have no stream. ' +
-    'Calls need the api-calls family, a HIP that is a shared library, and on some releases the ' +
-    'preload that --no-preload turns off.';
-  return [{ code: 'NO_CALLS', message }];
+/** A session that begins during a call has that call's kernels without it. */
+const TOLERATED_SHARE = 0.01;
+
+const MISSING =
+  'so idle time has no call or site, kernels have no stream or graph, and copies ' +
+  'that kernels or the CPU make are not counted';
+const NEEDED =
+  'Calls need the api-calls family and a HIP that is a shared library. With --no-preload they ' +
+  'also need a HIP whose tracer callback halprof knows, and no other tracer.';
+
+/** Says so if kernels that ran on ROCm are not linked to the calls that launched them. */
+export class Notes implements Pass {
+  readonly types = ['dispatch-events'] as const;
+  private kernels = 0;
+  private unlinked = 0;
+
+  add({ chunk, spans }: Step): void {
+    // IREE's dispatches are not worth converting to learn that they have no call.
+    if (!spans || chunk.unconverted) return;
+    const { words, record, count } = spans;
+    this.kernels += count;
+    for (let i = 0; i < count; i++) {
+      if (isZero(words, record[i] + DispatchEventWord.callId)) this.unlinked++;
+    }
+  }
+
+  merge(later: this): void {
+    this.kernels += later.kernels;
+    this.unlinked += later.unlinked;
+  }
+
+  finish({ summary }: Analysis): void {
+    const onRocm = summary.processes.some(({ libraries }) => libraries.length > 0);
+    const anyCalls = Boolean(summary.records['api-calls']);
+    const unlinked = anyCalls ? this.unlinked : this.kernels;
+    summary.notes =
+      onRocm && unlinked > TOLERATED_SHARE * this.kernels ? [this.note(anyCalls)] : [];
+  }
+
+  private note(anyCalls: boolean): Note {
+    if (!anyCalls)
+      return { code: 'NO_CALLS', message: `No HIP calls were recorded, ${MISSING}. ${NEEDED}` };
+    const [unlinked, kernels] = [this.unlinked, this.kernels].map(integer);
+    const message =
+      `${unlinked} of ${kernels} kernels are linked to no call, so they have no stream or graph, ` +
+      'and the idle time before them may have the wrong cause. Such kernels are submitted ' +
+      'straight to HSA, by a HIP whose calls halprof cannot see, or with AMD_DIRECT_DISPATCH=0.';
+    return { code: 'UNLINKED_KERNELS', message };
+  }
 }

@@ -16,7 +16,7 @@ import { Inventory } from './inventory.js';
 import { LaunchTiming } from './launch-timing.js';
 import { Memory } from './memory.js';
 import { Metrics } from './metrics.js';
-import { notesOn } from './notes.js';
+import { Notes } from './notes.js';
 import { Overlap } from './overlap.js';
 import { offer, type Analysis, type Pass } from './pass.js';
 import { RangeTimes } from './range-times.js';
@@ -71,6 +71,7 @@ export class Passes {
       new Metrics(timeline),
       new Counters(timeline),
       new Inventory(),
+      new Notes(),
     ];
   }
 
@@ -102,7 +103,6 @@ export class Passes {
     const analysis = { summary } as Analysis;
     for (const pass of this.list) pass.finish(analysis);
     summary.findings = findingsOf(analysis, this.timeline.selector, this.commands);
-    summary.notes = notesOn(summary);
     return analysis;
   }
 }

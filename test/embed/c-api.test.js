@@ -90,6 +90,7 @@ test('every field of every event arrives from C99', async (t) => {
   await expect('queue-device-events', {
     ...{ ...place, type: 'fill', commandBufferId, startTick: MAX - 900n, endTick: MAX - 800n },
     ...{ ...wide(21, 'submissionId allocationId payloadLength'), flags: 2, operationCount: 24 },
+    ...{ callId: 25n, streamKey: 26, direction: 'peer' },
   });
   await expect('memory-events', {
     ...{ ...place, type: 'pool-reserve', flags: 2, result: 0 },
@@ -104,6 +105,7 @@ test('every field of every event arrives from C99', async (t) => {
     ...{ ...work, startTick: MAX - 700n, endTick: MAX - 600n, gridSize: [7, 8, 9] },
     ...{ ...wide(51, 'submissionId submitTimeNs'), rangeId: outer.rangeId, correlationId: MAX },
     ...{ groupSegmentBytes: 53, privateSegmentBytes: 54, position: 55 },
+    ...{ callId: 56n, streamKey: 57, graph: 58, graphNode: 59, direction: 'device-to-host' },
   });
   const [host] = await expect('host-execution-events', {
     ...{ ...work, type: 'host-call', rangeId: loose.rangeId, statusCode: 9, operationCount: 68 },

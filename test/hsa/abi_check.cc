@@ -74,6 +74,10 @@ CORE(ExecutableDestroy, hsa_executable_destroy);
 CORE(ExecutableFreeze, hsa_executable_freeze);
 CORE(SymbolGetInfo, hsa_executable_symbol_get_info);
 CORE(ExecutableIterateSymbols, hsa_executable_iterate_symbols);
+CORE(ReaderFromFile, hsa_code_object_reader_create_from_file);
+CORE(ReaderFromMemory, hsa_code_object_reader_create_from_memory);
+CORE(ReaderDestroy, hsa_code_object_reader_destroy);
+CORE(LoadCodeObject, hsa_executable_load_agent_code_object);
 VALUE(1016, sizeof(CoreApiTable));
 
 AMD(SetProfilerEnabled, hsa_amd_profiling_set_profiler_enabled);

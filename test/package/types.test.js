@@ -159,6 +159,7 @@ test('and undefined is then the same as absent', async (t) => {
     recorder.hostExecution(as('HostExecutionFields', { startNs: 1, endNs: 2 }));
     recorder.dispatch(as('DispatchFields', ticks));
     recorder.deviceQueueEvent(as('DeviceQueueEventFields', { type: 'copy', ...ticks }));
+    recorder.call(as('CallFields', { name: 'submit', startNs: 1 }));
     recorder.mark('mark', as('RangeOptions'));
     await session.end(as('EndOptions'));
     return withCapture(file, async (capture) => {

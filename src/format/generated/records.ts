@@ -64,13 +64,14 @@ export interface ApiCall {
   bytes: bigint;
   nameId: number;
   kind: CallKind | number;
+  /** 1: it waited for the device; 2: it loaded code; 4: a kernel made its copy; 8: the CPU did. */
   flags: number;
   /** The runtime's own code, where 0 is success. */
   result: number;
   threadId: number;
   /** Where the program made it; 0 if no stack was taken. */
   stackId: number;
-  /** As in a DispatchEvent. */
+  /** 0 if unknown, and otherwise 1 more than the number of the runtime's stream. */
   streamKey: number;
   device: number | null;
   direction: CopyDirection | number;

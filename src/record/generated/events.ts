@@ -146,3 +146,24 @@ export interface ClockSampleFields {
   hostTimeBeginNs: Uint64;
   hostTimeEndNs: Uint64;
 }
+
+/** What `recorder.call` takes. */
+export interface CallFields {
+  startNs: Uint64;
+  /** Now, by default. */
+  endNs?: Uint64 | undefined;
+  /** An id from `beginRange`. */
+  range?: number | undefined;
+  /** What it copied, filled or allocated; 0 if unknown. */
+  bytes?: Uint64 | undefined;
+  /** The function's, such as `submit`. */
+  name: string;
+  kind?: 'other' | 'launch' | 'wait' | 'copy' | 'allocate' | 'free' | 'load' | undefined;
+  /** 1: it waited for the device; 2: it loaded code; 4: a kernel made its copy; 8: the CPU did. */
+  flags?: number | undefined;
+  /** The runtime's own code, where 0 is success. */
+  result?: number | undefined;
+  /** 0 if unknown, and otherwise 1 more than the number of the runtime's stream. */
+  streamKey?: number | undefined;
+  direction?: 'none' | 'host-to-device' | 'device-to-host' | 'device-to-device' | 'peer' | 'host-to-host' | 'unknown' | undefined;
+}

@@ -14,6 +14,7 @@ export const ringsByMethod = (open: (method: string, type: number, slotWords: nu
   deviceQueueEvent: open('deviceQueueEvent', 22, 26),
   relationship: open('relationship', 23, 18),
   clockSample: open('clockSample', 24, 16),
+  call: open('call', 38, 20),
 });
 
 function putQueueEventType(ring: RingWriter, at: number, name: string, value: unknown): void {
@@ -96,6 +97,19 @@ function putEndpointType(ring: RingWriter, at: number, name: string, value: unkn
     case 'host-execution-event': ring.words[at] = 8; return;
   }
   throw put.wrongChoice(ring, name, ['queue-submission', 'queue-event', 'dispatch-event', 'command-operation', 'memory-event', 'artifact', 'queue-device-event', 'host-execution-event'], value);
+}
+
+function putCallKind(ring: RingWriter, at: number, name: string, value: unknown): void {
+  switch (value) {
+    case 'other': ring.words[at] = 0; return;
+    case 'launch': ring.words[at] = 1; return;
+    case 'wait': ring.words[at] = 2; return;
+    case 'copy': ring.words[at] = 3; return;
+    case 'allocate': ring.words[at] = 4; return;
+    case 'free': ring.words[at] = 5; return;
+    case 'load': ring.words[at] = 6; return;
+  }
+  throw put.wrongChoice(ring, name, ['other', 'launch', 'wait', 'copy', 'allocate', 'free', 'load'], value);
 }
 
 export function checkQueueEvent(event: events.QueueEventFields): void {
@@ -509,4 +523,51 @@ export function writeClockSample(ring: RingWriter, place: put.Place, event: even
   words[at + 1] = place.device;
   put.checkOrder(ring, 'hostTimeBeginNs', $hostTimeBeginNs, 'hostTimeEndNs', $hostTimeEndNs);
   return ring.publish(at + 2, 1);
+}
+
+export function checkCall(event: events.CallFields): void {
+  put.checkObject('call', event);
+  for (const name in event) {
+    switch (name) {
+      case 'startNs': case 'endNs': case 'range': case 'bytes': case 'name': case 'kind': case 'flags': case 'result': case 'streamKey': case 'direction': continue;
+    }
+    throw put.unknownField('call', event, name, ['startNs', 'endNs', 'range', 'bytes', 'name', 'kind', 'flags', 'result', 'streamKey', 'direction']);
+  }
+}
+
+export function writeCall(ring: RingWriter, place: put.Place, event: events.CallFields): number {
+  const $startNs = event.startNs;
+  const $endNs = event.endNs;
+  const $range = event.range;
+  const $bytes = event.bytes;
+  const $name = event.name;
+  const $kind = event.kind;
+  const $flags = event.flags;
+  const $result = event.result;
+  const $streamKey = event.streamKey;
+  const $direction = event.direction;
+  const at = ring.claim();
+  if (at < 0) return 0;
+  const { words, wide, usedFields } = ring;
+  put.time(ring, at + 2, 'startNs', $startNs);
+  if ($range !== undefined) { ring.usedFields |= 4; put.uint64(ring, at + 6, 'range', $range); }
+  else if (usedFields & 4) { wide[(at >> 1) + 3] = 0n; }
+  if ($bytes !== undefined) { ring.usedFields |= 8; put.uint64(ring, at + 8, 'bytes', $bytes); }
+  else if (usedFields & 8) { wide[(at >> 1) + 4] = 0n; }
+  put.callName(ring, at + 10, 'name', $name);
+  if ($kind !== undefined) { ring.usedFields |= 32; putCallKind(ring, at + 11, 'kind', $kind); }
+  else if (usedFields & 32) { words[at + 11] = 0; }
+  if ($flags !== undefined) { ring.usedFields |= 64; put.uint32(ring, at + 12, 'flags', $flags); }
+  else if (usedFields & 64) { words[at + 12] = 0; }
+  if ($result !== undefined) { ring.usedFields |= 128; put.int32(ring, at + 13, 'result', $result); }
+  else if (usedFields & 128) { words[at + 13] = 0; }
+  if ($streamKey !== undefined) { ring.usedFields |= 256; put.uint32(ring, at + 16, 'streamKey', $streamKey); }
+  else if (usedFields & 256) { words[at + 16] = 0; }
+  if ($direction !== undefined) { ring.usedFields |= 512; putCopyDirectionOrNone(ring, at + 18, 'direction', $direction); }
+  else if (usedFields & 512) { words[at + 18] = 0; }
+  words[at + 14] = ring.threadId;
+  words[at + 17] = place.device;
+  if ($endNs === undefined) { wide[(at >> 1) + 2] = hrtime.bigint(); }
+  else put.time(ring, at + 4, 'endNs', $endNs);
+  return ring.publish(at + 0, 1);
 }

@@ -1,14 +1,20 @@
 import { ChunkId, RangeEventWord } from '../../format/generated/words.js';
 import { ringsByMethod } from '../generated/writers.js';
 import { addon, type Backend } from '../native/addon.js';
-import type { Gate } from './gate.js';
+import { encodeLogEntry } from '../native/log-entries.js';
+import { GateSlot, type Gate } from './gate.js';
 import { RingWriter } from './ring-writer.js';
 import { SessionView } from './session-view.js';
+
+/** Names stay for the life of the device, so a thread's later ones are all recorded as one. */
+const MAX_CALL_NAMES = 4096;
+const OTHER_CALLS = '(other calls)';
 
 /** One thread's way into a device's sessions. All of the thread's recorders share its rings. */
 export class Channel {
   readonly threadId = addon().threadId;
   readonly rings: ReturnType<typeof ringsByMethod> & { range: RingWriter };
+  readonly #callNames = new Map<string, number>();
   #view: SessionView | undefined;
 
   constructor(
@@ -26,6 +32,18 @@ export class Channel {
     if (this.#view?.epoch === epoch) return this.#view;
     const terms = this.backend.sessionTerms(epoch);
     return (this.#view = terms && new SessionView(epoch, terms, this.backend));
+  }
+
+  /** Registers the name when this thread first uses it. */
+  callNameId(name: string): number {
+    const known = this.#callNames.get(name);
+    if (known !== undefined) return known;
+    if (this.#callNames.size >= MAX_CALL_NAMES && name !== OTHER_CALLS)
+      return this.callNameId(OTHER_CALLS);
+    const nameId = Atomics.add(this.gate, GateSlot.LastCallNameId, 1) + 1;
+    this.backend.appendMetadata(encodeLogEntry('call-names', { nameId, name }));
+    this.#callNames.set(name, nameId);
+    return nameId;
   }
 
   /** Hands over what the rings hold. Later events are not recorded. */

@@ -15,6 +15,7 @@ import type { RingWriter } from './ring-writer.js';
 
 const TWO_32 = 2 ** 32;
 const INT64_MAX = UINT64_MAX >> 1n;
+const MAX_CALL_NAME_LENGTH = 256;
 
 /** A recorder's device and queue, each -1 if it has none, which is stored as `ABSENT`. */
 export interface Place {
@@ -92,6 +93,18 @@ export function uint32(ring: RingWriter, at: number, name: string, value: unknow
   if (typeof value !== 'number' || value >>> 0 !== value)
     throw wrongField(ring, name, 'an integer from 0 to 2^32 - 1', value);
   ring.words[at] = value;
+}
+
+export function int32(ring: RingWriter, at: number, name: string, value: unknown): void {
+  if (typeof value !== 'number' || (value | 0) !== value)
+    throw wrongField(ring, name, 'an integer from -2^31 to 2^31 - 1', value);
+  ring.words[at] = value;
+}
+
+export function callName(ring: RingWriter, at: number, name: string, value: unknown): void {
+  if (typeof value !== 'string' || value.length > MAX_CALL_NAME_LENGTH)
+    throw wrongField(ring, name, `a string of at most ${MAX_CALL_NAME_LENGTH} characters`, value);
+  ring.words[at] = ring.channel.callNameId(value);
 }
 
 /** Times are stored signed, so they have 63 bits. */

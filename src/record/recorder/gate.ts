@@ -33,6 +33,7 @@ export const enum GateSlot {
   DeviceCount,
   LastExecutableId,
   LastCommandBufferId,
+  LastCallNameId,
   Closed,
   COUNT,
 }

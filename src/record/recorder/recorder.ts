@@ -91,6 +91,16 @@ export class Recorder {
   }
 
   /**
+   * Records a call into the runtime, as it returns. Give its id to the work that it submitted, as
+   * `callId`. The calls of one thread must not overlap, so leave out those made inside another.
+   */
+  call(call: events.CallFields): number {
+    if (this.gate[ChunkId.ApiCalls] === 0) return 0;
+    writers.checkCall(call);
+    return writers.writeCall(this.rings.call, this.place, call);
+  }
+
+  /**
    * Places the ticks of a device from `registerDevice` on the host clock: one tick, read between two
    * host times. Give one before and one after the work, and a few a second between.
    */

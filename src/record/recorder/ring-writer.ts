@@ -35,7 +35,7 @@ export class RingWriter {
   private fixed = false;
 
   constructor(
-    private readonly channel: Channel,
+    readonly channel: Channel,
     /** The recorder's method, for errors. */
     readonly method: string,
     readonly type: number,
