@@ -2,7 +2,7 @@ import { analyze } from '../analysis/passes.js';
 import type { Diff, DiffOptions } from '../analysis/diff/diff.js';
 import type { Summary, SummaryOptions } from '../analysis/summary.js';
 import { FORMATS, TABLE_NAMES, type ExportFormat, type ExportOptions } from '../export/formats.js';
-import { checkOutput, writePieces, type Output } from '../export/output.js';
+import { checkOutput, writeFolder, writePieces, type Output } from '../export/output.js';
 import { invalid } from '../base/errors.js';
 import type { NameOptions } from '../base/short-name.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
@@ -144,8 +144,11 @@ export class Capture {
       throw invalid(`${format} converts a capture whole, so it cannot select by ${selected}`);
     }
     await checkOutput(output, this.source.files);
-    const exporter = FORMATS[format].load();
-    await writePieces(exporter(this.source, options), output);
+    const entry = FORMATS[format];
+    if ('load' in entry) await writePieces(entry.load()(this.source, options), output);
+    else if (typeof output === 'string') {
+      await writeFolder(entry.loadFolder()(this.source, options), output, this.source.files);
+    } else throw invalid(`${format} is a folder of files: give its path, not a stream`);
     const timeline = await Timeline.open(this.source);
     for await (const step of timeline.steps()) void step;
     const { problems } = timeline.ledger.accounts();

@@ -17,7 +17,11 @@ export const command = defineCommand({
   details: ABOUT_FILES,
   flags: {
     format: { value: 'FORMAT', choices: NAMES, help: NAMES.join(', ') },
-    output: { value: 'FILE', short: 'o', help: 'Where to write; - is standard output' },
+    output: {
+      value: 'FILE',
+      short: 'o',
+      help: 'The file or folder to write; - is standard output',
+    },
     table: {
       value: 'TABLE',
       choices: TABLE_NAMES,
@@ -31,6 +35,9 @@ export const command = defineCommand({
     const { format, output: path } = flags;
     if (!format) throw invalid(`export needs --format: ${NAMES.join(', ')}`);
     if (!path) throw invalid('export needs -o FILE, or -o - for standard output');
+    if (path === '-' && 'loadFolder' in FORMATS[format]) {
+      throw invalid(`${format} is a folder of files: give its path with -o`);
+    }
     const shown = path === '-' && process.stdout.isTTY;
     if (shown && !FORMATS[format].text) {
       throw invalid(`${format} is binary: write it to a file or a pipe, not to a terminal`);

@@ -1,12 +1,14 @@
-import { ensure } from '../base/maps.js';
 import type { CaptureSource } from '../model/chunk.js';
+import { MAX_INTEGER_BYTES, TextBuffer } from './csv/text-buffer.js';
 import type { ExportOptions } from './formats.js';
-import { TABLES } from './tables.js';
-import type { Cell } from './tables/table.js';
+import { readTables } from './tables.js';
+import type { Cell, Values } from './tables/values.js';
 
-const PIECE_LENGTH = 1 << 16;
-/** Of the names whose cells are remembered. */
-const [MAX_CACHED, MAX_CACHED_LENGTH] = [1 << 14, 1 << 12];
+const BLOCK_ROWS = 1024;
+const PIECE_BYTES = 1 << 20;
+/** Of the texts whose bytes are remembered. */
+const [MAX_CACHED, MAX_CACHED_LENGTH] = [1 << 13, 1 << 13];
+const [NOTHING, COMMA, NEWLINE] = ['', ',', '\n'].map((text) => Buffer.from(text));
 
 /** A spreadsheet runs a cell that starts so, even after blanks. An apostrophe makes it text. */
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])/;
@@ -17,33 +19,88 @@ function textCell(text: string): string {
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
+/** A block's lines: the columns that vary, and around them the bytes that all lines share. */
+interface Layout {
+  varying: Values[];
+  shared: Uint8Array[];
+}
+
+class CsvWriter {
+  readonly out = new TextBuffer();
+  private readonly cached = new Map<string, Uint8Array>();
+
+  /** Yields each time that a piece is full. */
+  *lines(columns: Values[]): Generator<Uint8Array, void> {
+    const rows = columns[0].length;
+    if (rows === 0) return;
+    const layout = this.layoutOf(columns);
+    for (let row = 0; (row = this.fillPiece(layout, row, rows)) < rows;) yield this.out.take();
+  }
+
+  private layoutOf(columns: Values[]): Layout {
+    const layout: Layout = { varying: [], shared: [] };
+    const scratch = new TextBuffer();
+    for (const values of columns) {
+      scratch.reserve(MAX_INTEGER_BYTES + 1);
+      if (values.isUniform()) this.cell(scratch, values, 0, 1);
+      else {
+        layout.varying.push(values);
+        layout.shared.push(scratch.take());
+      }
+      scratch.bytes(values === columns.at(-1) ? NEWLINE : COMMA);
+    }
+    layout.shared.push(scratch.take());
+    return layout;
+  }
+
+  /** Returns the next row. */
+  private fillPiece({ varying, shared }: Layout, row: number, rows: number): number {
+    const { out } = this;
+    const room = shared.reduce((sum, { length }) => sum + length + MAX_INTEGER_BYTES, 0);
+    for (; row < rows && out.length < PIECE_BYTES; row++) {
+      out.reserve(room);
+      out.bytes(shared[0]);
+      for (let i = 0; i < varying.length; i++) {
+        this.cell(out, varying[i], row, room);
+        out.bytes(shared[i + 1]);
+      }
+    }
+    return row;
+  }
+
+  /** A text makes room for itself, and for `room` bytes after it. */
+  private cell(out: TextBuffer, values: Values, row: number, room: number): void {
+    if (!values.isInteger) {
+      const bytes = this.bytesOf(values.cells[row]);
+      out.reserve(bytes.length + room);
+      out.bytes(bytes);
+    } else if (values.known[row]) {
+      out.integer(values.low[row], values.high[row], values.type === 'int64');
+    }
+  }
+
+  private bytesOf(cell: Cell): Uint8Array {
+    if (typeof cell !== 'string') return cell === null ? NOTHING : Buffer.from(String(cell));
+    let bytes = this.cached.get(cell);
+    if (bytes) return bytes;
+    bytes = Buffer.from(textCell(cell));
+    if (this.cached.size === MAX_CACHED) this.cached.clear();
+    if (cell.length <= MAX_CACHED_LENGTH) this.cached.set(cell, bytes);
+    return bytes;
+  }
+}
+
 export async function* exportCsv(
   source: CaptureSource,
   options: ExportOptions,
-): AsyncGenerator<string, void> {
-  const { columns, batches } = await TABLES[options.table ?? 'kernels'](source, options);
-  const texts = new Map<string, string>();
-  const format = (value: Cell): string => {
-    if (typeof value !== 'string') return value === null ? '' : `${value}`;
-    if (value.length > MAX_CACHED_LENGTH) return textCell(value);
-    if (texts.size === MAX_CACHED) texts.clear();
-    return ensure(texts, value, () => textCell(value));
-  };
-  // Most cells repeat the one above them, and are formatted only when they change.
-  const values = columns.map((): Cell => null);
-  const cells = columns.map(() => '');
-  let piece = `${columns.map(({ name }) => textCell(name)).join()}\n`;
-  for await (const batch of batches) {
-    for (const row of batch) {
-      for (let i = 0; i < columns.length; i++) {
-        const value = columns[i].value(row);
-        if (value !== values[i]) cells[i] = format((values[i] = value));
-      }
-      piece += `${cells.join()}\n`;
-      if (piece.length < PIECE_LENGTH) continue;
-      yield piece;
-      piece = '';
-    }
+): AsyncGenerator<string | Uint8Array, void> {
+  const writer = new CsvWriter();
+  let first = true;
+  const names = [options.table ?? 'kernels'];
+  for await (const { columns } of readTables(source, options, names, BLOCK_ROWS)) {
+    if (first) yield `${columns.map(({ name }) => textCell(name)).join()}\n`;
+    first = false;
+    yield* writer.lines(columns);
   }
-  yield piece;
+  yield writer.out.take();
 }

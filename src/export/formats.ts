@@ -3,6 +3,7 @@ import type { NameOptions } from '../base/short-name.js';
 import type { CaptureSource } from '../model/chunk.js';
 import type { TimelineOptions } from '../model/timeline.js';
 import lazy from './lazy.cjs';
+import type { FilePiece } from './output.js';
 
 export const TABLE_NAMES = ['kernels', 'ranges', 'calls', 'copies', 'memory', 'metrics'] as const;
 export type TableName = (typeof TABLE_NAMES)[number];
@@ -15,18 +16,17 @@ export interface ExportOptions extends TimelineOptions, NameOptions {
 }
 
 /** Yields the output piece by piece. The caller may keep each piece. */
-export type Exporter = (
+export type Exporter<Piece = string | Uint8Array> = (
   source: CaptureSource,
   options: ExportOptions,
-) => AsyncIterable<string | Uint8Array>;
+) => AsyncIterable<Piece>;
 
-interface Format {
-  load: () => Exporter;
+type Format = ({ load: () => Exporter } | { loadFolder: () => Exporter<FilePiece> }) & {
   /** Whether it may be shown in a terminal. */
   text: boolean;
   /** Whether it honours a `Selection`. The others convert a capture whole. */
   selects: boolean;
-}
+};
 
 export const FORMATS = {
   perfetto: {
@@ -35,6 +35,7 @@ export const FORMATS = {
     selects: true,
   },
   csv: { load: lazy.csv, text: true, selects: true },
+  parquet: { loadFolder: lazy.parquet, text: false, selects: true },
   ireeprof: {
     load: lazy.ireeprof,
     text: false,

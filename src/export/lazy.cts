@@ -3,6 +3,7 @@ import type * as Csv from './csv.js';
 import type * as Halprof from './halprof.js';
 import type * as IreeperfJsonl from './ireeperf-jsonl.js';
 import type * as Ireeprof from './ireeprof.js';
+import type * as Parquet from './parquet.js';
 import type * as Perfetto from './perfetto.js';
 
 export = {
@@ -10,5 +11,6 @@ export = {
   halprof: () => (require('./halprof.js') as typeof Halprof).exportHalprof,
   ireeperfJsonl: () => (require('./ireeperf-jsonl.js') as typeof IreeperfJsonl).exportIreeperf,
   ireeprof: () => (require('./ireeprof.js') as typeof Ireeprof).exportIreeprof,
+  parquet: () => (require('./parquet.js') as typeof Parquet).exportParquet,
   perfetto: () => (require('./perfetto.js') as typeof Perfetto).exportPerfetto,
 };

@@ -1,4 +1,5 @@
-import { open, stat, type FileHandle } from 'node:fs/promises';
+import { mkdir, open, rename, rm, stat, type FileHandle } from 'node:fs/promises';
+import path from 'node:path';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { HalprofError, invalid, wrapError } from '../base/errors.js';
@@ -16,8 +17,8 @@ export async function checkOutput(output: Output, inputs: readonly string[]): Pr
     if (typeof (output as Partial<Writable> | undefined)?.write === 'function') return;
     throw invalid(`the output must be a path or a writable stream, not ${inspect(output)}`);
   }
-  const identify = (path: string): Promise<string | undefined> =>
-    stat(path, { bigint: true }).then(
+  const identify = (file: string): Promise<string | undefined> =>
+    stat(file, { bigint: true }).then(
       (status) => (status.isFile() ? `${status.dev} ${status.ino}` : undefined),
       () => undefined,
     );
@@ -42,5 +43,42 @@ export async function writePieces(pieces: Pieces, output: Output): Promise<void>
     throw wrapError(`cannot write ${typeof output === 'string' ? output : 'the output'}`, error);
   } finally {
     await file?.close();
+  }
+}
+
+/** More of one file of a folder. The pieces of several files may come in turn. */
+export interface FilePiece {
+  file: string;
+  piece: string | Uint8Array;
+}
+
+/**
+ * Files get their names only once all are whole, so that a query over many folders never meets half
+ * of one, and a failure leaves an older export as it was.
+ */
+export async function writeFolder(
+  pieces: AsyncIterable<FilePiece>,
+  folder: string,
+  inputs: readonly string[],
+): Promise<void> {
+  const handles = new Map<string, FileHandle>();
+  const partial = (target: string): string =>
+    path.join(path.dirname(target), `.${path.basename(target)}.${process.pid}.partial`);
+  try {
+    for await (const { file, piece } of pieces) {
+      const target = path.join(folder, file);
+      if (!handles.has(target)) {
+        await checkOutput(target, inputs);
+        await mkdir(path.dirname(target), { recursive: true });
+        handles.set(target, await open(partial(target), 'w'));
+      }
+      await handles.get(target)?.writeFile(piece);
+    }
+    for (const target of handles.keys()) await rename(partial(target), target);
+  } catch (error) {
+    for (const target of handles.keys()) await rm(partial(target), { force: true });
+    throw error instanceof HalprofError ? error : wrapError(`cannot write ${folder}`, error);
+  } finally {
+    for (const handle of handles.values()) await handle.close();
   }
 }

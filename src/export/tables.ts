@@ -1,18 +1,56 @@
-// The tables that CSV and other columnar formats write. docs/tables.md describes their columns.
+// The tables that CSV and Parquet hold. docs/tables.md describes their columns.
+import { readSteps, StepTable } from '../analysis/steps/step-table.js';
+import type { CaptureSource } from '../model/chunk.js';
+import { Timeline, type TimelineOptions } from '../model/timeline.js';
 import type { TableName } from './formats.js';
-import { openCalls } from './tables/calls.js';
-import { openCopies } from './tables/copies.js';
-import { openKernels } from './tables/kernels.js';
-import { openMemory } from './tables/memory.js';
-import { openMetrics } from './tables/metrics.js';
-import { openRanges } from './tables/ranges.js';
-import type { OpenTable } from './tables/table.js';
+import { callsTable } from './tables/calls.js';
+import { copiesTable } from './tables/copies.js';
+import { kernelsTable } from './tables/kernels.js';
+import { memoryTable } from './tables/memory.js';
+import { metricsTable } from './tables/metrics.js';
+import { rangesTable } from './tables/ranges.js';
+import type { MakeTable } from './tables/table.js';
+import type { Values } from './tables/values.js';
 
-export const TABLES: Record<TableName, OpenTable> = {
-  kernels: openKernels,
-  ranges: openRanges,
-  calls: openCalls,
-  copies: openCopies,
-  memory: openMemory,
-  metrics: openMetrics,
+const TABLES: Record<TableName, MakeTable> = {
+  kernels: kernelsTable,
+  ranges: rangesTable,
+  calls: callsTable,
+  copies: copiesTable,
+  memory: memoryTable,
+  metrics: metricsTable,
 };
+
+/** Some rows of one table. The next block overwrites them. */
+export interface Block {
+  table: TableName;
+  columns: Values[];
+  /** Every table has a last block, which may be empty. */
+  last: boolean;
+}
+
+/** Reads the capture once for all of `names`. A block that is not the last has `minRows` or more. */
+export async function* readTables(
+  source: CaptureSource,
+  options: TimelineOptions,
+  names: readonly TableName[],
+  minRows: number,
+): AsyncGenerator<Block, void> {
+  const steps = names.includes('kernels')
+    ? await readSteps(source, options)
+    : new StepTable(undefined);
+  const timeline = await Timeline.open(source, options, steps.isStep);
+  const tables = names.map((name) => TABLES[name](timeline, steps));
+  for await (const step of timeline.steps()) {
+    for (const [i, table] of tables.entries()) {
+      table.add(step);
+      if (table.block[0].length < minRows) continue;
+      yield { table: names[i], columns: table.block, last: false };
+      for (const values of table.block) values.length = 0;
+    }
+  }
+  for (const [i, table] of tables.entries()) {
+    table.finish?.();
+    yield { table: names[i], columns: table.block, last: true };
+  }
+}

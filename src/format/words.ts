@@ -31,6 +31,10 @@ export const nsSince = (words: Uint32Array, at: number, base: Base): number =>
 export const difference = (words: Uint32Array, from: number, to: number): number =>
   (words[to + 1] - words[from + 1]) * HIGH + (words[to] - words[from]);
 
+/** The same for two host times. */
+export const nsBetween = (words: Uint32Array, from: number, to: number): number =>
+  ((words[to + 1] | 0) - (words[from + 1] | 0)) * HIGH + (words[to] - words[from]);
+
 export const unsignedAt = (words: Uint32Array, at: number): bigint =>
   words[at + 1] === 0 ? BigInt(words[at]) : (BigInt(words[at + 1]) << 32n) | BigInt(words[at]);
 

@@ -2,7 +2,7 @@
 import { CALL_KIND } from '../format/generated/layouts.js';
 import { ApiCallWord as Word } from '../format/generated/words.js';
 import { nsSince, unsignedAt, wordsOf } from '../format/words.js';
-import type { RangePath } from './ranges.js';
+import type { Range, RangePath } from './ranges.js';
 import { optional, streamOf, type Process } from './scopes.js';
 import { directionOf } from './timed-events.js';
 import type { Step, Timeline } from './timeline.js';
@@ -35,25 +35,53 @@ export interface CallEvent {
   endNs: bigint | null;
 }
 
-/** The selected calls of a step, in record order. They may be kept. With `flags`, only those that have one of them. */
+export const callKindOf = (word: number): string => KINDS[word] ?? 'other';
+
+/** The range that the call at `words[at]` was made in. */
+export function rangeOfCall(
+  { ranges }: Timeline,
+  process: Process,
+  words: Uint32Array,
+  at: number,
+): Range | undefined {
+  const ns = nsSince(words, at + Word.startNs, process.session.origin);
+  return ranges.at(process, words, at + Word.rangeId, ns);
+}
+
+export function isSelectedCall(
+  timeline: Timeline,
+  process: Process,
+  words: Uint32Array,
+  at: number,
+): boolean {
+  const { selector } = timeline;
+  const device = optional(words[at + Word.device]);
+  return (
+    selector.hasTime(nsSince(words, at + Word.startNs, process.session.origin)) &&
+    // A call that names no device may hold up any.
+    (device === null || selector.hasDevice(device)) &&
+    (!selector.byRange || rangeOfCall(timeline, process, words, at)?.selected === true)
+  );
+}
+
+/**
+ * The selected calls of a step, in record order. They may be kept. With `flags`, only those that have
+ * one of them.
+ */
 export function* callEvents(timeline: Timeline, step: Step, flags = 0): Generator<CallEvent, void> {
   const { chunk, process } = step;
   if (chunk.type !== 'api-calls') return;
-  const { selector, ranges } = timeline;
   const { words, step: stride, end } = wordsOf(chunk.payload);
   for (let at = 0; at < end; at += stride) {
     if (flags !== 0 && (words[at + Word.flags] & flags) === 0) continue;
-    const ns = nsSince(words, at + Word.startNs, process.session.origin);
-    const device = optional(words[at + Word.device]);
-    // A call that names no device may hold up any.
-    if (!selector.hasTime(ns) || (device !== null && !selector.hasDevice(device))) continue;
-    const range = ranges.at(process, words, at + Word.rangeId, ns);
+    if (!isSelectedCall(timeline, process, words, at)) continue;
+    const range = rangeOfCall(timeline, process, words, at);
     const startNs = BigInt.asIntN(64, unsignedAt(words, at + Word.startNs));
     const endNs = BigInt.asIntN(64, unsignedAt(words, at + Word.endNs));
     yield {
       process,
       name: process.callSites.callName(words[at + Word.nameId]),
-      kind: KINDS[words[at + Word.kind]] ?? 'other',
+      kind: callKindOf(words[at + Word.kind]),
       flags: words[at + Word.flags],
       result: words[at + Word.result] | 0,
       callId: unsignedAt(words, at + Word.callId),
@@ -62,7 +90,7 @@ export function* callEvents(timeline: Timeline, step: Step, flags = 0): Generato
       range: range ? range.name : null,
       rangePath: range?.path,
       site: process.callSites.site(words[at + Word.stackId]),
-      device,
+      device: optional(words[at + Word.device]),
       stream: streamOf(words[at + Word.streamKey]),
       direction: directionOf(words[at + Word.direction]),
       bytes: unsignedAt(words, at + Word.bytes),

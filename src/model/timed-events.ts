@@ -71,7 +71,7 @@ export interface TimedEvent extends Kernel {
 }
 
 /** Where a type of record has each field; 0 if it has none. Only an id or a start lies at word 0. */
-interface Words {
+export interface TimedWords {
   eventId: number;
   threadId: number;
   /** The word of the start time or tick. The end comes right after it. */
@@ -90,13 +90,13 @@ interface Words {
   bytes: number;
 }
 
-const wordsWith = (given: Partial<Words>): Words => ({
+const wordsWith = (given: Partial<TimedWords>): TimedWords => ({
   ...{ eventId: 0, threadId: 0, start: 0, submissionId: 0, correlationId: 0, callId: 0 },
   ...{ rangeId: 0, type: 0, grid: 0, workgroup: 0, streamKey: 0, graph: 0, direction: 0, bytes: 0 },
   ...given,
 });
 
-const WORDS: Record<string, Words> = {
+export const TIMED_WORDS: Record<string, TimedWords> = {
   'dispatch-events': wordsWith({
     eventId: DispatchWord.eventId,
     threadId: DispatchWord.threadId,
@@ -145,12 +145,16 @@ const WORDS: Record<string, Words> = {
   }),
 };
 
-/** The selected events of a step, in record order. They may be kept. */
-export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEvent, void> {
+/** The selected events of a step whose records pass `wanted`, in their order. They may be kept. */
+export function* timedEvents(
+  timeline: Timeline,
+  step: Step,
+  wanted?: (step: Step, words: Uint32Array, at: number) => boolean,
+): Generator<TimedEvent, void> {
   const { chunk, process, spans } = step;
   if (!spans) return;
   const { words } = spans;
-  const word = WORDS[chunk.type];
+  const word = TIMED_WORDS[chunk.type];
   const isSample = chunk.type === 'launch-samples';
   const hostTime = (ns: number): bigint => process.session.originNs + BigInt(Math.round(ns));
   const longAt = (at: number, word: number): bigint =>
@@ -161,6 +165,7 @@ export function* timedEvents(timeline: Timeline, step: Step): Generator<TimedEve
       : null;
   for (let i = 0; i < spans.count; i++) {
     const at = spans.record[i];
+    if (wanted?.(step, words, at) === false) continue;
     const timing: Timing = spans.timing[i];
     const queue = timeline.scopes.queues[spans.queue[i]];
     const { name, symbol, source } = kernelOf(timeline.scopes.symbols, spans.kernel[i]);

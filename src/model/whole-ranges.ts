@@ -58,7 +58,8 @@ export class WholeRanges {
         const isMark = type === 'mark';
         const at = index * step + (isMark ? Word.parentId : Word.rangeId);
         const ns = Number(hostTimeNs - process.session.originNs);
-        const path = this.timeline.ranges.at(process, words, at, ns)?.path;
+        const cited = this.timeline.ranges.at(process, words, at, ns);
+        const path = cited?.path;
         const range: WholeRange = {
           process,
           type: isMark ? 'mark' : 'range',
@@ -74,6 +75,7 @@ export class WholeRanges {
           startNs: hostTimeNs,
           endNs: isMark ? hostTimeNs : null,
         };
+        if (!cited?.selected && !this.timeline.selector.hasRange(name)) continue;
         if (isMark) whole.push(range);
         else open.set(key, range);
       }

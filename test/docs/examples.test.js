@@ -11,6 +11,7 @@ import { hipMachine } from '../support/hip.js';
 import { codesOf, csvRowsOf, summaryOf, withCapture } from '../support/reading.js';
 import { requirement } from '../support/requirements.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
+import { syntheticServer } from '../support/synthetic-server.js';
 import { EXAMPLES, Project } from './manual.js';
 
 const covered = new Set([
@@ -99,6 +100,39 @@ runs('analysis.md sh 2', { skip: duckdb.skip }, async (t, script) => {
   for (const [rank, ns] of [10, 10, 20].entries())
     project.link(`rank${rank}.halprof`, gemmCapture({ rank, ns }));
   assert.deepEqual((await project.shell(script)).match(/node\d/g), ['node2']);
+});
+
+runs('tables.md sh 1', {}, async (t, script) => {
+  const project = new Project(t).link('run.halprof', syntheticServer({ steps: 2 }).write());
+  await project.shell(script);
+  const lines = (name) => fs.readFileSync(project.path(name), 'utf8').split('\n').length - 2;
+  assert.deepEqual([lines('kernels.csv'), lines('calls.csv')], [60, 64]);
+  assert.equal(fs.readdirSync(project.path('tables')).length, 6);
+});
+
+// The first of these makes the views that the others query.
+for (const number of [1, 2, 3, 4]) covered.add(`tables.md sql ${number}`);
+runs('tables.md sh 2', { skip: duckdb.skip }, async (t, script) => {
+  const project = new Project(t);
+  for (const [rank, slowdown] of [1, 1, 1.5].entries()) {
+    const server = syntheticServer({ steps: 20, rank, slowdown, hostName: `node${rank}` });
+    project.link(`rank${rank}.halprof`, server.write());
+  }
+  await project.shell(script);
+  const rows = async (number, ...columns) => {
+    const sql = [1, number].map((n) => EXAMPLES.get(`tables.md sql ${n}`)).join('');
+    const found = JSON.parse(await project.run(`${duckdb.value}/bin/duckdb`, '-json', '-c', sql));
+    return found.map((row) => columns.map((column) => row[column]).join());
+  };
+  assert.deepEqual(await rows(2, 'host', 'rank', 'ratio'), Array(5).fill('node2,2,1.5'));
+  assert.deepEqual(
+    await rows(3, 'step', 'longest'),
+    Array(3).fill('17,void sort_cache<int>(int*, unsigned long)'),
+  );
+  assert.deepEqual(
+    await rows(4, 'rank', 'name', 'kernels'),
+    [2, 0, 1].map((rank) => `${rank},hipLaunchKernel,601`),
+  );
 });
 
 runs('analysis.md js 1', {}, async (t, source) => {

@@ -1,9 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { TABLES } from '../../dist/export/tables.js';
+import { TextBuffer } from '../../dist/export/csv/text-buffer.js';
+import { callEvents } from '../../dist/model/call-events.js';
+import { timedEvents } from '../../dist/model/timed-events.js';
+import { Timeline } from '../../dist/model/timeline.js';
+import { root } from '../../scripts/tools.js';
 import { callsCapture, WALL_NS } from '../support/calls-capture.js';
 import { gpuSession } from '../support/gpu-session.js';
+import { randomCapture } from '../support/random-capture.js';
 import { csvRowsOf, halprof, parseCsv, summaryOf, withCapture } from '../support/reading.js';
+import { ScriptedProgram } from '../support/scripted-program.js';
+import { syntheticServer } from '../support/synthetic-server.js';
 import { trainingCapture } from '../support/training-capture.js';
 
 const START = 2n ** 54n;
@@ -118,28 +125,79 @@ test('a path keeps its inner names when ranges nest without end', async () => {
   }
 });
 
-test("every cell has its column's type", async () => {
-  const whole = (value) => typeof value === 'bigint' || Number.isSafeInteger(value);
-  const fits = {
-    text: (value) => typeof value === 'string',
-    double: Number.isFinite,
-    int64: (value) => whole(value) && BigInt.asIntN(64, BigInt(value)) === BigInt(value),
-    uint64: (value) => whole(value) && BigInt.asUintN(64, BigInt(value)) === BigInt(value),
+test('a kernel has the index of its step, whatever is selected', async () => {
+  const server = syntheticServer({ steps: 60 }).write();
+  const steps = (options) => lines(server, 'kernels', 'step', { name: '*sort_cache*', ...options });
+  assert.deepEqual(await steps(), ['17', '57']);
+  assert.deepEqual(await steps({ fromNs: 100e6 }), ['57']);
+  assert.deepEqual(await steps({ step: 'sample' }), ['', '']);
+  const program = new ScriptedProgram();
+  const turns = Array.from({ length: 40 }, (_, turn) => {
+    for (const name of ['embed', 'gemm', 'sample']) program.launch(name, 50_000);
+    program.wait();
+    return Array(3).fill(String(turn));
+  });
+  assert.deepEqual(await lines(program.end(), 'kernels', 'step'), turns.flat());
+  assert.deepEqual((await lines(server, 'memory', 'site')).slice(0, 2), [
+    'load_weights()',
+    'keep_logits()',
+  ]);
+});
+
+test('--range selects calls and ranges as it does kernels', async () => {
+  const names = (table, range) => lines(file, table, 'name', { range });
+  assert.deepEqual(await names('calls', 'aten*'), ['hipLaunchKernel']);
+  assert.deepEqual(await names('ranges', 'aten*'), ['aten::mm']);
+  assert.deepEqual(await names('ranges', 'decode'), ['aten::mm', 'cache full', 'decode']);
+});
+
+test('tables that are filled by column agree with the events of other exports', async () => {
+  const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  const events = {
+    kernels: (timeline, step) =>
+      step.chunk.type === 'queue-device-events' ? [] : timedEvents(timeline, step),
+    calls: callEvents,
   };
-  await withCapture([file, trainingCapture({ steps: 2 })], async ({ source }) => {
-    for (const [table, open] of Object.entries(TABLES)) {
-      const { columns, batches } = await open(source, {});
-      let rows = 0;
-      for await (const batch of batches) {
-        for (const row of batch) {
-          rows++;
-          for (const { name, type, value } of columns)
-            assert.ok(value(row) === null || fits[type](value(row)), `${table}.${name}`);
+  const released = ['timer', 'sdk'].map((name) => `${root}/test/release/captures/${name}.halprof`);
+  for (const input of [file, ...released, randomCapture(2, { mostRecords: 40 }).capture.write()]) {
+    for (const [table, eventsOf] of Object.entries(events)) {
+      const expected = await withCapture(input, async ({ source }) => {
+        const [timeline, all] = [await Timeline.open(source), []];
+        for await (const step of timeline.steps()) all.push(...eventsOf(timeline, step));
+        return all.flatMap((event) =>
+          event.invalid ? [] : { ...event, queue: event.queue?.number },
+        );
+      });
+      const rows = await csvRowsOf(input, { table });
+      assert.equal(rows.length, expected.length);
+      for (const [i, row] of rows.entries()) {
+        for (const [name, cell] of Object.entries(row)) {
+          const value = expected[i][camel(name)];
+          // Past 2^53, which only a damaged record reaches, the model's durations are rounded.
+          if (typeof value === 'number' && value > 2 ** 53) continue;
+          if (value === undefined || name === 'range_path' || (value === 0n && !cell)) continue;
+          assert.equal(cell, String(value ?? ''), `${table}.${name}`);
         }
       }
-      assert.ok(rows > 0, table);
     }
-  });
+  }
+});
+
+test('CSV writes the integers around each power of two and of ten', () => {
+  const out = new TextBuffer();
+  out.reserve(100);
+  const powers = [2n, 10n].flatMap((base) =>
+    Array.from({ length: 65 }, (_, n) => base ** BigInt(n)),
+  );
+  for (const edge of powers.flatMap((power) => [power, -power, 7n * power])) {
+    for (const value of [edge - 1n, edge, edge + 1n]) {
+      const [low, high] = new Int32Array(BigInt64Array.of(value).buffer);
+      for (const signed of [true, false]) {
+        out.integer(low, high, signed);
+        assert.equal(String(out.take()), String(BigInt[signed ? 'asIntN' : 'asUintN'](64, value)));
+      }
+    }
+  }
 });
 
 test('--table picks the table, and is refused where it means nothing', async () => {

@@ -84,7 +84,7 @@ function repository() {
 
 before(() => (tarball = pack()));
 
-test('the tarball holds no test material, and needs two packages', () => {
+test('the tarball holds no test material, and needs only these packages', () => {
   assert.deepEqual(
     tarball.files.filter((file) => /^(test|docs|src|build|\.tools)\/|\.test\.|vgpu/.test(file)),
     [],
@@ -92,7 +92,11 @@ test('the tarball holds no test material, and needs two packages', () => {
   assert.ok(tarball.files.includes('hal/include/halprof.h'));
   assert.deepEqual(Object.keys(JSON.parse(fs.readFileSync(`${root}/package.json`)).dependencies), [
     'bindings',
+    'csv-parse',
+    'd3-array',
     'flatbuffers',
+    'hyparquet-writer',
+    'node-sqlite3-wasm',
   ]);
 });
 

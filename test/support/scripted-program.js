@@ -70,6 +70,14 @@ export class ScriptedProgram {
     this.#held['queue-device-events'].push({ ...fields, callId, startTick, endTick });
   }
 
+  allocate(bytes, { site, ns = 20_000 }) {
+    const [length, hostTimeNs] = [BigInt(bytes), this.gpu.host(this.ns)];
+    const allocationId = this.call('hipMalloc', 'allocate', ns, { site, bytes: length });
+    const { stackId, threadId } = this.#held['api-calls'].at(-1);
+    const fields = { type: 'buffer-allocate', device: 0, length, hostTimeNs, stackId, threadId };
+    (this.#held['memory-events'] ??= []).push({ ...fields, allocationId });
+  }
+
   wait({ name = 'hipDeviceSynchronize', site, wakeNs = WAKE_NS } = {}) {
     this.call(name, 'wait', Math.max(0, this.doneNs - this.ns) + wakeNs, { site });
   }

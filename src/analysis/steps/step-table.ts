@@ -21,7 +21,7 @@ import { Steps } from './steps.js';
 /** Times count from the start of the capture. */
 export interface ListedStep extends Pick<
   StepRun,
-  'name' | 'index' | 'warmUp' | 'threadId' | 'startNs' | 'endNs'
+  'name' | 'index' | 'warmUp' | 'threadId' | 'startNs' | 'endNs' | 'rangeEndNs'
 > {
   /** The same in every reading of one source. */
   processIndex: number;
@@ -53,7 +53,16 @@ export class StepTable {
 
   add(step: StepRun): void {
     const { process, name, index, warmUp, threadId, startNs, endNs, serial, rangeEndNs } = step;
-    this.list.push({ processIndex: process.index, name, index, warmUp, threadId, startNs, endNs });
+    this.list.push({
+      processIndex: process.index,
+      name,
+      index,
+      warmUp,
+      threadId,
+      startNs,
+      endNs,
+      rangeEndNs,
+    });
     const range = serial < 0 ? { threadId: 0, endNs } : { threadId, endNs: rangeEndNs };
     ensure(this.lookups, process.index, () => new StepLookup()).add({
       serial,

@@ -1,36 +1,100 @@
-import { callEvents, type CallEvent } from '../../model/call-events.js';
-import { Timeline } from '../../model/timeline.js';
+import { ApiCallWord as Word } from '../../format/generated/words.js';
+import { nsBetween, wordsOf } from '../../format/words.js';
+import { callKindOf, isSelectedCall, rangeOfCall } from '../../model/call-events.js';
+import { optional, streamOf } from '../../model/scopes.js';
+import { directionOf } from '../../model/timed-events.js';
 import {
-  batchesOf,
-  hostTimeColumns,
-  int64,
-  processColumns,
+  longColumn,
+  rangeColumn,
   rangePathColumn,
-  text,
-  uint64,
-  type Column,
-  type OpenTable,
-} from './table.js';
+  recordTable,
+  wallStartColumn,
+  wordColumn,
+  type RecordColumn,
+  type Records,
+} from './record-table.js';
+import type { MakeTable } from './table.js';
+
+const id = (name: string, word: Word): RecordColumn<Records> =>
+  longColumn(name, 'uint64', () => word, { zero: null });
+
+const durationAt = (words: Uint32Array, at: number): number =>
+  nsBetween(words, at + Word.startNs, at + Word.endNs);
+
+const start = longColumn('start_ns', 'int64', () => Word.startNs, { zero: 0 });
+
+/** A record that has its end before its start has neither an end nor a duration. */
+const END_COLUMNS: RecordColumn<Records>[] = [
+  {
+    name: 'end_ns',
+    type: 'int64',
+    fill({ count, words, at }, values) {
+      for (let row = 0; row < count; row++) {
+        const low = at[row] + Word.endNs;
+        if (durationAt(words, at[row]) < 0) values.push(null);
+        else values.pushWords(words[low], words[low + 1]);
+      }
+    },
+  },
+  {
+    name: 'duration_ns',
+    type: 'int64',
+    fill({ count, words, at }, values) {
+      for (let row = 0; row < count; row++) {
+        const ns = durationAt(words, at[row]);
+        values.push(ns < 0 ? null : ns);
+      }
+    },
+  },
+];
+
+const callColumns = (): RecordColumn<Records>[] => [
+  wordColumn(
+    'thread',
+    'int64',
+    () => Word.threadId,
+    (thread) => thread || null,
+  ),
+  id('call_id', Word.callId),
+  wordColumn(
+    'name',
+    'text',
+    () => Word.nameId,
+    (name, { process }) => process.callSites.callName(name),
+  ),
+  wordColumn('kind', 'text', () => Word.kind, callKindOf),
+  start,
+  ...END_COLUMNS,
+  wallStartColumn(start),
+  wordColumn(
+    'result',
+    'int64',
+    () => Word.result,
+    (result) => result | 0,
+  ),
+  wordColumn('device', 'int64', () => Word.device, optional),
+  wordColumn('stream', 'int64', () => Word.streamKey, streamOf),
+  id('bytes', Word.bytes),
+  wordColumn('direction', 'text', () => Word.direction, directionOf),
+  wordColumn(
+    'site',
+    'text',
+    () => Word.stackId,
+    (stack, { process }) => process.callSites.site(stack),
+  ),
+  rangeColumn,
+  rangePathColumn(),
+  id('range_id', Word.rangeId),
+];
 
 /** One row for each call into the GPU's runtime. */
-export const openCalls: OpenTable = async (source, options) => {
-  const timeline = await Timeline.open(source, options);
-  const columns: Column<CallEvent>[] = [
-    ...processColumns<CallEvent>((call) => call.process),
-    int64('thread', (call) => call.threadId || null),
-    uint64('call_id', (call) => call.callId || null),
-    text('name', (call) => call.name),
-    text('kind', (call) => call.kind),
-    ...hostTimeColumns<CallEvent>(),
-    int64('result', (call) => call.result),
-    int64('device', (call) => call.device),
-    int64('stream', (call) => call.stream),
-    uint64('bytes', (call) => call.bytes || null),
-    text('direction', (call) => call.direction),
-    text('site', (call) => call.site),
-    text('range', (call) => call.range),
-    rangePathColumn(),
-    uint64('range_id', (call) => call.rangeId || null),
-  ];
-  return { columns, batches: batchesOf(timeline, (step) => callEvents(timeline, step)) };
-};
+export const callsTable: MakeTable = (timeline) =>
+  recordTable(callColumns(), ({ chunk, process }) => {
+    if (chunk.type !== 'api-calls') return undefined;
+    const { words, step, end } = wordsOf(chunk.payload);
+    const selected: number[] = [];
+    for (let at = 0; at < end; at += step)
+      if (isSelectedCall(timeline, process, words, at)) selected.push(at);
+    const ranges = selected.map((at) => rangeOfCall(timeline, process, words, at));
+    return { process, count: selected.length, words, at: selected, ranges };
+  });

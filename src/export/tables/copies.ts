@@ -1,18 +1,18 @@
 import { ensure, takeOldest } from '../../base/maps.js';
-import { CallFlag } from '../../format/generated/words.js';
+import { CallFlag, DispatchEventWord } from '../../format/generated/words.js';
 import { callEvents, type CallEvent } from '../../model/call-events.js';
 import type { Process } from '../../model/scopes.js';
 import { timedEvents, type TimedEvent } from '../../model/timed-events.js';
-import { Timeline, type Step } from '../../model/timeline.js';
+import type { Step } from '../../model/timeline.js';
 import {
-  batchesOf,
   int64,
   processColumns,
+  rowTable,
   text,
   uint64,
   wallTime,
   type Column,
-  type OpenTable,
+  type MakeTable,
 } from './table.js';
 
 const MOVES_BYTES = new Set(['copy', 'fill', 'update', 'read', 'write']);
@@ -53,6 +53,10 @@ const COLUMNS: Column<Copy>[] = [
   int64('wall_start_ns', (copy) => wallTime(copy.process, copy.startNs)),
   uint64('call_id', (copy) => copy.callId || null),
 ];
+
+/** Spares making an object of each ordinary kernel. */
+const mayCopy = ({ chunk }: Step, words: Uint32Array, at: number): boolean =>
+  chunk.type !== 'dispatch-events' || words[at + DispatchEventWord.direction] !== 0;
 
 const ofEvent = (event: TimedEvent): Copy => ({
   ...event,
@@ -99,22 +103,22 @@ function* joined(waiting: Iterable<Parts>): Generator<Copy, void> {
 }
 
 /** One row for each operation that moved bytes, whichever way it was made. */
-export const openCopies: OpenTable = async (source, options) => {
-  const timeline = await Timeline.open(source, options);
+export const copiesTable: MakeTable = (timeline) => {
   const waiting = new Map<string, Parts>();
   const partsOf = (process: Process, callId: bigint): Parts =>
     ensure(waiting, `${process.index} ${callId}`, () => ({ kernels: [] }));
   function* rowsOf(step: Step): Generator<Copy, void> {
-    for (const event of timedEvents(timeline, step)) {
+    for (const event of timedEvents(timeline, step, mayCopy)) {
       if (MOVES_BYTES.has(event.type)) yield ofEvent(event);
       else if (event.direction === 'unknown') yield undescribed(event);
       else if (event.direction) partsOf(step.process, event.callId).kernels.push(event);
     }
-    for (const call of callEvents(timeline, step)) {
+    const copying = CallFlag.CopiedByHost | CallFlag.CopiedByKernel;
+    for (const call of callEvents(timeline, step, copying)) {
       if (call.flags & CallFlag.CopiedByHost) yield ofCall(call);
-      else if (call.flags & CallFlag.CopiedByKernel) partsOf(step.process, call.callId).call = call;
+      else partsOf(step.process, call.callId).call = call;
     }
     if (waiting.size >= MAX_WAITING) yield* joined(takeOldest(waiting, MAX_WAITING / 2));
   }
-  return { columns: COLUMNS, batches: batchesOf(timeline, rowsOf, () => joined(waiting.values())) };
+  return rowTable(COLUMNS, rowsOf, () => joined(waiting.values()));
 };

@@ -1,60 +1,196 @@
-import { timedEvents, type TimedEvent } from '../../model/timed-events.js';
-import { Timeline, type Step } from '../../model/timeline.js';
+// The same values as in model/timed-events.ts, a column at a time.
+import type { StepTable } from '../../analysis/steps/step-table.js';
+import type { ChunkType } from '../../format/generated/records.js';
+import { nsBetween } from '../../format/words.js';
+import { streamOf, type Queue } from '../../model/scopes.js';
+import { operationName, Spans, Timing } from '../../model/spans.js';
+import { kernelOf, type Kernel } from '../../model/symbols.js';
+import { TIMED_WORDS, type TimedWords } from '../../model/timed-events.js';
+import type { Timeline } from '../../model/timeline.js';
 import {
-  batchesOf,
-  int64,
-  processColumns,
+  longColumn,
+  rangeColumn,
   rangePathColumn,
-  text,
-  uint64,
-  wallTime,
-  type Column,
-  type OpenTable,
-} from './table.js';
+  recordTable,
+  wallStartColumn,
+  wordColumn,
+  type RecordColumn,
+  type Records,
+} from './record-table.js';
+import type { MakeTable } from './table.js';
+import type { Values } from './values.js';
 
-const AXES = ['x', 'y', 'z'];
+interface Kernels extends Records {
+  type: ChunkType;
+  word: TimedWords;
+  spans: Spans;
+}
+
+type Column = RecordColumn<Kernels>;
+
+/** Only a dispatch has ticks. Other records have host times. */
+const hasTicks = ({ type }: Kernels): boolean => type === 'dispatch-events';
+const isMapped = (spans: Spans, row: number): boolean => spans.timing[row] === +Timing.Mapped;
+
+const int64 = (name: string, fill: Column['fill']): Column => ({ name, type: 'int64', fill });
+
+const field =
+  (key: keyof TimedWords) =>
+  ({ word }: Kernels): number | undefined =>
+    word[key] || undefined;
+
+const id = (name: string, key: keyof TimedWords): Column =>
+  longColumn(name, 'uint64', field(key), { zero: null });
+
+const ticks = (name: string, offset: number): Column =>
+  longColumn(name, 'uint64', (rows) => (hasTicks(rows) ? rows.word.start + offset : undefined), {
+    zero: 0,
+  });
+
+/** A field that holds only where the record's word for `key` is not 0. */
+const beside = (name: string, key: keyof TimedWords, offset: number): Column =>
+  int64(name, ({ count, words, at, word: { [key]: word } }, values) => {
+    if (word === 0) return values.repeat(null, count);
+    for (let row = 0; row < count; row++) {
+      if (words[at[row] + word] === 0) values.pushWords(0, 0, 0);
+      else values.pushWords(words[at[row] + word + offset], 0);
+    }
+  });
+
+const extent = (key: 'grid' | 'workgroup'): Column[] =>
+  ['x', 'y', 'z'].map((axis, i) => beside(`${key}_${axis}`, key, i));
+
+/** Copies a host time from each record. A launch sample's first one is when it was enqueued. */
+function pushRecorded({ count, words, at, word }: Kernels, offset: number, values: Values): void {
+  for (let row = 0; row < count; row++) {
+    const low = at[row] + word.start + offset;
+    values.pushWords(words[low], words[low + 1]);
+  }
+}
+
+function pushMapped({ count, process, spans }: Kernels, ns: Float64Array, values: Values): void {
+  const { origin } = process.session;
+  for (let row = 0; row < count; row++)
+    values.pushSum(origin, isMapped(spans, row) ? Math.round(ns[row]) : NaN);
+}
+
+const start = int64('start_ns', (rows, values) =>
+  hasTicks(rows) ? pushMapped(rows, rows.spans.startNs, values) : pushRecorded(rows, 0, values),
+);
+
+const end = int64('end_ns', (rows, values) => {
+  const { type, count, words, at, word, spans } = rows;
+  if (hasTicks(rows)) return pushMapped(rows, spans.endNs, values);
+  if (type !== 'launch-samples') return pushRecorded(rows, 2, values);
+  for (let row = 0; row < count; row++) {
+    const [low, high] = words.subarray(at[row] + word.start);
+    values.pushSum({ low, high }, spans.durationNs[row]);
+  }
+});
+
+const duration = int64('duration_ns', ({ count, spans }, values) => {
+  for (let row = 0; row < count; row++)
+    values.push(spans.timing[row] === +Timing.NoRate ? null : Math.round(spans.durationNs[row]));
+});
+
+const submit = int64('submit_ns', (rows, values) => {
+  const { type, count, process, spans } = rows;
+  if (type === 'launch-samples') return pushRecorded(rows, 0, values);
+  for (let row = 0; row < count; row++)
+    values.pushSum(process.session.origin, Math.round(spans.submitNs[row]));
+});
+
+const uncertainty = (queues: Queue[]): Column =>
+  int64('uncertainty_ns', (rows, values) => {
+    const { type, count, words, at, word, spans } = rows;
+    if (type === 'host-execution-events') return values.repeat(0, count);
+    if (rows.process.session.facts.importedFrom) return values.repeat(null, count);
+    for (let row = 0; row < count; row++) {
+      if (type === 'launch-samples') {
+        const seenNs = nsBetween(words, at[row] + word.start, at[row] + word.start + 2);
+        values.push(Math.max(0, seenNs - spans.durationNs[row]));
+      } else if (isMapped(spans, row)) {
+        const { clock } = queues[spans.queue[row]].device;
+        values.push(clock.uncertaintyNs(spans.startNs[row], spans.endNs[row]));
+      } else values.push(null);
+    }
+  });
+
+const step = (steps: StepTable): Column =>
+  int64('step', ({ process, count, words, at, word, ranges, spans }, values) => {
+    if (steps.list.length === 0) return values.repeat(null, count);
+    for (let row = 0; row < count; row++) {
+      const thread = words[at[row] + word.threadId];
+      values.push(
+        steps.indexOf(process, ranges[row], thread, spans.submitNs[row], spans.startNs[row]),
+      );
+    }
+  });
 
 /** New columns go last: programs read the released ones by position. */
-const kernelColumns = (): Column<TimedEvent>[] => [
-  ...processColumns<TimedEvent>((event) => event.queue.process),
-  int64('device', (event) => event.queue.device.number),
-  int64('queue', (event) => event.queue.number),
-  uint64('event_id', (event) => event.eventId),
-  text('name', (event) => event.name),
-  text('symbol', (event) => event.symbol),
-  text('source', (event) => event.source),
-  int64('start_ns', (event) => event.startNs),
-  int64('end_ns', (event) => event.endNs),
-  int64('uncertainty_ns', (event) => event.uncertaintyNs),
-  uint64('start_tick', (event) => event.startTick),
-  uint64('end_tick', (event) => event.endTick),
-  int64('duration_ns', (event) => event.durationNs),
-  int64('wall_start_ns', (event) => wallTime(event.queue.process, event.startNs)),
-  text('type', (event) => event.type),
-  int64('thread', (event) => event.threadId || null),
-  uint64('submission_id', (event) => event.submissionId || null),
-  text('range', (event) => event.range),
-  ...AXES.map((axis, i) => int64<TimedEvent>(`grid_${axis}`, ({ grid }) => grid && grid[i])),
-  ...AXES.map((axis, i) =>
-    int64<TimedEvent>(`workgroup_${axis}`, ({ workgroup }) => workgroup && workgroup[i]),
-  ),
-  int64('stream', (event) => event.stream),
-  int64('graph', (event) => event.graph),
-  int64('graph_node', (event) => event.graphNode),
-  uint64('correlation_id', (event) => event.correlationId || null),
-  int64('submit_ns', (event) => event.submitNs),
-  rangePathColumn(),
-  int64('step', () => null),
-  uint64('call_id', (event) => event.callId || null),
-  uint64('range_id', (event) => event.rangeId || null),
-];
+function kernelColumns({ scopes }: Timeline, steps: StepTable): Column[] {
+  const ofQueue = (name: string, cell: (queue: Queue) => number | null): Column =>
+    int64(name, ({ count, spans }, values) => {
+      for (let row = 0; row < count; row++) values.push(cell(scopes.queues[spans.queue[row]]));
+    });
+  const kernels: Kernel[] = [];
+  const ofKernel = (name: keyof Kernel): Column => ({
+    name,
+    type: 'text',
+    fill({ count, spans: { kernel } }, values) {
+      for (let row = 0; row < count; row++)
+        values.push((kernels[kernel[row]] ??= kernelOf(scopes.symbols, kernel[row]))[name]);
+    },
+  });
+  const operation = wordColumn('type', 'text', field('type'), operationName);
+  return [
+    ofQueue('device', (queue) => queue.device.number),
+    ofQueue('queue', (queue) => queue.number),
+    longColumn('event_id', 'uint64', ({ word }) => word.eventId, { zero: 0 }),
+    ofKernel('name'),
+    ofKernel('symbol'),
+    ofKernel('source'),
+    start,
+    end,
+    uncertainty(scopes.queues),
+    ticks('start_tick', 0),
+    ticks('end_tick', 2),
+    duration,
+    wallStartColumn(start),
+    {
+      ...operation,
+      fill: (rows, values) =>
+        rows.word.type ? operation.fill(rows, values) : values.repeat('dispatch', rows.count),
+    },
+    beside('thread', 'threadId', 0),
+    id('submission_id', 'submissionId'),
+    rangeColumn,
+    ...extent('grid'),
+    ...extent('workgroup'),
+    wordColumn('stream', 'int64', field('streamKey'), streamOf),
+    beside('graph', 'graph', 0),
+    beside('graph_node', 'graph', 1),
+    id('correlation_id', 'correlationId'),
+    submit,
+    rangePathColumn(),
+    step(steps),
+    id('call_id', 'callId'),
+    id('range_id', 'rangeId'),
+  ];
+}
 
-/** One row for each valid dispatch and host execution. */
-export const openKernels: OpenTable = async (source, options) => {
-  const timeline = await Timeline.open(source, options);
-  function* rowsOf(step: Step): Generator<TimedEvent, void> {
-    if (step.chunk.type === 'queue-device-events') return;
-    for (const event of timedEvents(timeline, step)) if (!event.invalid) yield event;
-  }
-  return { columns: kernelColumns(), batches: batchesOf(timeline, rowsOf) };
+/** One row for each valid dispatch, launch sample and host execution. */
+export const kernelsTable: MakeTable = (timeline, steps) => {
+  const valid = new Spans();
+  return recordTable(kernelColumns(timeline, steps), ({ chunk: { type }, process, spans: all }) => {
+    if (!all || type === 'queue-device-events') return undefined;
+    const spans = all.filter((i) => all.timing[i] < +Timing.Zero, valid);
+    const { count, record: at } = spans;
+    const [{ words }, word] = [all, TIMED_WORDS[type]];
+    const citedNs = type === 'dispatch-events' ? spans.submitNs : spans.startNs;
+    const ranges = [];
+    for (let row = 0; row < count; row++)
+      ranges.push(timeline.ranges.at(process, words, at[row] + word.rangeId, citedNs[row]));
+    return { type, process, count, words, at, word, spans, ranges };
+  });
 };

@@ -1,16 +1,16 @@
 import type { MemoryEvent } from '../../format/generated/records.js';
 import { decodeRecords } from '../../format/record-codec.js';
 import type { Process } from '../../model/scopes.js';
-import { Timeline, type Step } from '../../model/timeline.js';
+import type { Step } from '../../model/timeline.js';
 import {
-  batchesOf,
   int64,
   processColumns,
+  rowTable,
   text,
   uint64,
   wallTime,
   type Column,
-  type OpenTable,
+  type MakeTable,
 } from './table.js';
 
 interface Row {
@@ -29,11 +29,11 @@ const COLUMNS: Column<Row>[] = [
   uint64('allocation_id', ({ event }) => event.allocationId || event.backingId || null),
   uint64('pool_id', ({ event }) => event.poolId || null),
   uint64('bytes', ({ event }) => event.length || null),
+  text('site', ({ process, event }) => process.callSites.site(event.stackId)),
 ];
 
 /** One row for each memory event, such as an allocation or a free. */
-export const openMemory: OpenTable = async (source, options) => {
-  const timeline = await Timeline.open(source, options);
+export const memoryTable: MakeTable = (timeline) => {
   const { selector } = timeline;
   function* rowsOf({ chunk, process }: Step): Generator<Row, void> {
     if (chunk.type !== 'memory-events') return;
@@ -42,5 +42,5 @@ export const openMemory: OpenTable = async (source, options) => {
       if (selector.hasTime(ns) && selector.hasDevice(event.device)) yield { process, event };
     }
   }
-  return { columns: COLUMNS, batches: batchesOf(timeline, rowsOf) };
+  return rowTable(COLUMNS, rowsOf);
 };

@@ -1,16 +1,16 @@
 import { metricNumber } from '../../analysis/metrics.js';
 import { decodeRecords } from '../../format/record-codec.js';
 import type { Process } from '../../model/scopes.js';
-import { Timeline, type Step } from '../../model/timeline.js';
+import type { Step } from '../../model/timeline.js';
 import {
-  batchesOf,
   double,
   int64,
   processColumns,
+  rowTable,
   text,
   wallTime,
   type Column,
-  type OpenTable,
+  type MakeTable,
 } from './table.js';
 
 interface Row {
@@ -33,8 +33,7 @@ const COLUMNS: Column<Row>[] = [
 ];
 
 /** One row for each value of each sample of a device's metrics. */
-export const openMetrics: OpenTable = async (source, options) => {
-  const timeline = await Timeline.open(source, options);
+export const metricsTable: MakeTable = (timeline) => {
   const { selector } = timeline;
   function* rowsOf({ chunk, process }: Step): Generator<Row, void> {
     if (chunk.type !== 'device-metric-samples') return;
@@ -51,5 +50,5 @@ export const openMetrics: OpenTable = async (source, options) => {
       }
     }
   }
-  return { columns: COLUMNS, batches: batchesOf(timeline, rowsOf) };
+  return rowTable(COLUMNS, rowsOf);
 };

@@ -1,38 +1,39 @@
-import { Timeline } from '../../model/timeline.js';
 import { WholeRanges, type WholeRange } from '../../model/whole-ranges.js';
 import {
-  batchesOf,
-  hostTimeColumns,
   int64,
   processColumns,
-  rangePathColumn,
+  rowTable,
+  pathTexts,
+  wallTime,
   text,
   uint64,
   type Column,
-  type OpenTable,
+  type MakeTable,
 } from './table.js';
 
 /** One row for each range and each mark. */
-export const openRanges: OpenTable = async (source, options) => {
-  const timeline = await Timeline.open(source, options);
+export const rangesTable: MakeTable = (timeline) => {
   const ranges = new WholeRanges(timeline);
+  const pathText = pathTexts();
   const columns: Column<WholeRange>[] = [
     ...processColumns<WholeRange>((range) => range.process),
     int64('thread', (range) => range.threadId || null),
     uint64('range_id', (range) => range.rangeId || null),
     uint64('parent_id', (range) => range.parentId || null),
     text('name', (range) => range.name),
-    rangePathColumn(),
+    text('range_path', (range) => pathText(range.rangePath)),
     text('type', (range) => range.type),
     text('role', (range) => range.role),
     text('shapes', (range) => range.shapes),
-    ...hostTimeColumns<WholeRange>(),
+    int64('start_ns', (range) => range.startNs),
+    int64('end_ns', (range) => range.endNs),
+    int64('duration_ns', ({ startNs, endNs }) => (endNs === null ? null : endNs - startNs)),
+    int64('wall_start_ns', (range) => wallTime(range.process, range.startNs)),
     uint64('correlation_id', (range) => range.correlationId || null),
   ];
-  const batches = batchesOf(
-    timeline,
+  return rowTable(
+    columns,
     (step) => ranges.add(step),
     () => ranges.unfinished(),
   );
-  return { columns, batches };
 };

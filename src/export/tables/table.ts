@@ -1,27 +1,29 @@
 // What a table is, apart from any file format, and the columns that tables share.
+import type { StepTable } from '../../analysis/steps/step-table.js';
 import { ensure } from '../../base/maps.js';
-import type { CaptureSource } from '../../model/chunk.js';
 import type { Process } from '../../model/scopes.js';
-import type { Step, Timeline, TimelineOptions } from '../../model/timeline.js';
+import type { Step, Timeline } from '../../model/timeline.js';
 import type { Nesting } from '../../model/whole-ranges.js';
+import { Values, type Cell, type ColumnType } from './values.js';
 
-/** An integer is exact: a `number` where that is safe, and otherwise a `bigint`. Null is unknown. */
-export type Cell = string | number | bigint | null;
+/** Makes rows from one reading of a capture. */
+export interface Table {
+  /** The rows that have been made. A writer takes them by setting each column's length to 0. */
+  block: Values[];
+  add(step: Step): void;
+  /** Adds the rows that were held back. */
+  finish?(): void;
+}
 
+/** `steps` is empty unless the table of kernels is wanted. */
+export type MakeTable = (timeline: Timeline, steps: StepTable) => Table;
+
+/** A column of a table whose rows are objects. record-table.ts has a faster kind. */
 export interface Column<Row> {
   name: string;
-  type: 'int64' | 'uint64' | 'double' | 'text';
+  type: ColumnType;
   value(this: void, row: Row): Cell;
 }
-
-/** A table of one capture, which can be read once. */
-export interface Table<Row = unknown> {
-  columns: Column<Row>[];
-  /** Finish with one batch before asking for the next. */
-  batches: AsyncIterable<Iterable<Row>>;
-}
-
-export type OpenTable = (source: CaptureSource, options: TimelineOptions) => Promise<Table>;
 
 type Integer = number | bigint | null;
 
@@ -50,14 +52,16 @@ export const text = <Row>(name: string, value: (row: Row) => string | null): Col
   value,
 });
 
-/** A batch for each chunk, and then one of the rows that were held back. */
-export async function* batchesOf<Row>(
-  timeline: Timeline,
+export function rowTable<Row>(
+  columns: Column<Row>[],
   rowsOf: (step: Step) => Iterable<Row>,
-  rest?: () => Iterable<Row>,
-): AsyncGenerator<Iterable<Row>, void> {
-  for await (const step of timeline.steps()) yield rowsOf(step);
-  if (rest) yield rest();
+  heldBack: () => Iterable<Row> = () => [],
+): Table {
+  const block = columns.map(({ name, type }) => new Values(name, type));
+  const addRows = (rows: Iterable<Row>): void => {
+    for (const row of rows) columns.forEach(({ value }, i) => block[i].push(value(row)));
+  };
+  return { block, add: (step) => addRows(rowsOf(step)), finish: () => addRows(heldBack()) };
 }
 
 /** The columns that every table starts with. */
@@ -73,18 +77,6 @@ export function wallTime({ session }: Process, ns: bigint | null): bigint | null
   const { begin } = session.facts;
   return ns !== null && begin?.wallTimeNs ? ns - begin.hostTimeNs + begin.wallTimeNs : null;
 }
-
-/** The times of something that happened on the host. */
-export const hostTimeColumns = <
-  Row extends { process: Process; startNs: bigint | null; endNs: bigint | null },
->(): Column<Row>[] => [
-  int64('start_ns', (row) => row.startNs),
-  int64('end_ns', (row) => row.endNs),
-  int64('duration_ns', ({ startNs, endNs }) =>
-    startNs === null || endNs === null ? null : endNs - startNs,
-  ),
-  int64('wall_start_ns', (row) => wallTime(row.process, row.startNs)),
-];
 
 /** A program that never pops its ranges would otherwise have a table of quadratic size. */
 const MAX_PATH_LENGTH = 1000;
@@ -102,11 +94,12 @@ function pathText({ name, parent }: Nesting): string {
   return names.reverse().join('/');
 }
 
-export function rangePathColumn<Row extends { rangePath: Nesting | undefined }>(): Column<Row> {
+/** Returns a function that gives the cells of a `range_path` column. */
+export function pathTexts(): (path: Nesting | undefined) => string | null {
   const texts = new Map<Nesting, string>();
-  return text('range_path', ({ rangePath }) => {
-    if (!rangePath) return null;
+  return (path) => {
+    if (!path) return null;
     if (texts.size === MAX_CACHED_PATHS) texts.clear();
-    return ensure(texts, rangePath, () => pathText(rangePath));
-  });
+    return ensure(texts, path, () => pathText(path));
+  };
 }
