@@ -22,7 +22,10 @@ export const FLAGS = {
   families: { value: 'LIST', help: `What to record; by default ${DEFAULT_FAMILIES.join(',')}` },
   filter: { value: 'GLOB', help: 'Record only kernels whose raw or demangled name matches' },
   strict: { help: 'Exit with 1 if the command succeeds and a capture is incomplete' },
-  compress: { help: 'Compress the capture' },
+  compress: { help: 'Compress the capture, which is the default' },
+  'no-compress': { help: 'Write records as they are, which takes some 15 times the space' },
+  rotate: { value: 'MIB', help: 'Start a new file at this size; each reads alone' },
+  'max-files': { value: 'N', help: 'Delete the oldest parts, dumps or captures beyond this many' },
   buffer: { value: 'MIB', help: 'Memory for records that wait to be written; 128 by default' },
   delay: { value: 'TIME', help: 'Start recording after this long, such as 90s or 5m' },
   duration: { value: 'TIME', help: 'Finish each capture after this long; the command runs on' },
@@ -56,6 +59,8 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
   const { output, filter, listen } = flags;
   const flightMib = wholeNumber('flight-recorder', flags['flight-recorder']);
   const bufferMib = wholeNumber('buffer', flags.buffer);
+  const rotateMib = wholeNumber('rotate', flags.rotate);
+  const maxFiles = wholeNumber('max-files', flags['max-files']);
   const durationMs = timeMs('duration', flags.duration);
   const refusals: [unknown, string][] = [
     [!hasCommand && !listen, 'record needs a command, as in `record -- ./app`, or --listen PATH'],
@@ -69,9 +74,16 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
       `--buffer must be 1 to ${MAX_BUFFER_MIB} MiB`,
     ],
     [flightMib === 0, '--flight-recorder needs at least 1 MiB'],
+    [flags.compress && flags['no-compress'], '--compress and --no-compress disagree: choose one'],
+    [rotateMib === 0, '--rotate needs at least 1 MiB'],
     [
-      flightMib && flags.compress,
-      '--flight-recorder does not compress: use `halprof export --format halprof` on its dumps',
+      rotateMib && flightMib,
+      '--rotate writes everything, and --flight-recorder only dumps: choose one',
+    ],
+    [maxFiles === 0, '--max-files must be at least 1'],
+    [
+      maxFiles && !(rotateMib ?? flightMib ?? listen),
+      '--max-files bounds nothing without --rotate, --flight-recorder or --listen',
     ],
   ];
   for (const [applies, message] of refusals) if (applies) throw invalid(message);
@@ -89,7 +101,9 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
     preload: !flags['no-preload'],
     startsOnFullDisk: true,
     output,
-    compress: flags.compress,
+    compress: !flags['no-compress'],
+    rotateBytes: rotateMib && rotateMib * 2 ** 20,
+    maxFiles,
     flightBytes: flightMib && flightMib * 2 ** 20,
     strict: Boolean(flags.strict),
     notify: complain,

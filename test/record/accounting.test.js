@@ -48,7 +48,7 @@ test('a process that bypasses us spoils a capture that has others in it', { skip
 });
 
 test('a compressed capture is complete, smaller, and says so in one line', { skip }, async () => {
-  const [plain, small] = [[], ['--compress']].map((flags) =>
+  const [plain, small] = [['--no-compress'], []].map((flags) =>
     record([...worker, 'dispatches=1000'], {
       env: virtualGpu().env,
       flags: ['--strict', ...flags],

@@ -94,7 +94,8 @@ for (const [what, opened, flags] of [
       t.after(() => fs.closeSync(idle));
     }
     const command = ['sh', '-c', '"$@"; echo done; exec sleep 100', 'sh', ...scene('ranges', 5000)];
-    const recorder = startGroup(t, [HALPROF, ...line(pipe, ...flags, ...command)]);
+    // Compressed, the whole capture would fit in the pipe.
+    const recorder = startGroup(t, [HALPROF, ...line(pipe, '--no-compress', ...flags, ...command)]);
     await recorder.printed(/done/);
     recorder.child.kill('SIGTERM');
     const { status, stderr } = await recorder.ended;

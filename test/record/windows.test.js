@@ -97,7 +97,7 @@ test('a command that ends before the delay leaves a capture that says so', async
 test('a flight recorder dumps its newest part on request and on death', { skip }, async (t) => {
   const gpu = virtualGpu();
   const socket = scratchPath('socket');
-  const flags = ['--listen', socket, '--flight-recorder', '1'];
+  const flags = ['--listen', socket, '--flight-recorder', '1', '--no-compress'];
   const run = startRecord(t, [...worker, 'dispatches=2000', 'end=lines'], { env: gpu.env, flags });
   const pid = Number(/batch 1 (\d+)/.exec(await batch(run, 1))[1]);
   assert.ok(!fs.existsSync(run.file));

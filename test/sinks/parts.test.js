@@ -15,11 +15,11 @@ import { fileOf } from '../support/sinks.js';
 const families = ['host-execution', 'executable-metadata'];
 
 /** Writes one session whole, in rotated parts and to a flight recorder. */
-async function threeWays(t, bytes, options, work) {
+async function threeWays(t, bytes, { compress, ...options }, work) {
   const [folder, whole] = [scratchPath('parts'), scratchPath()];
   fs.mkdirSync(folder);
-  const flight = flightRecorder({ maxBytes: bytes });
-  const rotated = fileSink(path.join(folder, 'run.halprof'), { rotateBytes: bytes });
+  const flight = flightRecorder({ maxBytes: bytes, compress });
+  const rotated = fileSink(path.join(folder, 'run.halprof'), { rotateBytes: bytes, compress });
   const device = await deviceFor(t);
   const sink = teeSink(fileSink(whole), rotated, flight);
   const session = await device.beginProfiling({ families, sink, ...options });
@@ -83,10 +83,14 @@ const essence = async (files) =>
 const texts = async (files, type) =>
   (await recordsOf(files, type)).map((r) => `${r.type} ${r.rangeId} ${r.name}`).sort();
 
-for (const seed of [1, 2, 3]) {
+for (const seed of [1, 2, 3, 4]) {
   test(`parts read as the whole does, alone and in any company (seed ${seed})`, async (t) => {
-    const { whole, parts, dump } = await threeWays(t, 24 << 10, { flushIntervalMs: 0 }, (...on) =>
-      randomWork(seededRandom(seed), ...on),
+    const options = { flushIntervalMs: 0, compress: seed > 3 };
+    const { whole, parts, dump } = await threeWays(
+      t,
+      (seed > 3 ? 10 : 24) << 10,
+      options,
+      (...on) => randomWork(seededRandom(seed), ...on),
     );
     const rows = await essence(whole);
     assert.ok(parts.length > 6);
@@ -145,4 +149,20 @@ test("parts keep every event's range when a flush fills many of them", async (t)
     total += ranges[0]?.kernels ?? 0;
   }
   assert.equal(total, 60_000);
+});
+
+test('a dump is of the moment that it was asked for, though recording goes on', async (t) => {
+  const device = await deviceFor(t);
+  const [sink, file] = [flightRecorder({ maxBytes: 8 << 10, compress: true }), scratchPath()];
+  const session = await device.beginProfiling({ families, sink, flushIntervalMs: 0 });
+  await randomWork(seededRandom(5), device, session);
+  await session.flush();
+  // On a clock that races, the dump gives way after each piece.
+  let nowMs = 0;
+  t.mock.method(performance, 'now', () => (nowMs += 20));
+  const expected = sink.bytes();
+  const dumped = sink.dump(file);
+  await Promise.all([dumped, randomWork(seededRandom(6), device, session)]);
+  assert.ok(fs.readFileSync(file).equals(expected));
+  assert.ok(sink.bytes().length < 2 * expected.length);
 });

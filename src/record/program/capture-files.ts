@@ -1,23 +1,21 @@
 import fs from 'node:fs';
 import { HalprofError } from '../../base/errors.js';
 import { counted } from '../../model/problems.js';
-import { flightRecorder, type FlightRecorder } from '../sinks/flight-recorder.js';
+import { FlightRecorderSink, type FlightRecorder } from '../sinks/flight-recorder.js';
 import type { Sink } from '../sinks/sink.js';
 import { controlReply } from './control.js';
 import { DeferredFile } from './deferred-file.js';
 import type { SessionOutcome } from './end-session.js';
-import { FileNames } from './file-names.js';
+import { FileNames, type NameSettings } from './file-names.js';
 import type { Destination } from './session-schedule.js';
 
 /** The capture lists them all. */
 const MAX_PROBLEMS_SAID = 10;
 
-export interface FileSettings {
-  output?: string;
+export interface FileSettings extends NameSettings {
   compress?: boolean;
   /** Keep this much in a flight recorder, and write files only from that. */
   flightBytes?: number;
-  notify: (message: string) => void;
 }
 
 /** Such as `10 dispatches, complete`. */
@@ -46,10 +44,10 @@ export class CaptureFiles implements Destination {
   readonly #givenUp = new Promise<void>((resolve) => (this.#giveUp = resolve));
 
   constructor(private readonly settings: FileSettings) {
-    const { output, flightBytes, notify } = settings;
-    this.#names = new FileNames(output, notify);
+    const { flightBytes, compress, notify } = settings;
+    this.#names = new FileNames(settings);
     if (!flightBytes) return;
-    const flight = (this.#flight = flightRecorder({ maxBytes: flightBytes }));
+    const flight = (this.#flight = new FlightRecorderSink({ maxBytes: flightBytes, compress }));
     this.dump = async () => {
       const file = await this.#write(flight);
       notify(`wrote ${file}: the flight recorder so far`);
@@ -63,8 +61,9 @@ export class CaptureFiles implements Destination {
 
   nextSink(): Sink {
     const held = (this.#names.replacing || this.#names.isPipe) && !this.#launched;
+    const { compress, rotateBytes } = this.settings;
     return (
-      this.#flight ?? (this.#file = new DeferredFile(this.#names, this.settings.compress, held))
+      this.#flight ?? (this.#file = new DeferredFile(this.#names, { compress, rotateBytes }, held))
     );
   }
 
@@ -87,7 +86,13 @@ export class CaptureFiles implements Destination {
       return '';
     }
     const file = flight ? await this.#write(flight) : this.path;
-    const note = `${flight ? 'the last of ' : ''}${describe(outcome)}`;
+    const parts = this.#file?.parts ?? 1;
+    const share = flight
+      ? 'the last of '
+      : parts > 1
+        ? `the last of ${parts} parts, which hold `
+        : '';
+    const note = `${share}${describe(outcome)}`;
     notify(`${failure ? 'could not finish' : 'wrote'} ${file ?? 'the capture'}: ${note}`);
     return controlReply(file, note);
   }

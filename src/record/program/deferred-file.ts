@@ -1,6 +1,6 @@
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../sinks/sink.js';
 import { SerialQueue } from '../../base/serial-queue.js';
-import { fileSink } from '../sinks/file.js';
+import { FileSink, type FileSinkOptions } from '../sinks/file.js';
 import type { FileNames } from './file-names.js';
 import type { HalprofError } from '../../base/errors.js';
 
@@ -10,8 +10,9 @@ import type { HalprofError } from '../../base/errors.js';
  * wait for a pipe's reader.
  */
 export class DeferredFile implements Sink {
-  /** Set once the file has been opened. */
+  /** Set once the file has been opened. With rotation, it is the latest part. */
   path: string | undefined;
+  parts = 1;
   readonly #queue = new SerialQueue();
   #sink: Sink | undefined;
   #aborted: HalprofError | undefined;
@@ -20,7 +21,7 @@ export class DeferredFile implements Sink {
 
   constructor(
     private readonly names: FileNames,
-    private readonly compress: boolean | undefined,
+    private readonly options: Pick<FileSinkOptions, 'compress' | 'rotateBytes'>,
     private held: boolean,
   ) {}
 
@@ -62,7 +63,10 @@ export class DeferredFile implements Sink {
     return this.#queue.takeInBackground(async () => {
       if (this.#aborted) throw this.#aborted;
       this.path ??= await this.names.claim((file) => {
-        this.#sink = fileSink(file, { overwrite: true, compress: this.compress });
+        this.#sink = new FileSink(file, { ...this.options, overwrite: true }, (part) => {
+          this.names.keep((this.path = part));
+          this.parts++;
+        });
         return this.#sink.begin(info);
       });
       const sink = this.#sink as Sink;

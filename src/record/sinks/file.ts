@@ -9,6 +9,7 @@ import { SessionHistory } from './history.js';
 import type { OpenMode } from './output-file.js';
 import { OutputPipe } from './output-pipe.js';
 import { openOutput, type Output } from './output.js';
+import { laterParts, partPath } from './part-names.js';
 import { Restater } from './restater.js';
 
 export interface FileSinkOptions {
@@ -33,7 +34,7 @@ const CLOSING_BYTES = 256;
  */
 const HISTORY_BYTES = 16 << 20;
 
-class FileSink implements Sink {
+export class FileSink implements Sink {
   readonly #path: string;
   readonly #options: FileSinkOptions;
   /** Open only during a session. */
@@ -52,7 +53,12 @@ class FileSink implements Sink {
   /** The file's size when the last session ended. */
   #endedSize = 0;
 
-  constructor(file: string, options: FileSinkOptions) {
+  /** `onPart` hears of each file after the first, once it has been made. */
+  constructor(
+    file: string,
+    options: FileSinkOptions,
+    private readonly onPart?: (file: string) => void,
+  ) {
     this.#path = path.resolve(file);
     this.#options = { ...options };
   }
@@ -128,18 +134,13 @@ class FileSink implements Sink {
   }
 
   #pathOf(part: number): string {
-    const { dir, name, ext } = path.parse(this.#path);
-    return part === 0 ? this.#path : path.join(dir, `${name}.${part}${ext}`);
+    return partPath(this.#path, part);
   }
 
   /** Parts of the capture that is being replaced would pass for parts of this one. */
   #removeOldParts(): void {
     if (!this.#options.overwrite || !this.#options.rotateBytes) return;
-    const { dir, name } = path.parse(this.#path);
-    for (const entry of fs.existsSync(dir) ? fs.readdirSync(dir) : []) {
-      const part = parseInt(entry.slice(name.length + 1), 10);
-      if (part > 0 && path.join(dir, entry) === this.#pathOf(part)) fs.rmSync(this.#pathOf(part));
-    }
+    for (const part of laterParts(this.#path)) fs.rmSync(part);
   }
 
   #start(file: Output, mode: OpenMode, firstBytes: Uint8Array): Output {
@@ -165,6 +166,7 @@ class FileSink implements Sink {
     const file = this.#start(openOutput(this.#pathOf(this.#part + 1), mode), mode, firstBytes);
     this.#holdsData = false;
     this.#part++;
+    this.onPart?.(file.path);
     return file;
   }
 
@@ -196,7 +198,7 @@ class FileSink implements Sink {
   }
 
   #rotate(file: Output, history: SessionHistory, nextSequence: number): void {
-    const restater = new Restater(history, nextSequence);
+    const restater = new Restater(history, nextSequence, this.#options.compress);
     this.#file = this.#openNext(Buffer.concat(restater.opening()));
     [this.#restater, this.#planned] = [restater, undefined];
     try {

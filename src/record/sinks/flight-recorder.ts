@@ -1,7 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
 import { precondition } from '../../base/errors.js';
+import { compressChunk, compressChunkSync } from '../../format/chunk-compression.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from './sink.js';
 import { checkOptions } from '../../options/check.js';
 import { checkPath } from '../../options/values.js';
+import { HeldChunk } from './held-chunk.js';
 import { SessionHistory } from './history.js';
 import { openOutput } from './output.js';
 import { Restater } from './restater.js';
@@ -9,10 +12,14 @@ import { Restater } from './restater.js';
 /** A dump to a pipe fails when its reader has taken nothing for this long. */
 const PIPE_PATIENCE_MS = 30_000;
 const MAX_HISTORY_BYTES = 16 << 20;
+/** A dump lets the event loop run this often while it looks for what to restate. */
+const DUMP_SLICE_MS = 10;
 
 export interface FlightRecorderOptions {
   /** How much of the newest data to keep, besides the names that it needs. 64 MiB by default. */
   maxBytes?: number | undefined;
+  /** Hold and dump compressed chunks, so that `maxBytes` covers a longer time. */
+  compress?: boolean | undefined;
 }
 
 export interface FlightRecorder extends Sink {
@@ -26,20 +33,25 @@ interface HeldSession {
   header: Uint8Array;
   /** What the forgotten chunks said that later ones may need. */
   history: SessionHistory;
-  chunks: Set<SinkChunk>;
+  chunks: Set<HeldChunk>;
   bytes: number;
-  /** Some chunk has been dropped to make room. */
-  forgotten: boolean;
+  lastSequence: number;
+  /** When the latest chunk that has been dropped to make room was written, if any has been. */
+  forgottenNs?: bigint;
+  /** How many dumps are reading `history`, which must not change meanwhile. */
+  readers: number;
   over: boolean;
   end?: Uint8Array;
 }
 
-class FlightRecorderSink implements FlightRecorder {
+export class FlightRecorderSink implements FlightRecorder {
   readonly #maxBytes: number;
+  readonly #compress: boolean;
   #flight: HeldSession | undefined;
 
-  constructor(maxBytes: number) {
+  constructor({ maxBytes = 64 << 20, compress = false }: FlightRecorderOptions) {
     this.#maxBytes = maxBytes;
+    this.#compress = compress;
   }
 
   begin(info: BeginInfo): void {
@@ -50,26 +62,20 @@ class FlightRecorderSink implements FlightRecorder {
       'flight-recorder',
       Math.min(this.#maxBytes, MAX_HISTORY_BYTES),
     );
-    const { header } = info;
-    this.#flight = { header, history, chunks: new Set(), bytes: 0, forgotten: false, over: false };
+    const empty = { chunks: new Set<HeldChunk>(), bytes: 0, lastSequence: -1 };
+    this.#flight = { header: info.header, history, ...empty, readers: 0, over: false };
   }
 
-  write(chunk: SinkChunk): void {
+  write(chunk: SinkChunk): Promise<void> | void {
     const flight = this.#current();
-    flight.chunks.add(chunk);
-    flight.bytes += chunk.bytes.length;
-    for (const oldest of flight.chunks) {
-      if (flight.bytes - oldest.bytes.length < this.#maxBytes) break;
-      flight.chunks.delete(oldest);
-      flight.bytes -= oldest.bytes.length;
-      flight.history.note(oldest);
-      flight.forgotten = true;
-    }
+    if (!this.#compress) return this.#hold(flight, chunk, chunk.bytes);
+    return compressChunk(chunk.bytes).then((stored) => this.#hold(flight, chunk, stored));
   }
 
   /** So that the program's own exit handler can dump everything. */
   writeAtExit(chunk: SinkChunk): void {
-    if (!this.#current().chunks.has(chunk)) this.write(chunk);
+    const stored = this.#compress ? compressChunkSync(chunk.bytes) : chunk.bytes;
+    this.#hold(this.#current(), chunk, stored);
   }
 
   end({ bytes }: EndInfo): void {
@@ -81,19 +87,24 @@ class FlightRecorderSink implements FlightRecorder {
   }
 
   bytes(): Buffer {
-    return Buffer.concat(this.#parts());
+    return Buffer.concat([...this.#pieces(this.#current())]);
   }
 
   async dump(path: string, options: { overwrite?: boolean | undefined } = {}): Promise<void> {
     checkPath('dump: its first argument', path);
     checkOptions('dump', 'DumpOptions', options);
-    const parts = this.#parts();
+    const flight = this.#current();
     const file = openOutput(path, options.overwrite ? 'replace' : 'create', PIPE_PATIENCE_MS);
     try {
-      for (const part of parts) await file.append(part);
+      for (const piece of await this.#gather(flight)) await file.append(piece);
     } finally {
       file.close();
     }
+  }
+
+  /** Whether it still has every event from this time of the host clock on. */
+  reachesBackTo(ns: bigint): boolean {
+    return (this.#current().forgottenNs ?? 0n) <= ns;
   }
 
   #current(): HeldSession {
@@ -101,21 +112,53 @@ class FlightRecorderSink implements FlightRecorder {
     throw precondition('the flight recorder has had no session yet');
   }
 
-  #parts(): Uint8Array[] {
-    const { header, history, chunks, forgotten, end } = this.#current();
+  #hold(flight: HeldSession, chunk: SinkChunk, stored: Uint8Array): void {
+    // At exit, a chunk whose write has begun comes again.
+    if (chunk.sequence === flight.lastSequence) return;
+    flight.lastSequence = chunk.sequence;
+    flight.chunks.add(new HeldChunk(chunk, stored));
+    flight.bytes += stored.length;
+    for (const oldest of flight.chunks) {
+      if (flight.readers > 0 || flight.bytes - oldest.stored.length < this.#maxBytes) break;
+      flight.chunks.delete(oldest);
+      flight.bytes -= oldest.stored.length;
+      flight.history.note(oldest.original());
+      flight.forgottenNs = oldest.writtenNs;
+    }
+  }
+
+  /** Reading what compressed chunks cite can take seconds, in which the session must go on flushing. */
+  async #gather(flight: HeldSession): Promise<Uint8Array[]> {
+    const pieces: Uint8Array[] = [];
+    let sinceMs = performance.now();
+    flight.readers++;
+    try {
+      for (const piece of this.#pieces(flight)) {
+        pieces.push(piece);
+        if (performance.now() - sinceMs < DUMP_SLICE_MS) continue;
+        await setImmediate();
+        sinceMs = performance.now();
+      }
+    } finally {
+      flight.readers--;
+    }
+    return pieces;
+  }
+
+  /** A capture of the chunks that are held when the first piece is taken. */
+  *#pieces({ header, history, chunks, forgottenNs, end }: HeldSession): Generator<Uint8Array> {
     const kept = [...chunks];
-    const last = end ?? history.marker;
-    if (!forgotten) return [header, ...kept.map((chunk) => chunk.bytes), last];
-    const restater = new Restater(history, Infinity);
-    return [
-      ...restater.opening(),
-      ...kept.flatMap((chunk) => [...restater.citedBy(chunk), chunk.bytes]),
-      last,
-    ];
+    const restater = forgottenNs ? new Restater(history, Infinity, this.#compress) : undefined;
+    yield* restater?.opening() ?? [header];
+    for (const chunk of kept) {
+      if (restater) yield* restater.citedBy(chunk.original());
+      yield chunk.stored;
+    }
+    yield end ?? history.marker;
   }
 }
 
 export function flightRecorder(options: FlightRecorderOptions = {}): FlightRecorder {
   checkOptions('flightRecorder', 'FlightRecorderOptions', options);
-  return new FlightRecorderSink(options.maxBytes ?? 64 << 20);
+  return new FlightRecorderSink(options);
 }

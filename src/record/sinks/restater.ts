@@ -1,5 +1,6 @@
 // A rotated file or a flight recorder's dump holds only a part of a session. To make that part
 // readable on its own, this writes again the earlier records that its chunks cite.
+import { compressChunkSync } from '../../format/chunk-compression.js';
 import { encodeChunk } from '../../format/chunk-encoder.js';
 import type { ChunkType } from '../../format/generated/records.js';
 import { RangeEventWord as Range } from '../../format/generated/words.js';
@@ -143,6 +144,7 @@ export class Restater {
   constructor(
     private readonly history: SessionHistory,
     private readonly firstSequence: number,
+    private readonly compress = false,
   ) {}
 
   /** The part's first bytes: whose session it is, and what is open or allocated as it starts. */
@@ -199,7 +201,9 @@ export class Restater {
       const fields = { ...this.history.fields, type, processId, restates: sequence };
       pieces.push({ sequence, bytes: encodeChunk(fields, payloadFor(group)) });
     }
-    return pieces.sort((a, b) => a.sequence - b.sequence).map(({ bytes }) => bytes);
+    return pieces
+      .sort((a, b) => a.sequence - b.sequence)
+      .map(({ bytes }) => (this.compress ? compressChunkSync(bytes) : bytes));
   }
 }
 
