@@ -2,8 +2,10 @@
 import type { IdleSummary, LongIdleSummary } from '../analysis/idle/idle.js';
 import type { StepsSummary } from '../analysis/steps/steps.js';
 import type { Summary } from '../analysis/summary.js';
+import { shortNames } from '../base/short-name.js';
 import { duration, integer, ordinal, percent } from '../base/units.js';
 import { deviceColumn, sourceColumn, varies } from './columns.js';
+import { kernelParts } from './kernel-parts.js';
 import { table, type Column, type Table } from './table.js';
 
 const LONGEST_GAPS = 5;
@@ -22,14 +24,31 @@ function stepsSentence({ count, warmUp, basis, name, p50Ns, p99Ns, maxNs }: Step
   return `${what}; ${times}${warmUp > 0 ? `, leaving out ${integer(warmUp)} of warm-up` : ''}.`;
 }
 
-/** What a reader wants to know even where it is no finding. */
-export function headlines({ steps, overlap }: Summary): string[] {
+/** Which launches of the top kernel take its time, if they differ. */
+function shapeSentence({ kernels }: Summary): string[] {
+  const top = kernels.reduce((a, b) => (b.totalNs > a.totalNs ? b : a), kernels[0]);
+  const part = kernels.length > 0 ? kernelParts(top).at(0) : undefined;
+  if (!part) return [];
+  const name = shortNames(kernels.map((kernel) => kernel.name))(top.name);
+  const ofTime = percent(part.totalNs / top.totalNs);
+  const launches = `${integer(part.count)} of its ${integer(top.count)} launches`;
+  return [`Top kernel: ${name}. ${ofTime} of its time is in ${part.label}, ${launches}.`];
+}
+
+function communicationSentence({ overlap }: Summary): string[] {
   const total = (key: 'communicationNs' | 'exposedCommunicationNs'): number =>
     overlap.reduce((ns, row) => ns + row[key], 0);
-  const [ns, exposedNs] = [total('communicationNs'), total('exposedCommunicationNs')];
-  const hidden = `Communication: ${duration(ns)}, ${percent(1 - exposedNs / ns)} of it hidden behind compute.`;
-  return [...(steps ? [stepsSentence(steps)] : []), ...(ns > 0 ? [hidden] : [])];
+  const ns = total('communicationNs');
+  const hidden = percent(1 - total('exposedCommunicationNs') / ns);
+  return ns > 0 ? [`Communication: ${duration(ns)}, ${hidden} of it hidden behind compute.`] : [];
 }
+
+/** What a reader wants to know even where it is no finding. */
+export const headlines = (summary: Summary): string[] => [
+  ...(summary.steps ? [stepsSentence(summary.steps)] : []),
+  ...shapeSentence(summary),
+  ...communicationSentence(summary),
+];
 
 export function slowestStepsTable({ steps }: Summary, limit: number): Table {
   const rows = steps && steps.count - steps.warmUp > 1 ? steps.slowest : [];

@@ -31,7 +31,7 @@ export function overview(summary: Summary): string[] {
       .flatMap(([name, count]) => (count ? `${integer(count)} ${name}` : []))
       .join(', ');
   const events = Object.entries(summary.records).filter(([type]) =>
-    /-(events|samples)$/.test(type),
+    /-(events|samples|calls)$/.test(type),
   );
   const facts = [
     ['Capture', scope.filter(Boolean).join(', ')],
