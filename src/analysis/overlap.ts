@@ -1,5 +1,5 @@
 // How much of each device's communication and copying is hidden behind other work.
-import type { Device, Scopes } from '../model/scopes.js';
+import type { Device, Process, Scopes } from '../model/scopes.js';
 import type { TimingSource } from '../model/symbols.js';
 import type { DevicePlace } from './by-device.js';
 import type { Analysis } from './pass.js';
@@ -36,6 +36,8 @@ interface Lane {
   source: TimingSource;
   startNs: number;
   unions: Float64Array;
+  /** When warm-up ended, and the unions as they were then. */
+  steady?: { startNs: number; unions: Float64Array };
 }
 
 /** Intervals come in order of their starts. */
@@ -46,10 +48,33 @@ function unite(unions: Float64Array, at: Union, startNs: number, endNs: number):
   unions[at + 1] = endNs;
 }
 
+/** What a lane did from `startNs` on, when its unions were `before`. */
+function rowOf(lane: Lane, startNs: number, before: ArrayLike<number>): OverlapSummary {
+  const { identity, source, unions } = lane;
+  const length = (union: Union): number => unions[union] - (before[union] ?? 0);
+  const ns = (union: Union, less?: Union): number =>
+    Math.max(0, Math.round(length(union) - (less === undefined ? 0 : length(less))));
+  return {
+    host: identity.host,
+    device: identity.device,
+    source,
+    spanNs: Math.round(unions[Union.All + 1] - startNs),
+    computeNs: ns(Union.Compute),
+    communicationNs: ns(Union.Communication),
+    exposedCommunicationNs: ns(Union.ComputeOrCommunication, Union.Compute),
+    copyNs: ns(Union.Copy),
+    exposedCopyNs: ns(Union.All, Union.ComputeOrCommunication),
+  };
+}
+
 export class Overlap implements Sweep {
   private readonly lanes: ByLane<Lane>;
 
-  constructor(scopes: Scopes) {
+  /** `steadyFromNs` is as for `Idle`. */
+  constructor(
+    private readonly scopes: Scopes,
+    private readonly steadyFromNs: (process: Process) => number,
+  ) {
     this.lanes = new ByLane(scopes, (identity, source) => {
       const unions = Float64Array.from({ length: 10 }, (_, at) => (at % 2 ? -Infinity : 0));
       return { identity, source, startNs: Infinity, unions };
@@ -62,6 +87,8 @@ export class Overlap implements Sweep {
       const i = order[at];
       const lane = this.lanes.ofQueue(queue[i]);
       if (startNs[i] < lane.startNs) lane.startNs = startNs[i];
+      if (!lane.steady && !(startNs[i] < this.steadyFromNs(this.scopes.queues[queue[i]].process)))
+        lane.steady = { startNs: startNs[i], unions: lane.unions.slice() };
       unite(lane.unions, Union.All, startNs[i], endNs[i]);
       if (kind[i] >= +WorkKind.CopyKernel) unite(lane.unions, Union.Copy, startNs[i], endNs[i]);
       else {
@@ -72,21 +99,11 @@ export class Overlap implements Sweep {
     }
   }
 
-  finish({ summary }: Analysis): void {
-    summary.overlap = this.lanes.all().map(({ identity, source, startNs, unions }) => {
-      const ns = (union: Union, less?: Union): number =>
-        Math.max(0, Math.round(unions[union] - (less === undefined ? 0 : unions[less])));
-      return {
-        host: identity.host,
-        device: identity.device,
-        source,
-        spanNs: Math.round(unions[Union.All + 1] - startNs),
-        computeNs: ns(Union.Compute),
-        communicationNs: ns(Union.Communication),
-        exposedCommunicationNs: ns(Union.ComputeOrCommunication, Union.Compute),
-        copyNs: ns(Union.Copy),
-        exposedCopyNs: ns(Union.All, Union.ComputeOrCommunication),
-      };
-    });
+  finish(analysis: Analysis): void {
+    const lanes = this.lanes.all();
+    analysis.summary.overlap = lanes.map((lane) => rowOf(lane, lane.startNs, []));
+    analysis.steadyOverlap = lanes.flatMap((lane) =>
+      lane.steady ? rowOf(lane, lane.steady.startNs, lane.steady.unions) : [],
+    );
   }
 }

@@ -8,6 +8,7 @@ import type { KernelSummary } from './kernels.js';
 import type { MemorySummary } from './memory.js';
 import type { SiteMemorySummary } from './memory-sites.js';
 import type { MetricSummary } from './metrics.js';
+import type { OverlapSummary } from './overlap.js';
 import type { RankSummary } from './ranks.js';
 import type { Plot } from './series.js';
 import type { ProcessStatistics, StepStatistics } from './steps/step-statistics.js';
@@ -20,6 +21,8 @@ export interface Analysis {
   devices: { summary: DeviceSummary; identity: Device; aligned: boolean; plot: Plot | undefined }[];
   steps: StepStatistics;
   idle: SteadyIdle[];
+  /** As `summary.overlap`, without warm-up. */
+  steadyOverlap: OverlapSummary[];
   ranks: { summary: RankSummary; steps: ProcessStatistics }[];
   memory: { summary: MemorySummary; plot: Plot }[];
   /** Each plot is of live bytes, and its last level holds after its end. */

@@ -53,7 +53,8 @@ export class Passes {
   ) {
     const { scopes } = timeline;
     const steps = new Steps(timeline, rule, onStep);
-    const idle = new Idle(scopes, (process) => steps.steadyFromNs(process));
+    const steadyFromNs = steps.steadyFromNs.bind(steps);
+    const sweeps = [new Idle(scopes, steadyFromNs), new Overlap(scopes, steadyFromNs)];
     this.commands = new Commands(files, step);
     this.rangeTimes = new RangeTimes(timeline.ranges);
     this.list = [
@@ -63,7 +64,7 @@ export class Passes {
       ...(by ? [new Groups(scopes, by)] : []),
       new LaunchTiming(timeline),
       new Activity(scopes, midway),
-      new TimeOrder(timeline, [steps, idle, new Overlap(scopes), new Ranks(scopes)], midway),
+      new TimeOrder(timeline, [steps, ...sweeps, new Ranks(scopes)], midway),
       this.rangeTimes,
       new Calls(timeline),
       new Copies(timeline),

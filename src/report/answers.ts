@@ -17,17 +17,22 @@ const BASES: Record<StepsSummary['basis'], (name: string) => string> = {
   pattern: (name) => `a pattern of ${name} that repeats`,
 };
 
-function stepsSentence({ count, warmUp, basis, name, p50Ns, p99Ns, maxNs }: StepsSummary): string {
+function stepsSentence(steps: StepsSummary): string {
+  const { count, warmUp, basis, name, p50Ns, p99Ns, maxNs, intervalNs } = steps;
   const what = `Steps: ${integer(count)} of ${BASES[basis](name)}`;
   if (p50Ns === null) return `${what}. All are warm-up: each loads code.`;
   const times = `p50 ${duration(p50Ns)}, p99 ${duration(p99Ns)}, max ${duration(maxNs)}`;
-  return `${what}; ${times}${warmUp > 0 ? `, leaving out ${integer(warmUp)} of warm-up` : ''}.`;
+  const overlap =
+    intervalNs !== null && intervalNs < 0.8 * p50Ns
+      ? ` They overlap, and one ends every ${duration(intervalNs)}.`
+      : '';
+  return `${what}; ${times}${warmUp > 0 ? `, leaving out ${integer(warmUp)} of warm-up` : ''}.${overlap}`;
 }
 
 /** Which launches of the top kernel take its time, if they differ. */
 function shapeSentence({ kernels }: Summary): string[] {
   const top = kernels.reduce((a, b) => (b.totalNs > a.totalNs ? b : a), kernels[0]);
-  const part = kernels.length > 0 ? kernelParts(top).at(0) : undefined;
+  const part = kernels.length > 0 && top.shapes.length > 1 ? kernelParts(top).at(0) : undefined;
   if (!part) return [];
   const name = shortNames(kernels.map((kernel) => kernel.name))(top.name);
   const ofTime = percent(part.totalNs / top.totalNs);
@@ -51,7 +56,7 @@ export const headlines = (summary: Summary): string[] => [
 ];
 
 export function slowestStepsTable({ steps }: Summary, limit: number): Table {
-  const rows = steps && steps.count - steps.warmUp > 1 ? steps.slowest : [];
+  const rows = steps && steps.slowest.length > 1 ? steps.slowest : [];
   const ranked = rows.some((step) => step.rank !== null);
   return table('Slowest steps, with what exceeds the median step most', rows, limit, [
     { title: 'Rank', cell: (step) => ordinal(step.rank), when: ranked },

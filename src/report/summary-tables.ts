@@ -185,7 +185,12 @@ export function detailTables(summary: Summary, limit: number): Table[] {
     table('Copies', copies, limit, [
       device,
       { title: 'Type', cell: (c) => c.type, kind: 'text' },
-      { title: 'Direction', cell: (c) => c.direction ?? '-', kind: 'text', when: copies.some((c) => c.direction) },
+      {
+        title: 'Direction',
+        cell: (c) => c.direction ?? '-',
+        kind: 'text',
+        when: copies.some((c) => c.direction),
+      },
       { title: 'Timed on', cell: (c) => c.source, kind: 'text' },
       { title: 'Count', cell: (c) => integer(c.count) },
       { title: 'Untimed', cell: (c) => integer(c.untimed), when: copies.some((c) => c.untimed) },

@@ -83,6 +83,13 @@ test('a healthy run has no findings, however its times vary', async () => {
   }
 });
 
+test('long gaps are no stall on a host that makes them again and again', async () => {
+  const wakeNs = (step) => (step % 20 === 5 ? (50 + step / 2) * MS : WAKE_NS);
+  const within = (program, step) => program.wait({ wakeNs: wakeNs(step) });
+  const findings = await findingsOf(server({ within, preemption: 0.05 }));
+  assert.ok(findings.every(({ code }) => code !== 'STALL'));
+});
+
 test('a server that waits for requests is healthy', async () => {
   const random = seededRandom(3);
   const before = (program, step) => step % 20 === 0 && program.work((60 + 900 * random()) * MS);

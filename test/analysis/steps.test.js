@@ -1,7 +1,10 @@
 // What a step is, how long it lasts, and what a slow one did.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
+import { gpuSession } from '../support/gpu-session.js';
 import { halprof, summaryOf } from '../support/reading.js';
+import { scratchPath } from '../support/scratch.js';
 import { LATENCY_NS, LAUNCH_NS, ScriptedProgram, WAKE_NS } from '../support/scripted-program.js';
 
 const [US, MS] = [1e3, 1e6];
@@ -93,6 +96,66 @@ test('without ranges, steps are tokens: not layers, and not the prompt', async (
     assert.deepEqual([index, wallNs], [12, 5 * MS + 720 * US + OVERHEAD_NS]);
     assert.deepEqual(excess, [{ name: 'compact', kind: 'kernel', ns: 5 * MS }]);
   }
+});
+
+test("what follows a loop's last step is no part of it", async () => {
+  const request = (program, lastLayers) => {
+    times(12, (token) => {
+      program.launch('embed', 10 * US);
+      layers(program, 9);
+      times(token < 11 ? 1 : lastLayers, () => program.launch('logits', 70 * US));
+      program.wait();
+    });
+    program.launch('detokenize', 30 * MS);
+    program.wait();
+    program.work(500 * MS);
+  };
+  for (const lastLayers of [1, 0]) {
+    const file = play((program) => times(3, () => request(program, lastLayers)));
+    const { steps, findings } = await summaryOf(file);
+    assert.deepEqual([steps.count, steps.maxNs], [36, 1430 * US + OVERHEAD_NS]);
+    assert.ok(findings.every(({ code }) => code !== 'SLOW_STEPS'));
+  }
+});
+
+test('layers that were submitted together, as a graph is, are not steps', async () => {
+  const gpu = gpuSession();
+  const fields = { submitTimeNs: gpu.host(1) };
+  gpu.dispatch(times(90, (i) => [`k${i % 9}`, 100 + 10 * i, 109 + 10 * i, fields]));
+  assert.equal(await stepsOf(gpu.end()), null);
+});
+
+test("the empty step that PyTorch's profiler opens as it stops is only counted", async () => {
+  const file = play((program) => {
+    program.range('ProfilerStep#1', () => [program.launch('k', MS), program.wait()]);
+    program.range('ProfilerStep#2', () => program.work(US));
+  });
+  const { count, warmUp, p50Ns } = await stepsOf(file);
+  assert.deepEqual([count, warmUp, p50Ns], [2, 0, MS + OVERHEAD_NS]);
+});
+
+test('steps that overlap, since the host runs ahead, say how often one ends', async () => {
+  const file = play((program) => times(9, () => program.range('s', () => program.launch('k', MS))));
+  assert.equal((await stepsOf(file)).intervalNs, MS);
+  assert.match(halprof(['summary', file]).stdout, /one\s+ends\s+every\s+1.00\s+ms/);
+});
+
+test('in a trace that records no code loads, long gaps before first launches are warm-up', async () => {
+  const lines = ['Kind,Agent_Id,Queue_Id,Kernel_Name,Start_Timestamp,End_Timestamp'];
+  let ns = 1e9;
+  times(20, (step) => {
+    for (const name of ['embed', 'gemm', 'ncclDevKernel']) {
+      ns += step === 0 ? 400 * MS : US;
+      const durationNs = name.startsWith('nccl') ? (step === 0 ? 900 * MS : 10 * US) : MS;
+      lines.push(`KERNEL_DISPATCH,1,1,${name},${ns},${(ns += durationNs)}`);
+    }
+    ns += 5 * US;
+  });
+  const file = scratchPath('kernel_trace.csv');
+  fs.writeFileSync(file, lines.join('\n') + '\n');
+  const { steps, findings, idle } = await summaryOf(file);
+  assert.deepEqual([steps.count, steps.warmUp, findings], [20, 1, []]);
+  assert.ok(idle.every(({ cause }) => cause === 'unknown'));
 });
 
 test('launches that do not repeat make no steps', async () => {

@@ -49,7 +49,7 @@ function activity(row: IdleEvidence): string {
   if (row.why === Cause.CodeLoad) return `the runtime loaded code${call && ` in ${call}`}`;
   if (row.why === Cause.InCall) return `the host was in ${call}`;
   if (row.why === Cause.AfterWait) return `the host did its own work after ${call}`;
-  if (row.why === Cause.Unknown) return 'the capture shows nothing to explain it';
+  if (row.why === Cause.Unknown) return 'the host did something that the capture does not show';
   return 'the host launched nothing';
 }
 
@@ -67,32 +67,41 @@ class Worst {
   }
 }
 
+/** The gap is at no place in particular: the host's scheduler alone could have made it. */
+const isWaking = ({ why, callKind }: IdleEvidence): boolean =>
+  why === Cause.Queued ||
+  (why === Cause.InCall && (callKind === CALL_KIND.wait || callKind === CALL_KIND.launch));
+
+/** How long a gap the scheduler makes again and again in this capture, or 0. */
+function noiseNs({ idle }: Analysis): number {
+  const gaps = idle.flatMap(({ longest }) => longest.filter(({ row }) => isWaking(row)));
+  return gaps.map((gap) => gap.durationNs).sort((a, b) => b - a)[RECURS - 1] ?? 0;
+}
+
 /** Also returns a time in the middle of each stall. */
 export function stalls(analysis: Analysis, commands: Commands): [Finding[], number[]] {
+  const { steps } = analysis.summary;
   const worst = new Worst();
   const middles: number[] = [];
+  const ordinaryNs = Math.max(steps?.p50Ns ?? 0, 2 * noiseNs(analysis));
   for (const lane of analysis.idle) {
     const byReason = new Map<string, SteadyIdle['longest']>();
     for (const gap of lane.longest) {
       const { row, durationNs } = gap;
-      const hasCall = row.why !== Cause.AfterWait && row.call !== null;
-      const named =
-        innerRange(row, analysis) !== null ||
-        (hasCall && row.callKind !== CALL_KIND.wait && row.callKind !== CALL_KIND.launch);
-      // A busy host's scheduler alone makes gaps of tens of milliseconds, at no place in particular.
-      const floorNs = Math.max(named ? 20e6 : 50e6, analysis.summary.steps?.p50Ns ?? 0);
+      const inCall = row.why !== Cause.AfterWait && row.call !== null && !isWaking(row);
+      const named = inCall || innerRange(row, analysis) !== null;
+      const floorNs = named ? Math.max(20e6, ordinaryNs) : Math.max(50e6, 2 * ordinaryNs);
       const recurs = row.count >= RECURS && row.parts.percentile(0.5) > durationNs / 4;
       // Without steps, nothing tells a first launch from a late one.
-      const loads = row.why === Cause.CodeLoad && !analysis.summary.steps;
-      if (durationNs < Math.max(floorNs, Math.min(1e9, lane.spanNs / 50)) || recurs || loads)
-        continue;
+      if (recurs || (gap.loads && !steps)) continue;
+      if (durationNs < Math.max(floorNs, Math.min(1e9, lane.spanNs / 50))) continue;
       ensure(byReason, textKey(`${activity(row)}\0${row.range}`), () => []).push(gap);
     }
     for (const [reason, gaps] of byReason) {
       const [{ row, startNs, durationNs }] = gaps;
       if (awaitsRequests(row) && gaps.length >= RECURS) continue;
       middles.push(...gaps.map((gap) => gap.startNs + gap.durationNs / 2));
-      const more = gaps.length > 1 ? `, and ${gaps.length - 1} more times,` : '';
+      const more = gaps.length > 1 ? `, the longest of ${gaps.length} such gaps,` : '';
       worst.add(reason, {
         code: 'STALL',
         message:
@@ -122,21 +131,22 @@ const timesAStep = (count: number, { steps }: Analysis): number =>
 /**
  * Every loop that reads a result waits for it once, and takes a moment to wake. That is not worth a
  * finding, but the host's work after it is, and so are further waits and calls that are no waits.
+ * Returns the row that is most to blame, if any is.
  */
 function worthAvoiding(
   rows: IdleEvidence[],
   count: number,
   spanNs: number,
   analysis: Analysis,
-): boolean {
-  const waking = ({ why, callKind }: IdleEvidence): boolean =>
-    why === Cause.InCall && (callKind === CALL_KIND.wait || callKind === CALL_KIND.copy);
-  const workNs = sum(rows, (row) => (waking(row) ? 0 : usualNs(row)));
-  if (
-    workNs / count >= 50e3 ? workNs >= spanNs / 50 : workNs / count >= 10e3 && workNs >= spanNs / 10
-  )
-    return true;
-  return !(timesAStep(count, analysis) < 1.5) && sum(rows, usualNs) >= spanNs / 10;
+): IdleEvidence | undefined {
+  const work = rows.filter(
+    (row) => !isWaking(row) && !(row.why === Cause.InCall && row.callKind === CALL_KIND.copy),
+  );
+  const workNs = sum(work, usualNs);
+  const leastShare = workNs / count >= 50e3 ? 1 / 50 : 1 / 10;
+  if (workNs / count >= 10e3 && workNs >= leastShare * spanNs) return largest(work);
+  const onceAStep = timesAStep(count, analysis) < 1.5;
+  return !onceAStep && sum(rows, usualNs) >= spanNs / 10 ? largest(rows) : undefined;
 }
 
 export function recurringWaits(analysis: Analysis, commands: Commands): Finding[] {
@@ -153,8 +163,9 @@ export function recurringWaits(analysis: Analysis, commands: Commands): Finding[
     }
     for (const [call, rows] of byCall) {
       const count = Math.max(...rows.map((row) => row.count));
-      if (!worthAvoiding(rows, count, lane.spanNs, analysis)) continue;
-      const [row, costNs] = [largest(rows), sum(rows, usualNs)];
+      const row = worthAvoiding(rows, count, lane.spanNs, analysis);
+      if (!row) continue;
+      const costNs = sum(rows, usualNs);
       worst.add(call, {
         code: 'RECURRING_WAIT',
         message:

@@ -81,14 +81,17 @@ export function slowRanks(analysis: Analysis, commands: Commands): Finding[] {
   });
 }
 
-export function exposedCommunication({ summary }: Analysis, commands: Commands): Finding[] {
+export function exposedCommunication({ steadyOverlap }: Analysis, commands: Commands): Finding[] {
   // A trace that was cut down to its collectives has nothing to hide them behind.
-  const [worst] = summary.overlap
-    .filter((row) => row.computeNs > 0 && row.exposedCommunicationNs >= row.spanNs / 10)
+  const [worst] = steadyOverlap
+    .filter(
+      ({ computeNs, exposedCommunicationNs: ns, spanNs }) =>
+        computeNs > 0 && ns >= Math.max(computeNs / 9, spanNs / 50),
+    )
     .sort((a, b) => b.exposedCommunicationNs - a.exposedCommunicationNs);
   if (!worst) return [];
   const { communicationNs, exposedCommunicationNs: costNs, spanNs, device } = worst;
-  const where = summary.overlap.length > 1 && device !== null ? `GPU ${device}` : 'the GPU';
+  const where = steadyOverlap.length > 1 && device !== null ? `GPU ${device}` : 'the GPU';
   const message =
     `Communication is not hidden behind compute: ${where} spent ${duration(costNs)}, ` +
     `${share(costNs / spanNs)} of its time, on it alone. Only ${share(1 - costNs / communicationNs)} of it overlaps.`;

@@ -53,13 +53,16 @@ function groupsOf(statistics: StepStatistics): Group[] {
   return [...groups.values()];
 }
 
+const isCollective = ({ symbol = '' }: Pick<Part, 'symbol'>): boolean =>
+  kindOfKernel(symbol) === WorkKind.Communication;
+
 /** Time that may pass while a thread, a device or another rank wakes up. A busy host stretches it. */
 const isWaiting = ({ cause, call, range, symbol }: Part): boolean =>
   cause === Cause.Queued ||
   cause === Cause.Unknown ||
   (cause === Cause.Host && !range) ||
   (cause === Cause.InCall && call?.kind === CALL_KIND.wait) ||
-  (symbol !== undefined && kindOfKernel(symbol) === WorkKind.Communication);
+  isCollective({ symbol });
 
 /** The host's scheduler cannot make a kernel run longer, or a step do what others do not. */
 const isCertain = ({ part, usualNs }: Group): boolean =>
@@ -85,7 +88,8 @@ function whatTookLonger({ part, usualNs, partNs, count }: Group, summary: Summar
   const time = duration(partNs / count);
   if (kind !== 'idle') {
     const subject = `${partName(part, summary)}${fromSite(call?.site)}`;
-    if (usualNs > 0) return `${subject} takes ${time} longer in them`;
+    const hint = isCollective(part) ? ', as when another rank comes late' : '';
+    if (usualNs > 0) return `${subject} takes ${time} longer in them${hint}`;
     return `they spend ${time} in ${subject}, which the median step does not`;
   }
   if (call)

@@ -30,6 +30,8 @@ export interface LongGap {
   /** The kernel that ended it, and whose that was. */
   kernel: number;
   process: Process;
+  /** Code was loaded in it, or most likely was. */
+  loads: boolean;
 }
 
 export class IdleLane implements PieceTaker {
@@ -71,7 +73,8 @@ export class IdleLane implements PieceTaker {
     const gaps = warmUp ? this.warmUpGaps : this.steadyGaps;
     const durationNs = toNs - startNs;
     if (gaps.length === LONGEST && durationNs <= gaps[LONGEST - 1].durationNs) return;
-    gaps.push({ startNs, durationNs, row, kernel, process });
+    const loads = launcher.host.likelyLoadedBetween(startNs, toNs);
+    gaps.push({ startNs, durationNs, row, kernel, process, loads });
     gaps.sort((a, b) => b.durationNs - a.durationNs).splice(LONGEST);
   }
 

@@ -49,6 +49,7 @@ class Launches {
   readonly symbol: number[] = [];
   readonly shape: number[] = [];
   readonly startNs: number[] = [];
+  readonly submitNs: number[] = [];
   /** How long the device had been idle before each. */
   readonly gapNs: number[] = [];
   /** How many of the launches up to each were the first after a wait. */
@@ -60,6 +61,7 @@ class Launches {
     this.symbol.push(Math.floor(work.kernel[i] / 3));
     this.shape.push(work.shape[i]);
     this.startNs.push(work.startNs[i]);
+    this.submitNs.push(work.submitNs[i]);
     this.gapNs.push(Math.max(0, work.startNs[i] - this.reachNs));
     this.waits.push((this.waits.at(-1) ?? 0) + Number(this.watcher.next(work, i, host, true)));
     this.reachNs = this.waits.length > 1 ? Math.max(this.reachNs, work.endNs[i]) : work.endNs[i];
@@ -91,7 +93,11 @@ function candidatesIn(launches: Launches): Candidate[] {
       const even =
         turns.length >= Math.max(MIN_TURNS, 0.6 * lengths.length) ||
         lengths.every((other) => other === length);
-      if (even && length > 1) candidates.push({ symbol, shape, afterWait, places, turns, length });
+      // Layers repeat within one launch of a graph.
+      const launchedApart =
+        launches.submitNs[places[0]] !== launches.submitNs[places[places.length - 1]];
+      if (even && length > 1 && launchedApart)
+        candidates.push({ symbol, shape, afterWait, places, turns, length });
     };
     consider(all, undefined, false);
     const byShape = new Map<number, number[]>();

@@ -49,6 +49,11 @@ export class PatternCutter {
     if (++launched.count <= launched.usual) this.usualLaunches++;
   }
 
+  /** The present turn has had all of the usual launches. */
+  get turnIsFull(): boolean {
+    return this.usualLaunches === this.length;
+  }
+
   /** Returns whether the turn was a step. */
   endTurn(): boolean {
     const alike = this.usualLaunches >= LIKENESS * this.length;

@@ -1,4 +1,5 @@
 // The steps of one process, as they are found: from its ranges, or from its pattern of launches.
+import { isProfilerStep } from '../../model/range-names.js';
 import type { Range, StepRange } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
 import type { Selector } from '../../model/selection.js';
@@ -37,7 +38,7 @@ export abstract class ProcessSteps {
   protected admit(step: StepRun, fromNs: number, toNs: number): void {
     step.index = this.count++;
     if (!this.warming) return;
-    step.warmUp = this.host.loadedBetween(fromNs, toNs);
+    step.warmUp = this.host.likelyLoadedBetween(fromNs, toNs);
     this.steadyFromNs = step.warmUp ? Infinity : step.startNs;
   }
 }
@@ -98,6 +99,9 @@ export class RangeSteps extends ProcessSteps {
       const whole = selector.hasTime(range.startNs) && range.endNs <= selector.toNs;
       if (whole && (range.selected || step.kernels > 0)) {
         this.builder.finish(step, this.host, range.endNs);
+        // PyTorch's profiler opens one more step as it stops.
+        const isLast = left === 0 && settledNs === Infinity && step.index > 0;
+        step.stub = isLast && step.kernels === 0 && isProfilerStep(step.name);
         this.onStep(step);
       }
       return false;
@@ -116,6 +120,8 @@ const PAUSE_NS = 100e6;
 
 export class PatternSteps extends ProcessSteps {
   private current: StepRun | undefined;
+  /** `current` as it was when it had all its usual launches, if others have followed. */
+  private withoutTail: StepRun | undefined;
   /** When the device had done all that came before `current`. */
   private freeNs = -Infinity;
 
@@ -127,28 +133,33 @@ export class PatternSteps extends ProcessSteps {
   }
 
   addKernel(work: Work, i: number): void {
-    const { cutter } = this;
-    const previous = this.current;
-    if (cutter.startsTurn(work, i, this.host) || !previous) {
-      const followsStep = this.finishCurrent();
-      const launchNs = work.submitNs[i] < work.startNs[i] ? work.submitNs[i] : work.startNs[i];
-      const freeNs = (this.freeNs = Math.min(previous?.endNs ?? -Infinity, work.startNs[i]));
-      const paused = launchNs - freeNs > Math.max(PAUSE_NS, PAUSE_STEPS * cutter.pattern.turnNs);
+    const { cutter, current: previous } = this;
+    const launchNs = work.submitNs[i] < work.startNs[i] ? work.submitNs[i] : work.startNs[i];
+    const freeNs = Math.min(previous?.endNs ?? -Infinity, work.startNs[i]);
+    const paused = launchNs - freeNs > Math.max(PAUSE_NS, PAUSE_STEPS * cutter.pattern.turnNs);
+    const startsTurn = cutter.startsTurn(work, i, this.host);
+    if (startsTurn || !previous || (paused && cutter.turnIsFull)) {
+      const followsStep = this.finishCurrent(paused);
       const startNs = followsStep && !paused ? freeNs : Math.max(freeNs, launchNs);
+      this.freeNs = freeNs;
       this.current = new StepRun(this.process, cutter.pattern.name, work.threadId[i], startNs);
-    }
+    } else if (cutter.turnIsFull) this.withoutTail ??= this.builder.copyOf(previous);
     cutter.count(work.kernel[i]);
     this.builder.addKernel(this.current as StepRun, this.host, work, i);
   }
 
   settle(settledNs: number): void {
-    if (settledNs === Infinity) this.finishCurrent();
+    if (settledNs === Infinity) this.finishCurrent(true);
   }
 
-  /** Returns whether the kernels since the last cut made a step. A prompt's, say, do not. */
-  private finishCurrent(): boolean {
-    const step = this.current;
-    this.current = undefined;
+  /**
+   * Returns whether the kernels since the last cut made a step. A prompt's, say, do not. Where the
+   * loop `stops`, what follows the last step's usual launches is no part of it.
+   */
+  private finishCurrent(stops: boolean): boolean {
+    const step = (stops && this.withoutTail) || this.current;
+    this.current = this.withoutTail = undefined;
+    if (step) step.stub = stops && !this.cutter.turnIsFull;
     if (!this.cutter.endTurn() || !step) return false;
     this.builder.finish(step, this.host);
     this.admit(step, this.freeNs, step.endNs);

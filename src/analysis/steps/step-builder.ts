@@ -18,6 +18,8 @@ export class StepRun implements PartList {
   /** Counts from 0 in its process. */
   index = 0;
   warmUp = false;
+  /** The loop or the profiler stopped in it. It is counted, and has no part in statistics. */
+  stub = false;
   /** Until it is finished, the end of its kernels so far. */
   endNs: number;
   kernels = 0;
@@ -93,6 +95,15 @@ export class StepBuilder implements PieceTaker {
       step.endNs = rangeEndNs;
     }
     this.sums.close(step);
+  }
+
+  /** The step as it stands, which further kernels leave unchanged. */
+  copyOf(step: StepRun): StepRun {
+    this.sums.close(step);
+    const { process, name, threadId, startNs, parts } = step;
+    return Object.assign(new StepRun(process, name, threadId, startNs), step, {
+      parts: [...parts],
+    });
   }
 
   piece(cause: Cause, call: number, range: number, ns: number): void {

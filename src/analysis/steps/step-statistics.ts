@@ -62,8 +62,12 @@ export function medianParts(steps: readonly StepRun[]): Map<number, number> {
 export class StepStatistics {
   /** With warm-up. All else leaves it out. */
   count = 0;
+  warmUpCount = 0;
   readonly warmUps: StepRun[] = [];
   readonly wall = new Histogram();
+  /** From the end of one step to the end of the next in its process. */
+  readonly intervals = new Histogram();
+  private readonly lastEnds = new Map<Process, number>();
   readonly processes = new Map<Process, ProcessStatistics>();
   /** Each step has the chance `sampleShare` of being in it. */
   sample: StepRun[] = [];
@@ -76,7 +80,9 @@ export class StepStatistics {
 
   add(step: StepRun): void {
     this.count++;
+    if (step.stub) return;
     if (step.warmUp) {
+      this.warmUpCount++;
       if (this.warmUps.length < KEPT) this.warmUps.push(trimParts(step));
       return;
     }
@@ -84,6 +90,9 @@ export class StepStatistics {
     const own = ensure(this.processes, step.process, () => {
       return { wall: new Histogram(), compute: new Histogram(), own: new Histogram() };
     });
+    const intervalNs = step.endNs - (this.lastEnds.get(step.process) ?? NaN);
+    if (intervalNs >= 0) this.intervals.add(intervalNs);
+    this.lastEnds.set(step.process, step.endNs);
     this.wall.add(wallNs);
     own.wall.add(wallNs);
     own.compute.add(computeNs);

@@ -45,6 +45,8 @@ export interface StepsSummary {
   p90Ns: number | null;
   p99Ns: number | null;
   maxNs: number | null;
+  /** The median time from one step's end to the next's. It is below `p50Ns` where steps overlap. */
+  intervalNs: number | null;
   slowest: StepSummary[];
 }
 
@@ -103,12 +105,13 @@ export class Steps implements Sweep {
       name: this.name ?? rule.name,
       basis: rule.basis,
       count,
-      warmUp: count - wall.count,
+      warmUp: statistics.warmUpCount,
       totalNs,
       p50Ns,
       p90Ns: wall.count > 0 ? Math.round(wall.percentile(0.9)) : null,
       p99Ns,
       maxNs,
+      intervalNs: statistics.intervals.statistics().p50Ns,
       slowest: statistics
         .slowest()
         .slice(0, SLOWEST_LISTED)

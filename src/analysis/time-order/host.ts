@@ -56,6 +56,8 @@ export class HostThread {
 export class Host {
   /** When it started its runtime or loaded code. */
   readonly loads = new TimedRows(1);
+  /** See `LikelyLoads`. */
+  readonly likelyLoads = new TimedRows(1);
   hasCalls = false;
   /** It ran on ROCm, and so may have been in calls that the capture does not have. */
   hasRuntime = false;
@@ -76,8 +78,11 @@ export class Host {
   }
 
   loadedBetween(fromNs: number, toNs: number): boolean {
-    const at = this.loads.seek(toNs);
-    return at >= 0 && this.loads.data[at] >= fromNs;
+    return this.loads.hasBetween(fromNs, toNs);
+  }
+
+  likelyLoadedBetween(fromNs: number, toNs: number): boolean {
+    return this.loadedBetween(fromNs, toNs) || this.likelyLoads.hasBetween(fromNs, toNs);
   }
 
   merge(later: Host): void {

@@ -7,6 +7,7 @@ import type { Session } from '../../model/scopes.js';
 import type { Step, Timeline } from '../../model/timeline.js';
 import type { Analysis, Pass } from '../pass.js';
 import { HeldEvents } from './held-events.js';
+import { LikelyLoads } from './likely-loads.js';
 
 /** This many of the latest kernels and copies stay open to earlier ones that arrive late. */
 const WINDOW = 1 << 17;
@@ -55,16 +56,18 @@ export class TimeOrder implements Pass {
     'session-end',
   ] as const;
   private readonly held: HeldEvents;
+  private readonly sweeps: readonly Sweep[];
   private readonly sessions = new Map<Session, Progress>();
   private dueAt = 2 * WINDOW;
 
   /** A slice that starts `midway` hands nothing on, since an earlier slice may overlap any of it. */
   constructor(
     private readonly timeline: Timeline,
-    private readonly sweeps: readonly Sweep[],
+    sweeps: readonly Sweep[],
     private readonly midway = false,
   ) {
     this.held = new HeldEvents(timeline);
+    this.sweeps = [new LikelyLoads(timeline.scopes), ...sweeps];
   }
 
   add(step: Step): void {

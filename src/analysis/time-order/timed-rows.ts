@@ -54,6 +54,11 @@ export class TimedRows {
     return (low - 1) * stride;
   }
 
+  hasBetween(fromNs: number, toNs: number): boolean {
+    const at = this.seek(toNs);
+    return at >= 0 && this.data[at] >= fromNs;
+  }
+
   /** The time of the row after the one at `at`, or infinity. */
   nextNs(at: number): number {
     return at + this.stride < this.length ? this.data[at + this.stride] : Infinity;
