@@ -35,6 +35,9 @@ class HipArguments {
   uintptr_t graph() const { return At<uintptr_t>(places_.graph); }
   const void* freed() const { return At<const void*>(places_.freed); }
 
+  // Where a function that is kFromPool or kManaged puts the new block's address.
+  void* const* allocated() const { return At<void* const*>(0); }
+
   // What the call copies, fills or allocates; 0 if unknown. `traits` are the function's.
   uint64_t Bytes(uint32_t traits) const;
   CopyArguments Copy(uint32_t traits) const;

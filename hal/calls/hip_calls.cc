@@ -8,6 +8,7 @@
 
 #include "calls/copy_route.h"
 #include "calls/handle_numbers.h"
+#include "calls/hip_memory.h"
 #include "producer/pause.h"
 #include "producer/thread_context.h"
 
@@ -184,12 +185,13 @@ void FollowHandles(HipThread& hip, const HipFunction& function, int result) {
 bool Wants(const HipThread& hip, const HipFunction& function) {
   if (hip.function) return false;
   if (function.traits & kOnlyIfItStarts && LoadRelaxed(g_runtime_started)) return false;
-  return WantingEpoch() != 0 || ChangesHandles(function);
+  return WantingEpoch() != 0 || ChangesHandles(function) || ChangesMemory(function);
 }
 
 void Begin(HipThread& hip, const HipFunction& function, const HipArguments& arguments) {
   hip.function = &function;
   hip.new_stream = arguments.new_stream();
+  if (ChangesMemory(function)) BeginMemoryCall(function, arguments);
   if (const uint32_t epoch = WantingEpoch()) Open(hip, arguments, epoch);
   // Once HIP has destroyed the object, another thread's new one can have its address.
   if (function.traits & kDestroys) {
@@ -229,11 +231,15 @@ void EndHipCall(int result) {
   HipThread& hip = t_hip;
   const HipFunction& function = *std::exchange(hip.function, nullptr);
   if (function.kind == CallKind::kOther) FollowHandles(hip, function, result);
+  if (ChangesMemory(function)) EndMemoryCall(function, result);
   if (hip.context) Close(hip, function, result);
 }
 
+const HipFunction* CurrentHipFunction() { return t_hip.function; }
+
 void NoteRuntimeStart() {
   StoreRelaxed(g_runtime_started, true);
+  NoteStartInMemoryCall();
   NoteCodeLoad();
 }
 

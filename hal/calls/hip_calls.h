@@ -21,6 +21,9 @@ void EndHipCall(int result);
 // The preloaded symbols' way to do the first two. Returns whether EndHipCall must follow.
 bool BeginPreloadedCall(uint32_t function_index, const void* arguments);
 
+// The function that the calling thread is in, or null.
+const preload::HipFunction* CurrentHipFunction();
+
 // Says that hsa_init is running, which is how HIP starts.
 void NoteRuntimeStart();
 

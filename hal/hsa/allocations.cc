@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/clock.h"
+#include "calls/hip_memory.h"
 #include "hsa/api_table.h"
 #include "producer/stacks.h"
 
@@ -36,7 +37,8 @@ void Allocations::Begin(Handle handle, Handle pool, size_t bytes, MemoryEventTyp
   event.backing_id = handle;
   event.memory_type = event.device == kAbsent ? kHostLocal : kDeviceLocal;
   event.length = bytes;
-  if (event.device == kAbsent) event.flags = kPinnedMemory;
+  event.flags = calls::ClaimBlock(bytes, event.device == kAbsent);
+  if (event.device == kAbsent) event.flags |= kPinnedMemory;
   event.stack_id = TakeStack();
   std::lock_guard lock(mutex_);
   if (const auto known = references_.find(handle); known != references_.end()) {
@@ -83,6 +85,13 @@ Allocations::Hold Allocations::MappedAt(const void* address) const {
   if (after == mappings_.begin()) return nullptr;
   const auto& [start, mapping] = *std::prev(after);
   return Number(address) - start < mapping.bytes ? mapping.block : nullptr;
+}
+
+std::optional<uint32_t> Allocations::DeviceAt(const void* address) {
+  std::lock_guard lock(mutex_);
+  const auto reference = references_.find(Number(address));
+  const Hold block = reference == references_.end() ? MappedAt(address) : reference->second;
+  return block ? std::optional(block->device) : std::nullopt;
 }
 
 void Allocations::Retained(Handle handle, const void* address) {

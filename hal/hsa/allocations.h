@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
 #include "hsa/agents.h"
@@ -31,6 +32,9 @@ class Allocations {
   void Pinned(const void* address, size_t bytes);
   void Mapped(Handle handle, const void* address, size_t bytes);
   void Retained(Handle handle, const void* address);
+
+  // The device of the block that starts at `address` or is mapped there, if there is one.
+  std::optional<uint32_t> DeviceAt(const void* address);
 
   // These make the runtime's call themselves, and return its result.
   Result Release(Handle handle, Result (*release)(Handle));

@@ -1,5 +1,6 @@
 // Our versions of the runtime's allocators. A region and a pool are one object under two names,
 // and either function frees what either allocated.
+#include "calls/hip_memory.h"
 #include "hsa/api_table.h"
 #include "hsa/tool.h"
 
@@ -78,9 +79,26 @@ Result UnmapRange(void* address, size_t bytes) {
   return g_tool->virtual_memory.Unmap(address, bytes);
 }
 
+void HipAllocated(const void* address, uint64_t bytes, MemoryFlag flag) {
+  std::optional<uint32_t> device = kAbsent;
+  if (flag == kPartOfPool) {
+    device = g_tool->pool_memory.DeviceAt(address);
+    if (!device) device = g_tool->virtual_memory.DeviceAt(address);
+  }
+  // While a stream is captured into a graph, HIP gives out addresses that have no memory yet.
+  if (device) g_tool->hip_blocks.Allocated(address, bytes, flag, *device);
+}
+
+void HipFreed(const void* address, int64_t start_ns) {
+  g_tool->hip_blocks.Freed(address, start_ns);
+}
+
+constexpr calls::HipBlockListener kHipBlockListener = {HipAllocated, HipFreed};
+
 }  // namespace
 
 void InstallMemoryHooks() {
+  calls::SetHipBlockListener(&kHipBlockListener);
   Replace<PoolAllocate>(AllocateFromPool);
   Replace<RegionAllocate>(AllocateFromRegion);
   Replace<PoolFree>(Free<PoolFree>);

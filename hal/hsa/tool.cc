@@ -3,6 +3,7 @@
 
 #include "base/libraries.h"
 #include "calls/copy_route.h"
+#include "calls/hip_memory.h"
 #include "hsa/api_table.h"
 #include "hsa/dispatch_tap.h"
 #include "producer/connection.h"
@@ -79,12 +80,14 @@ extern "C" HALPROF_API bool OnLoad(const RootTable* tables, uint64_t, uint64_t,
 extern "C" HALPROF_API void OnUnload() {
   if (!__atomic_exchange_n(&g_intercepting, false, __ATOMIC_ACQ_REL)) return;
   calls::SetMemoryLocator(nullptr);
+  calls::SetHipBlockListener(nullptr);
   g_tool->poller.Pause();
   g_tool->queues.Abandon();
   g_tool->copies.Abandon();
   g_tool->pool_memory.Clear();
   g_tool->virtual_memory.Clear();
   g_tool->pinned_memory.Clear();
+  g_tool->hip_blocks.Clear();
   g_tool->live_memory.Clear();
   g_tool->watches.Clear();
   g_tool->kernels.Clear();

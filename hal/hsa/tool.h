@@ -3,6 +3,7 @@
 #include "hsa/agents.h"
 #include "hsa/allocations.h"
 #include "hsa/copies.h"
+#include "hsa/hip_blocks.h"
 #include "hsa/kernels.h"
 #include "hsa/poller.h"
 #include "hsa/queues.h"
@@ -22,6 +23,7 @@ struct Tool {
   Allocations pool_memory{agents, live_memory};
   Allocations virtual_memory{agents, live_memory};
   Allocations pinned_memory{agents, live_memory};
+  HipBlocks hip_blocks{live_memory};
   Poller poller{[this] {
     copies.HarvestAll(LockWait::kForever);
     return queues.Poll();

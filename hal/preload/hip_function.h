@@ -38,6 +38,9 @@ enum HipTrait : uint32_t {
   kDestroys = 1 << 10,       // Its stream or graph.
   kBeginsCapture = 1 << 11,
   kEndsCapture = 1 << 12,
+  kFromPool = 1 << 13,  // It allocates from a pool of HIP's.
+  kOnHost = 1 << 14,    // It allocates or pins host memory.
+  kManaged = 1 << 15,
 };
 
 // The byte offsets of the arguments that halprof reads.

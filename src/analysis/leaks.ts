@@ -49,8 +49,13 @@ export class LeakFinder {
 
   constructor(private readonly timeline: Timeline) {}
 
-  add({ chunk, process, kernels }: Step): void {
-    if (kernels) this.clockOf(process).add(kernels, this.timeline.scopes.symbols);
+  add(step: Step): void {
+    const { chunk, process, kernels } = step;
+    const { scopes, selector } = this.timeline;
+    // Weights would grow through all of a run that was only the kernels which load them.
+    if (selector.leavesHoles && chunk.type === 'dispatch-events')
+      this.clockOf(process).addUnselected(step, selector);
+    else if (kernels) this.clockOf(process).add(kernels, scopes.symbols);
     else if (chunk.type === 'memory-events') this.countDropped(process, chunk.droppedRecords);
   }
 

@@ -1,7 +1,11 @@
 // When a process launched its kernels. Leaks are judged against work done and not against time, so
 // that neither a slow start nor an idle server counts as a large part of the run.
+import { DispatchEventWord } from '../format/generated/words.js';
+import { isZero, nsSince, wordsOf } from '../format/words.js';
+import type { Selector } from '../model/selection.js';
 import { Timing, type Spans } from '../model/spans.js';
 import { symbolOfKernel, type Symbols } from '../model/symbols.js';
+import type { Step } from '../model/timeline.js';
 
 /** Between half and all of this many launches are kept, which places each within about 1%. */
 const MAX_SAMPLES = 4096;
@@ -34,6 +38,18 @@ export class WorkClock {
       if (symbols.symbol(symbolOfKernel(kernels.kernel[i])).startsWith(RUNTIME_KERNEL)) continue;
       this.samples.push({ hash, ns });
       limit = this.thin();
+    }
+  }
+
+  /** Takes every dispatch of a chunk that is in the window, whatever its name or range. */
+  addUnselected({ chunk, process }: Step, selector: Selector): void {
+    const { words, step, end } = wordsOf(chunk.payload);
+    for (let at = DispatchEventWord.submitTimeNs; at < end; at += step) {
+      const ns = nsSince(words, at, process.session.origin);
+      const hash = hashOf(words[at], words[at + 1]);
+      if (hash >= this.hashLimit || isZero(words, at) || !selector.hasTime(ns)) continue;
+      this.samples.push({ hash, ns });
+      this.thin();
     }
   }
 

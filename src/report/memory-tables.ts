@@ -1,6 +1,7 @@
 // The tables of leaks and of memory.
 import type { MemoryPlace } from '../analysis/memory-sites.js';
 import type { Summary } from '../analysis/summary.js';
+import { textKey } from '../base/text-key.js';
 import { deviceColumn, varies } from './columns.js';
 import { table, type Column, type Table } from './table.js';
 import { bytes, duration, integer, ordinal } from '../base/units.js';
@@ -10,6 +11,8 @@ export const siteLabel = ({ site, runtime }: MemoryPlace & { runtime?: boolean }
   site ?? (runtime ? "(the runtime's own)" : '(no stack)');
 
 function placeColumns(summary: Summary, rows: MemoryPlace[]): Column<MemoryPlace>[] {
+  const places = rows.map((row) => [row.host, row.device, row.pid, row.memory, siteLabel(row)]);
+  const needsKind = new Set(places.map((place) => textKey(place.join()))).size < rows.length;
   return [
     {
       title: 'Pid',
@@ -27,7 +30,7 @@ function placeColumns(summary: Summary, rows: MemoryPlace[]): Column<MemoryPlace
       title: 'Kind',
       cell: (row) => row.kind,
       kind: 'text',
-      when: varies(rows, (row) => row.kind),
+      when: needsKind,
       optional: 1,
     },
   ];

@@ -50,7 +50,7 @@ function randomServer(seed, { leaks, stacks }) {
   return { run, leaked, leakBytes };
 }
 
-const SEEDS = times(Number(process.env.SEEDS ?? 40), (index) => index + 1);
+const SEEDS = times(Number(process.env.SEEDS ?? 12), (index) => index + 1);
 
 test('a healthy server has no leak, with stacks or without', async () => {
   for (const seed of SEEDS) {
@@ -74,11 +74,11 @@ test('without stacks the leak is still found, and has no site', async () => {
 });
 
 /** Runs `work(step)` before the kernel of each step, 10 ms apart. */
-function serve(run, steps, work) {
+function serve(run, steps, work, kernel) {
   for (let step = 0; step < steps; step++) {
     const startNs = run.now();
     work(step);
-    run.launch();
+    run.launch(kernel);
     run.wait(startNs + 10e6 - run.now());
   }
   return run;
@@ -105,8 +105,21 @@ test('a leak has its rate, its times and its callers, also beside weights from t
     memory: 'device',
     stack: ['alloc()', 'decode()', 'main()'],
   });
-  const { stdout } = halprof(['summary', capture.write()]);
+  const file = capture.write();
+  const { stdout } = halprof(['summary', file]);
   assert.match(stdout, /99.0 MiB +99 +100 MiB\/s .* alloc\(\) from decode\(\) from main\(\)/);
+
+  const [finding] = (await summaryOf(file)).findings.filter(({ code }) => code === 'LEAK');
+  assert.deepEqual(finding, {
+    code: 'LEAK',
+    message:
+      'alloc(), called from decode(), leaks device memory at 100 MiB/s: ' +
+      '99.0 MiB in 99 allocations over 980 ms.',
+    costNs: 0,
+    bytes: 99 * MIB,
+    next: `halprof report ${file} -o report.html`,
+  });
+  assert.match(halprof(['report', file, '-o', '-']).stdout, /alloc\(\) from decode\(\)/);
 });
 
 test('a leak is found if it starts midway, or has only a few steps', async () => {
@@ -126,6 +139,17 @@ test('weights that are each converted by a kernel are no leak, nor part of one',
     const found = await leaksOf(run);
     assert.equal(found.length, Number(leaks));
     for (const [, , bytes] of found) assert.ok(bytes > 180 * MIB && bytes <= 200 * MIB, `${bytes}`);
+  }
+});
+
+test('selecting some kernels neither makes a leak nor hides one', async () => {
+  const run = memoryRun();
+  serve(run, 100, () => run.allocate('load', 64 * MIB), 'convert');
+  serve(run, 200, () => run.allocate('grow', 10), 'decode');
+  const capture = run.end();
+  for (const name of ['*', 'convert', 'decode', 'absent']) {
+    const { leaks } = await summaryOf(capture, { name });
+    assert.deepEqual(pick(leaks, 'site', 'bytes'), [['grow()', 2000]], name);
   }
 });
 

@@ -38,6 +38,10 @@ async function assertExact(t, file, logged) {
   // With no GPU backend, llama.cpp would run on the CPU, and an empty log would match.
   const norms = summary.kernels.filter(({ name }) => name.includes('rms_norm_f32<'));
   assert.ok(norms.reduce((sum, { count }) => sum + count, 0) >= 2 * SHAPE.layers * TOKENS);
+  assert.deepEqual(summary.leaks, []);
+  // The server's second session began long after its model was loaded.
+  const own = summary.memoryBySite.filter(({ site, memory }) => site && memory === 'device');
+  assert.ok(own.reduce((sum, { peakBytes }) => sum + peakBytes, 0) > 2 ** 20);
   t.diagnostic(`${count} dispatches of ${summary.kernels.length} kernels`);
 }
 
