@@ -1,6 +1,7 @@
 // What the commands that read captures share.
 import { Writable } from 'node:stream';
 import type { Capture, Completeness } from '../api/capture.js';
+import { isUnknownCompleteness } from '../model/problems.js';
 import { openCapture } from '../api/functions.js';
 import type { Selection } from '../model/selection.js';
 import { outlineOf } from '../model/outline.js';
@@ -102,7 +103,10 @@ export async function writeOutput(
   try {
     const output = path === '-' ? standardOutput : path;
     const { problems } = await withProgress((onProgress) => write(output, onProgress));
-    for (const { code, message } of problems) complain(`incomplete capture: ${code}: ${message}`);
+    for (const problem of problems) {
+      const verdict = isUnknownCompleteness(problem) ? '' : 'incomplete capture: ';
+      complain(`${verdict}${problem.code}: ${problem.message}`);
+    }
   } catch (error) {
     if (!readerLeft) throw error;
   }

@@ -10,7 +10,10 @@ import type { Process } from './scopes.js';
 export interface Build {
   /** 32 hexadecimal digits. */
   hash: string | null;
-  /** These two are null where there is a hash, since any number of executables may share it. */
+  /**
+   * These two are null where there is a hash, since any number of executables may share it. All
+   * three are null in another tool's trace, which does not tell builds apart.
+   */
   pid: number | null;
   executableId: string | null;
 }
@@ -18,7 +21,7 @@ export interface Build {
 /** Numbers each distinct build, across all sessions and processes. */
 export class Builds {
   readonly list: Build[] = [];
-  private readonly hashed = new Map<string, number>();
+  private readonly hashed = new Map<string | null, number>();
   private readonly executables = new Map<Process, IdTable>();
 
   /** Takes in a chunk of `executables`. */
@@ -41,7 +44,11 @@ export class Builds {
   /** Makes a build of an executable that `tableOf` lacks. */
   addUnhashed(process: Process, low: number, high: number): number {
     const executableId = String((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0));
-    const index = this.list.push({ hash: null, pid: process.pid, executableId }) - 1;
+    const add = (pid: number | null, id: string | null): number =>
+      this.list.push({ hash: null, pid, executableId: id }) - 1;
+    const index = process.session.facts.importedFrom
+      ? ensure(this.hashed, null, () => add(null, null))
+      : add(process.pid, executableId);
     this.tableOf(process).set(low, high, 0, index);
     return index;
   }

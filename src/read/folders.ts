@@ -9,6 +9,9 @@ const MAY_BE_A_CAPTURE = /\.(halprof|ireeprof|json|[ct]sv|db|rpd|sqlite3?)(\.gz)
 /** If one of these cannot be read, passing over it would hide a loss. */
 const MUST_BE_A_CAPTURE = /(\.(halprof|ireeprof|rpd|pt\.trace\.json)|kernel_trace\.csv)(\.gz)?$/i;
 
+/** rocprofiler-compute joins its passes in this file, so the tables beside it repeat its kernels. */
+const JOINED_PASSES = 'pmc_perf.csv';
+
 export interface FoundFile {
   path: string;
   /** It was only found in a folder, and is passed over if it is no capture. */
@@ -26,6 +29,8 @@ export async function filesIn(folder: string, depth = 0): Promise<FoundFile[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
     throw wrapError(`cannot open ${folder}`, error);
   });
+  if (entries.some(({ name }) => name === JOINED_PASSES))
+    return [{ path: join(folder, JOINED_PASSES), optional: false }];
   const found: FoundFile[][] = [];
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const path = join(folder, entry.name);

@@ -117,8 +117,9 @@ export async function openSource(paths: string | readonly string[]): Promise<Cap
     await Promise.all([...files.values()].map((file) => file.close()));
     throw error;
   }
-  return new FileSource(
-    [...files.values()].filter((file) => !imported?.passedOver.has(file)),
-    imported,
-  );
+  for (const file of imported?.passedOver ?? []) {
+    files.delete(file.identity);
+    await file.close();
+  }
+  return new FileSource([...files.values()], imported);
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Analysis } from '../analysis/pass.js';
 import type { Summary } from '../analysis/summary.js';
 import { deviceLabel } from './columns.js';
-import { counted } from '../model/problems.js';
+import { counted, isUnknownCompleteness } from '../model/problems.js';
 import { endOf, histogramChart, timeChart, type Axis, type TimeChart } from './charts.js';
 import { kernelTable, SOURCES } from './kernel-table.js';
 import { html, Markup, type Content } from './markup.js';
@@ -63,7 +63,9 @@ function completeness({ complete, problems }: Summary): Markup {
     </div>`;
   }
   return html`<div class="verdict bad">
-    <strong>Incomplete: ${counted(problems.length, 'problem')}</strong>
+    <strong
+      >${problems.every(isUnknownCompleteness) ? 'Completeness unknown' : `Incomplete: ${counted(problems.length, 'problem')}`}</strong
+    >
     <ul>
       ${problems.map(({ code, message }) => html`<li><code>${code}</code> ${message}</li>`)}
     </ul>

@@ -1,7 +1,7 @@
 import type { Summary } from '../analysis/summary.js';
 import type { NameOptions } from '../base/short-name.js';
 import { bytes, duration } from '../base/units.js';
-import { counted, type Problem } from '../model/problems.js';
+import { counted, isUnknownCompleteness, type Problem } from '../model/problems.js';
 import { headlines } from './answers.js';
 import { kernelsIn, tableNamer } from './kernel-names.js';
 import { kernelTable, SOURCES } from './kernel-table.js';
@@ -22,7 +22,9 @@ export function problemLines(
 ): string[] {
   if (problems.length === 0) return [];
   return [
-    `INCOMPLETE ${what}: ${counted(problems.length, 'problem')}`,
+    problems.every(isUnknownCompleteness)
+      ? `Whether the ${what} is complete is unknown`
+      : `INCOMPLETE ${what}: ${counted(problems.length, 'problem')}`,
     ...problems.flatMap(({ code, message }) => paragraph(`${code}: ${message}`, width, '  ')),
   ];
 }

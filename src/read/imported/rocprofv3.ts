@@ -1,16 +1,35 @@
 // What rocprofv3's three formats have in common: the names of its domains and operations.
 import { ensure } from '../../base/maps.js';
 import { COPY_DIRECTION, MEMORY_EVENT_TYPE } from '../../format/generated/layouts.js';
+import { MemoryFlag } from '../../format/generated/words.js';
+import { ABSENT } from '../../format/layout.js';
 import { directionIn } from './call-kinds.js';
-import type { Timed, Trace, TraceProcess } from './trace.js';
+import type { CallDetails, Timed, Trace, TraceProcess } from './trace.js';
 
 /** Calls of ROCTx that are traced beside its ranges, and are none. */
 const NOT_A_RANGE = /^roctx(RangePop|RangeStop|GetThreadId)$/;
 
-/** Adds a HIP call or a ROCTx range. Other libraries' calls, such as HSA's, are left out. */
-export function addRegion(trace: Trace, event: Timed, domain: string, name: string): void {
-  if (/^HIP_RUNTIME/i.test(domain)) trace.call(event, trace.texts.id(name));
-  else if (/^MARKER_CORE/i.test(domain) && !NOT_A_RANGE.test(name)) trace.marker(event, name);
+/** Work cites the innermost call that is traced, so where HSA is, it cites one of these. */
+const SUBMITS_WORK = /^hsa_(signal_store_|amd_memory_(async_copy|fill))/;
+/** The calls of RCCL that launch its kernels. */
+const COMMUNICATES = /^nccl(All|Reduce|Broadcast|Bcast|Gather|Scatter|Send|Recv|GroupEnd)/;
+
+/** What HIP's functions call the bytes that they copy, fill or allocate, and a copy's direction. */
+export const CALL_ARGUMENTS = { bytes: ['sizeBytes', 'size'], direction: 'kind' };
+
+/** Adds a call or a ROCTx range. Calls that neither are HIP's nor submit work are left out. */
+export function addRegion(
+  trace: Trace,
+  event: Timed,
+  domain: string,
+  name: string,
+  details?: CallDetails,
+): void {
+  if (/^MARKER_CORE/i.test(domain)) {
+    if (!NOT_A_RANGE.test(name)) trace.marker(event, name);
+  } else if (/^HIP_RUNTIME/i.test(domain) || SUBMITS_WORK.test(name)) {
+    trace.call(event, trace.texts.id(name), details);
+  } else if (COMMUNICATES.test(name)) trace.operator(event, trace.texts.id(name), 0);
 }
 
 /** A copy's direction, and which of its two agents is the GPU that it counts for. */
@@ -35,6 +54,8 @@ export function addAllocation(
     return;
   trace.memory(event, {
     ...details,
+    // What the runtime allocates on a CPU is pinned.
+    flags: !frees && details.device === ABSENT ? MemoryFlag.PinnedMemory : 0,
     type: MEMORY_EVENT_TYPE[frees ? 'buffer-free' : 'buffer-allocate'],
   });
 }

@@ -29,6 +29,7 @@ export const enum HostCell {
   MemoryType = Name,
   Address = Correlation,
   Device = Shapes,
+  MemoryFlags = Direction,
   PoolUsedBytes = Grid,
   PoolBytes = Workgroup,
 }

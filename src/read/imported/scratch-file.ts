@@ -4,12 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { wrapping } from '../../base/errors.js';
 
+export const CANNOT_WRITE = 'cannot write a temporary file (TMPDIR chooses the folder)';
+
 /** A temporary file, made at the first write. It has no name, so it goes when its process does. */
 export class ScratchFile {
   private opened: number | undefined;
   size = 0;
 
-  get descriptor(): number {
+  private get descriptor(): number {
     if (this.opened === undefined) {
       const path = join(tmpdir(), `halprof-${randomUUID()}`);
       this.opened = openSync(path, 'wx+', 0o600);
@@ -20,9 +22,7 @@ export class ScratchFile {
 
   /** Returns where the bytes start. */
   append(bytes: NodeJS.ArrayBufferView): number {
-    wrapping(`cannot write a temporary file in ${tmpdir()} (TMPDIR chooses the folder)`, () =>
-      writeFileSync(this.descriptor, bytes),
-    );
+    wrapping(CANNOT_WRITE, () => writeFileSync(this.descriptor, bytes));
     this.size += bytes.byteLength;
     return this.size - bytes.byteLength;
   }

@@ -18,6 +18,8 @@ export interface TraceProcess {
   pid: number;
   rank: number | null;
   title: string;
+  /** How many kernels it has so far. */
+  kernels: number;
   threadNames: Map<number, string>;
   /** The correlation ids of its graph launches. */
   graphLaunches: Set<number>;
@@ -49,7 +51,7 @@ export interface DevicePlace {
 
 export interface KernelDetails extends DevicePlace {
   name: number;
-  /** Unique in its process and above 0. Counters need it. */
+  /** Counts up in its process, from 1. Counters need it. */
   dispatchId?: number;
   /** The `correlation` of the range that launched it, for when its call is not in the trace. */
   owner?: number;
@@ -63,6 +65,8 @@ export interface KernelDetails extends DevicePlace {
 export interface MemoryDetails {
   /** A `MEMORY_EVENT_TYPE`. */
   type: number;
+  /** `MemoryFlag`s. */
+  flags?: number;
   device: number;
   address: number;
   bytes: number;
@@ -78,12 +82,18 @@ export interface Registers {
   waveSize?: number;
 }
 
+/** 0 for what is no count. */
+const whole = (value = 0): number => (value > 0 && value < 2 ** 63 ? Math.floor(value) : 0);
+
+/** A time that is further from the origin than a record can hold is no time. */
+const isTimed = ({ startNs, durationNs }: Timed): boolean =>
+  Math.abs(startNs) + Math.abs(durationNs) < 2 ** 61;
+
 /** Where a dispatch is sorted to, and so where its counters must be. */
-export const placeOf = ({ startNs, durationNs }: Timed): number =>
-  Number.isFinite(startNs + durationNs) ? startNs : UNTIMED;
+export const placeOf = (event: Timed): number => (isTimed(event) ? event.startNs : UNTIMED);
 
 /** `by-call` is as the launch call took it. `swapped` is work-items, given as the workgroup. */
-export type GridUnit = 'work-items' | 'workgroups' | 'by-call' | 'swapped';
+export type GridUnit = 'work-items' | 'by-call' | 'swapped';
 
 /** What PyTorch's `emit_nvtx` appends to an operator's name. */
 const OPERATOR_DETAILS = /, (?:seq|op_id|sizes) = /;
@@ -131,6 +141,7 @@ export class Trace {
       pid: 0,
       rank: null,
       title: '',
+      kernels: 0,
       threadNames: new Map(),
       graphLaunches: new Set(),
     };
@@ -194,7 +205,7 @@ export class Trace {
     if (at < 0) return;
     if (traits.launchesGraph) event.process.graphLaunches.add(event.correlation);
     const { cells } = this.hostRows;
-    cells[at + HostCell.Bytes] = details.bytes || 0;
+    cells[at + HostCell.Bytes] = whole(details.bytes);
     cells[at + HostCell.Direction] = details.direction || traits.direction;
     cells[at + HostCell.Grid] = details.grid ?? 0;
     cells[at + HostCell.Workgroup] = details.workgroup ?? 0;
@@ -205,11 +216,12 @@ export class Trace {
     if (at < 0) return;
     const { cells } = this.hostRows;
     cells[at + HostCell.MemoryType] = details.type;
+    cells[at + HostCell.MemoryFlags] = details.flags ?? 0;
     cells[at + HostCell.Device] = details.device;
-    cells[at + HostCell.Address] = details.address || 0;
-    cells[at + HostCell.Bytes] = details.bytes || 0;
-    cells[at + HostCell.PoolUsedBytes] = details.poolUsedBytes || 0;
-    cells[at + HostCell.PoolBytes] = details.poolBytes || 0;
+    cells[at + HostCell.Address] = whole(details.address);
+    cells[at + HostCell.Bytes] = whole(details.bytes);
+    cells[at + HostCell.PoolUsedBytes] = whole(details.poolUsedBytes);
+    cells[at + HostCell.PoolBytes] = whole(details.poolBytes);
   }
 
   /** `describe` is called for the first dispatch of each kernel. */
@@ -221,27 +233,28 @@ export class Trace {
   kernel(event: Timed, details: KernelDetails): number {
     const at = this.deviceRow(DeviceKind.Kernel, event, details);
     const { cells } = this.deviceRows;
+    event.process.kernels++;
     cells[at + DeviceCell.Name] = details.name;
-    cells[at + DeviceCell.DispatchId] = details.dispatchId || 0;
+    cells[at + DeviceCell.DispatchId] = whole(details.dispatchId);
     cells[at + DeviceCell.Owner] = details.owner || 0;
     cells[at + DeviceCell.SubmitNs] = details.submitNs ?? NaN;
     cells[at + DeviceCell.Grid] = details.grid ?? 0;
     cells[at + DeviceCell.Workgroup] = details.workgroup ?? 0;
-    cells[at + DeviceCell.GroupBytes] = details.groupBytes || 0;
-    cells[at + DeviceCell.PrivateBytes] = details.privateBytes || 0;
+    cells[at + DeviceCell.GroupBytes] = whole(details.groupBytes);
+    cells[at + DeviceCell.PrivateBytes] = whole(details.privateBytes);
     return placeOf(event);
   }
 
   /** `bytes` is 0 or NaN if unknown, and `direction` a `COPY_DIRECTION`. */
   copy(event: Timed, place: DevicePlace, bytes: number, direction: number): void {
     const at = this.deviceRow(DeviceKind.Copy, event, place);
-    this.deviceRows.cells[at + DeviceCell.Bytes] = bytes || 0;
+    this.deviceRows.cells[at + DeviceCell.Bytes] = whole(bytes);
     this.deviceRows.cells[at + DeviceCell.Direction] = direction;
   }
 
   fill(event: Timed, place: DevicePlace, bytes: number): void {
     const at = this.deviceRow(DeviceKind.Fill, event, place);
-    this.deviceRows.cells[at + DeviceCell.Bytes] = bytes || 0;
+    this.deviceRows.cells[at + DeviceCell.Bytes] = whole(bytes);
   }
 
   /** Values of a dispatch whose `placeOf` is `place`. Those of one name add up. */
@@ -260,13 +273,12 @@ export class Trace {
         rows.cells[at + DeviceCell.StartNs] = place;
         rows.cells[at + DeviceCell.Kind] = DeviceKind.Counters;
         rows.cells[at + DeviceCell.Process] = process.index;
-        rows.cells[at + DeviceCell.DispatchId] = dispatchId;
+        rows.cells[at + DeviceCell.DispatchId] = whole(dispatchId);
         [next, end] = [at + DeviceCell.FirstCounter, at + DeviceCell.WIDTH];
       }
       rows.cells[next++] = name;
       rows.cells[next++] = value;
-      const whole = Number.isInteger(value) && value >= 0 && value < 2 ** 63;
-      counterIsFloat.set(name, !whole || (counterIsFloat.get(name) ?? false));
+      counterIsFloat.set(name, value !== whole(value) || (counterIsFloat.get(name) ?? false));
     }
   }
 
@@ -276,8 +288,9 @@ export class Trace {
   }
 
   /** Notes an event's times, and returns whether it has any. */
-  private admit({ startNs, durationNs }: Timed): boolean {
-    if (!Number.isFinite(startNs + durationNs)) {
+  private admit(event: Timed): boolean {
+    const { startNs, durationNs } = event;
+    if (!isTimed(event)) {
       this.untimedEvents++;
       return false;
     }

@@ -6,6 +6,7 @@ import { baseOf } from '../../../format/words.js';
 import { DeviceCell, HostCell } from '../rows.js';
 import type { Trace } from '../trace.js';
 import { DeviceRecords } from './device-records.js';
+import { earlierMemory } from './earlier-memory.js';
 import { numberGraphs } from './graphs.js';
 import { HostRecords } from './host-records.js';
 import { lossSigns } from './loss-signs.js';
@@ -80,7 +81,7 @@ export async function convert(trace: Trace, session: StoredSession): Promise<voi
   const timed = trace.firstNs <= trace.lastNs;
   let originNs = trace.originNs ?? 0n;
   // In a record, time 0 means unknown, so a trace that starts there is moved on by a microsecond.
-  if (timed && originNs + BigInt(trace.firstNs) <= 0n) originNs = BigInt(1000 - trace.firstNs);
+  if (timed && originNs + BigInt(trace.firstNs) <= 1n) originNs = BigInt(1000 - trace.firstNs);
   const [beginNs, endNs] = [trace.firstNs, trace.lastNs].map((ns) =>
     timed ? originNs + BigInt(ns) : 0n,
   );
@@ -109,11 +110,13 @@ export async function convert(trace: Trace, session: StoredSession): Promise<voi
   session.write('clock-correlations', 0, samples);
 
   const graphs = numberGraphs(trace);
+  const earlier = earlierMemory(trace, beginNs);
   const processes = trace.processes.map(({ index, pid, rank, title, threadNames }) => {
     const id = index + 1;
     const threads = [...threadNames].map(([threadId, name]) => ({ threadId, name }));
     session.write('processes', id, [{ pid, rank, title }]);
     session.write('threads', id, threads);
+    session.write('earlier-memory', id, earlier[index]);
     const host = new HostRecords(trace, baseOf(originNs));
     return { id, host, device: new DeviceRecords(trace, baseOf(originNs), host, graphs[index]) };
   });

@@ -27,10 +27,11 @@ export class DeviceRecords {
   /** Not yet written. The tools name no code objects, so each kernel is an executable of its own. */
   readonly executables: Partial<ExecutableRecord>[] = [];
   readonly functions: Partial<FunctionRecord>[] = [];
-  kernelCount = 0;
+  private kernelCount = 0;
   /** How many kernels have no launch call in the trace. */
   unlaunchedKernels = 0;
   private copyCount = 0;
+  private readonly dispatchIds = { least: Infinity, most: 0 };
   private readonly named = new Set<number>();
 
   /** `graphs` gives the graph of each graph launch, by its correlation id. */
@@ -43,6 +44,12 @@ export class DeviceRecords {
     this.dispatches = new RecordBatch('dispatch-events', origin);
     this.copies = new RecordBatch('queue-device-events', origin);
     this.counters = new CounterRecords(trace);
+  }
+
+  /** How many numbers are missing between its first and its last dispatch id. */
+  get skippedDispatchIds(): number {
+    const { least, most } = this.dispatchIds;
+    return Math.max(0, most - least + 1 - this.kernelCount);
   }
 
   add(row: Row): void {
@@ -61,13 +68,16 @@ export class DeviceRecords {
     const { words } = dispatches;
     const owner = launch ? undefined : this.host.owners.get(cells[at + Cell.Owner]);
     const correlation = cells[at + Cell.Correlation];
+    const [dispatchId, { dispatchIds }] = [cells[at + Cell.DispatchId], this];
+    dispatchIds.least = Math.min(dispatchIds.least, dispatchId);
+    dispatchIds.most = Math.max(dispatchIds.most, dispatchId);
     this.kernelCount++;
     const timed = setTicks(dispatches, to + Word.startTick, row);
     if (!timed) words[to + Word.source] = TIMING_FLAW.untimed << 16;
     const submitNs = submitTime(row, launch);
     if (!Number.isNaN(submitNs)) dispatches.setTime(to + Word.submitTimeNs, submitNs);
     dispatches.setLong(to + Word.executableId, this.executableOf(cells[at + Cell.Name]));
-    dispatches.setLong(to + Word.eventId, cells[at + Cell.DispatchId] || this.kernelCount);
+    dispatches.setLong(to + Word.eventId, dispatchId || this.kernelCount);
     dispatches.setLong(to + Word.rangeId, launch?.rangeId ?? owner?.id ?? 0);
     dispatches.setLong(to + Word.correlationId, correlation);
     dispatches.setLong(to + Word.callId, launch?.callId ?? 0);
@@ -85,7 +95,7 @@ export class DeviceRecords {
       words[to + Word.graphNode] = launch.kernels++;
     }
     if (this.trace.counterIsFloat.size === 0) return;
-    this.counters.dispatches.set(cells[at + Cell.DispatchId], {
+    this.counters.dispatches.set(dispatchId, {
       dispatchEventId: unsignedAt(words, to + Word.eventId),
       executableId: unsignedAt(words, to + Word.executableId),
       functionOrdinal: 0,
@@ -118,8 +128,7 @@ export class DeviceRecords {
     if (first === 0 || second === 0) return;
     const grid = sizes[gridUnit === 'swapped' ? second : first];
     const workgroup = sizes[gridUnit === 'swapped' ? first : second];
-    const inWorkItems =
-      gridUnit === 'by-call' ? launch?.traits.gridInWorkItems : gridUnit !== 'workgroups';
+    const inWorkItems = gridUnit !== 'by-call' || launch?.traits.gridInWorkItems;
     const { words } = this.dispatches;
     for (let i = 0; i < 3; i++) {
       const workItems = inWorkItems ? grid[i] : grid[i] * workgroup[i];

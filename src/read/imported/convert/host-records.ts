@@ -15,6 +15,7 @@ import type { CallTraits } from '../call-kinds.js';
 import { HostCell as Cell, HostKind } from '../rows.js';
 import type { Row } from '../sorted-rows.js';
 import type { Trace } from '../trace.js';
+import { LaunchTally } from './loss-signs.js';
 import { Recent } from './recent.js';
 import { RecordBatch } from './record-batch.js';
 
@@ -44,8 +45,10 @@ export interface Launch {
   workgroup: number;
   /** How many kernels it has been joined to. */
   kernels: number;
-  /** Whether it counts in `barrenLaunches`. */
-  awaited: boolean;
+  /** Its number in `tally` until work is joined to it, and otherwise 0. */
+  awaited: number;
+  /** The call that it was made inside. The work of such a pair may cite either. */
+  outer: Launch | undefined;
 }
 
 interface Thread {
@@ -73,9 +76,7 @@ export class HostRecords {
   /** By their correlation ids. */
   readonly launches = new Recent<Launch>();
   readonly owners = new Recent<OpenRange>();
-  /** How many launches have had no work on a device joined to them. */
-  barrenLaunches = 0;
-  launchCount = 0;
+  readonly tally = new LaunchTally();
 
   private readonly threads = new Map<number, Thread>();
   private readonly ends = new Heap<OpenRange>((a, b) => (a.endNs - b.endNs || b.id - a.id) < 0);
@@ -97,13 +98,13 @@ export class HostRecords {
   add(row: Row): void {
     const { cells, at } = row;
     const kind: HostKind = cells[at + Cell.Kind];
-    if (kind === HostKind.Memory) return this.addMemory(row);
     const thread = this.threadOf(cells[at + Cell.Thread]);
     const startNs = cells[at + Cell.StartNs];
     const endNs = startNs + cells[at + Cell.DurationNs];
     unwind(thread.ranges, startNs);
     unwind(thread.frames, startNs);
     if (kind === HostKind.Frame) thread.frames.push({ name: cells[at + Cell.Name], endNs });
+    else if (kind === HostKind.Memory) this.addMemory(row, thread);
     else if (kind === HostKind.Call) this.addCall(row, thread, startNs, endNs);
     else this.addRange(row, thread, startNs, endNs);
   }
@@ -169,26 +170,24 @@ export class HostRecords {
       rangeId: thread.ranges.at(-1)?.id ?? 0,
       startNs: kept ? Math.max(startNs, busyUntilNs) : startNs,
       endNs,
-      bytes: cells[at + Cell.Bytes],
+      bytes: cells[at + Cell.Bytes] || (outer?.bytes ?? 0),
       grid: cells[at + Cell.Grid],
       workgroup: cells[at + Cell.Workgroup],
       kernels: 0,
-      awaited: isLaunch && !outer && thread.captures === 0,
+      awaited: isLaunch && !outer && thread.captures === 0 ? this.tally.add() : 0,
+      outer,
     };
-    // The work of such a pair may cite either call.
-    if (outer) this.settle(outer);
-    if (isLaunch) this.launchCount++;
-    if (launch.awaited) this.barrenLaunches++;
     if (correlation) this.launches.set(correlation, launch);
     if (!kept) return;
     this.writeCall(row, thread, launch);
     thread.lastCall = launch;
   }
 
-  /** Takes a launch out of `barrenLaunches`. */
-  settle(launch: Launch): void {
-    if (launch.awaited) this.barrenLaunches--;
-    launch.awaited = false;
+  /** Notes that work on a device was joined to a call. */
+  settle(call: Launch): void {
+    const launch = call.outer ?? call;
+    if (launch.awaited) this.tally.join(launch.awaited);
+    launch.awaited = 0;
   }
 
   private writeCall({ cells, at }: Row, thread: Thread, launch: Launch): void {
@@ -229,7 +228,7 @@ export class HostRecords {
     return stackId;
   }
 
-  private addMemory({ cells, at }: Row): void {
+  private addMemory({ cells, at }: Row, thread: Thread): void {
     const { memory } = this;
     const to = memory.add();
     const device = cells[at + Cell.Device];
@@ -241,6 +240,8 @@ export class HostRecords {
     memory.setLong(to + MemoryWord.poolBytesCommitted, cells[at + Cell.PoolBytes]);
     const { words } = memory;
     words[to + MemoryWord.type] = cells[at + Cell.MemoryType];
+    words[to + MemoryWord.flags] = cells[at + Cell.MemoryFlags];
+    words[to + MemoryWord.stackId] = this.stackOf(thread);
     words[to + MemoryWord.device] = this.trace.devices.aliases.get(device) ?? device;
     words[to + MemoryWord.threadId] = cells[at + Cell.Thread];
     words[to + MemoryWord.queue] = words[to + MemoryWord.result] = ABSENT;

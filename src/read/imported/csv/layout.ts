@@ -21,6 +21,8 @@ export interface CsvLayout {
   delimiter: string;
   /** As the file spells them. */
   header: string[];
+  /** Whether the header is in quotes, as rocprofv3 writes it and a spreadsheet does not. */
+  quoted: boolean;
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -63,7 +65,7 @@ export function layoutOf(head: Buffer): CsvLayout | undefined {
     for (const header of rows ?? []) {
       const keys = new Set(header.map(columnKey));
       const [kind] = SIGNATURES.find(([, needed]) => needed.every((key) => keys.has(key))) ?? [];
-      if (kind) return { kind, delimiter, header };
+      if (kind) return { kind, delimiter, header, quoted: head.includes(`"${header[0]}"`) };
     }
   }
   return undefined;

@@ -18,7 +18,6 @@ export function rocprofRows(table: CsvTable, trace: Trace): () => void {
   const counters = table.layout.header.flatMap((name, index) =>
     NOT_A_COUNTER.test(columnKey(name)) ? [] : [[trace.texts.id(name.trim()), index]],
   );
-  let rows = 0;
   return () => {
     const pid = table.number('pid', 'processid') || 0;
     const process = Object.assign(trace.process(pid), { pid });
@@ -39,7 +38,7 @@ export function rocprofRows(table: CsvTable, trace: Trace): () => void {
     }));
     // rocprofiler-compute renames the start and end, and takes them from another pass.
     const samePass = table.column('beginns') >= 0;
-    const dispatchId = ++rows;
+    const dispatchId = process.kernels + 1;
     const place = trace.kernel(timed, {
       name,
       dispatchId,

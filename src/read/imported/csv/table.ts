@@ -22,6 +22,8 @@ export class CsvTable {
   private readonly rounded = { count: 0, example: '' };
   private readonly longTimes = { count: 0, endInZeros: true };
   private readonly unreadable = { count: 0, firstRow: 0 };
+  /** How many last digits of all its times may be 0 by chance: a GPU's clock ticks every 10 ns. */
+  private readonly tickDigits: number;
   private rowNumber = 0;
   private endsLine = true;
 
@@ -33,6 +35,9 @@ export class CsvTable {
     layout.header.forEach((name, index) => {
       if (!this.columns.has(columnKey(name))) this.columns.set(columnKey(name), index);
     });
+    // Only the table of rocprofiler-compute has no quotes, and no times of the host, of its own.
+    const asWritten = layout.kind === 'rocprof' ? this.column('dispatchns') < 0 : layout.quoted;
+    this.tickDigits = Number(asWritten);
   }
 
   /** The index of the first of these columns that the table has, or -1. */
@@ -71,7 +76,7 @@ export class CsvTable {
       return NaN;
     }
     if (digits.length > 20) return NaN;
-    if (digits.length > SPREADSHEET_DIGITS) {
+    if (digits.length > SPREADSHEET_DIGITS + this.tickDigits) {
       this.longTimes.count++;
       this.longTimes.endInZeros &&= Number(digits.slice(SPREADSHEET_DIGITS)) === 0;
     }

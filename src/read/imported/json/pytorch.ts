@@ -56,10 +56,10 @@ export class PytorchParser {
   /** Reads the value of one of the file's top-level keys. */
   async member(key: string): Promise<void> {
     const { json } = this;
+    this.recognized ||= key === 'deviceProperties';
     if (key === 'traceEvents') await this.events();
     else if (HEADER_KEYS.has(key)) this.header[key] = await json.step(() => json.value());
     else await json.skipLarge();
-    this.recognized ||= key === 'deviceProperties';
   }
 
   /** Reads the array of events, and goes on past any that is damaged. */
@@ -167,9 +167,10 @@ export class PytorchParser {
     const timed = this.timed(false, numbers[Field.Correlation]);
     const number = numbers[Field.Device] >= 0 ? numbers[Field.Device] : numbers[Field.Pid];
     const stream = numbers[Field.Stream] >= 0 ? numbers[Field.Stream] : numbers[Field.Tid];
+    const queue = numbers[Field.Queue] >= 0 ? numbers[Field.Queue] : stream;
     const device = trace.devices.use(number, this.deviceScope(timed.process));
     if (event.category !== Category.Kernel) {
-      const place = { device, queue: stream, stream };
+      const place = { device, queue, stream };
       if (event.category === Category.Fill) trace.fill(timed, place, numbers[Field.Bytes]);
       else trace.copy(timed, place, numbers[Field.Bytes], event.direction());
       return;
@@ -178,7 +179,7 @@ export class PytorchParser {
     trace.kernel(timed, {
       name: event.nameId(),
       device,
-      queue: stream,
+      queue,
       stream,
       owner: numbers[Field.ExternalId],
       grid,
@@ -200,13 +201,15 @@ export class PytorchParser {
     shapes.gridsHoldBlocks &&= grid.every((size, i) => size % block[i] === 0);
   }
 
-  /** The backend that uses rocprofiler-sdk copies sizes from the dispatch, and at first swapped them. */
+  /**
+   * Sizes are those of the launch call. But the backend that uses rocprofiler-sdk once took them
+   * from the dispatch, and at first swapped them. No version number tells which it did.
+   */
   private gridUnit(): GridUnit {
     const { validBlocks, blocksHoldGrids, gridsHoldBlocks } = this.shapes;
     const usesSdk = 'rocprofiler-sdk_version' in this.header;
     if (blocksHoldGrids && (usesSdk || !validBlocks)) return 'swapped';
-    if (!usesSdk) return 'by-call';
-    return gridsHoldBlocks ? 'work-items' : 'workgroups';
+    return usesSdk && gridsHoldBlocks ? 'work-items' : 'by-call';
   }
 
   private addFrame(): void {

@@ -19,7 +19,8 @@ export async function readJson(input: ByteInput, trace: Trace): Promise<void> {
   let hasEvents = false;
   let fault: JsonFault | undefined;
   try {
-    if ((await json.step(() => json.peek())) === Byte.OpenArray) await pytorch.events();
+    hasEvents = (await json.step(() => json.peek())) === Byte.OpenArray;
+    if (hasEvents) await pytorch.events();
     else {
       await json.members((key) => {
         hasEvents ||= key === 'traceEvents';
@@ -52,5 +53,5 @@ export async function readJson(input: ByteInput, trace: Trace): Promise<void> {
 function describe(hasEvents: boolean, fault: JsonFault | undefined): string {
   if (fault?.cut) return 'it is JSON that is cut short before any event';
   if (!hasEvents) return fault ? `it is text, and no JSON at byte ${fault.offset}` : 'it is JSON';
-  return "it is a Chrome trace with no event of PyTorch's; for rocprof's results.json, give its results.csv";
+  return "it is JSON with no event of PyTorch's; if rocprof or rpd made it, give the results.csv or the .rpd";
 }

@@ -1,7 +1,14 @@
 // rocprofv3's JSON. Each process lists its agents, strings and symbols before the records that cite them.
 import { basename } from 'node:path';
 import { ABSENT } from '../../../format/layout.js';
-import { addAllocation, addRegion, CountedDispatches, routeOf } from '../rocprofv3.js';
+import { directionIn } from '../call-kinds.js';
+import {
+  addAllocation,
+  addRegion,
+  CALL_ARGUMENTS,
+  CountedDispatches,
+  routeOf,
+} from '../rocprofv3.js';
 import { pciAddress } from '../trace-devices.js';
 import type { Timed, Trace, TraceProcess } from '../trace.js';
 import { Byte, type JsonObject, type JsonScanner, type JsonValue } from './scanner.js';
@@ -52,6 +59,8 @@ class ProcessParser {
       '/callback_records/counter_collection': (record) => this.addCounters(record),
       '/buffer_records/kernel_dispatch': (record) => this.addDispatch(record),
       '/buffer_records/hip_api': (record) => this.addRegion(record),
+      '/buffer_records/hsa_api': (record) => this.addRegion(record),
+      '/buffer_records/rccl_api': (record) => this.addRegion(record),
       '/buffer_records/marker_api': (record) => this.addRegion(record),
       '/buffer_records/memory_copy': (record) => this.addCopy(record),
       '/buffer_records/memory_allocation': (record) => this.addAllocation(record),
@@ -148,7 +157,16 @@ class ProcessParser {
     const domain = textOf(this.domains[numberOf(record.kind)]?.kind);
     const id = objectOf(record.correlation_id).internal;
     const text = domain.startsWith('MARKER') ? this.markerTexts.get(id) : undefined;
-    addRegion(this.trace, this.timed(record), domain, text ?? this.operationOf(record));
+    const argument = (...names: string[]): string =>
+      textOf(
+        listOf(record.args)
+          .map(objectOf)
+          .find(({ name }) => names.includes(textOf(name)))?.value,
+      );
+    addRegion(this.trace, this.timed(record), domain, text ?? this.operationOf(record), {
+      bytes: Number(argument(...CALL_ARGUMENTS.bytes)),
+      direction: directionIn(argument(CALL_ARGUMENTS.direction)),
+    });
   }
 
   private addCopy(record: JsonObject): void {

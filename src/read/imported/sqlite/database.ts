@@ -1,8 +1,5 @@
-// Opens an SQLite file for reading, and never writes in it or beside it.
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+// The little that the readers need of SQLite.
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type * as Sqlite from 'node-sqlite3-wasm';
 import { attempt, HalprofError } from '../../../base/errors.js';
@@ -37,25 +34,17 @@ export class Database {
   private readonly database: Sqlite.Database;
   private readonly tables: Set<unknown>;
 
-  /** Throws if even the list of tables cannot be read. */
-  constructor(descriptor: number) {
-    // The library makes a lock beside the file that it is given. So it is given a link in a folder
-    // of ours, and takes the lock for good with its first query, after which the folder can go.
-    const folder = mkdtempSync(join(tmpdir(), 'halprof-'));
-    let database;
+  /** Throws if even the list of tables cannot be read. Once this returns, `path` may be deleted. */
+  constructor(path: string) {
+    const database = (this.database = new this.sqlite.Database(path));
     try {
-      symlinkSync(`/dev/fd/${descriptor}`, join(folder, 'trace'));
-      this.database = database = new this.sqlite.Database(join(folder, 'trace'), {
-        readOnly: true,
-      });
-      // With `writable_schema`, SQLite reads what there is of a file that was cut short.
+      // The first query takes the lock for good. With `writable_schema`, SQLite reads what there is
+      // of a file that was cut short.
       database.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA writable_schema = ON');
       this.tables = new Set(database.all('SELECT name FROM sqlite_master').map(({ name }) => name));
     } catch (error) {
-      database?.close();
+      database.close();
       throw error;
-    } finally {
-      rmSync(folder, { recursive: true });
     }
   }
 

@@ -2,10 +2,12 @@
 // ones. A file may be merged from several runs, so an id means something only with its row's `guid`.
 import { basename } from 'node:path';
 import { HalprofError } from '../../../base/errors.js';
+import { ensure } from '../../../base/maps.js';
 import { ABSENT } from '../../../format/layout.js';
-import { addAllocation, addRegion, routeOf } from '../rocprofv3.js';
+import { directionIn } from '../call-kinds.js';
+import { addAllocation, addRegion, CALL_ARGUMENTS, routeOf } from '../rocprofv3.js';
 import { pciAddress } from '../trace-devices.js';
-import { placeOf, type Timed, type Trace } from '../trace.js';
+import { placeOf, type CallDetails, type Timed, type Trace } from '../trace.js';
 import {
   numberIn,
   textIn,
@@ -32,6 +34,8 @@ class RocpdParser {
   private readonly agents = new Map<string, DatabaseRow>();
   private readonly symbols = new Map<string, DatabaseRow>();
   private readonly counterNames = new Map<string, number>();
+  /** By event. */
+  private readonly callDetails = new Map<string, CallDetails>();
 
   constructor(
     private readonly database: Database,
@@ -41,6 +45,7 @@ class RocpdParser {
   async read(): Promise<void> {
     const { trace } = this;
     await this.readNames();
+    await this.readArguments();
     await this.each('rocpd_kernel_dispatch', `t.*, e.stack_id`, WITH_EVENT, (row) =>
       this.addDispatch(row),
     );
@@ -85,11 +90,11 @@ class RocpdParser {
   private async each(
     table: string,
     columns: string,
-    joins: string,
+    clauses: string,
     add: (row: DatabaseRow) => unknown,
   ): Promise<void> {
     if (this.database.has(table))
-      await this.database.each(`SELECT ${columns} FROM ${table} t ${joins}`, add);
+      await this.database.each(`SELECT ${columns} FROM ${table} t ${clauses}`, add);
   }
 
   private async readNames(): Promise<void> {
@@ -137,6 +142,25 @@ class RocpdParser {
     if (hosts.size === 1) [trace.hostName] = hosts;
   }
 
+  private async readArguments(): Promise<void> {
+    const names = [...CALL_ARGUMENTS.bytes, CALL_ARGUMENTS.direction].map((name) => `'${name}'`);
+    await this.each(
+      'rocpd_arg',
+      'guid, event_id, name, value',
+      `WHERE name IN (${names.join()})`,
+      (row) => {
+        const details = ensure(
+          this.callDetails,
+          keyOf(row.guid, row.event_id),
+          (): CallDetails => ({}),
+        );
+        if (row.name === CALL_ARGUMENTS.direction)
+          details.direction = directionIn(textIn(row.value));
+        else details.bytes = numberIn(row.value);
+      },
+    );
+  }
+
   private text(row: DatabaseRow, column: string): string {
     return this.strings.get(keyOf(row.guid, row[column])) ?? '';
   }
@@ -167,7 +191,8 @@ class RocpdParser {
 
   private addRegion(row: DatabaseRow): void {
     const name = textIn(row.message) || this.text(row, 'name_id');
-    addRegion(this.trace, this.timed(row), this.text(row, 'category_id'), name);
+    const details = this.callDetails.get(keyOf(row.guid, row.event_id));
+    addRegion(this.trace, this.timed(row), this.text(row, 'category_id'), name, details);
   }
 
   private addDispatch(row: DatabaseRow): void {

@@ -1,7 +1,15 @@
 // rpd, the SQLite format of rocmProfileData. Its tables also begin with `rocpd_`, but are others.
+import { ensure } from '../../../base/maps.js';
 import { DIRECTION_OF_KIND, directionIn } from '../call-kinds.js';
-import type { DevicePlace, Timed, Trace } from '../trace.js';
-import { numberIn, textIn, timeIn, type Database, type DatabaseRow } from './database.js';
+import { placeOf, type DevicePlace, type Timed, type Trace } from '../trace.js';
+import {
+  numberIn,
+  textIn,
+  timeIn,
+  type Cell,
+  type Database,
+  type DatabaseRow,
+} from './database.js';
 
 /** A kernel of a graph is a `Task`. */
 const KERNEL_TYPES = /^(Kernel|Task$|Dispatch)/;
@@ -56,12 +64,30 @@ async function readCalls(database: Database, trace: Trace): Promise<void> {
     else if (FRAMEWORK_DOMAINS.includes(domain)) trace.marker(timed(trace, row), name);
     else if (/^(hip|cu)/.test(name)) {
       const details = {
-        bytes: numberIn(row.size),
+        bytes: numberIn(row.size) || Number(/\bsize=(\w+)/.exec(args)?.[1]),
         direction: DIRECTION_OF_KIND[numberIn(row.kind)],
       };
       trace.call(timed(trace, row), texts.id(name), details);
     }
   });
+}
+
+/** Pairs of a name and a value, by operation. */
+async function readCounters(
+  database: Database,
+  trace: Trace,
+): Promise<Map<Cell, [number, number][]>> {
+  const counters = new Map<Cell, [number, number][]>();
+  if (!database.has('rocpd_counter')) return counters;
+  const sql =
+    'SELECT op_id, value, string FROM rocpd_counter JOIN rocpd_string s ON s.id = name_id';
+  await database.each(sql, (row) =>
+    ensure(counters, row.op_id, () => []).push([
+      trace.texts.id(textIn(row.string)),
+      numberIn(row.value),
+    ]),
+  );
+  return counters;
 }
 
 async function readOperations(database: Database, trace: Trace): Promise<void> {
@@ -81,10 +107,12 @@ async function readOperations(database: Database, trace: Trace): Promise<void> {
     (row) => names.set(row.id, trace.texts.id(textIn(row.string))),
   );
   const onlyPid = trace.processes.length === 1 ? trace.processes[0].pid : null;
+  const counters = await readCounters(database, trace);
   let previous: unknown;
   await database.each(sql, (row) => {
     // An operation that several calls are linked to comes once for each.
-    if (previous === (previous = row.id)) return;
+    if (row.id === previous) return;
+    previous = row.id;
     row.pid ??= onlyPid;
     const [type, stream] = [textIn(row.type), numberIn(row.queueId)];
     const place = (): DevicePlace => ({
@@ -97,14 +125,18 @@ async function readOperations(database: Database, trace: Trace): Promise<void> {
     if (/^(Copy|Memcpy)/i.test(type)) trace.copy(timed(trace, row), place(), 0, directionIn(type));
     else if (/^(Fill|Memset)/i.test(type)) trace.fill(timed(trace, row), place(), 0);
     else if (KERNEL_TYPES.test(type)) {
-      trace.kernel(timed(trace, row), {
+      const event = timed(trace, row);
+      const dispatchId = event.process.kernels + 1;
+      trace.kernel(event, {
         ...place(),
+        dispatchId,
         name: names.get(row.description_id) ?? 0,
         grid: size('grid'),
         workgroup: size('workgroup'),
         groupBytes: numberIn(row.groupSegmentSize),
         privateBytes: numberIn(row.privateSegmentSize),
       });
+      trace.counters(event.process, dispatchId, placeOf(event), counters.get(row.id) ?? []);
     }
   });
 }
