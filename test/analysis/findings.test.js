@@ -106,6 +106,11 @@ test('SLOW_STEPS names the kernel, with or without ranges, and among noise', asy
   }
 });
 
+test('SLOW_STEPS finds a long kernel on a host whose delays dwarf the step', async () => {
+  const findings = await findingsOf(server({ within: rebuild, preemption: 0.5 }));
+  assert.match(lines(findings).join('\n'), /^SLOW_STEPS: 5 of .* in rebuild_cache/m);
+});
+
 test('steps that are slow for different reasons make different findings, by cost', async () => {
   const after = (program, step) =>
     step % 25 === 3 && program.call('hipFree', 'free', 30 * MS, { site: 'trim_pool' });
@@ -200,7 +205,7 @@ test('SLOW_RANK names the rank, with or without collectives', async () => {
 });
 
 test('EXPOSED_COMMUNICATION is for communication that no compute hides', async () => {
-  await assertFinds(job({ collective: 1 }), /^EXPOSED_COMMUNICATION: .* Only 0.0% of it overlaps/);
+  await assertFinds(job({ collective: 1 }), /^EXPOSED_COMMUNICATION: .* None of it overlaps/);
 });
 
 test('of many findings, eight are kept, and every code among them', async () => {

@@ -65,7 +65,7 @@ SITE static void check_stop_words(const int* flag, hipStream_t stream) {
 SITE static void load_adapter() {
   roctxRangePush("load adapter");
   HIP_CHECK(hipDeviceSynchronize());
-  std::this_thread::sleep_for(400ms);
+  std::this_thread::sleep_for(800ms);
   roctxRangePop();
 }
 
@@ -106,7 +106,7 @@ int main(int argc, char** argv) {
       ncclDevKernel_timed_all_reduce<<<1, kBlock, 0, compute>>>(ns);
     }
     if (has("cache") && step % 40 == 39) {
-      timed_rebuild_cache<<<256, kBlock, 0, compute>>>(25'000 * kMicrosecond);
+      timed_rebuild_cache<<<256, kBlock, 0, compute>>>(60'000 * kMicrosecond);
     }
     if (has("stop")) check_stop_words(weights, compute);
     timed_sample<<<1, kBlock, 0, compute>>>(100 * kMicrosecond);

@@ -92,9 +92,10 @@ export function exposedCommunication({ steadyOverlap }: Analysis, commands: Comm
   if (!worst) return [];
   const { communicationNs, exposedCommunicationNs: costNs, spanNs, device } = worst;
   const where = steadyOverlap.length > 1 && device !== null ? `GPU ${device}` : 'the GPU';
+  const hidden = costNs > 0.995 * communicationNs ? 'None' : share(1 - costNs / communicationNs);
   const message =
     `Communication is not hidden behind compute: ${where} spent ${duration(costNs)}, ` +
-    `${share(costNs / spanNs)} of its time, on it alone. Only ${share(1 - costNs / communicationNs)} of it overlaps.`;
+    `${share(costNs / spanNs)} of its time, on it alone. ${hidden} of it overlaps.`;
   return [
     { code: 'EXPOSED_COMMUNICATION', message, costNs, bytes: 0, next: commands.whole('export') },
   ];

@@ -29,26 +29,36 @@ interface Group extends Pick<Excess, 'part' | 'usualNs'> {
 
 type Cost = Pick<Group, 'count' | 'costNs'>;
 
-/** The kernel with most excess, if kernels are most of it, and otherwise the largest other part. */
-function reasonIn(excess: Excess[]): Excess | undefined {
-  const kernelsLead =
-    excess.reduce((ns, e) => ns + (e.part.kind === 'kernel' ? e.ns : -e.ns), 0) > 0;
-  return excess.find(({ part }) => (part.kind === 'kernel') === kernelsLead);
+/** Why a step was slow, if it was, and what that cost. */
+function reasonFor(step: StepRun, statistics: StepStatistics): [Excess, number] | undefined {
+  const [isSlow, computesLong] = [statistics.isSlow(step), statistics.computesLong(step)];
+  if (!isSlow && !computesLong) return undefined;
+  const excess = statistics.excessOf(step.parts);
+  const overNs = step.wallNs - statistics.peersOf(step).percentile(0.5);
+  const kernels = excess.filter(({ part }) => part.kind === 'kernel');
+  const others = excess.filter(({ part }) => part.kind !== 'kernel');
+  // The kernel with most excess, if kernels are most of it, and otherwise the largest other part.
+  const most = (totalOf(kernels) > totalOf(others) ? kernels : others).at(0);
+  if (most && isSlow && !(computesLong && isWaiting(most.part))) return [most, overNs];
+  const computing = kernels.filter(({ part }) => !isCollective(part));
+  return computing.length > 0 ? [computing[0], Math.min(overNs, totalOf(computing))] : undefined;
 }
+
+const totalOf = (excess: Excess[]): number => excess.reduce((sum, { ns }) => sum + ns, 0);
 
 function groupsOf(statistics: StepStatistics): Group[] {
   const groups = new Map<string, Group>();
   for (const { step, weight } of statistics.weighted()) {
-    const reason = statistics.isSlow(step) && reasonIn(statistics.excessOf(step.parts));
+    const reason = reasonFor(step, statistics);
     if (!reason) continue;
-    const { part, usualNs } = reason;
+    const [{ part, usualNs, ns }, costNs] = reason;
     const group = ensure(groups, textKey(`${part.name}\0${part.call?.site}`), () => {
       return { part, usualNs, steps: [] as StepRun[], count: 0, costNs: 0, partNs: 0 };
     });
     group.steps.push(step);
     group.count += weight;
-    group.costNs += weight * (step.wallNs - statistics.peersOf(step).percentile(0.5));
-    group.partNs += weight * reason.ns;
+    group.costNs += weight * costNs;
+    group.partNs += weight * ns;
   }
   return [...groups.values()];
 }

@@ -37,6 +37,12 @@ function lotOf({ index, process }: StepRun): number {
   return ((hash ^ (hash >>> 13)) >>> 0) / 2 ** 32;
 }
 
+/** Well above the median of `usual`: by a quarter of a step, and against the spread below it. */
+function standsOut(ns: number, usual: Histogram, wall: Histogram): boolean {
+  const [p25, p50] = [usual.percentile(0.25), usual.percentile(0.5)];
+  return ns - p50 > Math.max(wall.percentile(0.5) / 4, 6 * (p50 - p25));
+}
+
 function trimParts(step: StepRun): StepRun {
   const { parts } = step;
   if (parts.length <= 2 * PARTS_KEPT) return step;
@@ -134,11 +140,17 @@ export class StepStatistics {
     return own && own.count >= MIN_STEPS ? own : this.wall;
   }
 
-  /** Well above the median, both as a ratio and against the spread of the faster steps. */
   isSlow(step: StepRun): boolean {
-    const peers = this.peersOf(step);
-    const [p25, p50] = [peers.percentile(0.25), peers.percentile(0.5)];
-    return !step.warmUp && step.wallNs > Math.max(1.25 * p50, p50 + 6 * (p50 - p25));
+    const wall = this.peersOf(step);
+    return !step.warmUp && standsOut(step.wallNs, wall, wall);
+  }
+
+  /** Its kernels alone would make it slow. That shows even where the host's delays vary far more. */
+  computesLong(step: StepRun): boolean {
+    const compute = this.processes.get(step.process)?.compute;
+    const wall = this.peersOf(step);
+    if (!compute || step.wallNs <= wall.percentile(0.5)) return false;
+    return standsOut(step.computeNs, compute, wall);
   }
 
   /** The parts that took longer than they do in `usual`, by default the median step; largest first. */
