@@ -10,8 +10,9 @@ const DEFAULT_ROWS = 30;
 export const command = defineCommand({
   usage: 'BEFORE AFTER [options]',
   details:
-    'Kernels are matched by symbol and timing source. --fail-above fails when the lower bound of\n' +
-    'a change exceeds PERCENT, for total time or for the median of a kernel with 1% of it or more.\n' +
+    'Kernels are compared shape for shape, and time per step where both captures have steps.\n' +
+    '--fail-above fails when the lower bound of a change exceeds PERCENT: for step latency, for\n' +
+    'total kernel time, or for the median of a kernel or a shape with 1% of it or more.\n' +
     'An incomplete capture, or no kernel in common, fails too.',
   flags: {
     json: { help: 'Print JSON, as schemas/diff.json describes' },

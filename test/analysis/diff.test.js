@@ -1,18 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compare } from '../../dist/analysis/diff/diff.js';
-import { Durations } from '../../dist/analysis/diff/durations.js';
+import { Durations, DurationsPool } from '../../dist/analysis/diff/durations.js';
+import { KernelLaunches, UNKNOWN_SHAPE } from '../../dist/analysis/diff/launches.js';
 import { studentT } from '../../dist/base/student-t.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { seededRandom } from '../support/random.js';
-import { withCapture } from '../support/reading.js';
-import { validDiff } from '../support/schemas.js';
+import { diffOf } from '../support/reading.js';
 import { trainingCapture } from '../support/training-capture.js';
-
-const diffOf = (before, after, options) =>
-  withCapture(before, (first) =>
-    withCapture(after, async (second) => validDiff(await first.diff(second, options))),
-  );
 
 /** 300 kernels, of which 60 have over 1% of the time, with 5% noise that lingers as `rho` says. */
 function noisyRun(random, { runs, rho, shared, slowdown = 1 }) {
@@ -24,14 +19,16 @@ function noisyRun(random, { runs, rho, shared, slowdown = 1 }) {
       () => (state = rho * state + Math.sqrt(1 - rho ** 2) * normal()),
     );
   };
-  const common = drift();
+  const [common, pool] = [drift(), new DurationsPool()];
   const kernels = Array.from({ length: 300 }, (_, k) => {
-    const durations = new Durations();
+    const kernel = { name: `k${k}`, symbol: `k${k}`, source: 'dispatch' };
+    const launches = new KernelLaunches(kernel, pool);
+    const shape = launches.addShape(UNKNOWN_SHAPE);
     const usualNs = (k < 60 ? 100_000 : 4000) * (k === 0 ? slowdown : 1);
     drift().forEach((own, i) =>
-      durations.add(usualNs * Math.exp(0.05 * (shared * common[i] + (1 - shared) * own))),
+      launches.add(usualNs * Math.exp(0.05 * (shared * common[i] + (1 - shared) * own)), shape),
     );
-    return { name: `k${k}`, symbol: `k${k}`, source: 'dispatch', durations };
+    return launches;
   });
   return { problems: [], kernels };
 }
@@ -48,7 +45,7 @@ for (const noise of [
     let [previous, failures] = [noisyRun(random, noise), 0];
     for (let trial = 0; trial < 60; trial++) {
       const next = noisyRun(random, noise);
-      if (!compare(previous, next, 0).check.passed) failures++;
+      if (!compare([previous, next], { failAbove: 0 }).check.passed) failures++;
       previous = next;
     }
     assert.ok(failures <= 3, `${failures} of 60`);
@@ -60,9 +57,8 @@ test('in the same noise, one kernel that is 20% slower is caught, and its interv
   const noise = { runs: 200, rho: 0.7, shared: 0 };
   for (let trial = 0; trial < 10; trial++) {
     const { check, kernels } = compare(
-      noisyRun(random, noise),
-      noisyRun(random, { ...noise, slowdown: 1.2 }),
-      5,
+      [noisyRun(random, noise), noisyRun(random, { ...noise, slowdown: 1.2 })],
+      { failAbove: 5 },
     );
     assert.match(check.failures.join(), /^the median of k0 rose by at least [\d.]+%$/);
     const [low, high] = kernels[0].intervalPercent;

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { openCapture } from 'halprof';
 import { root } from '../../scripts/tools.js';
-import { validSummary } from './schemas.js';
+import { validDiff, validSummary } from './schemas.js';
 import { scratchPath } from './scratch.js';
 
 export const HALPROF = path.join(root, 'bin/halprof.js');
@@ -30,6 +30,12 @@ export async function withCapture(inputs, use) {
 /** The summary, checked against its schema. */
 export const summaryOf = (inputs, options) =>
   withCapture(inputs, async (capture) => validSummary(await capture.summary(options)));
+
+/** The diff, checked against its schema. */
+export const diffOf = (before, after, options) =>
+  withCapture(before, (first) =>
+    withCapture(after, async (second) => validDiff(await first.diff(second, options))),
+  );
 
 export const codesOf = ({ problems }) => problems.map(({ code }) => code);
 

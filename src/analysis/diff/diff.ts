@@ -1,146 +1,130 @@
-// What `diff --json` prints, and how it is worked out. schemas/diff.json states the same shape.
+// Compares two captures like with like: by shape, and by step where both have steps.
+import { HalprofError, invalid } from '../../base/errors.js';
+import { percent } from '../../base/units.js';
 import type { CaptureSource } from '../../model/chunk.js';
-import { TIMING_SOURCES, type Kernel, type TimingSource } from '../../model/symbols.js';
+import { TIMING_SOURCES } from '../../model/symbols.js';
 import type { TimelineOptions } from '../../model/timeline.js';
-import { textKey } from '../../base/text-key.js';
-import { invalid } from '../../base/errors.js';
-import { isUnknownCompleteness, type Problem } from '../../model/problems.js';
-import { measure, type Measured } from './durations.js';
-import { changeOf, mediansOf, totalOf, type Change, type Estimate } from './estimates.js';
+import type { Note } from '../notes.js';
+import { failuresOf } from './check.js';
+import { Comparison } from './comparison.js';
+import { both, type Both } from './estimates.js';
+import { KernelPair } from './kernel-pair.js';
+import { readLaunches, type Launches } from './launches.js';
+import { matchKernels } from './matching.js';
+import type { Diff, StepsChange } from './result.js';
+import { areAlike, latencyChange } from './step-changes.js';
+import { readStepTimes, type StepTimes } from './step-times.js';
+
+export type { Diff };
 
 const CONFIDENCE = 0.95;
-/** A kernel with less of the total than this, both before and after, cannot fail the check. */
-const CHECKED_SHARE = 0.01;
+/** A note says so if this much of the kernel time is left out of a total. */
+const NOTED_SHARE = 0.1;
 
 export interface DiffOptions extends TimelineOptions {
   /** Asks for `check`: the slowdown, in percent, that must not be proven. */
   failAbove?: number | undefined;
 }
 
-export interface KernelFigures {
-  count: number;
-  totalNs: number;
-  p50Ns: number;
-  /** Of the total time of its source, from 0 to 1. */
-  share: number;
+export interface Measured extends Launches {
+  steps?: StepTimes | undefined;
 }
 
-/** The change is that of the median. */
-export interface KernelChange extends Kernel, Change {
-  before: KernelFigures;
-  after: KernelFigures;
-  /** It has at least 1% of the total time, before or after. */
-  checked: boolean;
-}
-
-/** Of all kernels of one source, new and vanished ones too. */
-export interface TotalChange extends Change {
-  source: TimingSource;
-  beforeNs: number;
-  afterNs: number;
-}
-
-export interface Diff {
-  before: { complete: boolean; problems: Problem[] };
-  after: { complete: boolean; problems: Problem[] };
-  /** The intervals of the totals and of the checked kernels all hold together with this chance. */
-  confidence: number;
-  totals: TotalChange[];
-  /** By the size of the change in their total time. */
-  kernels: KernelChange[];
-  added: (Kernel & KernelFigures)[];
-  vanished: (Kernel & KernelFigures)[];
-  check: { failAbove: number; passed: boolean; failures: string[] } | null;
-}
-
-interface Side {
-  kernels: Map<string, { kernel: Kernel; figures: KernelFigures; median: Estimate }>;
-  totals: Map<TimingSource, Estimate>;
-}
-
-function sideOf({ kernels }: Measured): Side {
-  const side: Side = { kernels: new Map(), totals: new Map() };
-  for (const source of TIMING_SOURCES) {
-    const own = kernels.filter((kernel) => kernel.source === source);
-    if (own.length === 0) continue;
-    const series = own.map(({ durations }) => durations);
-    const [total, medians] = [totalOf(series), mediansOf(series)];
-    side.totals.set(source, total);
-    for (const [index, { durations, ...kernel }] of own.entries()) {
-      const median = medians[index];
-      const figures = {
-        count: durations.count,
-        totalNs: Math.round(durations.totalNs),
-        p50Ns: Math.round(median.value),
-        share: durations.totalNs / total.value || 0,
-      };
-      side.kernels.set(textKey(`${source} ${kernel.symbol}`), { kernel, figures, median });
-    }
+/** Why a total is a plain sum although the captures differ in their launches. */
+function whyNoSteps([before, after]: Both<Measured>): string {
+  if (before.steps && after.steps) {
+    return `The steps are '${before.steps.summary.name}' before and '${after.steps.summary.name}' after`;
   }
-  return side;
+  if (!before.steps && !after.steps) return 'Neither capture has steps after warm-up';
+  return `The capture from ${before.steps ? 'after' : 'before'} has no steps after warm-up`;
 }
 
-const onlyIn = (side: Side, other: Side): Diff['added'] =>
-  [...side.kernels]
-    .flatMap(([key, { kernel, figures }]) =>
-      other.kernels.has(key) ? [] : { ...kernel, ...figures },
-    )
-    .sort((a, b) => b.totalNs - a.totalNs);
-
-function failuresOf(diff: Omit<Diff, 'check'>, failAbove: number): string[] {
-  const slower = (what: string, { intervalPercent }: Change): string[] =>
-    intervalPercent && intervalPercent[0] > failAbove
-      ? [`${what} rose by at least ${Number(intervalPercent[0].toPrecision(3))}%`]
-      : [];
-  return [
-    ...(['before', 'after'] as const).flatMap((side) =>
-      diff[side].problems.every(isUnknownCompleteness)
-        ? []
-        : `the capture from ${side} is incomplete`,
-    ),
-    ...(diff.kernels.length === 0 ? ['no kernel was timed the same way in both captures'] : []),
-    ...diff.totals.flatMap((total) => slower(`total ${total.source} time`, total)),
-    ...diff.kernels.flatMap((k) => (k.checked ? slower(`the median of ${k.name}`, k) : [])),
-  ];
+function notesOn(measured: Both<Measured>, comparisons: Comparison[], byStep: boolean): Note[] {
+  const notes: Note[] = [];
+  if (!byStep && comparisons.some(({ sameLaunches }) => !sameLaunches)) {
+    const message =
+      `${whyNoSteps(measured)}, so total time is a plain sum, and the captures differ in how often ` +
+      'kernels were launched. To compare runs of different lengths, name a range with --step.';
+    notes.push({ code: 'NO_COMMON_STEPS', message });
+  }
+  for (const { source, allNs, steadyNs, stepTimes, onlyInSteps } of comparisons) {
+    const noteShare = (code: string, ns: Both<number>, what: string): void => {
+      const shares = both(ns, (own, side) => own / allNs[side] || 0);
+      if (Math.max(...shares) < NOTED_SHARE) return;
+      const [before, after] = both(shares, (share) => percent(Math.max(0, share)));
+      notes.push({
+        code,
+        message: `${before} of ${source} time before, and ${after} after, ${what}`,
+      });
+    };
+    const warmUpNs = both(allNs, (ns, side) => ns - steadyNs[side]);
+    noteShare('LONG_WARM_UP', warmUpNs, 'is warm-up and is not compared. --range can select it.');
+    if (!stepTimes || !onlyInSteps) continue;
+    noteShare(
+      'OUTSIDE_STEPS',
+      both(steadyNs, (ns, side) => ns - stepTimes[side].totalNs),
+      "is outside the steps. The runs differ in length, so it counts only in its kernels' medians.",
+    );
+  }
+  return notes;
 }
 
-/** Matches kernels by symbol and source. */
-export function compare(first: Measured, second: Measured, failAbove?: number): Diff {
-  const [before, after] = [sideOf(first), sideOf(second)];
-  const pairs = [...before.kernels].flatMap(([key, old]) => {
-    const now = after.kernels.get(key);
-    if (!now) return [];
-    return { old, now, checked: Math.max(old.figures.share, now.figures.share) >= CHECKED_SHARE };
+function stepsChange(
+  steps: Both<StepTimes>,
+  pairs: KernelPair[],
+  confidence: number,
+  checked: boolean,
+): StepsChange {
+  const [before, after] = both(steps, ({ summary: { name, basis, count, warmUp } }) => {
+    return { name, basis, count, warmUp };
   });
-  const totals = [...before.totals].flatMap(([source, old]) => {
-    const now = after.totals.get(source);
-    return now ? { source, old, now } : [];
+  const whole = steps.every((side) => side.whole);
+  const latency = whole ? { ...latencyChange(steps, pairs, confidence), checked } : null;
+  return { before, after, latency };
+}
+
+export function compare(
+  measured: Both<Measured>,
+  { failAbove, name }: Pick<DiffOptions, 'failAbove' | 'name'>,
+): Diff {
+  const matches = matchKernels(both(measured, ({ kernels }) => kernels));
+  const pairs = matches.pairs.map((kernels) => new KernelPair(kernels));
+  const [first, second] = both(measured, ({ steps }) => steps);
+  const steps: Both<StepTimes> | undefined =
+    first && second && areAlike([first, second], pairs) ? [first, second] : undefined;
+  const comparisons = TIMING_SOURCES.map((source) => {
+    const own = pairs.filter(({ kernels }) => kernels[0].kernel.source === source);
+    const unmatched = both(matches.unmatched, (all) =>
+      all.filter((k) => k.kernel.source === source),
+    );
+    return new Comparison(source, own, unmatched, steps);
   });
   // Bonferroni: with a hundred intervals at 95% each, a false alarm would be all but certain.
-  const intervals = totals.length + pairs.filter(({ checked }) => checked).length;
+  const intervals = comparisons.reduce((sum, { checkedCount }) => sum + checkedCount, 0);
   const each = 1 - (1 - CONFIDENCE) / Math.max(1, intervals);
-  const moved = (k: KernelChange): number => Math.abs(k.after.totalNs - k.before.totalNs);
+  const timeOf = ({ kernels }: KernelPair, side: 0 | 1): number =>
+    Math.round(kernels[side].steady.totalNs) / (steps?.[side].wall.count ?? 1);
+  const moved = (pair: KernelPair): number => Math.abs(timeOf(pair, 1) - timeOf(pair, 0));
+  const onlyIn = (side: 0 | 1): Diff['added'] =>
+    comparisons
+      .flatMap((own) => own.unmatched[side].map((k) => ({ ...k.kernel, ...own.figures(k, side) })))
+      .sort((a, b) => b.totalNs - a.totalNs);
+  const [before, after] = both(measured, ({ problems }) => {
+    return { complete: problems.length === 0, problems };
+  });
   const diff = {
-    before: { complete: first.problems.length === 0, problems: first.problems },
-    after: { complete: second.problems.length === 0, problems: second.problems },
+    before,
+    after,
     confidence: CONFIDENCE,
-    totals: totals.map(({ source, old, now }) => ({
-      source,
-      beforeNs: Math.round(old.value),
-      afterNs: Math.round(now.value),
-      ...changeOf(old, now, each),
-    })),
-    kernels: pairs
-      .map(({ old, now, checked }) => ({
-        ...old.kernel,
-        before: old.figures,
-        after: now.figures,
-        ...changeOf(old.median, now.median, each),
-        checked,
-      }))
-      .sort((a, b) => moved(b) - moved(a) || b.after.totalNs - a.after.totalNs),
-    added: onlyIn(after, before),
-    vanished: onlyIn(before, after),
+    notes: notesOn(measured, comparisons, steps !== undefined),
+    steps: steps ? stepsChange(steps, pairs, each, name === undefined) : null,
+    totals: comparisons.flatMap((own) => (own.hasTotal ? own.total(each) : [])),
+    kernels: comparisons
+      .flatMap((own) => own.pairs.map((pair) => ({ own, pair })))
+      .sort((a, b) => moved(b.pair) - moved(a.pair) || timeOf(b.pair, 1) - timeOf(a.pair, 1))
+      .map(({ own, pair }) => own.kernelChange(pair, each)),
+    added: onlyIn(1),
+    vanished: onlyIn(0),
   };
   if (failAbove === undefined) return { ...diff, check: null };
   const failures = failuresOf(diff, failAbove);
@@ -155,7 +139,26 @@ export async function diffSources(
   if (failAbove !== undefined && !(Number.isFinite(failAbove) && failAbove >= 0)) {
     throw invalid(`failAbove must be a percentage from 0 up, not ${String(failAbove)}`);
   }
-  const half = (source: CaptureSource, done: number): Promise<Measured> =>
-    measure(source, { ...selection, onProgress: (fraction) => onProgress?.(done + fraction / 2) });
-  return compare(await half(before, 0), await half(after, 0.5), failAbove);
+  // Each capture is read twice: warm-up is known only once its steps have been.
+  const quarter = (done: number): TimelineOptions => ({
+    ...selection,
+    onProgress: (fraction) => onProgress?.((done + fraction) / 4),
+  });
+  const stepsIn = (source: CaptureSource, done: number): Promise<StepTimes | undefined> =>
+    readStepTimes(source, quarter(done)).catch((error: unknown) => {
+      if (!(error instanceof HalprofError) || error.code !== 'NOT_FOUND') throw error;
+      throw new HalprofError(error.code, `${source.files.join(', ')}: ${error.message}`);
+    });
+  const steps = [await stepsIn(before, 0), await stepsIn(after, 1)];
+  const warmsUp = steps.every(Boolean) && steps.some((own) => own?.summary.warmUp);
+  const measure = async (source: CaptureSource, side: 0 | 1): Promise<Measured> => ({
+    ...(await readLaunches(
+      source,
+      quarter(2 + side),
+      warmsUp ? steps[side]?.warmUntilNs : undefined,
+    )),
+    steps: steps[side],
+  });
+  const measured: Both<Measured> = [await measure(before, 0), await measure(after, 1)];
+  return compare(measured, { failAbove, name: selection.name });
 }

@@ -1,12 +1,7 @@
-// Each kernel's durations in the order they ran, in bounded memory. Order matters: neighbours are
+// A series of durations in the order they ran, in bounded memory. Order matters: neighbours are
 // alike, and an interval that ignores this is too narrow.
-import type { CaptureSource } from '../../model/chunk.js';
-import { Timing } from '../../model/spans.js';
-import { kernelOf, type Kernel } from '../../model/symbols.js';
-import { Timeline, type TimelineOptions } from '../../model/timeline.js';
-import type { Problem } from '../../model/problems.js';
 
-/** For all kernels of a capture together. */
+/** For all series of a capture together. */
 const MAX_SAMPLED = 1 << 22;
 const MIN_SAMPLE = 64;
 const MAX_BLOCKS = 512;
@@ -20,14 +15,15 @@ export class Durations {
   private blockRoom = 0;
   /** One duration from each run of `stride`, drawn at random so that no loop's period can bias it. */
   private picks = new Float32Array(8);
+  private tags = new Uint16Array(8);
   private stride = 1;
   private untilPick = 0;
   private leftInRun = 0;
   private random = 1;
   sampled = 0;
 
-  /** Returns whether it was sampled. */
-  add(ns: number): boolean {
+  /** Returns whether it was sampled. `tag` stays with it, and is below 65,536. */
+  add(ns: number, tag = 0): boolean {
     if (this.blockRoom === 0) this.openBlock();
     this.blockRoom--;
     this.blocks[this.blocks.length - 1] += ns;
@@ -39,6 +35,7 @@ export class Durations {
     }
     if (this.untilPick-- !== 0) return false;
     if (this.sampled === this.picks.length) this.resize(2 * this.sampled);
+    this.tags[this.sampled] = tag;
     this.picks[this.sampled++] = ns;
     return true;
   }
@@ -46,13 +43,22 @@ export class Durations {
   /** Halves the sample, and the rate of sampling from now on. */
   thin(): void {
     this.sampled >>= 1;
-    for (let i = 0; i < this.sampled; i++) this.picks[i] = this.picks[2 * i + this.below(2)];
+    for (let i = 0; i < this.sampled; i++) {
+      const kept = 2 * i + this.below(2);
+      this.picks[i] = this.picks[kept];
+      this.tags[i] = this.tags[kept];
+    }
     this.stride *= 2;
     this.resize(2 * this.sampled);
   }
 
   sample(): Float32Array {
     return this.picks.subarray(0, this.sampled);
+  }
+
+  /** Calls `visit` with each sampled duration, in order. */
+  forEach(visit: (ns: number, tag: number) => void): void {
+    for (let i = 0; i < this.sampled; i++) visit(this.picks[i], this.tags[i]);
   }
 
   /** The means of equal, consecutive runs of durations. */
@@ -75,9 +81,9 @@ export class Durations {
   }
 
   private resize(length: number): void {
-    const picks = new Float32Array(length);
-    picks.set(this.sample());
-    this.picks = picks;
+    const { picks, tags, sampled } = this;
+    (this.picks = new Float32Array(length)).set(picks.subarray(0, sampled));
+    (this.tags = new Uint16Array(length)).set(tags.subarray(0, sampled));
   }
 
   /** A linear congruential generator: the same capture always gives the same answer. */
@@ -87,39 +93,28 @@ export class Durations {
   }
 }
 
-export interface Measured {
-  problems: Problem[];
-  kernels: (Kernel & { durations: Durations })[];
-}
+/** Makes series whose samples share one limit. */
+export class DurationsPool {
+  private readonly all: Durations[] = [];
+  private room = MAX_SAMPLED;
 
-export async function measure(source: CaptureSource, options: TimelineOptions): Promise<Measured> {
-  const timeline = await Timeline.open(source, options);
-  const byKernel: Durations[] = [];
-  let room = MAX_SAMPLED;
-  for await (const { kernels: spans } of timeline.steps()) {
-    if (!spans) continue;
-    for (let i = 0; i < spans.count; i++) {
-      if (spans.timing[i] > +Timing.DurationOnly) continue;
-      if ((byKernel[spans.kernel[i]] ??= new Durations()).add(spans.durationNs[i])) room--;
+  make(): Durations {
+    const durations = new Durations();
+    this.all.push(durations);
+    return durations;
+  }
+
+  add(durations: Durations, ns: number, tag?: number): void {
+    if (durations.add(ns, tag) && --this.room < 0) this.thinLargest();
+  }
+
+  private thinLargest(): void {
+    for (const durations of this.all.sort((a, b) => b.sampled - a.sampled)) {
+      if (this.room > MAX_SAMPLED / 8 || durations.sampled < 2 * MIN_SAMPLE) break;
+      durations.thin();
+      this.room += durations.sampled;
     }
-    if (room < 0) room += thinLargest(Object.values(byKernel));
+    // With very many short series there is nothing to thin, and no use in looking again soon.
+    this.room = Math.max(this.room, MAX_SAMPLED / 8);
   }
-  return {
-    problems: timeline.ledger.accounts().problems,
-    kernels: byKernel.flatMap((durations, id) => ({
-      ...kernelOf(timeline.scopes.symbols, id),
-      durations,
-    })),
-  };
-}
-
-/** Returns how much room it made. */
-function thinLargest(all: Durations[]): number {
-  let freed = 0;
-  for (const durations of all.sort((a, b) => b.sampled - a.sampled)) {
-    if (freed > MAX_SAMPLED / 8 || durations.sampled < 2 * MIN_SAMPLE) break;
-    durations.thin();
-    freed += durations.sampled;
-  }
-  return freed;
 }

@@ -1,5 +1,4 @@
 // Confidence intervals for series in which neighbours are correlated, by the method of batch means.
-import type { Durations } from './durations.js';
 import { studentT } from '../../base/student-t.js';
 
 /** Few and long, so that they are nearly independent even when noise drifts slowly. */
@@ -7,8 +6,10 @@ const BATCHES = 10;
 /** The fewest independent values that a measured correlation makes a series count as. */
 const MIN_EFFECTIVE = 1.5;
 /** A kernel with fewer launches cannot show how long its noise lingers, so this much is assumed. */
-const FEW_LAUNCHES = 20;
-const ASSUMED_CORRELATION = 0.9;
+export const FEW_LAUNCHES = 20;
+const LAUNCH_CORRELATION = 0.9;
+/** The same for steps, which are further apart than one kernel's launches. */
+export const STEP_CORRELATION = 0.5;
 /** Two captures' tick rates may be off by this much, relative to each other. */
 const RATE_ERROR = 5e-4;
 
@@ -18,6 +19,16 @@ export interface Estimate {
   df: number;
   /** How far below and above `value` the truth may be at `t` standard errors, as logs of ratios. */
   reach(t: number): [number, number];
+}
+
+/** Durations in the order they ran: how many, and a fair sample or the means of equal runs of them. */
+export interface Series {
+  count: number;
+  values: ArrayLike<number>;
+}
+
+export interface SummedSeries extends Series {
+  totalNs: number;
 }
 
 interface Noise {
@@ -56,15 +67,16 @@ function effectiveCount(n: number, correlation: number): number {
   return Math.max(MIN_EFFECTIVE, (n * (1 - rho)) / (1 + rho));
 }
 
-/** The same for one kernel's durations. Few of them are worth little more than one. */
-function effectiveLaunches(n: number, correlation: number): number {
+/** The same for durations. Few of them are taken to be at least as correlated as `assumed`. */
+function effectiveDurations(n: number, correlation: number, assumed: number): number {
   if (n >= FEW_LAUNCHES) return effectiveCount(n, correlation);
+  const rho = Math.max(assumed, Math.min(correlation, LAUNCH_CORRELATION));
   let pairs = n;
-  for (let lag = 1; lag < n; lag++) pairs += 2 * (n - lag) * ASSUMED_CORRELATION ** lag;
+  for (let lag = 1; lag < n; lag++) pairs += 2 * (n - lag) * rho ** lag;
   return (n * n) / pairs;
 }
 
-function quantile(sorted: Float32Array, fraction: number): number {
+export function quantile(sorted: Float32Array, fraction: number): number {
   const position = fraction * (sorted.length - 1);
   const [below, above] = [sorted[Math.floor(position)], sorted[Math.ceil(position)]];
   return below + (above - below) * (position % 1);
@@ -72,12 +84,11 @@ function quantile(sorted: Float32Array, fraction: number): number {
 
 /**
  * Woodruff's interval: bound the fraction of durations below the median, then look the bounds up.
- * `correlation` is of neighbouring durations.
+ * `effective` is how many independent values the durations are worth.
  */
-function medianEstimate(sorted: Float32Array, sides: Noise, correlation: number): Estimate {
+function medianEstimate(sorted: Float32Array, sides: Noise, effective: number): Estimate {
   const n = sorted.length;
   const value = quantile(sorted, 0.5);
-  const effective = effectiveLaunches(n, correlation);
   // Which side of the median a value falls on is less correlated than the value, by up to ln 2.
   const modelled = 0.25 * ((1 - Math.LN2) / n + Math.LN2 / (effective - 1));
   const error = Math.sqrt(Math.max(sumOfSquares(sides.batches), modelled));
@@ -99,47 +110,47 @@ function medianEstimate(sorted: Float32Array, sides: Noise, correlation: number)
 }
 
 /**
- * The median of each kernel. Among hundreds of short series, some look steadier than they are, so
+ * The median of each series. Among hundreds of short series, some look steadier than they are, so
  * each is taken to be at least as correlated as is usual among those of about its length.
  */
-export function mediansOf(kernels: Durations[]): Estimate[] {
+export function mediansOf(series: Series[], assumed = LAUNCH_CORRELATION): Estimate[] {
   const peers = new Map<number, number[]>();
-  const measured = kernels.map((durations) => {
-    const sample = durations.sample();
+  const measured = series.map(({ count, values }) => {
+    const sample = Float32Array.from(values);
     const sorted = sample.toSorted();
     const median = quantile(sorted, 0.5);
     const sides = noiseOf(sample.map((ns) => Math.sign(ns - median) / 2));
     // From signs, so that outliers cannot hide it.
     const seen = Math.sin((Math.PI / 2) * sides.correlation);
-    const size = Math.round(Math.log2(durations.count));
+    const size = Math.round(Math.log2(count));
     const alike = peers.get(size) ?? [];
     peers.set(size, alike);
     alike.push(unbiased(seen, sample.length));
     return { sorted, sides, seen, alike };
   });
   for (const alike of peers.values()) alike.sort((a, b) => a - b);
-  return measured.map(({ sorted, sides, seen, alike }) =>
-    medianEstimate(sorted, sides, Math.max(seen, alike[alike.length >> 1])),
-  );
+  return measured.map(({ sorted, sides, seen, alike }) => {
+    const correlation = Math.max(seen, alike[alike.length >> 1]);
+    return medianEstimate(sorted, sides, effectiveDurations(sorted.length, correlation, assumed));
+  });
 }
 
 /**
- * The sum over kernels. Each is measured about its own mean, so the mix of kernels is not taken for
+ * The sum over series. Each is measured about its own mean, so the mix of them is not taken for
  * noise; the same tenth of each is added up, so a slow spell that they share is.
  */
-export function totalOf(kernels: Durations[]): Estimate {
+export function totalOf(series: SummedSeries[], assumed = LAUNCH_CORRELATION): Estimate {
   const shared = new Float64Array(BATCHES);
   let [value, separate, repeatedNs, spreadNs, onceSquared, df] = [0, 0, 0, 0, 0, 0];
-  for (const durations of kernels) {
-    const { count, totalNs } = durations;
+  for (const { count, totalNs, values } of series) {
     value += totalNs;
     if (count === 1) {
       onceSquared += totalNs ** 2;
       continue;
     }
-    const means = durations.blockMeans();
-    const { batches, spread, correlation } = noiseOf(means);
-    const effective = effectiveLaunches(means.length, unbiased(correlation, means.length));
+    const n = values.length;
+    const { batches, spread, correlation } = noiseOf(values);
+    const effective = effectiveDurations(n, unbiased(correlation, n), assumed);
     const variance = Math.max(sumOfSquares(batches), spread / (effective - 1));
     batches.forEach((error, batch) => (shared[batch] += error * count));
     separate += variance * count ** 2;
@@ -159,6 +170,25 @@ export function totalOf(kernels: Durations[]): Estimate {
   };
 }
 
+/**
+ * The mean of medians, each of which stands for `weight` launches. Their errors are added as they
+ * are, since they may share a slow spell. A few that have no interval are taken to be like the rest.
+ */
+export function blend(parts: { estimate: Estimate; weight: number }[]): Estimate {
+  if (parts.length === 1) return parts[0].estimate;
+  const sum = (some: typeof parts, of: (estimate: Estimate) => number): number =>
+    some.reduce((total, { estimate, weight }) => total + weight * of(estimate), 0);
+  const known = parts.filter(({ estimate }) => estimate.df > 0);
+  const [allNs, knownNs] = [parts, known].map((some) => sum(some, ({ value }) => value));
+  const mean = (of: (estimate: Estimate) => number): number =>
+    sum(known, (estimate) => estimate.value * of(estimate)) / knownNs;
+  return {
+    value: allNs / sum(parts, () => 1),
+    df: knownNs > allNs / 2 ? Math.round(mean(({ df }) => df)) : 0,
+    reach: (t) => [mean((one) => one.reach(t)[0]), mean((one) => one.reach(t)[1])],
+  };
+}
+
 export interface Change {
   /** After over before, less one, in percent. Null if before was zero. */
   changePercent: number | null;
@@ -166,13 +196,24 @@ export interface Change {
   intervalPercent: [number, number] | null;
 }
 
-export function changeOf(before: Estimate, after: Estimate, confidence: number): Change {
-  if (before.value === 0) return { changePercent: null, intervalPercent: null };
+/** One figure, from before and from after. */
+export type Both<T> = [T, T];
+
+export const both = <T, U>([before, after]: Both<T>, of: (one: T, side: 0 | 1) => U): Both<U> => [
+  of(before, 0),
+  of(after, 1),
+];
+
+export const NO_CHANGE_KNOWN: Change = { changePercent: null, intervalPercent: null };
+
+export function changeOf([before, after]: Both<Estimate>, confidence: number): Change {
+  if (before.value === 0) return NO_CHANGE_KNOWN;
   const change = Math.log(after.value / before.value);
   const percent = (log: number): number =>
     Math.round(1e6 * Math.expm1(Math.min(log, 50))) / 1e4 || 0;
   const df = 2 * Math.min(before.df, after.df);
-  if (df === 0) return { changePercent: percent(change), intervalPercent: null };
+  if (df === 0 || after.value === 0)
+    return { changePercent: percent(change), intervalPercent: null };
   const t = studentT(confidence, df);
   const [[beforeDown, beforeUp], [afterDown, afterUp]] = [before.reach(t), after.reach(t)];
   return {

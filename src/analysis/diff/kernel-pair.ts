@@ -1,0 +1,132 @@
+// One kernel in both captures: the medians of its shapes, and one figure for them all.
+import { groupBy } from '../../base/maps.js';
+import type { Durations } from './durations.js';
+import {
+  blend,
+  both,
+  FEW_LAUNCHES,
+  mediansOf,
+  type Both,
+  type Estimate,
+  type Series,
+  type SummedSeries,
+} from './estimates.js';
+import type { KernelLaunches } from './launches.js';
+import { matchShapes, sumOf, type ShapeMatch } from './matching.js';
+
+export const summed = (durations: Durations): SummedSeries => ({
+  count: durations.count,
+  totalNs: durations.totalNs,
+  values: durations.blockMeans(),
+});
+
+export interface ShapePair {
+  match: ShapeMatch;
+  series: Both<SummedSeries & { values: number[] }>;
+  /** Undefined unless both captures have it. */
+  medians?: Both<Estimate>;
+}
+
+/** Launches whose median is taken as one, and how many of them both captures have. */
+interface Stratum {
+  weight: number;
+  series: Both<Series>;
+  medians?: Both<Estimate>;
+}
+
+const sampledInBoth = ({ series }: ShapePair): number =>
+  Math.min(series[0].values.length, series[1].values.length);
+
+const launchedInBoth = ({ series }: ShapePair): number =>
+  Math.min(series[0].count, series[1].count);
+
+export class KernelPair {
+  readonly shapes: ShapePair[];
+  /** Those that both captures have. */
+  readonly common: ShapePair[];
+  /** The mean of the shapes' medians, for the same mix of them. Undefined if none is common. */
+  typical: Both<Estimate> | undefined;
+  private readonly byTag: Both<ShapePair[]>;
+
+  constructor(readonly kernels: Both<KernelLaunches>) {
+    this.shapes = matchShapes(kernels).map((match) => ({
+      match,
+      series: both(match, (own) => {
+        return { count: sumOf(own, 'count'), totalNs: sumOf(own, 'totalNs'), values: [] };
+      }),
+    }));
+    this.byTag = both(kernels, ({ steady, shapes }, side) => {
+      const byTag = new Array<ShapePair>(shapes.size);
+      for (const pair of this.shapes) for (const { tag } of pair.match[side]) byTag[tag] = pair;
+      steady.forEach((ns, tag) => byTag[tag].series[side].values.push(ns));
+      return byTag;
+    });
+    this.common = this.shapes.filter((pair) => sampledInBoth(pair) > 0);
+  }
+
+  /** Both captures launched each of its shapes equally often. */
+  get sameWork(): boolean {
+    return this.shapes.every(({ series }) => series[0].count === series[1].count);
+  }
+
+  /** Its launches, for a total. A mix of shapes is noise only if it is not the same in both. */
+  seriesOf(side: 0 | 1): SummedSeries[] {
+    const { shapes } = this;
+    const apart =
+      shapes.length > 1 &&
+      this.sameWork &&
+      shapes.every((pair) => sampledInBoth(pair) >= Math.min(FEW_LAUNCHES, launchedInBoth(pair))) &&
+      2 * shapes.length <= this.kernels[side].steady.count;
+    return apart ? shapes.map(({ series }) => series[side]) : [summed(this.kernels[side].steady)];
+  }
+
+  /** A frequent shape stands alone, and the rest are pooled. Call once the shapes have medians. */
+  strata(): Stratum[] {
+    const alone = (pair: ShapePair): Stratum => ({ ...pair, weight: launchedInBoth(pair) });
+    const groups = groupBy(this.common, (pair) => sampledInBoth(pair) < FEW_LAUNCHES);
+    const [rare = [], frequent = []] = [groups.get(true), groups.get(false)];
+    return [...frequent.map(alone), ...(rare.length > 1 ? [this.pooled(rare)] : rare.map(alone))];
+  }
+
+  /** Equally many launches of each shape from both sides, scaled so that the shapes were alike before. */
+  private pooled(pairs: ShapePair[]): Stratum {
+    const beforeNs = ({ medians }: ShapePair): number => Math.max(1, medians?.[0].value ?? 0);
+    const weight = pairs.reduce((sum, pair) => sum + launchedInBoth(pair), 0);
+    const meanNs = pairs.reduce((sum, p) => sum + launchedInBoth(p) * beforeNs(p), 0) / weight;
+    const series = both(this.kernels, ({ steady }, side) => {
+      const left = new Map(pairs.map((pair) => [pair, sampledInBoth(pair)]));
+      const values: number[] = [];
+      steady.forEach((ns, tag) => {
+        const pair = this.byTag[side][tag];
+        const room = left.get(pair);
+        if (!room) return;
+        left.set(pair, room - 1);
+        values.push((ns * meanNs) / beforeNs(pair));
+      });
+      return { count: weight, values };
+    });
+    return { weight, series };
+  }
+}
+
+function fillMedians(all: Pick<Stratum, 'series' | 'medians'>[]): void {
+  const [before, after] = [0, 1].map((side) => mediansOf(all.map(({ series }) => series[side])));
+  all.forEach((one, i) => (one.medians = [before[i], after[i]]));
+}
+
+/** Kernels that were timed the same way go together, so that each learns of its noise from the rest. */
+export function estimateMedians(kernels: KernelPair[]): void {
+  fillMedians(kernels.flatMap(({ common }) => common));
+  const strata = kernels.map((kernel) => kernel.strata());
+  fillMedians(strata.flat().filter(({ medians }) => !medians));
+  kernels.forEach((kernel, i) => {
+    if (strata[i].length === 0) return;
+    kernel.typical = both(kernel.kernels, (_, side) =>
+      blend(
+        strata[i].flatMap(({ medians, weight }) =>
+          medians ? { estimate: medians[side], weight } : [],
+        ),
+      ),
+    );
+  });
+}

@@ -1,0 +1,114 @@
+// The durations of each kernel of one capture, by launch shape.
+import { KeyTable } from '../../base/key-table.js';
+import type { CaptureSource } from '../../model/chunk.js';
+import { numberShapes, shapeKey, shapeOf, type Shape } from '../../model/launch-shapes.js';
+import type { Problem } from '../../model/problems.js';
+import { Timing } from '../../model/spans.js';
+import { kernelOf, type Kernel } from '../../model/symbols.js';
+import { Timeline, type TimelineOptions } from '../../model/timeline.js';
+import { DurationsPool, type Durations } from './durations.js';
+
+/** Of all kernels together. Past it, a new shape counts as one that was not recorded. */
+const MAX_SHAPES = 1 << 15;
+export const UNKNOWN_SHAPE: Shape = { grid: null, workgroup: null };
+
+/** The launches of one shape after warm-up. */
+export interface ShapeLaunches extends Shape {
+  /** Its durations have this tag in `steady`. */
+  tag: number;
+  count: number;
+  totalNs: number;
+  /** How many launches of the kernel came before its first one, and before its last. */
+  first: number;
+  last: number;
+}
+
+export class KernelLaunches {
+  readonly all: Durations;
+  /** Those after warm-up. Without warm-up, this is `all`. */
+  readonly steady: Durations;
+  /** By `shapeKey`. */
+  readonly shapes = new Map<string, ShapeLaunches>();
+
+  constructor(
+    readonly kernel: Kernel,
+    private readonly pool: DurationsPool,
+    hasWarmUp = false,
+  ) {
+    this.all = pool.make();
+    this.steady = hasWarmUp ? pool.make() : this.all;
+  }
+
+  addShape(shape: Shape): ShapeLaunches {
+    const { shapes, steady } = this;
+    const launches = {
+      ...shape,
+      tag: shapes.size,
+      count: 0,
+      totalNs: 0,
+      first: steady.count,
+      last: 0,
+    };
+    shapes.set(shapeKey(shape), launches);
+    return launches;
+  }
+
+  /** A launch during warm-up is given no shape. */
+  add(ns: number, shape?: ShapeLaunches): void {
+    if (this.steady !== this.all) this.pool.add(this.all, ns);
+    if (!shape) return;
+    shape.count++;
+    shape.totalNs += ns;
+    shape.last = this.steady.count;
+    this.pool.add(this.steady, ns, shape.tag);
+  }
+}
+
+export interface Launches {
+  problems: Problem[];
+  /** In the order of their first launches. */
+  kernels: KernelLaunches[];
+}
+
+/** `warmUntilNs` has the end of each process's warm-up, by its index. */
+export async function readLaunches(
+  source: CaptureSource,
+  options: TimelineOptions,
+  warmUntilNs?: ReadonlyMap<number, number>,
+): Promise<Launches> {
+  const timeline = await Timeline.open(source, options);
+  const pool = new DurationsPool();
+  const kernels: KernelLaunches[] = [];
+  const byId: KernelLaunches[] = [];
+  const addKernel = (id: number): KernelLaunches => {
+    const kernel = new KernelLaunches(kernelOf(timeline.scopes.symbols, id), pool, !!warmUntilNs);
+    kernels.push(kernel);
+    return kernel;
+  };
+  let shapeCount = 0;
+  const findShape = (kernel: KernelLaunches, shape: Shape): ShapeLaunches =>
+    kernel.shapes.get(shapeKey(shape)) ??
+    (shapeCount++ < MAX_SHAPES
+      ? kernel.addShape(shape)
+      : (kernel.shapes.get(shapeKey(UNKNOWN_SHAPE)) ?? kernel.addShape(UNKNOWN_SHAPE)));
+  // These only spare most launches the look-up by text, so they may be dropped at any time.
+  let [table, byNumber, numbers] = [new KeyTable(), [] as ShapeLaunches[], new Int32Array(0)];
+  for await (const step of timeline.steps()) {
+    const { kernels: spans, process } = step;
+    if (!spans) continue;
+    if (table.size > 2 * MAX_SHAPES) [table, byNumber] = [new KeyTable(), []];
+    if (numbers.length < spans.count) numbers = new Int32Array(spans.record.length);
+    numberShapes(step, spans, table, numbers);
+    const untilNs = warmUntilNs?.get(process.index) ?? -Infinity;
+    for (let i = 0; i < spans.count; i++) {
+      if (spans.timing[i] > +Timing.DurationOnly) continue;
+      const kernel = (byId[spans.kernel[i]] ??= addKernel(spans.kernel[i]));
+      const warmsUp = spans.startNs[i] < untilNs && spans.timing[i] === +Timing.Mapped;
+      const shape = warmsUp
+        ? undefined
+        : (byNumber[numbers[i]] ??= findShape(kernel, shapeOf(table.keyOf(numbers[i]))));
+      kernel.add(spans.durationNs[i], shape);
+    }
+  }
+  return { problems: timeline.ledger.accounts().problems, kernels };
+}
