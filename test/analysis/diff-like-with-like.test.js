@@ -46,7 +46,7 @@ describe('steps', () => {
       assert.deepEqual(compared, { beforeNs: 1e6, afterNs: 1e6 });
       const slower = await diffOf(run(30), run(20, 1.15), LIMIT);
       assert.equal(slower.totals[0].changePercent, 15);
-      assert.match(slower.check.failures.join(), /^total dispatch time per step.*,the median step/);
+      assert.match(slower.check.failures.join(), /^total dispatch time.* per step,the median step/);
       const named = await diffOf(run(20), run(30), { ...LIMIT, name: 'sample' });
       assert.deepEqual([named.check.failures, named.totals[0].compared.afterNs], [[], 400_000]);
     });

@@ -92,6 +92,11 @@ runs('analysis.md sh 1', {}, async (t, script) => {
   assertReportAndTrace(project);
 });
 
+runs('diff.md sh 1', {}, async (t, script) => {
+  const project = withCaptures(new Project(t), ['before', 'after']);
+  assert.match(await project.shell(script), /sgemm[^]*Passed --fail-above 5/);
+});
+
 const duckdb = requirement(() => condaPrefix('duckdb', ['duckdb-cli=1.5']));
 runs('analysis.md sh 2', { skip: duckdb.skip }, async (t, script) => {
   const project = new Project(t)

@@ -31,7 +31,7 @@ export function failuresOf(diff: Omit<Diff, 'check'>, failAbove: number): string
       ? []
       : ['no kernel was timed the same way in both captures']),
     ...diff.totals.flatMap((total) =>
-      slower(`total ${total.source} time${total.perStep ? ' per step' : ''}`, total),
+      slower(`total ${total.source} time`, total, total.perStep ? ' per step' : ''),
     ),
     ...slowerSteps.slice(0, 1),
     ...diff.kernels.flatMap(slowerKernel),
