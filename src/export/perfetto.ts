@@ -3,6 +3,7 @@ import { Counters } from '../analysis/counters.js';
 import { Memory } from '../analysis/memory.js';
 import { Metrics } from '../analysis/metrics.js';
 import type { Observer } from '../analysis/series.js';
+import { streamingShortNames, type NameOptions } from '../base/short-name.js';
 import type { CaptureSource } from '../model/chunk.js';
 import { outlineOf } from '../model/outline.js';
 import { Timeline, type Step } from '../model/timeline.js';
@@ -35,13 +36,14 @@ class Tracer {
   constructor(
     private readonly trace: TraceWriter,
     private readonly timeline: Timeline,
+    names: NameOptions,
   ) {
     const tracks = (this.tracks = new Tracks(trace));
     const plot: Observer = (device, name, unit, ns, value) => {
       if (trace.holds(ns)) trace.counter(tracks.counter(device, name, unit), ns, value);
     };
     this.calls = new CallSlices(trace, tracks, timeline);
-    this.events = new EventSlices(trace, tracks, timeline, this.calls);
+    this.events = new EventSlices(trace, tracks, timeline, this.calls, streamingShortNames(names));
     this.ranges = new WholeRanges(timeline);
     this.memory = new Memory(timeline, false, plot);
     this.metrics = new Metrics(timeline, plot);
@@ -114,7 +116,7 @@ export async function* exportPerfetto(
   // With one host, timestamps are its own clock's. With several, that of the one longest up.
   const { origins } = await outlineOf(source);
   const trace = new TraceWriter([...origins.values()].reduce((a, b) => (b > a ? b : a), 0n));
-  const tracer = new Tracer(trace, timeline);
+  const tracer = new Tracer(trace, timeline, options);
   for await (const step of timeline.steps((damage) => tracer.markProblem(damage))) {
     tracer.add(step);
     if (trace.pendingBytes >= PIECE_BYTES) yield trace.take();

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { callsCapture } from '../support/calls-capture.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
+import { gpuSession } from '../support/gpu-session.js';
 import { noSamples, sample, sampleNames } from '../support/iree.js';
 import { importTrace, perfettoImporter } from '../support/perfetto.js';
 import { seededRandom } from '../support/random.js';
@@ -43,7 +44,7 @@ function begin(capture, { hostTimeNs = START, ...fields } = {}) {
       ['_Z3addPf.kd', 'größe'].map((name, i) => ({ executableId: 1n, functionOrdinal: i, name })),
     );
 }
-const NAMES = ['add(float*)', 'größe'];
+const NAMES = ['add', 'größe'];
 const dispatch = (start, end, fields) => ({
   executableId: 1n,
   functionOrdinal: 0,
@@ -301,6 +302,19 @@ test('hosts line up by wall clock, and equal pids and tids stay apart', { skip }
   ]);
 });
 
+test('names are short and distinct, and whole on request', { skip }, async () => {
+  const capture = gpuSession()
+    .dispatch([
+      ['_Z3addPf', 10, 20],
+      ['_Z3addPd', 30, 40],
+    ])
+    .end();
+  const names = async (options) =>
+    (await imported(capture.bytes(), options))('name', 'FROM slice ORDER BY ts').flat();
+  assert.deepEqual(await names(), ['add', 'add [double]']);
+  assert.deepEqual(await names({ fullNames: true }), ['add(float*)', 'add(double*)']);
+});
+
 test('a selection narrows the trace', { skip }, async () => {
   const capture = new CaptureBuilder();
   begin(capture)
@@ -343,7 +357,7 @@ test(
       const rows = lines.map((cells) =>
         ['name', 'start_ns', 'end_ns'].map((key) => cells[header.indexOf(key)]),
       );
-      const select = await imported(sample(name));
+      const select = await imported(sample(name), { fullNames: true });
       const slices = select(
         's.name, CAST(ts AS TEXT), CAST(ts + dur AS TEXT)',
         `${ON_TRACKS} WHERE t.name GLOB 'device *[0-9)]'`,

@@ -1,5 +1,6 @@
 // Kernels, copies and host executions as slices, with arrows from their calls or submissions.
 import { ensure } from '../../base/maps.js';
+import type { Namer } from '../../base/short-name.js';
 import { optional, type Queue } from '../../model/scopes.js';
 import { operationName } from '../../model/spans.js';
 import { timedEvents, type TimedEvent } from '../../model/timed-events.js';
@@ -67,6 +68,7 @@ export class EventSlices {
     private readonly tracks: Tracks,
     private readonly timeline: Timeline,
     private readonly calls: CallSlices,
+    private readonly shown: Namer,
   ) {}
 
   /** Returns how many selected events were left out, for want of a valid time on the host clock. */
@@ -96,7 +98,8 @@ export class EventSlices {
       if (samples) Object.assign(details, sampleDetails(samples[event.index]));
       if (chunk.type === 'dispatch-events') Object.assign(details, segmentDetails(spans.words, at));
       const lanes = this.lanesOf(event, isOperation);
-      trace.slice(lanes.place(startNs, endNs), event.name, startNs, endNs, details, { ends });
+      const name = this.shown(event.name);
+      trace.slice(lanes.place(startNs, endNs), name, startNs, endNs, details, { ends });
     }
     return leftOut;
   }
