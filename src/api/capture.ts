@@ -91,9 +91,9 @@ export class Capture {
     checkKeys(options, 'by', 'fullNames');
     await checkOutput(output, this.source.files);
     const { reportPage } = lazy.reportPage();
-    const analysis = await analyze(this.source, options);
-    await writePieces([reportPage(analysis, this.source.files)], output);
-    return { complete: analysis.summary.complete, problems: analysis.summary.problems };
+    const { page, summary } = await reportPage(this.source, options);
+    await writePieces([page], output);
+    return { complete: summary.complete, problems: summary.problems };
   }
 
   /** Every intact chunk of a known type, once, in file order. `summary` reports any others. */

@@ -25,7 +25,10 @@ export function shapeText({ grid, workgroup }: Shape, among: readonly Shape[]): 
   return `grid ${extentText(grid)}${sizes.size > 1 ? ` of ${extentText(workgroup)}` : ''}`;
 }
 
-function buildText({ hash, pid, executableId }: BuildSummary, among: BuildSummary[]): string {
+export function buildText(
+  { hash, pid, executableId }: BuildSummary,
+  among: BuildSummary[],
+): string {
   if (hash) return `build ${hash.slice(0, 8)}`;
   const elsewhere = among.some((build) => build.pid !== null && build.pid !== pid);
   return `${elsewhere ? `pid ${pid} ` : ''}executable ${executableId}`;

@@ -1,150 +1,116 @@
-// The HTML report: one page with no script, which loads nothing.
+// The HTML report: one page, which loads nothing. docs/report.md describes it.
+import { createHash } from 'node:crypto';
 import path from 'node:path';
-import type { Analysis } from '../analysis/pass.js';
-import type { Summary } from '../analysis/summary.js';
-import { deviceLabel } from './columns.js';
-import { counted, isUnknownCompleteness } from '../model/problems.js';
-import { endOf, histogramChart, timeChart, type Axis, type TimeChart } from './charts.js';
-import { kernelTable, SOURCES } from './kernel-table.js';
-import { html, Markup, type Content } from './markup.js';
-import { STYLE } from './style.js';
+import { analyze } from '../analysis/passes.js';
+import type { Summary, SummaryOptions } from '../analysis/summary.js';
+import { shortNames, type NameOptions } from '../base/short-name.js';
+import type { CaptureSource } from '../model/chunk.js';
+import { Timeline } from '../model/timeline.js';
+import { slowestStepsTable } from './answers.js';
+import { kernelsIn } from './kernel-names.js';
+import { memoryTables } from './memory-tables.js';
+import { findingsSection, verdict } from './page/findings.js';
+import { idleSection } from './page/idle.js';
+import { kernelsSection } from './page/kernels.js';
+import { html, Markup } from './page/markup.js';
+import { memorySection } from './page/memory.js';
+import { overTimeSection } from './page/over-time.js';
+import { SCRIPT } from './page/script.js';
+import { clipped, type Report, type Section } from './page/section.js';
+import { Latency, readComparisons } from './page/step-plots.js';
+import { timelineSection } from './page/step-timeline.js';
+import { stepsSection } from './page/steps.js';
+import { STYLE } from './page/style.js';
+import { tableBlock } from './page/tables.js';
 import { detailTables, groupTable, overview, unfinishedTable } from './summary-tables.js';
-import type { Table } from './table.js';
-import { bytes, integer, measure, percent } from '../base/units.js';
 
-// These keep the page small whatever the capture holds.
-const KERNEL_ROWS = 200;
-const OTHER_ROWS = 50;
-const CHARTS_OF_A_KIND = 48;
-const NAME_LENGTH = 1000;
+// Every section has limits, which keep the page under 5 MB whatever the capture holds.
+const [TABLE_ROWS, TABLE_BYTES] = [200, 50_000];
 
-function cell(text: string, kind: Table['columns'][number]['kind']): Markup {
-  if (kind !== 'name') return kind ? html`<td class="text">${text}</td>` : html`<td>${text}</td>`;
-  const name = text.length > NAME_LENGTH ? `${text.slice(0, NAME_LENGTH)}…` : text;
-  // Focus, as from a click, unfolds a long name.
-  return html`<td class="name"><div tabindex="-1">${name}</div></td>`;
-}
+/** In the order of the page. One that has nothing to show is left out. */
+const SECTIONS: Section[] = [
+  { title: 'Unfinished', tables: (summary, rows) => [unfinishedTable(summary, rows)] },
+  { title: 'Findings', content: findingsSection },
+  { title: 'Steps', content: stepsSection },
+  {
+    title: 'Slow step and median step',
+    content: timelineSection,
+    tables: (summary, rows) => [slowestStepsTable(summary, rows)],
+  },
+  { title: 'Idle time', content: idleSection },
+  { title: 'Memory', content: memorySection, tables: memoryTables },
+  { title: 'Kernels', content: kernelsSection },
+  { title: 'Over time', content: overTimeSection },
+  {
+    title: 'Details',
+    tables: (summary, rows) => [groupTable(summary, rows), ...detailTables(summary, rows)],
+  },
+  {
+    title: 'Capture',
+    content: ({ summary }) => overview(summary).map((line) => html`<p>${clipped(line, 2000)}</p>`),
+  },
+];
 
-/** `histograms` go before the last column. */
-function tableSection(table: Table, histograms?: Markup[]): Content {
-  const { title, columns, rows, omitted, note } = table;
-  if (rows.length === 0) return undefined;
-  const head = columns.map((column) => html`<th class="${column.kind}">${column.title}</th>`);
-  if (histograms) head.splice(-1, 0, html`<th class="text">Min to max</th>`);
-  const body = rows.map((row, index) => {
-    const cells = row.map((text, column) => cell(text, columns[column].kind));
-    if (histograms) cells.splice(-1, 0, html`<td>${histograms[index]}</td>`);
-    return html`<tr>
-      ${cells}
-    </tr>`;
-  });
-  return html`<section>
-    <h2>${title}</h2>
-    <div class="scroll">
-      <table class="${histograms && 'wide'}">
-        <thead>
-          <tr>
-            ${head}
-          </tr>
-        </thead>
-        <tbody>
-          ${body}
-        </tbody>
-      </table>
-    </div>
-    <p class="faint">${omitted > 0 && `And ${integer(omitted)} more. `}${note}</p>
-  </section>`;
-}
+/** The page's own script may run, and nothing else may run or load. */
+const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`;
 
-function completeness({ complete, problems }: Summary): Markup {
-  if (complete) {
-    return html`<div class="verdict">
-      <strong>Complete:</strong> nothing that was requested was lost.
-    </div>`;
-  }
-  return html`<div class="verdict bad">
-    <strong
-      >${problems.every(isUnknownCompleteness) ? 'Completeness unknown' : `Incomplete: ${counted(problems.length, 'problem')}`}</strong
-    >
-    <ul>
-      ${problems.map(({ code, message }) => html`<li><code>${code}</code> ${message}</li>`)}
-    </ul>
-  </div>`;
-}
-
-function kernelSections({ summary, kernels }: Analysis): Content {
-  return SOURCES.map((source) => {
-    const own = kernels.filter((kernel) => kernel.summary.source === source);
-    const histograms = own.slice(0, KERNEL_ROWS).map(({ durations }) => histogramChart(durations));
-    return tableSection(kernelTable(summary, source, KERNEL_ROWS), histograms);
-  });
-}
-
-function chartSections({ summary, devices, memory, metrics }: Analysis): Content {
-  const name = (place: Parameters<typeof deviceLabel>[1]): string =>
-    place.device === null ? 'Host' : `Device ${deviceLabel(summary, place)}`;
-  const groups: Record<string, TimeChart[]> = {
-    'Busy time': devices.flatMap(({ summary: device, plot }) => {
-      const title = `${name(device)}, ${device.source} timing`;
-      return plot ? { title, plot, top: 1, label: percent, filled: true } : [];
-    }),
-    'Live memory': memory.map(({ summary: pool, plot }) => {
-      const title = `${name(pool)}, ${pool.kind}`;
-      return { title, plot, label: bytes, filled: true, holds: true };
-    }),
-    'Metrics over time': metrics.map(({ summary: metric, plot }) => {
-      const label = (value: number): string => measure(value, metric.unit);
-      return { title: `${name(metric)}, ${metric.name}`, plot, label, filled: false };
-    }),
-  };
-  // One axis for all, so that they can be read against each other.
-  const axis = Object.values(groups)
-    .flat()
-    .reduce<Axis>(
-      ([from, to], { plot }) => [Math.min(from, plot.startNs), Math.max(to, endOf(plot))],
-      [Infinity, -Infinity],
-    );
-  return Object.entries(groups).map(([title, charts]) => {
-    const omitted = charts.length - CHARTS_OF_A_KIND;
-    return (
-      charts.length > 0 &&
-      html`<section>
-        <h2>${title}</h2>
-        <div class="charts">
-          ${charts.slice(0, CHARTS_OF_A_KIND).map((chart) => timeChart(chart, axis))}
-        </div>
-        ${omitted > 0 && html`<p class="faint">And ${integer(omitted)} more: select a device.</p>`}
-      </section>`
-    );
-  });
-}
-
-export function reportPage(analysis: Analysis, files: readonly string[]): string {
-  const { summary } = analysis;
+function pageOf(report: Report, files: readonly string[]): Markup {
   const more = files.length > 1 ? ` and ${files.length - 1} more` : '';
   const title = `halprof: ${path.basename(files[0])}${more}`;
+  // A table stands in the first section that has it, which leaves the rest to the details.
+  const placed = new Set<string>();
+  const sections = SECTIONS.map(({ title, content, tables }) => {
+    const own = (tables?.(report.summary, TABLE_ROWS) ?? []).filter((t) => !placed.has(t.title));
+    for (const table of own) placed.add(table.title);
+    const blocks = own.map((table) => tableBlock(table, { ...report, maxBytes: TABLE_BYTES }));
+    const id = title.toLowerCase().replaceAll(' ', '-');
+    return { title, id, body: html`${content?.(report)}${blocks}` };
+  }).filter(({ body }) => body.text !== '');
   return html`<!doctype html>
     <html lang="en">
       <head>
         <meta charset="utf-8" />
-        <meta
-          http-equiv="Content-Security-Policy"
-          content="default-src 'none'; style-src 'unsafe-inline'"
-        />
+        <meta http-equiv="Content-Security-Policy" content="${POLICY}" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>${title}</title>
-        <style>
-          ${new Markup(STYLE)}
-        </style>
+        ${new Markup(`<style>${STYLE}</style>`)}
       </head>
       <body>
         <h1>${title}</h1>
-        ${completeness(summary)}
-        ${overview(summary).map((line) => html`<p class="faint">${line}</p>`)}
-        ${tableSection(unfinishedTable(summary, OTHER_ROWS))}
-        ${tableSection(groupTable(summary, KERNEL_ROWS))} ${kernelSections(analysis)}
-        ${chartSections(analysis)}
-        ${detailTables(summary, OTHER_ROWS).map((table) => tableSection(table))}
+        <nav>${sections.map(({ title, id }) => html`<a href="#${id}">${title}</a>`)}</nav>
+        ${verdict(report.summary)}
+        ${sections.map(
+          ({ title, id, body }) =>
+            html`<section id="${id}">
+              <h2>${title}</h2>
+              ${body}
+            </section>`,
+        )}
+        ${new Markup(`<script>${SCRIPT}</script>`)}
       </body>
-    </html> `.text;
+    </html> `;
+}
+
+/** Reads the capture for its summary, and once more for the steps whose timelines are drawn. */
+export async function reportPage(
+  source: CaptureSource,
+  options: SummaryOptions & NameOptions,
+): Promise<{ page: string; summary: Summary }> {
+  let latency = new Latency();
+  const analysis = await analyze(source, options, () => {
+    latency = new Latency();
+    return (step) => latency.add(step);
+  });
+  const { summary, steps } = analysis;
+  const comparisons = await readComparisons(steps, () =>
+    Timeline.open(source, { ...options, onProgress: undefined }),
+  );
+  const names = kernelsIn(summary).map(({ name }) => name);
+  const report = {
+    ...analysis,
+    stepPlots: { latency, comparisons },
+    namer: shortNames(names, options),
+    fullNames: options.fullNames ?? false,
+  };
+  return { page: pageOf(report, source.files).text, summary };
 }

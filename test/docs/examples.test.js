@@ -107,6 +107,14 @@ runs('analysis.md sh 2', { skip: duckdb.skip }, async (t, script) => {
   assert.deepEqual((await project.shell(script)).match(/node\d/g), ['node2']);
 });
 
+runs('report.md sh 1', {}, async (t, script) => {
+  const project = new Project(t).link('run.halprof', syntheticServer({ steps: 20 }).write());
+  await project.shell(script);
+  const page = (name) => fs.readFileSync(project.path(name), 'utf8');
+  assert.match(page('report.html'), /Steps: 20 of decode/);
+  assert.match(page('forward.html'), /Steps: 20 of the ranges forward/);
+});
+
 runs('tables.md sh 1', {}, async (t, script) => {
   const project = new Project(t).link('run.halprof', syntheticServer({ steps: 2 }).write());
   await project.shell(script);

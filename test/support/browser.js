@@ -70,7 +70,7 @@ function connect(child, events) {
 }
 
 /** Calls `use({ evaluate, screenshot, events })` once `file` has loaded in `browser`. */
-export async function withPage(browser, file, { width, height }, use) {
+export async function withPage(browser, file, { width, height, dark = false }, use) {
   // The sandbox refuses root, and its helper works only when installed.
   const sandbox = browser.unpacked || process.getuid() === 0 ? ['--no-sandbox'] : [];
   const args = [...FLAGS, ...sandbox, `--user-data-dir=${scratchPath('profile')}`];
@@ -83,8 +83,9 @@ export async function withPage(browser, file, { width, height }, use) {
     const { targetId } = await send('Target.createTarget', { url: 'about:blank' });
     const { sessionId } = await send('Target.attachToTarget', { targetId, flatten: true });
     const call = (method, params = {}) => send(method, params, sessionId);
-    const evaluate = async (inPage) => {
-      const params = { expression: `(${inPage})()`, returnByValue: true, awaitPromise: true };
+    const evaluate = async (inPage, ...args) => {
+      const expression = `(${inPage})(...${JSON.stringify(args)})`;
+      const params = { expression, returnByValue: true, awaitPromise: true };
       const { result, exceptionDetails } = await call('Runtime.evaluate', params);
       if (exceptionDetails) throw new Error(result.description);
       return result.value;
@@ -95,7 +96,10 @@ export async function withPage(browser, file, { width, height }, use) {
       deviceScaleFactor: 1,
       mobile: false,
     });
-    await Promise.all([call('Network.enable'), call('Log.enable')]);
+    await call('Emulation.setEmulatedMedia', {
+      features: [{ name: 'prefers-color-scheme', value: dark ? 'dark' : 'light' }],
+    });
+    await Promise.all(['Network', 'Log', 'Runtime'].map((domain) => call(`${domain}.enable`)));
     await call('Page.navigate', { url: pathToFileURL(file).href });
     await evaluate(
       `() => document.readyState === 'complete' || new Promise((done) => (onload = done))`,

@@ -1,4 +1,4 @@
-import { printable } from './printable.js';
+import { printable } from '../printable.js';
 
 /** HTML that `html` made. Nothing else reaches a page unescaped. */
 export class Markup {
