@@ -85,7 +85,7 @@ function measure(site: Holdings, floors: Level[], boundsNs: number[]): Growth {
   const whole = near(site.initial, floors[start]);
   const lastFloor = floors[floors.length - 1];
   const top = [site.level, site.peak].find((level) => near(lastFloor, level));
-  const next = site.history.stretches.find(({ lastNs }) => lastNs > boundsNs[start]);
+  const next = site.history.stretches().find(({ lastNs }) => lastNs > boundsNs[start]);
   return {
     ...less(top ?? lastFloor, whole ? site.initial : floors[start]),
     firstNs: whole ? site.firstNs : (next?.firstNs ?? site.firstNs),

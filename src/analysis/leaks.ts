@@ -1,5 +1,5 @@
 // The sites whose memory grows through the run. growth.ts has the rule.
-import { ensure } from '../base/maps.js';
+import { ensure, groupBy } from '../base/maps.js';
 import type { Process } from '../model/scopes.js';
 import type { Step, Timeline } from '../model/timeline.js';
 import { growthOf, type Growth } from './growth.js';
@@ -66,15 +66,12 @@ export class LeakFinder {
 
   /** By bytes, descending. */
   find(tracks: readonly Track[]): LeakSummary[] {
-    const byProcess = new Map<Process, Track[]>();
-    for (const track of tracks) {
-      const { process, row, firstNs } = track;
-      // A slab is what a pool is made of.
-      if (process && !row.runtime && row.kind !== 'slab' && firstNs < Infinity)
-        ensure(byProcess, process, () => []).push(track);
-    }
-    return [...byProcess]
-      .flatMap(([process, own]) => this.leaksOf(process, own))
+    // A slab is what a pool is made of.
+    const judged = tracks.filter(
+      ({ row, firstNs }) => !row.runtime && row.kind !== 'slab' && firstNs < Infinity,
+    );
+    return [...groupBy(judged, ({ process }) => process)]
+      .flatMap(([process, own]) => (process ? this.leaksOf(process, own) : []))
       .sort((a, b) => b.bytes - a.bytes)
       .slice(0, LISTED);
   }

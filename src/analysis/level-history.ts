@@ -8,10 +8,21 @@ export interface Level {
 export interface Stretch extends Level {
   firstNs: number;
   lastNs: number;
-  changes: number;
   minCount: number;
   minBytes: number;
   maxBytes: number;
+}
+
+const enum Cell {
+  FirstNs,
+  LastNs,
+  Changes,
+  Count,
+  Bytes,
+  MinCount,
+  MinBytes,
+  MaxBytes,
+  SIZE,
 }
 
 /**
@@ -19,37 +30,55 @@ export interface Stretch extends Level {
  * changes, so neither a long idle spell nor a burst of allocations blurs the rest.
  */
 export class LevelHistory {
-  stretches: Stretch[] = [];
+  /** The stretches. As objects, those of a thousand sites take hundreds of megabytes. */
+  private cells = new Float64Array(2 * Cell.SIZE);
+  private end = 0;
   private changes = 0;
 
   /** `resolution` is the inverse of that share. Up to eight times as many stretches are kept. */
   constructor(private readonly resolution: number) {}
 
   add(ns: number, { count, bytes }: Level): void {
-    const last = this.stretches.at(-1);
-    ns = Math.max(ns, last?.lastNs ?? ns);
+    if (this.end === this.cells.length) {
+      const full = this.cells;
+      (this.cells = new Float64Array(2 * full.length)).set(full);
+    }
+    const { cells, end } = this;
+    if (end > 0) ns = Math.max(ns, cells[end - Cell.SIZE + Cell.LastNs]);
     this.changes++;
-    const next = {
-      firstNs: ns,
-      lastNs: ns,
-      changes: 1,
-      count,
-      bytes,
-      minCount: count,
-      minBytes: bytes,
-      maxBytes: bytes,
-    };
-    if (last && this.join(last, next, ns)) return;
-    if (this.stretches.push(next) < 8 * this.resolution) return;
-    const kept = [this.stretches[0]];
-    for (const stretch of this.stretches.slice(1))
-      if (!this.join(kept[kept.length - 1], stretch, ns)) kept.push(stretch);
-    this.stretches = kept;
+    cells[end + Cell.FirstNs] = cells[end + Cell.LastNs] = ns;
+    cells[end + Cell.Changes] = 1;
+    cells[end + Cell.Count] = cells[end + Cell.MinCount] = count;
+    cells[end + Cell.Bytes] = cells[end + Cell.MinBytes] = cells[end + Cell.MaxBytes] = bytes;
+    if (end > 0 && this.join(end - Cell.SIZE, end, ns)) return;
+    this.end += Cell.SIZE;
+    if (this.end < 8 * this.resolution * Cell.SIZE) return;
+    let kept = 0;
+    for (let at = Cell.SIZE; at < this.end; at += Cell.SIZE)
+      if (!this.join(kept, at, ns)) cells.copyWithin((kept += Cell.SIZE), at, at + Cell.SIZE);
+    this.end = kept + Cell.SIZE;
+  }
+
+  stretches(): Stretch[] {
+    const { cells } = this;
+    const stretches = [];
+    for (let at = 0; at < this.end; at += Cell.SIZE) {
+      stretches.push({
+        firstNs: cells[at + Cell.FirstNs],
+        lastNs: cells[at + Cell.LastNs],
+        count: cells[at + Cell.Count],
+        bytes: cells[at + Cell.Bytes],
+        minCount: cells[at + Cell.MinCount],
+        minBytes: cells[at + Cell.MinBytes],
+        maxBytes: cells[at + Cell.MaxBytes],
+      });
+    }
+    return stretches;
   }
 
   /** The lowest level between each two neighbours of `boundsNs`. Later changes are ignored. */
   floors(boundsNs: readonly number[]): Level[] {
-    const stretches = this.stretches.filter(
+    const stretches = this.stretches().filter(
       ({ lastNs }) => lastNs <= boundsNs[boundsNs.length - 1],
     );
     let next = 0;
@@ -67,18 +96,20 @@ export class LevelHistory {
     });
   }
 
-  /** Adds `later` to `stretch`, unless that would make it too large. */
-  private join(stretch: Stretch, later: Stretch, nowNs: number): boolean {
-    const { resolution, changes, stretches } = this;
-    if ((stretch.changes + later.changes) * resolution > changes) return false;
-    if ((later.lastNs - stretch.firstNs) * resolution > nowNs - stretches[0].firstNs) return false;
-    stretch.lastNs = later.lastNs;
-    stretch.changes += later.changes;
-    stretch.count = later.count;
-    stretch.bytes = later.bytes;
-    stretch.minCount = Math.min(stretch.minCount, later.minCount);
-    stretch.minBytes = Math.min(stretch.minBytes, later.minBytes);
-    stretch.maxBytes = Math.max(stretch.maxBytes, later.maxBytes);
+  /** Adds the stretch at `later` to the one at `at`, unless that would make it too large. */
+  private join(at: number, later: number, nowNs: number): boolean {
+    const { cells, resolution } = this;
+    const changes = cells[at + Cell.Changes] + cells[later + Cell.Changes];
+    const spanNs = cells[later + Cell.LastNs] - cells[at + Cell.FirstNs];
+    if (changes * resolution > this.changes) return false;
+    if (spanNs * resolution > nowNs - cells[Cell.FirstNs]) return false;
+    cells[at + Cell.Changes] = changes;
+    cells[at + Cell.LastNs] = cells[later + Cell.LastNs];
+    cells[at + Cell.Count] = cells[later + Cell.Count];
+    cells[at + Cell.Bytes] = cells[later + Cell.Bytes];
+    cells[at + Cell.MinCount] = Math.min(cells[at + Cell.MinCount], cells[later + Cell.MinCount]);
+    cells[at + Cell.MinBytes] = Math.min(cells[at + Cell.MinBytes], cells[later + Cell.MinBytes]);
+    cells[at + Cell.MaxBytes] = Math.max(cells[at + Cell.MaxBytes], cells[later + Cell.MaxBytes]);
     return true;
   }
 }

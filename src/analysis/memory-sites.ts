@@ -20,7 +20,7 @@ const LISTED = 100;
 /** Later sites share one row for each device and kind of memory. */
 const MAX_TRACKS = 1 << 13;
 const OTHER_SITES = '(other sites)';
-/** The first sites get a fine history, of up to 100 kB, and the rest a coarse one. */
+/** The first sites get a fine history, of up to 64 KiB, and the rest a coarse one. */
 const [FINE_TRACKS, FINE, COARSE] = [512, 128, 16];
 /** The flags that choose a row, shifted down to the lowest bits. */
 const ROW_FLAGS = MemoryFlag.RuntimeOwned | MemoryFlag.PinnedMemory | MemoryFlag.ManagedMemory;
@@ -130,13 +130,13 @@ export class MemorySites {
 
   private trackOf({ process, device, stackId }: MemoryEvent, kind: number, flags: number): Track {
     const runtime = (flags & MemoryFlag.RuntimeOwned) !== 0;
-    const site = runtime || stackId === 0 ? null : process.callSites.site(stackId);
     const byDevice = ensure(this.known, process, () => new Map<Device, Map<number, Track>>());
     const tracks = ensure(byDevice, device, () => new Map<number, Track>());
-    const origin = (site === null ? 0 : stackId) * KINDS.length + kind;
+    const origin = (runtime ? 0 : stackId) * KINDS.length + kind;
     const key = origin * FLAG_VALUES + ((flags & ROW_FLAGS) >>> FLAG_SHIFT);
     let track = tracks.get(key);
     if (!track) {
+      const site = runtime ? null : process.callSites.site(stackId);
       const memory = memoryOf(flags, device.device);
       track = this.findTrack(process, device, { site, kind: KINDS[kind].kind, memory, runtime });
       tracks.set(key, track);
@@ -180,7 +180,7 @@ export class MemorySites {
 
 function plotOf(tracks: Track[]): Plot {
   const series = new LevelSeries();
-  for (const { lastNs, maxBytes, bytes } of tracks.flatMap(({ history }) => history.stretches)) {
+  for (const { lastNs, maxBytes, bytes } of tracks.flatMap(({ history }) => history.stretches())) {
     series.add(lastNs, Math.max(0, maxBytes));
     series.add(lastNs, Math.max(0, bytes));
   }

@@ -44,7 +44,7 @@ export class WorkClock {
   /** Takes every dispatch of a chunk that is in the window, whatever its name or range. */
   addUnselected({ chunk, process }: Step, selector: Selector): void {
     const { words, step, end } = wordsOf(chunk.payload);
-    for (let at = DispatchEventWord.submitTimeNs; at < end; at += step) {
+    for (let at: number = DispatchEventWord.submitTimeNs; at < end; at += step) {
       const ns = nsSince(words, at, process.session.origin);
       const hash = hashOf(words[at], words[at + 1]);
       if (hash >= this.hashLimit || isZero(words, at) || !selector.hasTime(ns)) continue;

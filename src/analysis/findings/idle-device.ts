@@ -47,7 +47,7 @@ function activity(row: IdleEvidence): string {
   if (row.why === Cause.Queued) return 'its next kernel waited in the queue for something else';
   if (row.why === Cause.Copy) return `a copy ran${call && ` for ${call}`}`;
   if (row.why === Cause.CodeLoad) return `the runtime loaded code${call && ` in ${call}`}`;
-  if (row.why === Cause.InCall) return `the host was in ${call}`;
+  if (row.why === Cause.InCall) return `the host was in ${call || 'a runtime call'}`;
   if (row.why === Cause.AfterWait) return `the host did its own work after ${call}`;
   if (row.why === Cause.Unknown) return 'the host did something that the capture does not show';
   return 'the host launched nothing';

@@ -1,5 +1,5 @@
 // LEAK: a site whose memory grows through the run.
-import { ensure } from '../../base/maps.js';
+import { groupBy } from '../../base/maps.js';
 import { textKey } from '../../base/text-key.js';
 import { bytes, duration, integer } from '../../base/units.js';
 import type { LeakSummary } from '../leaks.js';
@@ -14,9 +14,7 @@ function culprit({ site, stack }: LeakSummary): string {
 
 /** A site that leaks in several processes, or on several GPUs, is one thing to fix. */
 export function leaks({ summary }: Analysis, commands: Commands): Finding[] {
-  const bySite = new Map<string, LeakSummary[]>();
-  for (const leak of summary.leaks)
-    ensure(bySite, textKey(`${leak.memory} ${leak.site}`), () => []).push(leak);
+  const bySite = groupBy(summary.leaks, ({ memory, site }) => textKey(`${memory} ${site}`));
   return [...bySite.values()].map(([worst, ...others]) => {
     const otherBytes = others.reduce((sum, leak) => sum + leak.bytes, 0);
     const elsewhere = `, and ${bytes(otherBytes)} more in other processes or on other GPUs`;
