@@ -34,6 +34,7 @@ export const FORMATS = {
     text: false,
     selects: true,
   },
+  chrome: { load: lazy.chrome, text: true, selects: true },
   csv: { load: lazy.csv, text: true, selects: true },
   parquet: { loadFolder: lazy.parquet, text: false, selects: true },
   ireeprof: {

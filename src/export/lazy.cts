@@ -1,4 +1,5 @@
 // Loads an exporter when it is asked for. api/lazy.cts says why this is CommonJS.
+import type * as Chrome from './chrome.js';
 import type * as Csv from './csv.js';
 import type * as Halprof from './halprof.js';
 import type * as IreeperfJsonl from './ireeperf-jsonl.js';
@@ -7,6 +8,7 @@ import type * as Parquet from './parquet.js';
 import type * as Perfetto from './perfetto.js';
 
 export = {
+  chrome: () => (require('./chrome.js') as typeof Chrome).exportChrome,
   csv: () => (require('./csv.js') as typeof Csv).exportCsv,
   halprof: () => (require('./halprof.js') as typeof Halprof).exportHalprof,
   ireeperfJsonl: () => (require('./ireeperf-jsonl.js') as typeof IreeperfJsonl).exportIreeperf,

@@ -3,6 +3,7 @@ import { Counters } from '../analysis/counters.js';
 import { Memory } from '../analysis/memory.js';
 import { Metrics } from '../analysis/metrics.js';
 import type { Observer } from '../analysis/series.js';
+import { readSteps, type ListedStep } from '../analysis/steps/step-table.js';
 import { streamingShortNames, type NameOptions } from '../base/short-name.js';
 import type { CaptureSource } from '../model/chunk.js';
 import { outlineOf } from '../model/outline.js';
@@ -13,7 +14,7 @@ import { decodeRecords } from '../format/record-codec.js';
 import type { ExportOptions } from './formats.js';
 import { CallSlices } from './perfetto/call-slices.js';
 import { EventSlices } from './perfetto/event-slices.js';
-import { drawRange } from './perfetto/range-slices.js';
+import { drawRange, drawStep } from './perfetto/range-slices.js';
 import { TraceWriter, type Details } from './perfetto/trace-writer.js';
 import { Tracks } from './perfetto/tracks.js';
 
@@ -82,11 +83,12 @@ class Tracer {
     this.mark('Lost data', `Data lost: ${code}`, { message });
   }
 
-  finish(): void {
+  finish(steps: ListedStep[]): void {
     this.memory.drain();
     this.calls.finish();
     this.drawRanges(this.ranges.unfinished());
     this.nowNs = this.trace.latestNs;
+    for (const step of steps) drawStep(this.trace, this.tracks, step);
     for (const problem of this.timeline.ledger.accounts().problems) {
       if (!this.placed.has(problem.code)) this.markProblem(problem);
     }
@@ -112,6 +114,7 @@ export async function* exportPerfetto(
   source: CaptureSource,
   options: ExportOptions,
 ): AsyncGenerator<Uint8Array, void> {
+  const steps = await readSteps(source, options);
   const timeline = await Timeline.open(source, options);
   // With one host, timestamps are its own clock's. With several, that of the one longest up.
   const { origins } = await outlineOf(source);
@@ -121,6 +124,6 @@ export async function* exportPerfetto(
     tracer.add(step);
     if (trace.pendingBytes >= PIECE_BYTES) yield trace.take();
   }
-  tracer.finish();
+  tracer.finish(steps.list.filter(({ startNs }) => timeline.selector.hasTime(startNs)));
   yield trace.take();
 }

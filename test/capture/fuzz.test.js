@@ -13,7 +13,7 @@ import { exported, readItems, summaryOfBytes } from '../support/read-items.js';
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 150);
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const EDGES = [0, 1, 4, 8, 104, 255, 2 ** 16, 2 ** 28 - 4, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1];
-const FORMATS = ['halprof', 'ireeprof', 'ireeperf-jsonl', 'perfetto'];
+const FORMATS = ['halprof', 'ireeprof', 'ireeperf-jsonl', 'perfetto', 'chrome'];
 const MAX_RSS_KB = 600_000;
 
 const random = seededRandom(SEED);

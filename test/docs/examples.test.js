@@ -160,6 +160,7 @@ runs('exports.md sh 1', {}, async (t, script) => {
   );
   const rows = (await project.shell(script)).trim().split('\n').map(JSON.parse);
   assert.equal(rows.filter((row) => row.record_type === 'dispatch_event').length, 30);
+  assert.deepEqual(countsOf(await summaryOf(project.path('run.json'))), [['sgemm', 30]]);
   assert.deepEqual(countsOf(await summaryOf(project.path('job.halprof'))), [['sgemm', 60]]);
 });
 

@@ -10,6 +10,7 @@ import { importTrace, perfettoImporter } from '../support/perfetto.js';
 import { seededRandom } from '../support/random.js';
 import { exported } from '../support/read-items.js';
 import { requirement } from '../support/requirements.js';
+import { ScriptedProgram } from '../support/scripted-program.js';
 
 const { value: importer, skip } = requirement(perfettoImporter);
 
@@ -181,6 +182,29 @@ test('streams that share a queue have a track each, with their copies', { skip }
       ['device 0 stream 3', 4],
     ],
   );
+});
+
+test('steps have a track, and last until their kernels have ended', { skip }, async () => {
+  const program = new ScriptedProgram({ startNs: START });
+  for (let step = 0; step < 4; step++) {
+    const loadNs = step === 0 ? 96_000 : 0;
+    program.range('decode', () => program.launch('k', 200_000, { loadNs }));
+    program.work(46_000);
+  }
+  const input = program.end().bytes();
+  const steps = async (options) =>
+    (await imported(input, options))(
+      `s.name, ${TS} - 1000000, dur, extract_arg(s.arg_set_id, 'debug.name')`,
+      `${ON_TRACKS} WHERE t.name = 'steps' ORDER BY ts`,
+    );
+  const all = [
+    ['step 0 (warm-up)', 0, 303_000, 'decode'],
+    ['step 1', 146_000, 357_000, 'decode'],
+    ['step 2', 196_000, 507_000, 'decode'],
+    ['step 3', 246_000, 657_000, 'decode'],
+  ];
+  assert.deepEqual(await steps(), all);
+  assert.deepEqual(await steps({ fromNs: 1_150_000, toNs: 1_200_000 }), [all[2]]);
 });
 
 test('an arrow whose call is not in the trace starts at the submission', { skip }, async () => {

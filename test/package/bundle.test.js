@@ -13,7 +13,7 @@ import { recordsOf } from '../support/recording.js';
 import { scratchPath } from '../support/scratch.js';
 
 const CAPTURE = `${root}/test/release/captures/hip.halprof`;
-const FORMATS = ['csv', 'perfetto', 'ireeprof', 'ireeperf-jsonl', 'halprof'];
+const FORMATS = ['csv', 'chrome', 'perfetto', 'ireeprof', 'ireeperf-jsonl', 'halprof'];
 const manifest = JSON.parse(fs.readFileSync(`${root}/package.json`));
 
 const PROGRAM = `

@@ -18,14 +18,11 @@ import { ANY_THREAD, stepKey, StepLookup, type Findable } from './step-lookup.js
 import { readWithStepRule } from './step-rule.js';
 import { Steps } from './steps.js';
 
-/** Times count from the start of the capture. */
-export interface ListedStep extends Pick<
+/** Times count from the start of the capture. A process's `index` is the same in every reading. */
+export type ListedStep = Pick<
   StepRun,
-  'name' | 'index' | 'warmUp' | 'threadId' | 'startNs' | 'endNs' | 'rangeEndNs'
-> {
-  /** The same in every reading of one source. */
-  processIndex: number;
-}
+  'process' | 'name' | 'index' | 'warmUp' | 'threadId' | 'startNs' | 'endNs' | 'rangeEndNs'
+>;
 
 export class StepTable {
   /** In the order in which they were finished. */
@@ -54,7 +51,7 @@ export class StepTable {
   add(step: StepRun): void {
     const { process, name, index, warmUp, threadId, startNs, endNs, serial, rangeEndNs } = step;
     this.list.push({
-      processIndex: process.index,
+      process,
       name,
       index,
       warmUp,

@@ -1,3 +1,4 @@
+import type { ListedStep } from '../../analysis/steps/step-table.js';
 import type { WholeRange } from '../../model/whole-ranges.js';
 import type { TraceWriter } from './trace-writer.js';
 import type { Tracks } from './tracks.js';
@@ -19,4 +20,12 @@ export function drawRange(trace: TraceWriter, tracks: Tracks, range: WholeRange)
   if (range.type === 'mark') return trace.instant(thread, name, startNs, details);
   const lanes = tracks.lanesOf(thread, 'ranges', range.depth);
   trace.slice(lanes.place(startNs, endNs), name, startNs, endNs, details);
+}
+
+/** Steps may overlap, since each lasts until its last kernel has ended. */
+export function drawStep(trace: TraceWriter, tracks: Tracks, step: ListedStep): void {
+  const { process, name, index, warmUp, startNs, endNs } = step;
+  if (!trace.holds(startNs) || !trace.holds(endNs)) return;
+  const track = tracks.lanesOf(tracks.thread(process, 0), 'steps').place(startNs, endNs);
+  trace.slice(track, `step ${index}${warmUp ? ' (warm-up)' : ''}`, startNs, endNs, { name });
 }
