@@ -3,7 +3,17 @@
 import { spawnSync } from 'node:child_process';
 import os from 'node:os';
 
-const ALL = ['events-js', 'events-c', 'hsa', 'drain', 'summary', 'export', 'size', 'start-up'];
+const ALL = [
+  'events-js',
+  'events-c',
+  'hsa',
+  'drain',
+  'summary',
+  'import',
+  'export',
+  'size',
+  'start-up',
+];
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
 const unknown = names.filter((name) => !ALL.includes(name));
 if (unknown.length > 0) throw new Error(`There is no ${unknown}: choose from ${ALL.join(', ')}`);

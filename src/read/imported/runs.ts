@@ -93,6 +93,7 @@ export function runsOf(
   for (const file of files) {
     const container = containerOf(file.head);
     const layout = container === 'text' ? lazy.csv().layoutOf(file.head) : undefined;
+    if (layout?.lacks) throw invalid(`${file.name} has no column ${layout.lacks}`);
     if (layout) {
       if (layout.kind !== 'totals' && layout.kind !== 'unused') tables.push({ file, layout });
     } else if (container === 'sqlite') {

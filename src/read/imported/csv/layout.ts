@@ -23,25 +23,30 @@ export interface CsvLayout {
   header: string[];
   /** Whether the header is in quotes, as rocprofv3 writes it and a spreadsheet does not. */
   quoted: boolean;
+  /** A column that its kind needs, and that it does not have. */
+  lacks: string | undefined;
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** How many lines, such as a title, may come before the header. */
 const MAX_LEADING_LINES = 50;
 
-/** The first kind whose columns are all there. */
+const TIMES = ['Start_Timestamp', 'End_Timestamp'];
+
+/** A table is of the first kind whose columns it has. */
 const SIGNATURES: [TableKind, string[]][] = [
-  ['counters', ['kernelname', 'countername', 'countervalue', 'dispatchid']],
-  ['rocprof', ['kernelname', 'gpuid']],
-  ['rocprof', ['kernelname', 'beginns', 'endns']],
-  ['kernels', ['kernelname', 'starttimestamp', 'endtimestamp']],
-  ['copies', ['direction', 'starttimestamp', 'endtimestamp']],
-  ['regions', ['domain', 'function', 'starttimestamp', 'endtimestamp']],
-  ['allocations', ['operation', 'address', 'allocationsize', 'starttimestamp']],
-  ['agents', ['nodeid', 'agenttype']],
-  ['totals', ['name', 'calls', 'totaldurationns']],
-  ['unused', ['kind', 'starttimestamp', 'endtimestamp']],
-  ['unused', ['sampletimestamp', 'execmask']],
+  ['unused', ['Counter_Name', 'Timestamp']],
+  ['counters', ['Kernel_Name', 'Counter_Name', 'Counter_Value', 'Dispatch_Id']],
+  ['rocprof', ['KernelName', 'gpu-id']],
+  ['rocprof', ['KernelName', 'BeginNs', 'EndNs']],
+  ['kernels', ['Kernel_Name', ...TIMES]],
+  ['copies', ['Direction', ...TIMES]],
+  ['regions', ['Domain', 'Function', ...TIMES]],
+  ['allocations', ['Operation', 'Address', 'Allocation_Size', 'Start_Timestamp']],
+  ['agents', ['Node_Id', 'Agent_Type']],
+  ['totals', ['Name', 'Calls', 'TotalDurationNs']],
+  ['unused', ['Kind', ...TIMES]],
+  ['unused', ['Sample_Timestamp', 'Exec_Mask']],
 ];
 
 /** What a column is found by: versions and spreadsheets differ in case and punctuation. */
@@ -59,13 +64,22 @@ export const parserOptions = (delimiter: string): Options => ({
   max_record_size: 16 << 20,
 });
 
+function kindOf(keys: Set<string>): Pick<CsvLayout, 'kind' | 'lacks'> | undefined {
+  for (const [kind, needed] of SIGNATURES) {
+    const missing = needed.filter((name) => !keys.has(columnKey(name)));
+    // A table of dispatches is still known when one of its columns has been deleted.
+    const spare = Number((kind === 'kernels' || kind === 'counters') && keys.has('dispatchid'));
+    if (missing.length <= spare) return { kind, lacks: missing[0] };
+  }
+  return undefined;
+}
+
 export function layoutOf(head: Buffer): CsvLayout | undefined {
   for (const delimiter of DELIMITERS) {
     const rows = attempt(() => parse(head, { ...parserOptions(delimiter), to: MAX_LEADING_LINES }));
     for (const header of rows ?? []) {
-      const keys = new Set(header.map(columnKey));
-      const [kind] = SIGNATURES.find(([, needed]) => needed.every((key) => keys.has(key))) ?? [];
-      if (kind) return { kind, delimiter, header, quoted: head.includes(`"${header[0]}"`) };
+      const found = kindOf(new Set(header.map(columnKey)));
+      if (found) return { ...found, delimiter, header, quoted: head.includes(`"${header[0]}"`) };
     }
   }
   return undefined;

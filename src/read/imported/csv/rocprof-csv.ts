@@ -50,7 +50,7 @@ export function rocprofRows(table: CsvTable, trace: Trace): () => void {
       groupBytes: table.number('lds', 'ldsperworkgroup'),
       privateBytes: table.number('scr', 'scratchperworkitem'),
     });
-    const values = counters.map(([counter, index]) => [counter, table.numberAt(index)] as const);
+    const values = counters.map(([counter, index]) => [counter, table.valueAt(index)] as const);
     trace.counters(process, dispatchId, place, values);
   };
 }

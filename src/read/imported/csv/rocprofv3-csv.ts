@@ -124,6 +124,8 @@ export class Rocprofv3Tables {
       this.counted && dispatchId >= 0 ? this.counted.placeOf(process, dispatchId, add) : add();
     if (table.layout.kind !== 'counters') return;
     const name = trace.texts.id(table.text('countername'));
-    trace.counters(process, dispatchId, place, [[name, table.number('countervalue')]]);
+    trace.counters(process, dispatchId, place, [
+      [name, table.valueAt(table.column('countervalue'))],
+    ]);
   }
 }

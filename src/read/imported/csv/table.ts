@@ -11,8 +11,10 @@ const READ_BYTES = 256 << 10;
 const SPREADSHEET_DIGITS = 15;
 /** So many times that all end in 0 are no accident. */
 const TELLING_TIMES = 6;
-/** Digits in threes, as in 1,234,567. A time has more than one such mark, so none is a decimal point. */
-const GROUPED_TIME = /^\d{1,3}([,.' \u00a0\u202f]\d{3}){2,}$/;
+/** Digits in threes, as in 1,234,567. */
+const GROUPED = /^\d{1,3}([,.' ])\d{3}(\1\d{3})*$/;
+/** A row with nothing in the first of these that its table has is no event, but a total or units. */
+const TELLS_AN_EVENT = ['kernelname', 'agenttype', 'domain', 'direction', 'operation'];
 const DECIMAL = /^(\d+)(?:[.,](\d*))?(?:e\+?(\d{1,2}))?$/i;
 
 export class CsvTable {
@@ -22,6 +24,9 @@ export class CsvTable {
   private readonly rounded = { count: 0, example: '' };
   private readonly longTimes = { count: 0, endInZeros: true };
   private readonly unreadable = { count: 0, firstRow: 0 };
+  private readonly badValues = { count: 0, example: '' };
+  /** What separates the thousands in its times, which have too many digits to leave a doubt. */
+  private groupMark = '';
   /** How many last digits of all its times may be 0 by chance: a GPU's clock ticks every 10 ns. */
   private readonly tickDigits: number;
   private rowNumber = 0;
@@ -47,26 +52,38 @@ export class CsvTable {
   }
 
   text(...keys: string[]): string {
-    const index = this.column(...keys);
-    return index < 0 ? '' : this.row[index];
+    return this.textAt(this.column(...keys));
   }
 
-  /** NaN if the cell is missing or holds none. */
+  /** A whole number, such as an id or a size. NaN if the cell is missing or holds none. */
   number(...keys: string[]): number {
-    return this.numberAt(this.column(...keys));
+    const cell = this.text(...keys);
+    return cell ? Number(GROUPED.test(cell) ? cell.replace(/\D/g, '') : cell) : NaN;
   }
 
-  numberAt(index: number): number {
-    const cell = index < 0 ? '' : this.row[index].trim();
-    // Where a comma is the decimal mark, a spreadsheet separates cells by something else.
-    const decimalComma = this.layout.delimiter !== ',' && /^[^,.]*,[^,.]*$/.test(cell);
-    return cell ? Number(cell.replaceAll(',', decimalComma ? '.' : '')) : NaN;
+  /** A counter's value, which may have a fraction. Call it after `time`. NaN if there is none. */
+  valueAt(index: number): number {
+    const cell = this.textAt(index);
+    const mark = this.groupMark || (/^[^,.]*$|([,.]).*\1/.test(cell) && GROUPED.exec(cell)?.[1]);
+    const plain = mark ? cell.replaceAll(mark, '') : cell;
+    // Semicolons separate cells where the comma is the decimal mark. Elsewhere 1,234 may be either.
+    const doubtful = !mark && this.layout.delimiter !== ';' && /^[1-9]\d{0,2},\d{3}$/.test(cell);
+    const value = doubtful || !cell ? NaN : Number(plain.replace(',', '.'));
+    // Beside its counters, a table of rocprof's may have columns of text.
+    const isCounter = this.layout.kind === 'counters' || /^#|^[\d., ]+$/.test(cell);
+    if (Number.isNaN(value) && isCounter && !/^-?(nan|inf)$/i.test(cell)) {
+      this.badValues.count++;
+      this.badValues.example ||= cell;
+    }
+    return value;
   }
 
   /** From the trace's origin. NaN if it is missing, or has lost digits. */
   time(...keys: string[]): number {
-    const cell = this.text(...keys).trim();
-    const plain = GROUPED_TIME.test(cell) ? cell.replace(/\D/g, '') : cell;
+    const cell = this.text(...keys);
+    const mark = GROUPED.exec(cell)?.[1];
+    if (mark) this.groupMark = mark;
+    const plain = mark ? cell.replaceAll(mark, '') : cell;
     const [, whole, fraction = '', exponent = '0'] = DECIMAL.exec(plain) ?? [];
     if (whole === undefined) return NaN;
     const digits = whole + fraction.slice(0, Number(exponent));
@@ -90,7 +107,8 @@ export class CsvTable {
     const take = (row: string[]): void => {
       this.rowNumber++;
       this.row = row;
-      if (row.length >= width && !row.slice(width).some(Boolean)) add();
+      const fits = row.length >= width && !row.slice(width).some(Boolean);
+      if (fits && this.text(...TELLS_AN_EVENT)) add();
       else if (this.unreadable.count++ === 0) this.unreadable.firstRow = this.rowNumber;
     };
     // The last row is held back, because only it can have been cut.
@@ -113,6 +131,10 @@ export class CsvTable {
     if (last && !lastIsCut) take(last);
     const cut = lastIsCut || unparsed === 'CSV_QUOTE_NOT_CLOSED' || input.failure?.truncated;
     this.report(Boolean(cut), input.failure?.message ?? unparsed);
+  }
+
+  private textAt(index: number): string {
+    return index < 0 ? '' : this.row[index].trim().replace(/[\u00a0\u202f]/g, ' ');
   }
 
   private async *pieces(input: ByteInput): AsyncGenerator<Buffer, void> {
@@ -143,7 +165,7 @@ export class CsvTable {
   }
 
   private report(cut: boolean, failure: string): void {
-    const { file, unreadable, rounded, longTimes } = this;
+    const { file, unreadable, badValues, rounded, longTimes } = this;
     const add = (code: string, what: string): unknown =>
       this.trace.problems.push({ code, message: `${file} ${what}` });
     if (cut) {
@@ -155,10 +177,16 @@ export class CsvTable {
     if (unreadable.count > 0) {
       add(
         'FILE_DAMAGED',
-        `has ${counted(unreadable.count, 'row')} whose cells do not match its header, first row ${unreadable.firstRow} below it; such rows were skipped`,
+        `has ${counted(unreadable.count, 'row')} with no name, or with more or fewer cells than its header, first row ${unreadable.firstRow} below it; such rows were skipped`,
       );
     }
     const advice = 'use the file as the profiler wrote it';
+    if (badValues.count > 0) {
+      add(
+        'FILE_DAMAGED',
+        `has ${counted(badValues.count, 'counter value')} that cannot be read as one number, such as "${badValues.example.slice(0, 40)}": ${advice}`,
+      );
+    }
     if (rounded.count > 0) {
       add(
         'TIMES_ROUNDED',
