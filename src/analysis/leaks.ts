@@ -4,6 +4,7 @@ import type { Process } from '../model/scopes.js';
 import type { Step, Timeline } from '../model/timeline.js';
 import { growthOf, type Growth } from './growth.js';
 import type { MemoryPlace, Track } from './memory-sites.js';
+import type { StepsSummary } from './steps/steps.js';
 import { WorkClock } from './work-clock.js';
 
 const LISTED = 100;
@@ -65,13 +66,16 @@ export class LeakFinder {
   }
 
   /** By bytes, descending. */
-  find(tracks: readonly Track[]): LeakSummary[] {
+  find(tracks: readonly Track[], steps: StepsSummary | null | undefined): LeakSummary[] {
+    // What grows within one step is the step's own, such as a cache that each layer adds to.
+    const stepNs = steps?.basis === 'marked' ? (steps.p50Ns ?? 0) : 0;
     // A slab is what a pool is made of.
     const judged = tracks.filter(
       ({ row, firstNs }) => !row.runtime && row.kind !== 'slab' && firstNs < Infinity,
     );
     return [...groupBy(judged, ({ process }) => process)]
       .flatMap(([process, own]) => (process ? this.leaksOf(process, own) : []))
+      .filter(({ firstNs, lastNs }) => lastNs - firstNs >= stepNs)
       .sort((a, b) => b.bytes - a.bytes)
       .slice(0, LISTED);
   }
@@ -83,6 +87,9 @@ export class LeakFinder {
       const growth = growthOf(track, timeOfShare);
       // Frees that were dropped look like a leak.
       if (!growth || growth.count <= (this.dropped.get(process) ?? 0)) return [];
+      // PyTorch traces a stretch of a run, so what is freed in it was not held until the exit.
+      const freed = track.level.bytes - track.initial.bytes < growth.bytes / 2;
+      if (freed && process.session.facts.importedFrom === 'pytorch-json') return [];
       const brief = growth.count < IDLE_MIN_COUNT && growth.lastNs - growth.firstNs < IDLE_MIN_NS;
       return !byWork && brief ? [] : leakOf(track, growth);
     });

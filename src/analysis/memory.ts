@@ -97,7 +97,7 @@ export class Memory implements Pass {
     analysis.memoryBySite = this.sites.list();
     analysis.summary.memory = summaries(analysis.memory);
     analysis.summary.memoryBySite = summaries(analysis.memoryBySite);
-    analysis.summary.leaks = this.leaks.find(this.sites.tracks);
+    analysis.summary.leaks = this.leaks.find(this.sites.tracks, analysis.summary.steps);
   }
 
   private hold(event: MemoryEvent): void {

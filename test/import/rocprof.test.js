@@ -85,6 +85,23 @@ test('a gap in the dispatch ids is a sign of loss', async () => {
   assert.match(problems[0].message, /unknown; its dispatch ids skip 2 numbers$/);
 });
 
+test('a run that was filtered has gaps that are no stalls', async () => {
+  const stalled = tables().kernel_trace.map((row, i) => {
+    const [Start_Timestamp, End_Timestamp] = [row.Start_Timestamp, row.End_Timestamp].map(
+      (ns) => ns + (i < 2 ? 900_000_000n : 0n),
+    );
+    return { ...row, Start_Timestamp, End_Timestamp };
+  });
+  const filtered = stalled.map((row) => ({ ...row, Dispatch_Id: 100 * row.Dispatch_Id }));
+  for (const [kernel_trace, expected] of [
+    [stalled, [0, 'STALL']],
+    [filtered, [495, undefined]],
+  ]) {
+    const { dispatches, findings } = await summaryOf(runOf({ kernel_trace }));
+    assert.deepEqual([dispatches.filtered, findings[0]?.code], expected);
+  }
+});
+
 test("an agent is a number, or its place among the GPUs, and a CPU's memory is pinned", async () => {
   for (const [agent, device] of [
     [2, 2],

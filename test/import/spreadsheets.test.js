@@ -128,7 +128,8 @@ test('a value that is not one number is named', async () => {
 
 test('a column that was deleted is named', async () => {
   for (const column of ['Kernel_Name', 'Counter_Value']) {
-    const { [column]: _, ...row } = rows[0];
+    const row = { ...rows[0] };
+    delete row[column];
     await assert.rejects(
       summarized(resaved([row])),
       new RegExp(`table.csv has no column ${column}$`),

@@ -86,7 +86,9 @@ export function pytorchEvents({ ranges, calls, kernels, copies, memory }) {
     ...calls.map(({ name, kernel, bytes, ...call }) =>
       pytorchSpan('cuda_runtime', name, call, {
         correlation: call.id,
-        ...(kernel ? { grid: kernel.grid, block: [64, 1, 1] } : { bytes: `${bytes}`, kind: '2' }),
+        ...(kernel
+          ? { grid: kernel.grid, block: [64, 1, 1] }
+          : bytes && { bytes: `${bytes}`, kind: '2' }),
       }),
     ),
     ...kernels.map((kernel) => onGpu('kernel', kernel.name, kernel, { kind: 'Dispatch Kernel' })),

@@ -180,14 +180,17 @@ export function recurringWaits(analysis: Analysis, commands: Commands): Finding[
   return [...worst.findings.values()];
 }
 
+/** A call that takes a millisecond to launch one kernel is loading its code, which a trace may not say. */
+const launches = ({ why, callKind, call, parts }: IdleEvidence): boolean =>
+  why === Cause.InCall &&
+  callKind === CALL_KIND.launch &&
+  (parts.percentile(0.75) < 1e6 || /graph/i.test(call ?? ''));
+
 export function launchBound(analysis: Analysis, commands: Commands): Finding[] {
   const worst = new Worst();
   for (const lane of analysis.idle) {
     const rows = lane.rows.filter(
-      ({ why, callKind }) =>
-        why === Cause.Host ||
-        why === Cause.HostUnseen ||
-        (why === Cause.InCall && callKind === CALL_KIND.launch),
+      (row) => row.why === Cause.Host || row.why === Cause.HostUnseen || launches(row),
     );
     const costNs = sum(rows, usualNs);
     if (costNs < Math.max(lane.spanNs / 4, 1e6) || lane.device.source === 'host') continue;

@@ -1,11 +1,12 @@
 // SLOW_RANK and EXPOSED_COMMUNICATION: what holds back a job of several GPUs.
 import { median } from '../../base/median.js';
 import { duration } from '../../base/units.js';
+import { Cause } from '../idle/causes.js';
 import type { Analysis } from '../pass.js';
 import { medianParts } from '../steps/step-statistics.js';
 import { kindOfKernel, WorkKind } from '../time-order/work.js';
 import type { Commands } from './commands.js';
-import { partName, share, type Finding } from './finding.js';
+import { clipped, partName, share, type Finding } from './finding.js';
 
 type Rank = Analysis['ranks'][number];
 type Evidence = { costNs: number; text: string } | undefined;
@@ -21,7 +22,12 @@ function mostlyIn({ steps, summary }: Analysis, rank: number): string {
   const most = steps
     .excessOf([...partsOf(true)].flat(), partsOf(false))
     .find(({ part }) => kindOfKernel(part.symbol ?? '') !== WorkKind.Communication);
-  return most ? `, most of all in ${partName(most.part, summary)}` : '';
+  if (!most) return '';
+  const { cause, call, range } = most.part;
+  if (cause !== Cause.Host && cause !== Cause.AfterWait)
+    return `, most of all in ${partName(most.part, summary)}`;
+  const where = call ? ` after ${clipped(call.name)}` : range && ` in the range ${clipped(range)}`;
+  return `, most of all on the host${where ?? ''}`;
 }
 
 /** Kernel times are steady, so a tenth more stands out. The host's share of a step is noisier. */

@@ -8,6 +8,7 @@ import type { Analysis } from '../pass.js';
 import type { Part } from '../steps/parts.js';
 import type { StepRun } from '../steps/step-builder.js';
 import type { Excess, StepStatistics } from '../steps/step-statistics.js';
+import type { StepsSummary } from '../steps/steps.js';
 import type { Summary } from '../summary.js';
 import { kindOfKernel, WorkKind } from '../time-order/work.js';
 import type { Commands } from './commands.js';
@@ -16,6 +17,8 @@ import { clipped, fromSite, MAX_FINDINGS, partName, type Finding } from './findi
 /** With fewer steps, the median says nothing of what is usual. */
 const MIN_STEPS = 3;
 const INDICES_LISTED = 3;
+/** In a very short run, even a small share of its time can be too little to act on. */
+const MIN_COST_NS = 100e3;
 
 /** Steps that were slow for one reason. */
 interface Group extends Pick<Excess, 'part' | 'usualNs'> {
@@ -45,6 +48,12 @@ function reasonFor(step: StepRun, statistics: StepStatistics): [Excess, number] 
 }
 
 const totalOf = (excess: Excess[]): number => excess.reduce((sum, { ns }) => sum + ns, 0);
+
+/** What only the first or last turn of a pattern does comes before or after the loop, like a model's head. */
+const isOutsideLoop = ({ steps, usualNs }: Group, { basis, count }: StepsSummary): boolean =>
+  basis === 'pattern' &&
+  usualNs === 0 &&
+  steps.every(({ index }) => index === 0 || index === count - 1);
 
 function groupsOf(statistics: StepStatistics): Group[] {
   const groups = new Map<string, Group>();
@@ -119,7 +128,8 @@ export function slowSteps(
   stalls: readonly number[],
 ): Finding[] {
   const { wall } = statistics;
-  if (!summary.steps || wall.count < MIN_STEPS) return [];
+  const all = summary.steps;
+  if (!all || wall.count < MIN_STEPS) return [];
   const isStall = ({ startNs, endNs }: StepRun): boolean =>
     stalls.some((ns) => ns >= startNs && ns < endNs);
   const groups = groupsOf(statistics).filter(({ steps, part }) => {
@@ -131,6 +141,7 @@ export function slowSteps(
     doubtful.costNs += costNs;
   }
   return groups
+    .filter((group) => group.costNs >= MIN_COST_NS && !isOutsideLoop(group, all))
     .filter((group) => stands(group, doubtful, statistics))
     .sort((a, b) => b.costNs - a.costNs)
     .slice(0, MAX_FINDINGS)

@@ -49,19 +49,23 @@ class Launches {
   readonly symbol: number[] = [];
   readonly shape: number[] = [];
   readonly startNs: number[] = [];
-  readonly submitNs: number[] = [];
+  /** Counts up at each launch, so it is equal for the kernels of one launch of a graph. */
+  readonly submission: number[] = [];
   /** How long the device had been idle before each. */
   readonly gapNs: number[] = [];
   /** How many of the launches up to each were the first after a wait. */
   readonly waits: number[] = [];
   private readonly watcher = new WaitWatcher();
   private reachNs = Infinity;
+  private submitNs = NaN;
 
   add(work: Work, i: number, host: Host): void {
     this.symbol.push(Math.floor(work.kernel[i] / 3));
     this.shape.push(work.shape[i]);
     this.startNs.push(work.startNs[i]);
-    this.submitNs.push(work.submitNs[i]);
+    const together = work.node[i] > 0 || work.submitNs[i] === this.submitNs;
+    this.submission.push((this.submission.at(-1) ?? 0) + Number(!together));
+    this.submitNs = work.submitNs[i];
     this.gapNs.push(Math.max(0, work.startNs[i] - this.reachNs));
     this.waits.push((this.waits.at(-1) ?? 0) + Number(this.watcher.next(work, i, host, true)));
     this.reachNs = this.waits.length > 1 ? Math.max(this.reachNs, work.endNs[i]) : work.endNs[i];
@@ -94,8 +98,9 @@ function candidatesIn(launches: Launches): Candidate[] {
         turns.length >= Math.max(MIN_TURNS, 0.6 * lengths.length) ||
         lengths.every((other) => other === length);
       // Layers repeat within one launch of a graph.
+      const { submission } = launches;
       const launchedApart =
-        launches.submitNs[places[0]] !== launches.submitNs[places[places.length - 1]];
+        2 * turns.filter((at) => submission[at] !== submission[at + length]).length > turns.length;
       if (even && length > 1 && launchedApart)
         candidates.push({ symbol, shape, afterWait, places, turns, length });
     };

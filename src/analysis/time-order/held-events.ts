@@ -110,11 +110,12 @@ export class HeldEvents {
           rangeHigh = words[id + 1];
           key = stepKey(ranges.at(process, words, id, spans.submitNs[i]));
         }
-        const startsGraph =
-          onDevice && words[at + Dispatch.graph] !== 0 && words[at + Dispatch.graphNode] === 0;
+        const inGraph = onDevice && words[at + Dispatch.graph] !== 0;
+        work.node[row] = inGraph ? words[at + Dispatch.graphNode] : 0;
+        const startsGraph = inGraph && work.node[row] === 0;
         work.threadId[row] = words[at + threadWord];
         work.shape[row] = startsGraph ? GRAPH_START : gridHash(words, at + gridWord);
-      } else work.threadId[row] = work.shape[row] = 0;
+      } else work.threadId[row] = work.shape[row] = work.node[row] = 0;
       work.step[row] = key;
     }
   }

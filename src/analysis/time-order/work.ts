@@ -22,7 +22,7 @@ export function kindOfKernel(symbol: string): WorkKind {
 export const GRAPH_START = -1;
 
 const TIMES = ['startNs', 'endNs', 'submitNs'] as const;
-const NUMBERS = ['kind', 'kernel', 'queue', 'threadId', 'step', 'shape'] as const;
+const NUMBERS = ['kind', 'kernel', 'queue', 'threadId', 'step', 'shape', 'node'] as const;
 const COLUMNS = [...TIMES, ...NUMBERS];
 
 export class Work {
@@ -39,6 +39,8 @@ export class Work {
   step = new Int32Array(0);
   /** A hash of its grid. */
   shape = new Int32Array(0);
+  /** Which of its graph's kernels it is, from 0. It is 0 too outside a graph. */
+  node = new Int32Array(0);
 
   /** Makes room for `more` rows after the last. */
   reserve(more: number): void {

@@ -18,6 +18,9 @@ const SLICE_TEXT_BYTES = 16 << 20;
 /** Host events are taken this far ahead: a device's clock may put a kernel before its launch. */
 const HOST_LEAD_NS = 2e6;
 
+/** Where its dispatch ids skip this many numbers for each kernel, a run had a filter. */
+const FILTERED_SHARE = 0.1;
+
 export interface ProcessRecords {
   id: number;
   host: HostRecords;
@@ -121,6 +124,12 @@ export async function convert(trace: Trace, session: StoredSession): Promise<voi
     return { id, host, device: new DeviceRecords(trace, baseOf(originNs), host, graphs[index]) };
   });
   await writeEvents(trace, session, processes);
+  for (const { id, device } of processes) {
+    // So large a share was left out on purpose, and the gaps that it leaves are no idle time.
+    const skipped = device.skippedDispatchIds;
+    if (skipped > FILTERED_SHARE * trace.processes[id - 1].kernels)
+      session.write('dispatch-counts', id, [{ filtered: BigInt(skipped) }]);
+  }
   session.write('problems', 0, [...trace.problems, ...lossSigns(trace, processes)]);
   session.write('session-end', 0, [{ hostTimeNs: endNs }]);
 }
