@@ -114,6 +114,7 @@
         'hal/producer/open_call.cc',
         'hal/producer/pause.cc',
         'hal/producer/process_identity.cc',
+        'hal/producer/quick_clock.cc',
         'hal/producer/registry.cc',
         'hal/producer/ring_writer.cc',
         'hal/producer/stacks.cc',
@@ -135,6 +136,7 @@
       ],
       'sources': [
         'hal/preload/asan.cc',
+        'hal/preload/dlsym.cc',
         'hal/preload/hip.cc',
         'hal/preload/lookup.cc',
         'hal/preload/rocr_watch.cc',

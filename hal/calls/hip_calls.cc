@@ -29,6 +29,7 @@ Handles* g_handles;
 
 CallNameEntry* g_names[kHipFunctionCount];
 bool g_runtime_started;
+bool g_has_preloaded_calls;
 // How many streams are being captured into graphs. A copy on such a stream copies nothing yet.
 int32_t g_captures;
 
@@ -219,16 +220,22 @@ void BeginHipCall(uint32_t index, const HipArguments& arguments) {
   Begin(t_hip, kHipFunctions[index], arguments);
 }
 
-bool BeginPreloadedCall(uint32_t index, const void* arguments) {
-  HipThread& hip = t_hip;
+// One function, with one look for the thread's state (test/bench/hip.js).
+__attribute__((flatten)) void* BeginPreloadedCall(uint32_t index, const void* arguments) {
+  if (!LoadRelaxed(g_has_preloaded_calls)) StoreRelaxed(g_has_preloaded_calls, true);
+  HipThread* found = &t_hip;
+  asm("" : "+r"(found));  // Or else GCC calls __tls_get_addr again at each use.
+  HipThread& hip = *found;
   const HipFunction& function = kHipFunctions[index];
-  if (!Wants(hip, function)) return false;
+  if (!Wants(hip, function)) return nullptr;
   Begin(hip, function, HipArguments(arguments, function.in_call));
-  return true;
+  return &hip;
 }
 
-void EndHipCall(int result) {
-  HipThread& hip = t_hip;
+void EndHipCall(int result) { EndPreloadedCall(&t_hip, result); }
+
+void EndPreloadedCall(void* call, int result) {
+  HipThread& hip = *static_cast<HipThread*>(call);
   const HipFunction& function = *std::exchange(hip.function, nullptr);
   if (function.kind == CallKind::kOther) FollowHandles(hip, function, result);
   if (ChangesMemory(function)) EndMemoryCall(function, result);
@@ -236,6 +243,8 @@ void EndHipCall(int result) {
 }
 
 const HipFunction* CurrentHipFunction() { return t_hip.function; }
+
+bool HasPreloadedCalls() { return LoadRelaxed(g_has_preloaded_calls); }
 
 void NoteRuntimeStart() {
   StoreRelaxed(g_runtime_started, true);

@@ -1,4 +1,4 @@
-// Records HIP's calls. They arrive by two routes: the symbols of libhalprof_preload.so, and HIP's
+// Records HIP's calls. They arrive by two routes: the functions of libhalprof_preload.so, and HIP's
 // tracer callback (tracer_slot.h). A call that passes both is taken from the first, which knows its
 // result and its true start. Everything here runs on the thread that makes the call.
 #pragma once
@@ -18,8 +18,12 @@ bool WantsHipCall(uint32_t function_index);
 void BeginHipCall(uint32_t function_index, const HipArguments& arguments);
 void EndHipCall(int result);
 
-// The preloaded symbols' way to do the first two. Returns whether EndHipCall must follow.
-bool BeginPreloadedCall(uint32_t function_index, const void* arguments);
+// The preloaded library's way to do the same. Unless the first returns null, the second must follow
+// with what it returned.
+void* BeginPreloadedCall(uint32_t function_index, const void* arguments);
+void EndPreloadedCall(void* call, int result);
+// Whether any call has come that way.
+bool HasPreloadedCalls();
 
 // The function that the calling thread is in, or null.
 const preload::HipFunction* CurrentHipFunction();

@@ -178,7 +178,7 @@ void OfferTracerCallback() {
   if (LoadRelaxed(g_offered)) return;
   const std::vector<std::string> paths = LoadedLibraries({"libamdhip64"});
   if (paths.empty() || __atomic_exchange_n(&g_offered, true, __ATOMIC_RELAXED)) return;
-  if (paths.size() == 1 && !HasOtherTracer()) TakeSlotOf(paths[0]);
+  if (paths.size() == 1 && !HasPreloadedCalls() && !HasOtherTracer()) TakeSlotOf(paths[0]);
 }
 
 void NoteUnlinkedWork() {

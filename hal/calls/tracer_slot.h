@@ -1,8 +1,8 @@
-// HIP's tracer callback, which sees the calls that pass the preloaded symbols by: those made
-// through pointers from dlsym or hipGetProcAddress, and all of them in a process with no preload.
+// HIP's tracer callback, which sees the calls that pass the preloaded symbols by: those of a
+// library that was opened with RTLD_DEEPBIND, and all of them in a process with no preload.
 //
-// HIP keeps one callback, and the last to register wins. We take that slot only if it is empty and
-// no other tracer is loaded, and never take it back.
+// HIP keeps one callback, and the last to register wins. We take that slot only if the call that
+// starts HIP passed the preload by, the slot is empty and no other tracer is loaded. We never take it back.
 #pragma once
 
 namespace halprof::calls {

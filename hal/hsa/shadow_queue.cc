@@ -5,7 +5,6 @@
 #include <string>
 #include <utility>
 
-#include "base/clock.h"
 #include "hsa/dispatch_tap.h"
 #include "hsa/packets.h"
 #include "hsa/tool.h"
@@ -59,7 +58,7 @@ struct ShadowQueue::Submission {
     if (epoch == 0) return;
     thread = &ThreadContext::In(epoch);
     id = thread->NewId();
-    time_ns = NowNs();
+    time_ns = thread->clock().NowNs();
   }
 };
 
@@ -106,6 +105,7 @@ void ShadowQueue::NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
     StoreRelaxed(owner.link.graph, link.graph);
     StoreRelaxed(owner.link.direction, link.direction);
   }
+  PrefetchToWrite(&owners_[(first + count + 1) & owner_mask_]);
 }
 
 // One function, so that the submission stays in registers (test/bench/hsa.js).

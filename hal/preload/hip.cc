@@ -6,6 +6,10 @@
 // supports.
 #if defined(__x86_64__)
 
+#include "preload/hip.h"
+
+#include <cstring>
+
 #include "base/atomic.h"
 #include "preload/hip_function.h"
 #include "preload/lookup.h"
@@ -74,22 +78,58 @@ struct Arguments {
 };
 
 template <int kWords>
-__attribute__((noinline)) int Forward(uint32_t index, const char* symbol, const void* caller,
+__attribute__((noinline)) int Forward(uint32_t index, void* real,
                                       const Arguments<kWords>& arguments) {
   using Word = uint64_t;
-  void* real = LoadAcquire(g_global[index]);
-  if (!real) real = FindReal(index, symbol, caller);
   if (!real) return kHipErrorNotSupported;
   const Hooks* hooks = LoadHooks();
-  const bool begun = hooks && hooks->begin_hip_call(index, &arguments);
+  void* call = hooks ? hooks->begin_hip_call(index, &arguments) : nullptr;
   const Word* r = arguments.registers;
   const int result = reinterpret_cast<int (*)(Word, Word, Word, Word, Word, Word, Stacked<kWords>)>(
       real)(r[0], r[1], r[2], r[3], r[4], r[5], arguments.stacked);
-  if (begun) hooks->end_hip_call(result);
+  if (call) hooks->end_hip_call(call, result);
   return result;
 }
 
+void* RealFor(uint32_t index, const char* symbol, const void* caller) {
+  void* real = LoadAcquire(g_global[index]);
+  return real ? real : FindReal(index, symbol, caller);
+}
+
+// What dlsym found, for each function whose ByPointer it has handed out.
+void* g_looked_up[kHipFunctionCount];
+
+template <uint32_t kIndex, int kWords>
+int ByPointer(uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f,
+              Stacked<kWords> stacked) {
+  return Forward<kWords>(kIndex, LoadAcquire(g_looked_up[kIndex]), {{a, b, c, d, e, f}, stacked});
+}
+
+void* StandInAt(uint32_t index) {
+  switch (index) {
+#define HIP_FUNCTION(symbol, version, kind, signature, traits) \
+  case kIndexOf_##symbol:                                      \
+    return reinterpret_cast<void*>(ByPointer<kIndexOf_##symbol, StackedWords(signature)>);
+#include "preload/hip_functions.inc"
+#undef HIP_FUNCTION
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+void* halprof::preload::StandInForHip(const char* symbol, void* real) {
+  for (uint32_t index = 0; index < kHipFunctionCount; ++index) {
+    const HipFunction& function = kHipFunctions[index];
+    // Programs give those to dladdr, to learn where their HIP is.
+    if (function.traits & kOnlyIfItStarts || std::strcmp(function.symbol, symbol) != 0) continue;
+    void* known = nullptr;
+    __atomic_compare_exchange_n(&g_looked_up[index], &known, real, false, __ATOMIC_ACQ_REL,
+                                __ATOMIC_ACQUIRE);
+    return !known || known == real ? StandInAt(index) : real;
+  }
+  return real;
+}
 
 // With one @, only code that was linked against HIP binds to these. A program that asks dlsym
 // whether it has HIP is not misled.
@@ -98,8 +138,8 @@ __attribute__((noinline)) int Forward(uint32_t index, const char* symbol, const 
   PRELOAD_EXPORT int HalprofHip_##symbol(uint64_t a, uint64_t b, uint64_t c, uint64_t d,         \
                                          uint64_t e, uint64_t f,                                 \
                                          Stacked<StackedWords(signature)> stacked) {             \
-    return Forward<StackedWords(signature)>(                                                     \
-        kIndexOf_##symbol, #symbol, __builtin_return_address(0), {{a, b, c, d, e, f}, stacked}); \
+    void* real = RealFor(kIndexOf_##symbol, #symbol, __builtin_return_address(0));               \
+    return Forward<StackedWords(signature)>(kIndexOf_##symbol, real, {{a, b, c, d, e, f}, stacked}); \
   }
 #include "preload/hip_functions.inc"
 

@@ -20,9 +20,9 @@ struct Hooks {
   bool (*set_paused)(uint64_t thread_id, bool paused);
   // Says that ROCr is running. If it has not loaded the HSA tool, the capture gets a problem.
   void (*rocr_started)();
-  // As BeginPreloadedCall and EndHipCall of calls/hip_calls.h.
-  bool (*begin_hip_call)(uint32_t function_index, const void* arguments);
-  void (*end_hip_call)(int result);
+  // As BeginPreloadedCall and EndPreloadedCall of calls/hip_calls.h.
+  void* (*begin_hip_call)(uint32_t function_index, const void* arguments);
+  void (*end_hip_call)(void* call, int result);
 };
 
 // The name under which libhalprof.so exports a `const Hooks* (*)()`.

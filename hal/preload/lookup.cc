@@ -30,7 +30,7 @@ Dl_info Self() { return LibraryAt(reinterpret_cast<void*>(Self)); }
 void* FindFrom(const char* path, const char* symbol) {
   void* library = path && *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
   if (!library) return nullptr;
-  void* found = dlsym(library, symbol);
+  void* found = NextDlsym()(library, symbol);
   dlclose(library);
   return found && LibraryAt(found).dli_fbase != Self().dli_fbase ? found : nullptr;
 }
@@ -77,6 +77,20 @@ const Hooks* OpenHooks() {
 }
 
 }  // namespace
+
+Dlsym* NextDlsym() {
+  static Dlsym* next;
+  if (Dlsym* known = LoadAcquire(next)) return known;
+  void* found = nullptr;
+#if defined(__x86_64__) && defined(__GLIBC__)
+  if (void* of_libc = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5")) {
+    found = reinterpret_cast<Dlsym*>(of_libc)(RTLD_NEXT, "dlsym");
+  }
+#endif
+  // If none comes after us, then libc comes before, and the name is its own.
+  StoreRelease(next, found ? reinterpret_cast<Dlsym*>(found) : static_cast<Dlsym*>(dlsym));
+  return LoadRelaxed(next);
+}
 
 const Hooks* LoadHooks() {
   // Threads may race to the same result. A lock could deadlock with the loader's.

@@ -7,6 +7,10 @@
 
 namespace halprof::preload {
 
+using Dlsym = void*(void* library, const char* symbol);
+// The dlsym that ours stands in front of: libc's, or that of a later entry of LD_PRELOAD.
+Dlsym* NextDlsym();
+
 // Loads the libhalprof.so beside this library. Null if that fails.
 const Hooks* LoadHooks();
 

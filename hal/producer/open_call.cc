@@ -6,7 +6,6 @@
 #include <mutex>
 #include <string>
 
-#include "base/clock.h"
 #include "base/keep_errno.h"
 #include "producer/connection.h"
 #include "producer/stacks.h"
@@ -55,8 +54,9 @@ CallNameEntry& CallNameEntry::For(std::string_view name) {
   return entry->second;
 }
 
-uint32_t CallNameEntry::Cite() {
-  if (LoadAcquire(logged_in_) == g_fork_depth) return id_;
+uint32_t CallNameEntry::Cite() { return LoadAcquire(logged_in_) == g_fork_depth ? id_ : Log(); }
+
+__attribute__((noinline)) uint32_t CallNameEntry::Log() {
   const KeepErrno keep_errno;
   Heap heap;
   const CallName record = {id_, heap.Add(name_)};
@@ -73,25 +73,31 @@ OpenCall& BeginCall(ThreadContext& thread, CallKind kind) {
   call.record.kind = kind;
   call.record.thread_id = thread.thread_id();
   call.record.range_id = thread.scope().range_id;
-  call.record.start_ns = NowNs();
+  call.record.start_ns = thread.clock().NowNs();
   return call;
 }
 
 void EndCall(ThreadContext& thread, CallNameEntry& name, int32_t result) {
   constexpr ChunkType kType = ChunkType::kApiCalls;
   OpenCall& call = thread.call();
-  call.record.end_ns = NowNs();
+  const int64_t end_ns = thread.clock().NowNs();
   // A call that outlasts its session is in none.
   if (GateEpoch(kType) == call.epoch && thread.epoch() == call.epoch) {
     if (call.record.stack_id == 0 && HasSite(call.record)) call.record.stack_id = TakeStack();
-    call.record.name_id = name.Cite();
-    call.record.result = result;
-    thread.EmitUnconfirmed<ApiCall>(kType, [&](ApiCall& slot, uint64_t) { slot = call.record; });
+    const uint32_t name_id = name.Cite();
+    // A copy of fields that were just stored would wait for those stores (test/bench/hip.js).
+    thread.EmitUnconfirmed<ApiCall>(kType, [&](ApiCall& slot, uint64_t) {
+      slot = call.record;
+      slot.end_ns = end_ns;
+      slot.name_id = name_id;
+      slot.result = result;
+    });
   }
-  call = {};
+  DiscardCall(thread);
 }
 
-void DiscardCall(ThreadContext& thread) { thread.call() = {}; }
+// Assigning {} would build it on the stack first, which takes 30 ns (test/bench/hip.js).
+void DiscardCall(ThreadContext& thread) { new (&thread.call()) OpenCall; }
 
 void NoteCodeLoad() {
   OpenCall* call = ThreadContext::CurrentCall();

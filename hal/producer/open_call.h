@@ -43,6 +43,8 @@ class CallNameEntry {
   uint32_t Cite();
 
  private:
+  uint32_t Log();
+
   std::string_view name_;
   uint32_t id_ = 0;
   uint32_t logged_in_ = 0;  // Which process of a line of forks has logged it. Atomic.

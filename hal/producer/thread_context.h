@@ -10,6 +10,7 @@
 
 #include "producer/metadata_log.h"
 #include "producer/open_call.h"
+#include "producer/quick_clock.h"
 #include "producer/ring_writer.h"
 
 namespace halprof {
@@ -56,6 +57,7 @@ class ThreadContext {
     return current_ && current_->call_.is_open() ? &current_->call_ : nullptr;
   }
 
+  QuickClock& clock() { return clock_; }
   OpenCall& call() { return call_; }
   uint32_t epoch() const { return epoch_; }
   uint32_t thread_id() const { return thread_id_; }
@@ -142,6 +144,7 @@ class ThreadContext {
   uint64_t next_id_ = 0;
   uint64_t ids_end_ = 0;
   uint64_t first_id_ = 0;
+  QuickClock clock_;
   OpenCall call_;
   std::vector<StackedRange> ranges_;
   std::vector<std::shared_ptr<StopTime>> started_;  // Oldest first.

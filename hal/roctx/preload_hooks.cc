@@ -97,7 +97,7 @@ extern "C" HALPROF_API const Hooks* HalprofPreloadHooks() {
                                    SetPaused,
                                    RocrStarted,
                                    calls::BeginPreloadedCall,
-                                   calls::EndHipCall};
+                                   calls::EndPreloadedCall};
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, [] {
     calls::PrepareHipCalls();

@@ -36,7 +36,9 @@ export const FLAGS = {
     help: 'Keep the newest MIB in memory; write them on request, or if the command fails',
   },
   'no-stacks': { help: 'Take no call stacks, so that leaks and waits have no site' },
-  'no-preload': { help: 'Leave LD_PRELOAD alone, and do without ROCTx ranges' },
+  'no-preload': {
+    help: 'Leave LD_PRELOAD alone, and do without ROCTx ranges, and perhaps HIP calls',
+  },
 } as const;
 
 export type Settings = RecordSettings & FileSettings & { strict: boolean };

@@ -7,6 +7,7 @@ const ALL = [
   'events-js',
   'events-c',
   'hsa',
+  'hip',
   'drain',
   'summary',
   'import',

@@ -11,10 +11,10 @@ const BY_POINTER = { title: 'pointers from dlsym', words: ['route=dlsym'], flags
 const NO_PRELOAD = { title: '--no-preload', words: [], flags: ['--no-preload'] };
 /** HIP 5.2 has no tracer callback. */
 const ROUTES = {
-  '5.2.3': [PRELOADED],
-  '6.3.3': [PRELOADED, BY_POINTER],
-  6.4: [PRELOADED, NO_PRELOAD],
-  7.2: [PRELOADED, BY_POINTER],
+  '5.2.3': [PRELOADED, BY_POINTER],
+  '6.3.3': [NO_PRELOAD],
+  6.4: [BY_POINTER, NO_PRELOAD],
+  7.2: [PRELOADED, NO_PRELOAD],
 };
 
 const sum = (values) => values.reduce((total, value) => total + Number(value), 0);

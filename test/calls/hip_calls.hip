@@ -5,7 +5,7 @@
 //   scene=graphs    replays of a forked graph and of a straight one, from several threads
 //   scene=errors    prints what HIP remembers of failed calls
 //   scene=tracer    registers a tracer of its own, `when=before` HIP starts or `when=after`
-//   route=dlsym     calls through pointers from dlsym, which pass preloaded symbols by
+//   route=dlsym     calls through pointers from dlsym
 #include <dlfcn.h>
 
 #include <atomic>
@@ -136,7 +136,7 @@ void Copies(hipStream_t stream) {
 
 void Calls(const Arguments& args) {
   int count;
-  EXPECT(hipGetDeviceCount, Facts("load", 0), &count);
+  Print("hipGetDeviceCount", hipGetDeviceCount(&count), Facts("load", 0));
   hipStream_t stream;
   EXPECT(hipStreamCreate, Facts("other", 0, 1), &stream);
   Launches(args.code_object(), stream);

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
 import { root } from '../../scripts/tools.js';
+import { callsOf } from '../calls/scenes.js';
 import { startRecord, until } from '../record/programs.js';
 import { SHAPE } from '../support/gguf.js';
 import { llamaCpp, tinyModel } from '../support/llama.js';
@@ -45,6 +46,33 @@ async function assertExact(t, file, logged) {
   t.diagnostic(`${count} dispatches of ${summary.kernels.length} kernels`);
 }
 
+/** The capture has the calls that HIP's own `log` has, and counts each of their copies once. */
+async function assertCalls(t, file, log) {
+  const { calls, dispatches } = await callsOf(file);
+  const summary = await summaryOf(file);
+  const sum = (values) => values.reduce((total, value) => total + value, 0);
+  for (const name of ['hipLaunchKernel', 'hipGraphLaunch', 'hipStreamSynchronize', 'hipMalloc']) {
+    const logged = log.split(` ${name} (`).length - 1;
+    assert.equal(calls.filter((call) => call.name === name).length, logged, name);
+  }
+  assert.equal(sum(calls.map((call) => call.dispatches.length)), dispatches.length);
+  assert.deepEqual(summary.notes, []);
+
+  const copies = [...log.matchAll(/ hipMemcpyAsync \( \w+, \w+, (\d+), hipMemcpy(\w+)/g)];
+  const kebab = (kind) => kind.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase();
+  assert.ok(copies.length > TOKENS);
+  for (const direction of new Set(copies.map(([, , kind]) => kebab(kind)))) {
+    const logged = copies.filter(([, , kind]) => kebab(kind) === direction);
+    const rows = summary.copies.filter((row) => row.direction === direction);
+    assert.deepEqual(
+      [sum(rows.map(({ count }) => count)), sum(rows.map(({ bytes }) => bytes))],
+      [logged.length, sum(logged.map(([, bytes]) => Number(bytes)))],
+    );
+  }
+  assert.equal(sum(summary.copies.map(({ count }) => count)), copies.length);
+  t.diagnostic(`${calls.length} calls, ${copies.length} copies`);
+}
+
 async function benchExactly(t, { weights, gpus, env }) {
   const gpu = virtualGpu({ gpus });
   const command = llama.command('llama-bench', '-m', tinyModel(weights), ...BENCH);
@@ -52,6 +80,7 @@ async function benchExactly(t, { weights, gpus, env }) {
   assert.equal(status, 0, stderr.slice(-4000));
   const logged = gpu.readLog('dispatch');
   await assertExact(t, file, logged);
+  if (env?.AMD_LOG_LEVEL) await assertCalls(t, file, stderr);
   return { logged, graphLaunches: stderr.match(/hipGraphLaunch \(/g)?.length ?? 0 };
 }
 
