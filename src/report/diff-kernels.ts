@@ -53,20 +53,29 @@ function shapeLabel({ before, after }: ShapeChange, { shapes }: KernelChange): s
   return was === is ? is : `${was} → ${is.replace(/^grid /, '')}`;
 }
 
-/** The shapes that changed most, if the kernel matters and has several or was retuned. */
+const isRetuned = ({ before, after }: ShapeChange): boolean =>
+  !!before?.grid && !!after?.grid && shapeKey(before) !== shapeKey(after);
+
+const isNews = (shape: ShapeChange): boolean =>
+  !shape.before || !shape.after || direction(shape.intervalPercent) !== '';
+
+function comparedNs(shape: ShapeChange, side: 'before' | 'after'): number | null {
+  const figures = shape[side];
+  return figures && (shape.statistic === 'mean' ? figures.totalNs / figures.count : figures.p50Ns);
+}
+
+/** The shapes that changed most, if the kernel matters and they say more than its own row does. */
 function shapeRows(kernel: KernelChange): KernelRow[] {
   const { shapes, source, checked } = kernel;
-  const retuned = shapes.some(
-    ({ before, after }) => before?.grid && after?.grid && shapeKey(before) !== shapeKey(after),
-  );
-  if (!checked || (shapes.length < 2 && !retuned)) return [];
+  if (!checked || !(shapes.some(isRetuned) || (shapes.length > 1 && shapes.some(isNews))))
+    return [];
   const effect = ({ before, changePercent }: ShapeChange): number =>
     changePercent === null ? -1 : Math.abs(changePercent) * (before?.share ?? 0);
   const shown = shapes.toSorted((a, b) => effect(b) - effect(a)).slice(0, SHAPES_SHOWN);
   return shown.map((shape, i) => ({
     ...shape,
-    beforeNs: shape.before?.p50Ns ?? null,
-    afterNs: shape.after?.p50Ns ?? null,
+    beforeNs: comparedNs(shape, 'before'),
+    afterNs: comparedNs(shape, 'after'),
     name: `${i < shapes.length - 1 ? '├' : '└'} ${shapeLabel(shape, kernel)}`,
     source,
     share: shape.after?.share ?? 0,

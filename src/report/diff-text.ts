@@ -16,7 +16,7 @@ const signedTime = (ns: number): string => `${ns < 0 ? '-' : '+'}${duration(Math
 
 function stepsTitle({ before, after }: StepsChange): string {
   const names = [...new Set([before.name, after.name])].join(' to ');
-  const [was, is] = [before, after].map(({ count, warmUp }) => integer(count - warmUp));
+  const [was, is] = [before, after].map(({ compared }) => integer(compared));
   const warmUp = before.warmUp + after.warmUp > 0 ? ', without warm-up' : '';
   return `Steps (${names}): ${was} before and ${is} after${warmUp}`;
 }
@@ -89,7 +89,7 @@ export function diffText(
     names,
   );
   const shorten = (failure: string): string =>
-    failure.replace(/(?<=^the median of ).*(?= rose by )/s, shown);
+    failure.replace(/(?<=^the (?:median|mean) of ).*(?= rose by )/s, shown);
   return joinBlocks([
     problemLines(diff.before.problems, width, 'capture from before'),
     problemLines(diff.after.problems, width, 'capture from after'),

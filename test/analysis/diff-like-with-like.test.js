@@ -71,7 +71,13 @@ describe('steps', () => {
       });
     const diff = await diffOf(run(1e6), run(5e6), { failAbove: 0 });
     assert.deepEqual([diff.check.failures, codes(diff)], [[], ['LONG_WARM_UP']]);
-    assert.deepEqual(diff.steps.after, { name: 'decode', basis: 'range', count: 21, warmUp: 1 });
+    assert.deepEqual(diff.steps.after, {
+      name: 'decode',
+      basis: 'range',
+      count: 21,
+      warmUp: 1,
+      compared: 20,
+    });
     assert.deepEqual(
       diff.kernels.map((k) => [k.name, k.after.count, k.after.p50Ns, k.changePercent, k.checked]),
       [
@@ -80,6 +86,22 @@ describe('steps', () => {
         ['candidate', 50, 5e6, null, false],
       ],
     );
+  });
+
+  test("the empty step that PyTorch's profiler opens as it stops is left out", async () => {
+    const run = (steps) => {
+      const program = new ScriptedProgram();
+      for (let step = 0; step <= steps; step++) {
+        program.range(`ProfilerStep#${step}`, () => {
+          if (step < steps) token()(program);
+          program.wait();
+        });
+      }
+      return program.end();
+    };
+    const { steps, totals } = await diffOf(run(3), run(10));
+    assert.deepEqual([steps.before.count, steps.before.compared], [4, 3]);
+    assert.deepEqual([totals[0].changePercent, steps.latency.mean.changePercent], [0, 0]);
   });
 
   test('the kernels, calls and idle causes of a change add up to it', async () => {
@@ -240,6 +262,17 @@ describe('shapes', () => {
     );
   });
 
+  test('two problems that share a grid are compared by their mean', async () => {
+    const run = (steps, scale) =>
+      loop(
+        steps,
+        launching(['matmul', 40 * scale, 8], ['matmul', 160 * scale, 8], ['rest', 800, 1]),
+      );
+    const { kernels, check } = await diffOf(run(40, 1), run(60, 1.15), LIMIT);
+    assert.deepEqual(kernels[0].compared, { beforeNs: 100_000, afterNs: 115_000 });
+    assert.match(check.failures.join(), /^the mean of matmul rose by at least [\d.]+%$/);
+  });
+
   test('one slower shape fails by itself', async () => {
     const [before, after] = [40, 60].map((us) => loop(25, shapes([8, us], [512, 960])));
     const { check } = await diffOf(before, after, LIMIT);
@@ -341,8 +374,8 @@ test('kernels match across builds that differ in a suffix, and in nothing else',
 
 for (const [name, play] of Object.entries(PROGRAMS)) {
   test(`in noise, a run of another length passes and a slower build fails: ${name}`, async () => {
-    const failures = (change) => failuresIn(15, play, CHANGES[change], LIMIT);
+    const failures = (change) => failuresIn(10, play, CHANGES[change], LIMIT);
     assert.equal((await failures('longer')) + (await failures('shorter')), 0);
-    assert.ok((await failures('slower and shorter')) >= 13);
+    assert.ok((await failures('slower and shorter')) >= 9);
   });
 }

@@ -6,7 +6,7 @@ import { record } from '../support/recording.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
 import { recordScene, sceneProgram } from './scenes.js';
 
-const VERSION = '6.3.3';
+const VERSION = '7.2';
 const { value: scenes, skip } = sceneProgram(VERSION);
 const textOf = (...args) => halprof(args).stdout;
 
@@ -25,8 +25,8 @@ describe(`ROCm ${VERSION}`, { skip }, () => {
     const { summary } = await recordScene([...scenes, 'scene=graphs', 'replays=5']);
     assert.equal(summary.graphs.length, 5);
     for (const { nodes } of summary.graphs) {
-      const own = nodes.filter(({ symbol }) => !symbol.startsWith('__amd_rocclr'));
-      assert.equal(new Set(own.map(({ symbol }) => symbol)).size, 1);
+      const own = nodes.filter(({ name }) => !name.startsWith('__amd_rocclr'));
+      assert.equal(new Set(own.map(({ name }) => name)).size, 1);
       assert.deepEqual(
         own.map(({ count }) => count),
         Array(12).fill(5),

@@ -13,6 +13,10 @@ export const PROGRAMS = {
     }
     launch('sample', 100, 1);
   },
+  'two problems of one grid'(launch) {
+    for (let layer = 0; layer < 4; layer++) for (const us of [100, 400]) launch('matmul', us, 64);
+    launch('sample', 100, 1);
+  },
   'random batch sizes'(launch, _step, random) {
     const batch = 1 + Math.floor(8 * random() ** 2);
     for (let layer = 0; layer < 4; layer++) launch('matmul', 200 * batch, 16 * batch);

@@ -9,12 +9,14 @@ export function failuresOf(diff: Omit<Diff, 'check'>, failAbove: number): string
       ? [`${what} rose by at least ${Number(intervalPercent[0].toPrecision(3))}%${where}`]
       : [];
   const slowerKernel = (kernel: KernelChange): string[] => {
-    const what = `the median of ${kernel.name}`;
-    const whole = kernel.checked ? slower(what, kernel) : [];
+    const byMean = kernel.shapes.some(({ statistic }) => statistic === 'mean');
+    const whole = kernel.checked
+      ? slower(`the ${byMean ? 'mean' : 'median'} of ${kernel.name}`, kernel)
+      : [];
     if (whole.length > 0) return whole;
-    return kernel.shapes.flatMap(({ after, checked, ...change }) => {
+    return kernel.shapes.flatMap(({ after, checked, statistic, ...change }) => {
       const where = after?.grid ? ` at grid ${after.grid.join('×')}` : ' at its other shapes';
-      return checked ? slower(what, change, where) : [];
+      return checked ? slower(`the ${statistic} of ${kernel.name}`, change, where) : [];
     });
   };
   const latency = diff.steps?.latency;

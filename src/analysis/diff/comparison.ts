@@ -26,7 +26,7 @@ import type { StepTimes } from './step-times.js';
 const CHECKED_SHARE = 0.01;
 
 const p50NsOf = (values: ArrayLike<number>): number =>
-  Math.round(quantile(Float32Array.from(values).sort(), 0.5));
+  Math.round(quantile(new Float32Array(values).sort(), 0.5));
 
 export class Comparison {
   /** Of all launches, and of those after warm-up. */
@@ -146,8 +146,9 @@ export class Comparison {
       const share = totalNs / this.steadyNs[side] || 0;
       return { grid, workgroup, count, totalNs: Math.round(totalNs), p50Ns, share };
     });
-    const change = pair.medians ? changeOf(pair.medians, confidence) : NO_CHANGE_KNOWN;
-    return { before, after, ...change, checked: this.checksShape(kernel, pair) };
+    const change = pair.typical ? changeOf(pair.typical, confidence) : NO_CHANGE_KNOWN;
+    const statistic = pair.byMean ? 'mean' : 'median';
+    return { before, after, statistic, ...change, checked: this.checksShape(kernel, pair) };
   }
 
   private shareOf(times: Both<{ totalNs: number }>): number {
@@ -159,7 +160,7 @@ export class Comparison {
   }
 
   /** A kernel's only shape is checked as that kernel. */
-  private checksShape({ common }: KernelPair, { series, medians }: ShapePair): boolean {
-    return common.length > 1 && !!medians && this.shareOf(series) >= CHECKED_SHARE;
+  private checksShape({ common }: KernelPair, { series, typical }: ShapePair): boolean {
+    return common.length > 1 && !!typical && this.shareOf(series) >= CHECKED_SHARE;
   }
 }

@@ -75,8 +75,8 @@ function stepsChange(
   confidence: number,
   checked: boolean,
 ): StepsChange {
-  const [before, after] = both(steps, ({ summary: { name, basis, count, warmUp } }) => {
-    return { name, basis, count, warmUp };
+  const [before, after] = both(steps, ({ summary: { name, basis, count, warmUp }, wall }) => {
+    return { name, basis, count, warmUp, compared: wall.count };
   });
   const whole = steps.every((side) => side.whole);
   const latency = whole ? { ...latencyChange(steps, pairs, confidence), checked } : null;

@@ -116,7 +116,7 @@ function medianEstimate(sorted: Float32Array, sides: Noise, effective: number): 
 export function mediansOf(series: Series[], assumed = LAUNCH_CORRELATION): Estimate[] {
   const peers = new Map<number, number[]>();
   const measured = series.map(({ count, values }) => {
-    const sample = Float32Array.from(values);
+    const sample = new Float32Array(values);
     const sorted = sample.toSorted();
     const median = quantile(sorted, 0.5);
     const sides = noiseOf(sample.map((ns) => Math.sign(ns - median) / 2));
@@ -168,6 +168,15 @@ export function totalOf(series: SummedSeries[], assumed = LAUNCH_CORRELATION): E
     df: repeatedNs > value / 2 ? Math.round(df / repeatedNs) : 0,
     reach: (t) => [t * error, t * error],
   };
+}
+
+/** The mean, judged by the means of long runs, in which a mix that keeps repeating is no noise. */
+export function meanOf({ count, totalNs, values }: SummedSeries): Estimate {
+  const length = Math.floor(values.length / FEW_LAUNCHES);
+  const means = new Float64Array(FEW_LAUNCHES);
+  for (let i = 0; i < length * means.length; i++)
+    means[Math.floor(i / length)] += values[i] / length;
+  return { ...totalOf([{ count, totalNs, values: means }]), value: totalNs / count };
 }
 
 /**

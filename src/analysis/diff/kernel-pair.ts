@@ -5,6 +5,7 @@ import {
   blend,
   both,
   FEW_LAUNCHES,
+  meanOf,
   mediansOf,
   type Both,
   type Estimate,
@@ -13,6 +14,11 @@ import {
 } from './estimates.js';
 import type { KernelLaunches } from './launches.js';
 import { matchShapes, sumOf, type ShapeMatch } from './matching.js';
+
+/** A median is vague if it is not known to within this, as the log of a ratio. */
+const VAGUE = 0.1;
+/** About as many standard errors as an interval among dozens spans. */
+const STRICT_T = 4;
 
 export const summed = (durations: Durations): SummedSeries => ({
   count: durations.count,
@@ -23,15 +29,17 @@ export const summed = (durations: Durations): SummedSeries => ({
 export interface ShapePair {
   match: ShapeMatch;
   series: Both<SummedSeries & { values: number[] }>;
-  /** Undefined unless both captures have it. */
-  medians?: Both<Estimate>;
+  /** Its medians. Undefined unless both captures have it. */
+  typical?: Both<Estimate>;
+  /** `typical` holds means instead. See `replaceVagueMedians`. */
+  byMean?: true;
 }
 
 /** Launches whose median is taken as one, and how many of them both captures have. */
 interface Stratum {
   weight: number;
   series: Both<Series>;
-  medians?: Both<Estimate>;
+  typical?: Both<Estimate>;
 }
 
 const sampledInBoth = ({ series }: ShapePair): number =>
@@ -90,7 +98,7 @@ export class KernelPair {
 
   /** Equally many launches of each shape from both sides, scaled so that the shapes were alike before. */
   private pooled(pairs: ShapePair[]): Stratum {
-    const beforeNs = ({ medians }: ShapePair): number => Math.max(1, medians?.[0].value ?? 0);
+    const beforeNs = ({ typical }: ShapePair): number => Math.max(1, typical?.[0].value ?? 0);
     const weight = pairs.reduce((sum, pair) => sum + launchedInBoth(pair), 0);
     const meanNs = pairs.reduce((sum, p) => sum + launchedInBoth(p) * beforeNs(p), 0) / weight;
     const series = both(this.kernels, ({ steady }, side) => {
@@ -109,22 +117,38 @@ export class KernelPair {
   }
 }
 
-function fillMedians(all: Pick<Stratum, 'series' | 'medians'>[]): void {
+function fillMedians(all: Pick<Stratum, 'series' | 'typical'>[]): void {
   const [before, after] = [0, 1].map((side) => mediansOf(all.map(({ series }) => series[side])));
-  all.forEach((one, i) => (one.medians = [before[i], after[i]]));
+  all.forEach((one, i) => (one.typical = [before[i], after[i]]));
+}
+
+/**
+ * Two problems may share a grid, as matrix products that differ only in depth do. The median then
+ * falls in the gap between their times, and may be anywhere in it, while the mean is well known.
+ */
+function replaceVagueMedians(pair: ShapePair): void {
+  if (!pair.typical || sampledInBoth(pair) < 2 * FEW_LAUNCHES) return;
+  const doubt = (estimates: Both<Estimate>): number =>
+    Math.max(...estimates.flatMap((estimate) => estimate.reach(STRICT_T)));
+  const means = both(pair.series, meanOf);
+  if (doubt(pair.typical) > Math.max(VAGUE, 3 * doubt(means))) {
+    [pair.typical, pair.byMean] = [means, true];
+  }
 }
 
 /** Kernels that were timed the same way go together, so that each learns of its noise from the rest. */
 export function estimateMedians(kernels: KernelPair[]): void {
-  fillMedians(kernels.flatMap(({ common }) => common));
+  const shapes = kernels.flatMap(({ common }) => common);
+  fillMedians(shapes);
+  shapes.forEach(replaceVagueMedians);
   const strata = kernels.map((kernel) => kernel.strata());
-  fillMedians(strata.flat().filter(({ medians }) => !medians));
+  fillMedians(strata.flat().filter(({ typical }) => !typical));
   kernels.forEach((kernel, i) => {
     if (strata[i].length === 0) return;
     kernel.typical = both(kernel.kernels, (_, side) =>
       blend(
-        strata[i].flatMap(({ medians, weight }) =>
-          medians ? { estimate: medians[side], weight } : [],
+        strata[i].flatMap(({ typical, weight }) =>
+          typical ? { estimate: typical[side], weight } : [],
         ),
       ),
     );

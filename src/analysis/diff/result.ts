@@ -27,10 +27,12 @@ export interface KernelFigures {
 /** After warm-up. Several shapes that are compared as one have no grid or workgroup. */
 export interface ShapeFigures extends Shape, KernelFigures {}
 
-/** The change is that of the median. A shape that only one capture has is null in the other. */
+/** A shape that only one capture has is null in the other. */
 export interface ShapeChange extends Change {
   before: ShapeFigures | null;
   after: ShapeFigures | null;
+  /** What the change is of. It is the mean where the median falls between two clusters of times. */
+  statistic: 'median' | 'mean';
   /** It can fail the check by itself. */
   checked: boolean;
 }
@@ -77,7 +79,10 @@ export interface Latency {
   parts: PartChange[];
 }
 
-export type StepCounts = Pick<StepsSummary, 'name' | 'basis' | 'count' | 'warmUp'>;
+export interface StepCounts extends Pick<StepsSummary, 'name' | 'basis' | 'count' | 'warmUp'> {
+  /** Leaves out warm-up, and a last step that was cut short. */
+  compared: number;
+}
 
 export interface StepsChange {
   before: StepCounts;

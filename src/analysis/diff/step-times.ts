@@ -82,6 +82,7 @@ class StepReading implements Sweep {
   }
 
   private addStep(step: StepRun, names: PartNames): void {
+    if (step.stub) return;
     const { pool, warmUntilNs } = this;
     const { parts, process } = step;
     // The host may begin a step while the device is still on the one before.
