@@ -120,7 +120,10 @@ export async function* exportPerfetto(
   const { origins } = await outlineOf(source);
   const trace = new TraceWriter([...origins.values()].reduce((a, b) => (b > a ? b : a), 0n));
   const tracer = new Tracer(trace, timeline, options);
-  for await (const step of timeline.steps((damage) => tracer.markProblem(damage))) {
+  for await (const step of timeline.steps({
+    readsQueueEvents: true,
+    onDamage: (damage) => tracer.markProblem(damage),
+  })) {
     tracer.add(step);
     if (trace.pendingBytes >= PIECE_BYTES) yield trace.take();
   }

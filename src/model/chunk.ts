@@ -68,6 +68,8 @@ export interface Chunk extends ChunkBase {
   type: ChunkType;
   /** Dispatches that `payload.bytes` would have to convert. Borrowed, like the payload. */
   unconverted?: DispatchRecords;
+  /** Its payload is not borrowed, and is decompressed only if its `bytes` are read. That may throw `DATA_LOSS`. */
+  deferred?: true;
 }
 
 /** Dispatches in the layout of either format. Offsets are in bytes from the start of a record. */
@@ -111,6 +113,8 @@ export interface ReadOptions {
    * damage inside them goes unreported.
    */
   types?: ReadonlySet<ChunkType>;
+  /** Chunks of this type are seldom needed, so those that are compressed may come `deferred`. */
+  defer?: ChunkType | undefined;
   /** Read only these of the source's files, in this order. */
   files?: readonly string[];
 }

@@ -49,8 +49,8 @@ export class DispatchShortcuts {
   /** A `Piece` for each queue. One that `learn` has not seen covers no ticks, so nothing matches it. */
   private pieces = new Float64Array(0);
 
-  /** Call just after the queue's clock has mapped one of its valid dispatches. */
-  learn({ index, device: { clock: runs, latestNs } }: Queue): void {
+  /** Call just after the queue's clock has mapped a valid dispatch, which began at `startNs`. */
+  learn({ index, device: { clock: runs, latestNs } }: Queue, startNs: number): void {
     const { clock, base, untilNs } = runs.current;
     if (!base) return;
     if (this.pieces.length <= index * Piece.SIZE) {
@@ -59,9 +59,12 @@ export class DispatchShortcuts {
       this.pieces.set(old);
     }
     const { fromTick, toTick, tick, ns, slope } = clock.piece();
-    // A start of zero and an end beyond the latest time may be invalid, so they fall outside.
-    const from = Math.max(fromTick, -(base.high * HIGH + base.low) * (1 - 2 ** -40) + 1);
-    const to = Math.min(toTick, tick + (Math.min(latestNs, untilNs) - ns) / slope);
+    const tickAt = (atNs: number): number => tick + (atNs - ns) / slope;
+    // A start of zero may be invalid, and so may a dispatch that spans the end of its session.
+    const [afterNs, beforeNs] = startNs > latestNs ? [latestNs, Infinity] : [-Infinity, latestNs];
+    const zeroTick = -(base.high * HIGH + base.low) * (1 - 2 ** -40);
+    const from = Math.max(fromTick, zeroTick + 1, tickAt(afterNs) + 1);
+    const to = Math.min(toTick, tickAt(Math.min(beforeNs, untilNs)));
     const timing = clock.aligned ? Timing.Mapped : Timing.DurationOnly;
     const piece = [base.low, base.high, from, to, tick, ns, slope, clock.nsPerTick, timing];
     this.pieces.set(piece, index * Piece.SIZE);

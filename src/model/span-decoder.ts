@@ -157,7 +157,8 @@ export class SpanDecoder {
     }
     spans.setTiming(i, timing);
     this.dispatchTimings[timing]++;
-    if (timing <= Timing.DurationOnly && index === DISPATCH) this.shortcuts.learn(queue);
+    if (timing <= Timing.DurationOnly && index === DISPATCH)
+      this.shortcuts.learn(queue, spans.startNs[i]);
   }
 
   private operations(process: Process, step: number): void {

@@ -1,4 +1,5 @@
-import type { Chunk } from './chunk.js';
+import { HalprofError } from '../base/errors.js';
+import type { Chunk, Damage } from './chunk.js';
 import type { Process } from './scopes.js';
 import type { Spans } from './spans.js';
 import { isZero, nsSince, wordsOf } from '../format/words.js';
@@ -19,8 +20,36 @@ export class Submissions {
   /** Submission id, and a hash of process, device and queue. */
   private keys = new Int32Array(0);
   private times = new Float64Array(0);
+  /** Compressed chunks that no event has needed yet, oldest first, and how many records they hold. */
+  private readonly deferred: [Chunk, Process][] = [];
+  private deferredCount = 0;
+
+  constructor(private readonly onDamage: (damage: Damage) => void) {}
 
   add(chunk: Chunk, process: Process): void {
+    const { deferred } = this;
+    if (!chunk.deferred) return this.enter(chunk, process);
+    deferred.push([chunk, process]);
+    this.deferredCount += chunk.payload.count;
+    while (this.deferredCount - deferred[0][0].payload.count >= SLOTS)
+      this.deferredCount -= deferred.splice(0, 1)[0][0].payload.count;
+  }
+
+  private enterDeferred(): void {
+    this.deferredCount = 0;
+    for (const [chunk, process] of this.deferred.splice(0)) {
+      try {
+        this.enter(chunk, process);
+      } catch (error) {
+        if (!(error instanceof HalprofError)) throw error;
+        const { file, offset } = chunk;
+        const message = `the chunk at byte ${offset} of ${file} cannot be decoded (${error.message})`;
+        this.onDamage({ type: 'damage', code: 'FILE_DAMAGED', message, file, offset });
+      }
+    }
+  }
+
+  private enter(chunk: Chunk, process: Process): void {
     if (this.times.length === 0) {
       this.keys = new Int32Array(3 * SLOTS);
       this.times = new Float64Array(SLOTS);
@@ -41,8 +70,9 @@ export class Submissions {
 
   /** Fills in the submit times that `spans` lacks. */
   complete(spans: Spans, process: Process, onHost: boolean): void {
+    if (this.deferred.length + this.times.length === 0 || !lacksAny(spans)) return;
+    this.enterDeferred();
     const { keys, times } = this;
-    if (times.length === 0) return;
     const { words, record, submitNs } = spans;
     const idWord: number = onHost ? HostWord.submissionId : DispatchWord.submissionId;
     const deviceWord: number = onHost ? HostWord.device : DispatchWord.device;
@@ -55,6 +85,11 @@ export class Submissions {
       if (same && keys[3 * slot + 2] === place) submitNs[i] = times[slot];
     }
   }
+}
+
+function lacksAny({ submitNs, count }: Spans): boolean {
+  for (let i = 0; i < count; i++) if (Number.isNaN(submitNs[i])) return true;
+  return false;
 }
 
 /** A hash of the process, the device at `words[at]`, and the queue in the word after it. */

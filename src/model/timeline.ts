@@ -20,6 +20,12 @@ export interface TimelineOptions extends Selection {
   onProgress?: ((fraction: number) => void) | undefined;
 }
 
+interface StepsOptions {
+  /** They nearly repeat the dispatches, so by default they are decompressed only where needed. */
+  readsQueueEvents?: boolean;
+  onDamage?: (damage: Damage) => void;
+}
+
 export type { Step };
 
 const RANGE_WORDS: Partial<Record<ChunkType, number>> = {
@@ -36,7 +42,7 @@ export class Timeline {
   /** Complete once `steps` has ended. */
   readonly ledger: Ledger;
   private readonly decoder: SpanDecoder;
-  private readonly submissions = new Submissions();
+  private readonly submissions = new Submissions((damage) => this.ledger.addDamage(damage));
 
   private constructor(
     private readonly source: CaptureSource,
@@ -61,9 +67,10 @@ export class Timeline {
   }
 
   /** May be called once. */
-  async *steps(onDamage?: (damage: Damage) => void): AsyncGenerator<Step, void> {
+  async *steps({ onDamage, readsQueueEvents }: StepsOptions = {}): AsyncGenerator<Step, void> {
     const { source, scopes } = this;
-    for await (const chunk of source.read({ files: this.outline.files })) {
+    const defer = readsQueueEvents ? undefined : 'queue-events';
+    for await (const chunk of source.read({ files: this.outline.files, defer })) {
       this.options.onProgress?.(source.bytesRead / source.totalBytes);
       if (chunk.type === 'damage') {
         this.ledger.addDamage(chunk);

@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BusyTime } from '../../dist/analysis/busy-time.js';
 import { IntervalList } from '../../dist/analysis/intervals.js';
+import { compressChunkSync } from '../../dist/format/chunk-compression.js';
+import { Codec } from '../../dist/format/generated/halprof/codec.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { writeLargeCapture } from '../support/large-capture.js';
 import { seededRandom } from '../support/random.js';
-import { summaryOf } from '../support/reading.js';
+import { codesOf, summaryOf } from '../support/reading.js';
 import { scratchPath } from '../support/scratch.js';
 
 /** By sorting everything, which a summary cannot afford. */
@@ -118,6 +120,21 @@ test('a dispatch with no submit time takes that of its submission on the same qu
   ]);
   const { latency } = (await summaryOf(gpu.end())).devices[0].queues[0];
   assert.deepEqual([latency.count, latency.maxNs], [1, 60]);
+});
+
+test('compressed queue events are decoded for the dispatches that need them', async () => {
+  const gpu = gpuSession();
+  const submit = (i) => ({ device: 0, queue: 0, submissionId: BigInt(i), hostTimeNs: gpu.host(i) });
+  const submits = Array.from({ length: 50 }, (_, i) => submit(i + 1));
+  gpu.session.add('queue-events', submits);
+  gpu.capture.parts.push(compressChunkSync(gpu.capture.parts.pop()));
+  assert.ok(gpu.capture.parts.at(-1).length < 1000);
+  const undecodable = { count: 9, stride: 104, bytes: new Uint8Array(64).fill(255) };
+  gpu.session.addPayload('queue-events', undecodable, { processId: 1, codec: Codec.Columns });
+  gpu.dispatch([['a', 100, 110, { submissionId: 30n }]]);
+  const summary = await summaryOf(gpu.end());
+  assert.equal(summary.devices[0].queues[0].latency.maxNs, 70);
+  assert.deepEqual(codesOf(summary), ['FILE_DAMAGED']);
 });
 
 test('totals stay exact past the point where intervals are settled', async () => {

@@ -152,6 +152,13 @@ test('a dispatch gets the same times whatever came before it on its queue', asyn
   assert.equal(together.rows.length, dispatches.length - invalid);
 });
 
+test('a dispatch that outlasts its session is invalid among those that lie after it', async () => {
+  const after = (i) => ['k', 2 ** 50 + 100 * i, 2 ** 50 + 100 * i + 30];
+  const gpu = gpuSession().dispatch([after(0), after(1), ['k', 2 ** 40, 2 ** 50], after(2)]);
+  const { invalidDispatches, kernels } = await summaryOf(gpu.end());
+  assert.deepEqual([invalidDispatches, kernels[0].totalNs], [{ future: 1 }, 90]);
+});
+
 test('ticks that lie wholly outside their session keep their durations', async () => {
   const gpu = gpuSession().dispatch([
     ['k', 2 ** 50, 2 ** 50 + 30],

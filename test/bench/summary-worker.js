@@ -1,5 +1,5 @@
 // One measured run for summary.js, in a process of its own so that its peak memory is its own:
-// node summary-worker.js scan|summary FILE
+// node summary-worker.js scan|summary FILE OPTIONS
 import fs from 'node:fs';
 import { openCapture } from 'halprof';
 import { decodeHeader, recordLengths } from '../../dist/read/ireeprof/headers.js';
@@ -58,19 +58,21 @@ function scan(path) {
     if (wanted) tally(payload, (length - payloadOffset) / 4, format.words);
     at += length;
   }
-  return figures.reduce((count, value, i) => (i % 4 ? count : count + value), 0);
+  return { dispatches: figures.reduce((count, value, i) => (i % 4 ? count : count + value), 0) };
 }
 
-async function summary(path) {
+async function summary(path, options) {
   const capture = await openCapture(path);
-  const { complete, kernels } = await capture.summary();
+  const { dispatches, kernels, devices } = await capture.summary(options);
   await capture.close();
-  return complete && kernels.reduce((count, kernel) => count + kernel.count, 0);
+  const seen = kernels.reduce((sum, { count, invalid }) => sum + count + invalid, 0);
+  return { dispatches: options.toNs ? dispatches.recorded : seen, durationNs: devices[0].spanNs };
 }
 
-const [mode, path] = process.argv.slice(2);
-const start = performance.now();
-const dispatches = await { scan, summary }[mode](path);
+const [mode, path, options] = process.argv.slice(2);
+const [start, startCpu] = [performance.now(), process.cpuUsage()];
+const result = await { scan, summary }[mode](path, JSON.parse(options));
 const seconds = (performance.now() - start) / 1000;
+const { user, system } = process.cpuUsage(startCpu);
 const peakMB = (process.resourceUsage().maxRSS * 1024) / 1e6;
-console.log(JSON.stringify({ dispatches, seconds, peakMB }));
+console.log(JSON.stringify({ ...result, seconds, cpuSeconds: (user + system) / 1e6, peakMB }));

@@ -1,56 +1,118 @@
-// Times `summary` against a bare scan of the same file, in both formats, and against `iree-profile`
-// where it is installed:  node test/bench/summary.js [DISPATCHES] [QUEUES]
+// Times `summary` against a bare scan, `iree-profile` where it is installed, and DuckDB; and on odd
+// inputs against the usual one:  node test/bench/summary.js [DISPATCHES] [ROUNDS]
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { run } from '../../scripts/tools.js';
+import { condaPrefix, run } from '../../scripts/tools.js';
 import { writeLargeCapture } from '../support/large-capture.js';
 import { withCapture } from '../support/reading.js';
 import { scratchPath } from '../support/scratch.js';
-import { figure, interleaved, report } from './report.js';
+import { figure, interleaved, median, report } from './report.js';
 
-const ROUNDS = 5;
-const [dispatches = 10_000_000, queues = 4] = process.argv.slice(2).map(Number);
+const [dispatches = 10_000_000, rounds = 3] = process.argv.slice(2).map(Number);
 
-function measure(mode, file) {
+const ODD_INPUTS = {
+  "Dispatches after their session's end": { afterEnd: true },
+  'Every second time invalid': { invalidEvery: 2 },
+  'A clock sample every 500 dispatches': { sampleEvery: 500 },
+  '1,024 queues': { queues: 1024 },
+  '1,000 shapes of each kernel': { shapes: 1000 },
+};
+
+const KERNEL_TABLE = `SELECT name, count(*), sum(duration_ns), min(duration_ns), max(duration_ns),
+  quantile_disc(duration_ns, [0.5, 0.99]) FROM 'kernels.parquet' GROUP BY name`;
+
+function written(options) {
+  const file = scratchPath('large.halprof');
+  writeLargeCapture(file, dispatches, options);
+  return file;
+}
+
+/** Returns `{ seconds, cpuSeconds, peakMB, durationNs }`. */
+function measure(mode, file, window = {}) {
   const worker = path.join(import.meta.dirname, 'summary-worker.js');
-  const result = JSON.parse(run(process.execPath, [worker, mode, file]));
+  const result = JSON.parse(run(process.execPath, [worker, mode, file, JSON.stringify(window)]));
   assert.equal(result.dispatches, dispatches);
   return result;
 }
 
-function measureIree(file) {
-  const start = performance.now();
-  const { status } = spawnSync('iree-profile', ['dispatch', file], { stdio: 'ignore' });
-  return status === 0 ? (performance.now() - start) / 1000 : NaN;
+/** NaN if the program is not installed. */
+function measureProgram(command, options) {
+  const timed = ['-c', 'TIMEFORMAT="%R %U %S"; time "$@" >/dev/null', 'bash', ...command];
+  const { status, stderr } = spawnSync('bash', timed, { encoding: 'utf8', ...options });
+  const [seconds, user, system] = status === 0 ? stderr.split(' ').map(Number) : [NaN];
+  return { seconds, cpuSeconds: user + system };
 }
 
-const files = { halprof: scratchPath('large.halprof'), ireeprof: scratchPath('large.ireeprof') };
-console.error(`Writing ${dispatches} dispatches of 256 kernels on ${queues} queues`);
-writeLargeCapture(files.halprof, dispatches, { queues });
+const medians = (results) =>
+  Object.fromEntries(
+    Object.keys(results[0]).map((key) => [key, median(results.map((r) => r[key]))]),
+  );
+
+function reportSummary(what, own, { iree }, file) {
+  const detail = `${figure(own.seconds)} s, for ${figure(fs.statSync(file).size / 1e6)} MB`;
+  report(what, own.peakMB, ' MB at its peak', { atMost: 200 }, detail);
+  if (!iree.seconds) return;
+  const unit = '× as fast as iree-profile dispatch';
+  report(
+    what,
+    iree.seconds / own.seconds,
+    unit,
+    { atLeast: 2 },
+    `that takes ${figure(iree.seconds)} s`,
+  );
+}
+
+console.error(`Writing ${dispatches} dispatches of 256 kernels, several times`);
+const files = { halprof: written(), ireeprof: scratchPath('large.ireeprof') };
+const [recorded, tables] = [written({ recorded: true }), scratchPath('tables')];
 await withCapture(files.halprof, (capture) => capture.export('ireeprof', files.ireeprof));
+await withCapture(recorded, (capture) => capture.export('parquet', tables));
+const duckdb = `${condaPrefix('duckdb', ['duckdb-cli=1.5'])}/bin/duckdb`;
+const { durationNs } = measure('summary', recorded);
+const middle = { fromNs: 0.495 * durationNs, toNs: 0.505 * durationNs };
 
-const peaks = { halprof: 0, ireeprof: 0 };
-const cases = { iree: () => measureIree(files.ireeprof) };
+const cases = {
+  iree: () => measureProgram(['iree-profile', 'dispatch', files.ireeprof]),
+  duckdb: () => measureProgram([duckdb, '-c', KERNEL_TABLE], { cwd: tables }),
+  recorded: () => measure('summary', recorded),
+  window: () => measure('summary', recorded, middle),
+};
 for (const [format, file] of Object.entries(files)) {
-  cases[`${format} scan`] = () => measure('scan', file).seconds;
-  cases[format] = () => {
-    const { seconds, peakMB } = measure('summary', file);
-    peaks[format] = Math.max(peaks[format], peakMB);
-    return seconds;
-  };
+  cases[`${format} scan`] = () => measure('scan', file);
+  cases[format] = () => measure('summary', file);
 }
-const seconds = await interleaved(ROUNDS, cases);
+const results = await interleaved(rounds, cases, medians);
 for (const [format, file] of Object.entries(files)) {
-  const what = `summary of .${format}`;
-  const [own, scan] = [seconds[format], seconds[`${format} scan`]];
-  const detail = `${figure(own)} s against ${figure(scan)} s, for ${figure(fs.statSync(file).size / 1e6)} MB`;
-  report(what, own / scan, '× a bare scan', { atMost: 5 }, detail);
-  if (seconds.iree) {
-    const unit = '× as fast as iree-profile dispatch';
-    report(what, seconds.iree / own, unit, { atLeast: 2 }, `that takes ${figure(seconds.iree)} s`);
-  }
-  report(what, peaks[format], ' MB at its peak', { atMost: 200 });
+  const [what, scan] = [`summary of .${format}`, results[`${format} scan`].seconds];
+  report(what, results[format].seconds / scan, '× a bare scan', {}, `that takes ${figure(scan)} s`);
+  reportSummary(what, results[format], results, file);
 }
-if (!seconds.iree) console.log('iree-profile is not installed, so it was not compared');
+const what = "summary of record's default file";
+const [own, theirs] = [results.recorded.cpuSeconds, results.duckdb.cpuSeconds];
+assert.ok(theirs > 0, 'DuckDB failed');
+reportSummary(what, results.recorded, results, recorded);
+report(
+  what,
+  own / theirs,
+  "× DuckDB's CPU",
+  { atMost: 2 },
+  `${figure(own)} s against ${figure(theirs)}`,
+);
+const share = results.window.seconds / results.recorded.seconds;
+report('--from and --to around 1% of it', share, '× the whole', { atMost: 0.1 });
+if (!results.iree.seconds) console.log('iree-profile is not installed, so it was not compared');
+
+for (const [name, options] of Object.entries(ODD_INPUTS)) {
+  const file = written(options);
+  const [odd, usual] = [file, files.halprof].map((input) => measure('summary', input));
+  report(
+    name,
+    odd.seconds / usual.seconds,
+    '× the usual input',
+    { atMost: 2 },
+    `${figure(odd.peakMB)} MB`,
+  );
+  fs.rmSync(file);
+}

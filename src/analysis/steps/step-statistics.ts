@@ -43,12 +43,14 @@ function standsOut(ns: number, usual: Histogram, wall: Histogram): boolean {
   return ns - p50 > Math.max(wall.percentile(0.5) / 4, 6 * (p50 - p25));
 }
 
+/** Only a step with twice too many is worth the sorting. */
 function trimParts(step: StepRun): StepRun {
   const { parts } = step;
-  if (parts.length <= 2 * PARTS_KEPT) return step;
-  const places = Array.from({ length: parts.length / 2 }, (_, i) => 2 * i);
-  places.sort((a, b) => parts[b + 1] - parts[a + 1]).splice(PARTS_KEPT);
-  step.parts = places.flatMap((at) => [parts[at], parts[at + 1]]);
+  if (parts.length <= 4 * PARTS_KEPT) return step;
+  const times = Float64Array.from({ length: parts.length / 2 }, (_, i) => parts[2 * i + 1]).sort();
+  const leastNs = times[times.length - PARTS_KEPT];
+  // Parts that are all equally long would otherwise all stay.
+  step.parts = parts.filter((_, at) => parts[at | 1] >= leastNs).slice(0, 4 * PARTS_KEPT);
   return step;
 }
 

@@ -188,7 +188,10 @@ export class IreeView {
   static async open(source: CaptureSource): Promise<IreeView> {
     const timeline = await Timeline.open(source);
     let skipped = false;
-    for await (const step of timeline.steps(({ code }) => (skipped ||= code === 'FILE_DAMAGED')))
+    for await (const step of timeline.steps({
+      readsQueueEvents: true,
+      onDamage: ({ code }) => (skipped ||= code === 'FILE_DAMAGED'),
+    }))
       void step;
     const { problems } = timeline.ledger.accounts();
     const outline = await outlineOf(source);

@@ -55,7 +55,25 @@ function checked(type: ChunkType, payload: Payload): Payload {
   return checkPayload(layout, payload);
 }
 
-function toChunk(file: string, frame: Frame, scratch: ScratchBuffer): Chunk | UnknownChunk {
+function deferredPayload(type: ChunkType, { bytes, ...frame }: Frame): Payload {
+  const kept = { ...frame, bytes: new Uint8Array(bytes) };
+  const { count, stride } = frame.envelope;
+  let decoded: Uint8Array | undefined;
+  return {
+    count,
+    stride,
+    get bytes() {
+      return (decoded ??= checked(type, alignedPayload(kept, new ScratchBuffer())).bytes);
+    },
+  };
+}
+
+function toChunk(
+  file: string,
+  frame: Frame,
+  scratch: ScratchBuffer,
+  defer: ChunkType | undefined,
+): Chunk | UnknownChunk {
   const { envelope } = frame;
   const type = CHUNK_TYPE_OF_ID.get(envelope.type);
   if (type?.startsWith('session-') && envelope.count !== 1) {
@@ -67,7 +85,13 @@ function toChunk(file: string, frame: Frame, scratch: ScratchBuffer): Chunk | Un
   if (envelope.ireeHeader && !isHeader(envelope.ireeHeader)) {
     throw new HalprofError('DATA_LOSS', 'its IREE header is malformed');
   }
-  const payload = alignedPayload(frame, scratch);
+  const deferred =
+    type !== undefined &&
+    type === defer &&
+    envelope.codec === Codec.Columns &&
+    envelope.count > 0 &&
+    envelope.stride === CHUNK_TYPES[type].layout.size;
+  const payload = deferred ? deferredPayload(type, frame) : alignedPayload(frame, scratch);
   const fields: Omit<Chunk, 'type'> = {
     file,
     offset: frame.offset,
@@ -78,9 +102,10 @@ function toChunk(file: string, frame: Frame, scratch: ScratchBuffer): Chunk | Un
     processId: envelope.processId,
     droppedRecords: envelope.droppedRecords,
     truncated: envelope.truncated || envelope.droppedRecords > 0,
-    payload: type ? checked(type, payload) : payload,
+    payload: type && !deferred ? checked(type, payload) : payload,
     ireeHeader: envelope.ireeHeader,
     restates: envelope.restates,
+    ...(deferred && { deferred }),
   };
   return type
     ? Object.assign(fields, { type })
@@ -105,7 +130,7 @@ function carriedDamage({ file, offset, payload }: Chunk | UnknownChunk): Damage[
 async function* readHalprof(
   file: string,
   window: ByteWindow,
-  { types }: ReadOptions,
+  { types, defer }: ReadOptions,
 ): AsyncGenerator<CaptureItem, void> {
   const ids = types && new Set([...types].map((type) => CHUNK_TYPES[type].id));
   const wanted = (id: number): boolean => !ids || ids.has(id);
@@ -121,7 +146,7 @@ async function* readHalprof(
       if (!wanted(frame.envelope.type)) continue;
       let chunk;
       try {
-        chunk = toChunk(file, frame, scratch);
+        chunk = toChunk(file, frame, scratch, defer);
       } catch (error) {
         if (!(error instanceof HalprofError)) throw error;
         const cause = `a chunk cannot be decoded (${error.message})`;
