@@ -102,6 +102,7 @@ export class DeviceClock {
   private pieceTick = NaN;
   private pieceNs = NaN;
   private pieceSlope = NaN;
+  private lastCount = 0;
 
   /** `nominalHz` is 0 if unknown. `toNs` counts from the host time `originNs`. */
   constructor(samples: readonly ClockSample[], nominalHz: number, originNs: bigint) {
@@ -146,8 +147,8 @@ export class DeviceClock {
   uncertaintyNs(fromNs: number, toNs: number): number {
     const { knots } = this;
     let worst = 0;
-    const last = this.countUpTo('ns', toNs);
-    for (let next = this.countUpTo('ns', fromNs); next <= last; next++) {
+    const last = this.knotsUpTo(toNs);
+    for (let next = this.knotsUpTo(fromNs); next <= last; next++) {
       const [a, b] = [next > 0 ? knots[next - 1] : undefined, knots.at(next)];
       if (a && b) {
         const distance = Math.min(toNs - a.ns, b.ns - fromNs, (b.ns - a.ns) / 2);
@@ -158,6 +159,14 @@ export class DeviceClock {
       }
     }
     return Math.ceil(worst + this.nsPerTick);
+  }
+
+  /** An export asks for every dispatch, and nearly always between the same two knots as before. */
+  private knotsUpTo(ns: number): number {
+    const { knots, lastCount: count } = this;
+    const same =
+      count > 0 && count < knots.length && knots[count - 1].ns <= ns && ns < knots[count].ns;
+    return same ? count : (this.lastCount = this.countUpTo('ns', ns));
   }
 
   private countUpTo(axis: 'tick' | 'ns', value: number): number {

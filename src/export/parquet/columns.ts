@@ -34,16 +34,31 @@ interface Encoded {
   statistics?: ColumnChunk['statistics'];
 }
 
+/** What one look at a column tells of it. */
+interface Census {
+  /** Of the rows that have a value. */
+  count: number;
+  /** All rows are equal, as in most columns of a usual table. */
+  uniform: boolean;
+}
+
+/** The run-length encoding of `count` equal values of one bit. */
+function writeRun(out: ByteWriter, count: number, bit: number): void {
+  out.appendVarInt(2 * count);
+  out.appendUint8(bit);
+}
+
 /** Leaves a column's known values at the start of its arrays, which spoils it for other uses. */
-function encodeIntegers(page: ByteWriter, values: Values, count: number): Encoded {
+function encodeIntegers(page: ByteWriter, values: Values, { count, uniform }: Census): Encoded {
   const { length, known, low, high, type } = values;
   for (let row = 0, kept = 0; count < length && kept < count; row++) {
     low[kept] = low[row];
     high[kept] = high[row];
     kept += known[row];
   }
-  writeDeltas(page, low, high, count);
-  const statistics = count > 0 ? boundsOf(low, high, count, type === 'int64') : undefined;
+  writeDeltas(page, low, high, count, uniform);
+  const statistics =
+    count > 0 ? boundsOf(low, high, uniform ? 1 : count, type === 'int64') : undefined;
   return { encoding: 'DELTA_BINARY_PACKED', statistics };
 }
 
@@ -52,8 +67,17 @@ function encodeDoubles(page: ByteWriter, { length, cells }: Values): Encoded {
   return { encoding: 'PLAIN' };
 }
 
-function encodeTexts(page: ByteWriter, { length, cells }: Values, count: number): Encoded {
+function encodeTexts(
+  page: ByteWriter,
+  { length, cells }: Values,
+  { count, uniform }: Census,
+): Encoded {
   if (count === 0) return { encoding: 'PLAIN' };
+  if (uniform) {
+    page.appendUint8(1);
+    writeRun(page, count, 0);
+    return { encoding: 'RLE_DICTIONARY', dictionary: [cells[0] as string] };
+  }
   const dictionary: string[] = [];
   const places = new Map<string, number>();
   const codes = new Int32Array(count);
@@ -83,25 +107,30 @@ function dictionaryPage(dictionary: string[]): Uint8Array {
   return page.getBytes();
 }
 
-/** Writes which rows have a value, and returns how many do. */
-function writeLevels(page: ByteWriter, { isInteger, length, known, cells }: Values): number {
-  const levels = isInteger ? known.subarray(0, length) : new Uint8Array(length);
-  let count = 0;
-  if (!isInteger) for (let row = 0; row < length; row++) levels[row] = cells[row] === null ? 0 : 1;
-  for (let row = 0; row < length; row++) count += levels[row];
+/** Writes which rows have a value. */
+function writeLevels(page: ByteWriter, values: Values): Census {
+  const { isInteger, length, known, cells } = values;
+  const uniform = values.isUniform();
+  const looked = uniform ? 1 : length;
+  const levels = isInteger ? known.subarray(0, looked) : new Uint8Array(looked);
+  if (!isInteger) for (let row = 0; row < looked; row++) levels[row] = cells[row] === null ? 0 : 1;
   const encoded = new ByteWriter();
-  writeRleBitPackedHybrid(encoded, levels, 1);
+  let count = levels[0] * length;
+  if (levels.includes(1 - levels[0])) {
+    count = levels.reduce((sum, level) => sum + level, 0);
+    writeRleBitPackedHybrid(encoded, levels, 1);
+  } else writeRun(encoded, length, levels[0]);
   page.appendUint32(encoded.offset);
   page.appendBytes(encoded.getBytes());
-  return count;
+  return { count, uniform };
 }
 
 export function writeColumn(out: ByteWriter, values: Values): ColumnChunk {
   const { name, type, length, isInteger } = values;
   const page = new ByteWriter();
-  const count = writeLevels(page, values);
+  const census = writeLevels(page, values);
   const encode = isInteger ? encodeIntegers : type === 'text' ? encodeTexts : encodeDoubles;
-  const { encoding, dictionary, statistics } = encode(page, values, count);
+  const { encoding, dictionary, statistics } = encode(page, values, census);
   const start = out.offset;
   let savedBytes = 0;
   /** Packed differences leave a compressor nothing to find. */
@@ -123,7 +152,7 @@ export function writeColumn(out: ByteWriter, values: Values): ColumnChunk {
     codec: isInteger ? 'UNCOMPRESSED' : 'SNAPPY',
     encodings: dictionary ? ['PLAIN', 'RLE', encoding] : ['RLE', encoding],
     num_values: BigInt(length),
-    statistics: { ...statistics, null_count: BigInt(length - count) },
+    statistics: { ...statistics, null_count: BigInt(length - census.count) },
     dictionary_page_offset:
       dictionary &&
       writePage(dictionaryPage(dictionary), {

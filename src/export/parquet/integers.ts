@@ -11,7 +11,7 @@ const SIGN = 1 << 31;
 const signedOf = (low: number, high: number): bigint => (BigInt(high) << 32n) | BigInt(low >>> 0);
 
 /** What subtracting the low words `a - b` takes from the high word. */
-const borrow = (a: number, b: number): number => ((a ^ SIGN) < (b ^ SIGN) ? 1 : 0);
+const borrow = (a: number, b: number): number => Number((a ^ SIGN) < (b ^ SIGN));
 
 const isBelow = (low: number, high: number, otherLow: number, otherHigh: number): boolean =>
   high < otherHigh || (high === otherHigh && (low ^ SIGN) < (otherLow ^ SIGN));
@@ -62,19 +62,23 @@ function pack(first: number, width: number): Uint8Array {
   return new Uint8Array(packed.buffer, 0, (MINIBLOCK * width) / 8);
 }
 
+/** `uniform` says that all values are equal, which spares looking at them. */
 export function writeDeltas(
   out: ByteWriter,
   low: Int32Array,
   high: Int32Array,
   count: number,
+  uniform: boolean,
 ): void {
   for (const field of [BLOCK, MINIBLOCKS, count]) out.appendVarInt(field);
   out.appendZigZag(count > 0 ? signedOf(low[0], high[0]) : 0n);
+  const widths = new Uint8Array(MINIBLOCKS);
   for (let first = 1; first < count; first += BLOCK) {
-    out.appendZigZag(takeDeltas(low, high, first, Math.min(BLOCK, count - first)));
-    const widths = Array.from({ length: MINIBLOCKS }, (_, i) => widthOf(i * MINIBLOCK));
-    for (const width of widths) out.appendUint8(width);
-    widths.forEach((width, i) => width > 0 && out.appendBytes(pack(i * MINIBLOCK, width)));
+    out.appendZigZag(uniform ? 0n : takeDeltas(low, high, first, Math.min(BLOCK, count - first)));
+    for (let i = 0; !uniform && i < MINIBLOCKS; i++) widths[i] = widthOf(i * MINIBLOCK);
+    out.appendBytes(widths);
+    for (let i = 0; i < MINIBLOCKS; i++)
+      if (widths[i] > 0) out.appendBytes(pack(i * MINIBLOCK, widths[i]));
   }
 }
 

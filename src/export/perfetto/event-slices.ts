@@ -3,7 +3,7 @@ import { ensure } from '../../base/maps.js';
 import type { Namer } from '../../base/short-name.js';
 import { optional, type Queue } from '../../model/scopes.js';
 import { operationName } from '../../model/spans.js';
-import { timedEvents, type TimedEvent } from '../../model/timed-events.js';
+import { timedEvents, type Extent, type TimedEvent } from '../../model/timed-events.js';
 import type { Step, Timeline } from '../../model/timeline.js';
 import { nsSince, unsignedAt, wordsOf } from '../../format/words.js';
 import {
@@ -19,15 +19,20 @@ import type { Tracks } from './tracks.js';
 
 const SUFFIXES = { dispatch: '', events: ' (timed by events)', host: ' (host)' };
 
-/** What the dispatch at `words[at]` holds that `TimedEvent` leaves out. */
-const segmentDetails = (words: Uint32Array, at: number): Details => ({
-  group_segment_bytes: words[at + Dispatch.groupSegmentBytes] || null,
-  private_segment_bytes: words[at + Dispatch.privateSegmentBytes] || null,
-});
+const MAX_EXTENTS = 1 << 12;
+/** Most extents have one dimension. A text that was made before is quicker to intern. */
+const lineTexts = new Map<number, string>();
 
-const eventDetails = (event: TimedEvent): Details => ({
-  workgroups: event.grid?.join('x') ?? null,
-  workgroup_size: event.workgroup?.join('x') ?? null,
+function extentText(extent: Extent | null): string | null {
+  if (!extent || extent[1] !== 1 || extent[2] !== 1) return extent && extent.join('x');
+  if (lineTexts.size === MAX_EXTENTS) lineTexts.clear();
+  return ensure(lineTexts, extent[0], () => extent.join('x'));
+}
+
+/** `dispatch` is where a dispatch's record starts in `words`: it has more than `TimedEvent`. */
+const eventDetails = (event: TimedEvent, words: Uint32Array, dispatch: number | null): Details => ({
+  workgroups: extentText(event.grid),
+  workgroup_size: extentText(event.workgroup),
   bytes: event.bytes || null,
   direction: event.direction,
   // A stream's track does not name the queue.
@@ -40,6 +45,9 @@ const eventDetails = (event: TimedEvent): Details => ({
   call_id: event.callId || null,
   range: event.range,
   uncertainty_ns: event.uncertaintyNs || null,
+  group_segment_bytes: (dispatch !== null && words[dispatch + Dispatch.groupSegmentBytes]) || null,
+  private_segment_bytes:
+    (dispatch !== null && words[dispatch + Dispatch.privateSegmentBytes]) || null,
 });
 
 const sampleDetails = (sample: LaunchSample): Details => ({
@@ -79,12 +87,12 @@ export class EventSlices {
     const isOperation = chunk.type === 'queue-device-events';
     const samples =
       chunk.type === 'launch-samples' ? decodeRecords(chunk.type, chunk.payload) : undefined;
-    const { originNs } = process.session;
     let [i, leftOut] = [-1, 0];
     for (const event of timedEvents(this.timeline, step)) {
-      const [at, submitNs] = [spans.record[++i], spans.submitNs[i]];
-      const since = (ns: bigint | null): number => (ns === null ? NaN : Number(ns - originNs));
-      const [startNs, endNs] = [since(event.startNs), since(event.endNs)];
+      const at = spans.record[++i];
+      const submitNs = spans.submitNs[i];
+      const startNs = event.startNs === null ? NaN : Math.round(spans.startNs[i]);
+      const endNs = Math.round(spans.endNs[i]);
       if (!trace.holds(startNs) || !trace.holds(endNs)) {
         leftOut++;
         continue;
@@ -94,9 +102,12 @@ export class EventSlices {
         const track = trace.holds(submitNs) ? this.submitter(event.queue, event.threadId) : 0;
         this.calls.startArrow(process, event.callId, { flow: ends, track, submitNs });
       }
-      const details = eventDetails(event);
+      const details = eventDetails(
+        event,
+        spans.words,
+        chunk.type === 'dispatch-events' ? at : null,
+      );
       if (samples) Object.assign(details, sampleDetails(samples[event.index]));
-      if (chunk.type === 'dispatch-events') Object.assign(details, segmentDetails(spans.words, at));
       const lanes = this.lanesOf(event, isOperation);
       const name = this.shown(event.name);
       trace.slice(lanes.place(startNs, endNs), name, startNs, endNs, details, { ends });

@@ -12,7 +12,9 @@ class Lane {
 
   tryAdd(startNs: number, endNs: number): boolean {
     const { starts, ends } = this;
-    let [index, high] = [0, starts.length];
+    let high = starts.length;
+    // Most slices come in order.
+    let index = high > 0 && starts[high - 1] <= startNs ? high : 0;
     while (index < high) {
       const middle = (index + high) >>> 1;
       if (starts[middle] <= startNs) index = middle + 1;
@@ -21,8 +23,13 @@ class Lane {
     // At equal times Perfetto goes by file order, so a slice may touch only the one before it.
     if (startNs < (index > 0 ? ends[index - 1] : this.floorNs)) return false;
     if (index < starts.length && endNs >= starts[index]) return false;
-    starts.splice(index, 0, startNs);
-    ends.splice(index, 0, endNs);
+    if (index === starts.length) {
+      starts.push(startNs);
+      ends.push(endNs);
+    } else {
+      starts.splice(index, 0, startNs);
+      ends.splice(index, 0, endNs);
+    }
     if (starts.length === 2 * REMEMBERED) {
       this.floorNs = ends[REMEMBERED - 1];
       [this.starts, this.ends] = [starts.slice(REMEMBERED), ends.slice(REMEMBERED)];

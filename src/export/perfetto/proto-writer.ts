@@ -1,32 +1,46 @@
+import type { Base } from '../../format/words.js';
+
 const enum Wire {
   Varint = 0,
   Fixed64 = 1,
   Delimited = 2,
 }
 
-const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
+const HIGH = 2 ** 32;
 
 /** Appends Protocol Buffers fields to a growing buffer. */
 export class ProtoWriter {
   length = 0;
   private buffer = Buffer.allocUnsafe(1 << 16);
 
-  /** `value` is not negative. */
-  uint(field: number, value: number | bigint): this {
+  /** `value` is a safe integer, and not negative. */
+  uint(field: number, value: number): this {
     this.tag(field, Wire.Varint, 10);
-    if (typeof value === 'bigint' && value > MAX_SAFE) {
-      for (let i = 0; i < 2; i++, value >>= 7n)
-        this.buffer[this.length++] = Number(value & 127n) | 128;
+    this.varint(value);
+    return this;
+  }
+
+  /** `base + offset`, exactly and with no bigint. The sum is not negative, and the offset is whole. */
+  sum(field: number, base: Base, offset: number): this {
+    this.tag(field, Wire.Varint, 10);
+    const carried = Math.floor(offset / HIGH);
+    const total = base.low + (offset - carried * HIGH);
+    const low = total >>> 0;
+    const high = base.high + carried + (total >= HIGH ? 1 : 0);
+    if (high === 0) this.varint(low);
+    else {
+      for (let shift = 0; shift < 28; shift += 7)
+        this.buffer[this.length++] = (low >>> shift) | 128;
+      this.varint(high * 16 + (low >>> 28));
     }
-    this.varint(Number(value));
     return this;
   }
 
   /** `value` is a safe integer, and not negative. */
   fixed64(field: number, value: number): this {
     this.tag(field, Wire.Fixed64, 8);
-    this.buffer.writeUInt32LE(value % 2 ** 32, this.length);
-    this.length = this.buffer.writeUInt32LE(Math.floor(value / 2 ** 32), this.length + 4);
+    const high = Math.floor(value / HIGH);
+    for (let i = 0; i < 8; i++) this.buffer[this.length++] = (i < 4 ? value : high) >>> (8 * i);
     return this;
   }
 
@@ -57,11 +71,13 @@ export class ProtoWriter {
   end(mark: number): void {
     const size = this.length - mark;
     // One byte was left for the length, which is enough for most messages.
-    const extra = size < 128 ? 0 : Math.ceil((32 - Math.clz32(size)) / 7) - 1;
-    if (extra > 0) {
-      this.reserve(extra);
-      this.buffer.copyWithin(mark + extra, mark, mark + size);
+    if (size < 128) {
+      this.buffer[mark - 1] = size;
+      return;
     }
+    const extra = Math.ceil((32 - Math.clz32(size)) / 7) - 1;
+    this.reserve(extra);
+    this.buffer.copyWithin(mark + extra, mark, mark + size);
     this.length = mark - 1;
     this.varint(size);
     this.length += size;
@@ -77,13 +93,18 @@ export class ProtoWriter {
   /** Also makes room for a value of at most `valueBytes`. */
   private tag(field: number, wire: Wire, valueBytes: number): void {
     this.reserve(5 + valueBytes);
-    this.varint(field * 8 + wire);
+    if (field < 16) this.buffer[this.length++] = field * 8 + wire;
+    else this.varint(field * 8 + wire);
   }
 
   private varint(value: number): void {
-    for (; value > 127; value = Math.floor(value / 128))
-      this.buffer[this.length++] = (value & 127) | 128;
-    this.buffer[this.length++] = value;
+    const { buffer } = this;
+    let at = this.length;
+    for (; value >= 2 ** 31; value = Math.floor(value / 128)) buffer[at++] = (value & 127) | 128;
+    let rest = value | 0;
+    for (; rest > 127; rest >>= 7) buffer[at++] = (rest & 127) | 128;
+    buffer[at] = rest;
+    this.length = at + 1;
   }
 
   private reserve(count: number): void {

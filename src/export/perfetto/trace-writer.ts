@@ -1,6 +1,6 @@
 // Perfetto's packets: track descriptors and track events, on one sequence with interned strings.
-import { ensure } from '../../base/maps.js';
 import { textKey } from '../../base/text-key.js';
+import { baseOf, type Base } from '../../format/words.js';
 import { ProtoWriter } from './proto-writer.js';
 
 // The field numbers of Perfetto's trace.proto.
@@ -98,16 +98,19 @@ export class TraceWriter {
   latestNs = 0;
   /** The same, since the caller last reset it. */
   recentNs = -Infinity;
+  private readonly origin: Base;
   private readonly leastNs: number;
   private readonly mostNs: number;
   private readonly out = new ProtoWriter();
-  private readonly tables = new Map<Interned, Map<string, number>>();
+  /** By `Interned`. */
+  private tables: Map<string, number>[] = [];
   private internedCount = MAX_INTERNED;
   /** Strings that the packet being written is the first to use. */
   private fresh: [Interned, number, string][] = [];
 
   /** `originNs` is the trace's timestamp for the start of the capture. */
-  constructor(private readonly originNs: bigint) {
+  constructor(originNs: bigint) {
+    this.origin = baseOf(originNs);
     this.leastNs = Math.max(Number(-originNs), Number.MIN_SAFE_INTEGER);
     this.mostNs = Math.min(Number(INT64_MAX - originNs), Number.MAX_SAFE_INTEGER);
   }
@@ -180,11 +183,11 @@ export class TraceWriter {
     this.note(ns);
     const restart = this.internedCount >= MAX_INTERNED;
     if (restart) {
-      this.tables.clear();
+      this.tables = [];
       this.internedCount = 0;
     }
     const packet = out.begin(TRACE_PACKET);
-    out.uint(Packet.Timestamp, this.originNs + BigInt(Math.round(ns))).uint(Packet.SequenceId, 1);
+    out.sum(Packet.Timestamp, this.origin, Math.round(ns)).uint(Packet.SequenceId, 1);
     out.uint(Packet.SequenceFlags, Sequence.NeedsState + (restart ? Sequence.StateCleared : 0));
     const event = out.begin(Packet.TrackEvent);
     out.uint(Event.Type, type).uint(Event.Track, track);
@@ -206,21 +209,24 @@ export class TraceWriter {
       out.uint(Annotation.NameId, this.intern(Interned.AnnotationNames, key));
       if (typeof value === 'string') {
         out.uint(Annotation.StringId, this.intern(Interned.AnnotationStrings, value));
-      } else if (value > Number.MAX_SAFE_INTEGER) {
+      } else if (Number(value) > Number.MAX_SAFE_INTEGER) {
         // Perfetto's viewer would round it, or show it as negative.
         out.string(Annotation.String, String(value));
-      } else out.uint(Annotation.Uint, value);
+      } else out.uint(Annotation.Uint, Number(value));
       out.end(annotation);
     }
   }
 
   private intern(kind: Interned, text: string): number {
-    const table = ensure(this.tables, kind, () => new Map());
-    return ensure(table, textKey(text), () => {
-      this.fresh.push([kind, table.size + 1, text]);
+    const table = (this.tables[kind] ??= new Map());
+    const key = textKey(text);
+    let id = table.get(key);
+    if (id === undefined) {
+      table.set(key, (id = table.size + 1));
+      this.fresh.push([kind, id, text]);
       this.internedCount++;
-      return table.size + 1;
-    });
+    }
+    return id;
   }
 
   private defineStrings(): void {

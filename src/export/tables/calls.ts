@@ -96,5 +96,5 @@ export const callsTable: MakeTable = (timeline) =>
     for (let at = 0; at < end; at += step)
       if (isSelectedCall(timeline, process, words, at)) selected.push(at);
     const ranges = selected.map((at) => rangeOfCall(timeline, process, words, at));
-    return { process, count: selected.length, words, at: selected, ranges };
+    return { process, count: selected.length, words, at: Int32Array.from(selected), ranges };
   });

@@ -49,24 +49,18 @@ const ticks = (name: string, offset: number): Column =>
 
 /** A field that holds only where the record's word for `key` is not 0. */
 const beside = (name: string, key: keyof TimedWords, offset: number): Column =>
-  int64(name, ({ count, words, at, word: { [key]: word } }, values) => {
-    if (word === 0) return values.repeat(null, count);
-    for (let row = 0; row < count; row++) {
-      if (words[at[row] + word] === 0) values.pushWords(0, 0, 0);
-      else values.pushWords(words[at[row] + word + offset], 0);
-    }
+  int64(name, (rows, values) => {
+    const word = rows.word[key];
+    if (word === 0) values.repeat(null, rows.count);
+    else values.gather(rows, word + offset, 1, word);
   });
 
 const extent = (key: 'grid' | 'workgroup'): Column[] =>
   ['x', 'y', 'z'].map((axis, i) => beside(`${key}_${axis}`, key, i));
 
 /** Copies a host time from each record. A launch sample's first one is when it was enqueued. */
-function pushRecorded({ count, words, at, word }: Kernels, offset: number, values: Values): void {
-  for (let row = 0; row < count; row++) {
-    const low = at[row] + word.start + offset;
-    values.pushWords(words[low], words[low + 1]);
-  }
-}
+const pushRecorded = (rows: Kernels, offset: number, values: Values): void =>
+  values.gather(rows, rows.word.start + offset, 2);
 
 function pushMapped({ count, process, spans }: Kernels, ns: Float64Array, values: Values): void {
   const { origin } = process.session;

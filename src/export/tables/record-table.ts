@@ -1,6 +1,6 @@
 // Tables with a row for each of millions of records. They are filled a column at a time, straight
 // from a chunk's words, with no object or bigint for a row.
-import { baseOf, isZero } from '../../format/words.js';
+import { baseOf } from '../../format/words.js';
 import type { Range } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
 import type { Step } from '../../model/timeline.js';
@@ -13,7 +13,7 @@ export interface Records {
   count: number;
   words: Uint32Array;
   /** For each row: where its record starts in `words`, and the range that it cites. */
-  at: ArrayLike<number>;
+  at: Int32Array;
   ranges: (Range | undefined)[];
 }
 
@@ -80,13 +80,9 @@ export const longColumn = <R extends Records>(
   name,
   type,
   fill(records, values) {
-    const { count, words, at } = records;
     const word = wordOf(records);
-    if (word === undefined) return values.repeat(null, count);
-    for (let row = 0; row < count; row++) {
-      const low = at[row] + word;
-      values.pushWords(words[low], words[low + 1], zero === 0 || !isZero(words, low) ? 1 : 0);
-    }
+    if (word === undefined) values.repeat(null, records.count);
+    else values.gather(records, word, 2, zero === 0 ? undefined : word);
   },
 });
 

@@ -44,6 +44,29 @@ export class Values {
     this.high[row] = high;
   }
 
+  /**
+   * Takes a field of one or two words from each of `count` records, which start at `at` in `words`.
+   * With a `test`, a value is known only where the field of that size at that word is not 0.
+   */
+  gather(
+    { count, words, at }: { count: number; words: Uint32Array; at: Int32Array },
+    word: number,
+    size: 1 | 2,
+    test?: number,
+  ): void {
+    const first = this.length;
+    if ((this.length += count) > this.known.length) this.grow();
+    const { known, low, high } = this;
+    const last = size - 1;
+    for (let i = 0, row = first; i < count; i++, row++) {
+      const record = at[i];
+      const has = test === undefined || (words[record + test] | words[record + test + last]) !== 0;
+      known[row] = has ? 1 : 0;
+      low[row] = has ? words[record + word] : 0;
+      high[row] = has && last ? words[record + word + 1] : 0;
+    }
+  }
+
   /** `base + offset`, exactly. The offset is whole, or NaN for an unknown value. */
   pushSum(base: Base, offset: number): void {
     if (Number.isNaN(offset)) return this.pushWords(0, 0, 0);
@@ -66,6 +89,10 @@ export class Values {
   repeat(cell: Cell, count: number): void {
     const first = this.length;
     const end = first + count;
+    if (!this.isInteger && end <= this.cells.length) {
+      this.cells.fill(cell, first, (this.length = end));
+      return;
+    }
     if (!this.isInteger || count < 16) {
       while (this.length < end) this.push(cell);
       return;
