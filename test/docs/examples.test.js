@@ -8,6 +8,7 @@ import { chainModel } from '../onnxruntime/models.js';
 import { skip, worker } from '../record/programs.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { hipMachine } from '../support/hip.js';
+import { PEER_WRITERS, peerProgram } from '../support/peer-traces.js';
 import { codesOf, csvRowsOf, summaryOf, withCapture } from '../support/reading.js';
 import { requirement } from '../support/requirements.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
@@ -90,6 +91,20 @@ runs('analysis.md sh 1', {}, async (t, script) => {
   const project = withCaptures(new Project(t), ['run', 'before', 'after']);
   assert.match(await project.shell(script), /sgemm/);
   assertReportAndTrace(project);
+});
+
+runs('other-profilers.md sh 1', {}, async (t, script) => {
+  const project = new Project(t);
+  for (const [name, format] of [
+    ['trace.json', 'pytorch-json'],
+    ['rocprof_out', 'rocprofv3-csv'],
+    ['before_results.db', 'rocpd'],
+    ['after_results.db', 'rocpd'],
+    ['trace.rpd', 'rpd'],
+  ])
+    project.link(name, PEER_WRITERS[format](peerProgram()));
+  assert.match(await project.shell(script), /aten::mm[^]*Passed --fail-above 5/);
+  assert.match(fs.readFileSync(project.path('report.html'), 'utf8'), /gemm/);
 });
 
 runs('diff.md sh 1', {}, async (t, script) => {

@@ -7,6 +7,7 @@ import { before, describe, test } from 'node:test';
 import { buildSync } from 'esbuild';
 import * as paths from 'halprof/paths';
 import { root } from '../../scripts/tools.js';
+import { PEER_WRITERS, peerProgram } from '../support/peer-traces.js';
 import { exported } from '../support/read-items.js';
 import { summaryOf } from '../support/reading.js';
 import { recordsOf } from '../support/recording.js';
@@ -29,6 +30,9 @@ const PROGRAM = `
       for (const format of formats) await capture.export(format, folder + '/' + format);
       await capture.report(folder + '/report.html');
       return { summary: await capture.summary(), diff: await capture.diff(capture) };
+    },
+    async count(...files) {
+      return (await (await halprof.openCapture(files)).summary()).dispatches.recorded;
     },
     async record(file) {
       const device = await halprof.openDevice({ driver: 'host' });
@@ -93,6 +97,16 @@ for (const [format, name] of Object.entries({ esm: 'main.mjs', cjs: 'main.cjs' }
       const { code, message } = main('record', scratchPath());
       assert.equal(code, 'FAILED_PRECONDITION');
       assert.match(message, /install halprof where the bundle can resolve it/);
+    });
+
+    test("it reads other tools' traces, and needs the installed package only for SQLite", () => {
+      const [json, csv, database] = ['pytorch-json', 'rocprofv3-csv', 'rocpd'].map((name) =>
+        PEER_WRITERS[name](peerProgram()),
+      );
+      const alone = deployed();
+      assert.equal(alone('count', json, csv), 12);
+      assert.match(alone('count', database).message, /SQLite is not bundled: install halprof/);
+      assert.equal(deployed((place) => fs.symlinkSync(root, place))('count', database), 6);
     });
 
     test("it records with the installed package's native files", async () => {

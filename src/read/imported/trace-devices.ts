@@ -7,9 +7,6 @@ export interface DeviceFacts {
   gfxTarget?: string;
   /** Give it only with a host name: with that, it tells when two traces saw one GPU. */
   pciAddress?: string;
-  /** Derived metrics need these two. */
-  computeUnits?: number;
-  clockMhz?: number;
 }
 
 /** How far apart the numbers of GPUs are put that have the same number on different hosts. */

@@ -74,14 +74,6 @@ export interface MemoryDetails {
   poolBytes?: number;
 }
 
-/** How many a kernel uses. NaN or 0 where the trace does not say. */
-export interface Registers {
-  architectural: number;
-  accumulator: number;
-  scalar: number;
-  waveSize?: number;
-}
-
 /** 0 for what is no count. */
 const whole = (value = 0): number => (value > 0 && value < 2 ** 63 ? Math.floor(value) : 0);
 
@@ -110,9 +102,6 @@ export class Trace {
   readonly sizes: (readonly [number, number, number])[] = [[0, 0, 0]];
   /** By the name of each counter, whether any of its values is not a whole number from 0 up. */
   readonly counterIsFloat = new Map<number, boolean>();
-
-  /** By the name of each kernel. */
-  readonly registers = new Map<number, Registers>();
 
   originNs: bigint | undefined;
   /** Whether times count from 1970. */
@@ -222,11 +211,6 @@ export class Trace {
     cells[at + HostCell.Bytes] = whole(details.bytes);
     cells[at + HostCell.PoolUsedBytes] = whole(details.poolUsedBytes);
     cells[at + HostCell.PoolBytes] = whole(details.poolBytes);
-  }
-
-  /** `describe` is called for the first dispatch of each kernel. */
-  describeKernel(name: number, describe: () => Registers): void {
-    ensure(this.registers, name, describe);
   }
 
   /** Returns its `placeOf`. */

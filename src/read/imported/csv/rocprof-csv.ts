@@ -30,12 +30,6 @@ export function rocprofRows(table: CsvTable, trace: Trace): () => void {
       correlation: table.number('correlationid'),
     };
     const name = trace.texts.id(table.text('kernelname'));
-    trace.describeKernel(name, () => ({
-      architectural: table.number('archvgpr', 'vgpr'),
-      accumulator: table.number('accumvgpr'),
-      scalar: table.number('sgpr'),
-      waveSize: table.number('wavesize'),
-    }));
     // rocprofiler-compute renames the start and end, and takes them from another pass.
     const samePass = table.column('beginns') >= 0;
     const dispatchId = process.kernels + 1;

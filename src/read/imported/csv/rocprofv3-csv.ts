@@ -51,8 +51,6 @@ export class Rocprofv3Tables {
       isGpu: /gpu/i.test(table.text('agenttype')),
       name: table.text('productname'),
       gfxTarget: table.text('name'),
-      computeUnits: table.number('cucount'),
-      clockMhz: table.number('maxengineclkfcompute'),
     });
   }
 
@@ -101,11 +99,6 @@ export class Rocprofv3Tables {
     const add = (): number => {
       const timed = this.timed(table);
       const name = trace.texts.id(table.text('kernelname'));
-      trace.describeKernel(name, () => ({
-        architectural: table.number('vgprcount'),
-        accumulator: table.number('accumvgprcount'),
-        scalar: table.number('sgprcount'),
-      }));
       return trace.kernel(timed, {
         name,
         dispatchId,

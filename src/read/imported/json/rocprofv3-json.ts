@@ -48,11 +48,6 @@ class ProcessParser {
           textOf(symbol.formatted_kernel_name) || textOf(symbol.kernel_name),
         );
         this.kernelNames.set(symbol.kernel_id, name);
-        trace.describeKernel(name, () => ({
-          architectural: numberOf(symbol.arch_vgpr_count),
-          accumulator: numberOf(symbol.accum_vgpr_count),
-          scalar: numberOf(symbol.sgpr_count),
-        }));
       },
       '/strings/buffer_records': (domain) => this.domains.push(domain),
       '/strings/marker_api': ({ key, value }) => this.markerTexts.set(key, textOf(value)),
@@ -91,8 +86,6 @@ class ProcessParser {
       name: textOf(agent.product_name),
       gfxTarget: textOf(agent.name),
       pciAddress: hostName && pciAddress(numberOf(agent.domain) || 0, numberOf(agent.location_id)),
-      computeUnits: numberOf(agent.cu_count),
-      clockMhz: numberOf(agent.max_engine_clk_fcompute),
     });
   }
 

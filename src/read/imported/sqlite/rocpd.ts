@@ -32,7 +32,7 @@ class RocpdParser {
   private readonly threads = new Map<string, number>();
   private readonly hosts = new Map<string, string>();
   private readonly agents = new Map<string, DatabaseRow>();
-  private readonly symbols = new Map<string, DatabaseRow>();
+  private readonly kernelNames = new Map<string, number>();
   private readonly counterNames = new Map<string, number>();
   /** By event. */
   private readonly callDetails = new Map<string, CallDetails>();
@@ -114,13 +114,7 @@ class RocpdParser {
     await index('rocpd_info_pmc', 'name', this.counterNames, (row) =>
       trace.texts.id(textIn(row.name)),
     );
-    const details = [
-      'domain',
-      'location_id',
-      'cu_count',
-      'max_engine_clk_fcompute',
-      'wave_front_size',
-    ]
+    const details = ['domain', 'location_id']
       .map((key) => `${jsonField('extdata', key)} AS ${key}`)
       .join();
     await index(
@@ -129,8 +123,9 @@ class RocpdParser {
       this.agents,
       (row) => row,
     );
-    const symbol = 'display_name, kernel_name, arch_vgpr_count, accum_vgpr_count, sgpr_count';
-    await index('rocpd_info_kernel_symbol', symbol, this.symbols, (row) => row);
+    await index('rocpd_info_kernel_symbol', 'display_name, kernel_name', this.kernelNames, (row) =>
+      trace.texts.id(textIn(row.display_name) || textIn(row.kernel_name)),
+    );
     const rank = `coalesce(${RANK_VARIABLES.map((name) => jsonField('environment', name)).join()})`;
     await this.each('rocpd_info_process', `guid, id, pid, command, ${rank} AS rank`, '', (row) => {
       const process = trace.process(keyOf(row.guid, row.id));
@@ -173,8 +168,6 @@ class RocpdParser {
       name: textIn(agent.product_name),
       gfxTarget: textIn(agent.name),
       pciAddress: hostName && pciAddress(numberIn(agent.domain) || 0, numberIn(agent.location_id)),
-      computeUnits: numberIn(agent.cu_count),
-      clockMhz: numberIn(agent.max_engine_clk_fcompute),
     });
   }
 
@@ -197,18 +190,9 @@ class RocpdParser {
 
   private addDispatch(row: DatabaseRow): void {
     const { trace } = this;
-    const symbol = this.symbols.get(keyOf(row.guid, row.kernel_id)) ?? {};
-    const name = trace.texts.id(
-      textIn(symbol.display_name) ||
-        textIn(symbol.kernel_name) ||
-        `kernel ${numberIn(row.kernel_id)}`,
-    );
-    trace.describeKernel(name, () => ({
-      architectural: numberIn(symbol.arch_vgpr_count),
-      accumulator: numberIn(symbol.accum_vgpr_count),
-      scalar: numberIn(symbol.sgpr_count),
-      waveSize: numberIn(this.agents.get(keyOf(row.guid, row.agent_id))?.wave_front_size ?? null),
-    }));
+    const name =
+      this.kernelNames.get(keyOf(row.guid, row.kernel_id)) ??
+      trace.texts.id(`kernel ${numberIn(row.kernel_id)}`);
     const size = (key: string): number =>
       trace.size(numberIn(row[`${key}_x`]), numberIn(row[`${key}_y`]), numberIn(row[`${key}_z`]));
     const timed = this.timed(row);
