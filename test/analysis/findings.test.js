@@ -201,6 +201,8 @@ test('SLOW_RANK names the rank, with or without collectives', async () => {
   const slow = /^SLOW_RANK: .* by rank 3: .* most of all in attention/;
   await assertFinds(job({ lagging: 3 }), slow);
   await assertFinds(job({ lagging: 3, collective: 2 }), slow);
+  const alsoDawdles = (program) => program.rank === 3 && program.work(5 * MS);
+  await assertFinds(job({ lagging: 3, within: alsoDawdles }), slow);
   for (const preemption of [0, 0.02]) await assertFinds(job({ collective: 2, preemption }));
 });
 

@@ -20,7 +20,7 @@ export class ScriptedProgram {
   #held = { kernels: [], 'queue-device-events': [], 'api-calls': [], 'range-events': [] };
 
   constructor({ rank, calls = true, ...options } = {}) {
-    Object.assign(this, { gpu: gpuSession(options), hasCalls: calls });
+    Object.assign(this, { gpu: gpuSession(options), hasCalls: calls, rank });
     const { session } = this.gpu;
     if (rank !== undefined) session.add('processes', [{ pid: 100 + rank, rank }]);
     session.add('libraries', [{ path: '/opt/rocm/lib/libamdhip64.so.7' }]);

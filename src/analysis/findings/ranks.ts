@@ -16,11 +16,12 @@ const MIN_STEPS = 2;
 const PEERS = 64;
 
 /** What a rank's steps spend most extra time on, other than communication. */
-function mostlyIn({ steps, summary }: Analysis, rank: number): string {
+function mostlyIn({ steps, summary }: Analysis, rank: number, onlyKernels: boolean): string {
   const partsOf = (own: boolean): Map<number, number> =>
     medianParts(steps.sample.filter(({ process }) => (process.rank === rank) === own));
   const most = steps
     .excessOf([...partsOf(true)].flat(), partsOf(false))
+    .filter(({ part }) => !onlyKernels || part.kind === 'kernel')
     .find(({ part }) => kindOfKernel(part.symbol ?? '') !== WorkKind.Communication);
   if (!most) return '';
   const { cause, call, range } = most.part;
@@ -44,7 +45,7 @@ function bySteps(rank: Rank, others: Rank[], analysis: Analysis): Evidence {
       continue;
     const text = `it ${verb} for ${duration(ns)} a step where they take ${duration(usualNs)}`;
     const costNs = (ns - usualNs) * rank.summary.steps;
-    return { costNs, text: text + mostlyIn(analysis, rank.summary.rank) };
+    return { costNs, text: text + mostlyIn(analysis, rank.summary.rank, key === 'compute') };
   }
   return undefined;
 }
