@@ -25,7 +25,8 @@ export const command = defineCommand({
       ? printJson(summary)
       : print(summaryText(summary, outputWidth(), top, names)));
     if (summary.kernels.length === 0 && Object.values(selection).some((v) => v !== undefined)) {
-      complain('no kernel matches the selection');
+      const hint = ": --name must match a kernel's whole name, which --full-names shows";
+      complain(`no kernel matches the selection${selection.name === undefined ? '' : hint}`);
     }
     return flags.strict && !summary.complete ? 1 : 0;
   },
