@@ -73,6 +73,14 @@ async function assertCalls(t, file, log) {
   t.diagnostic(`${calls.length} calls, ${copies.length} copies`);
 }
 
+/** It has no ranges. llama-bench decodes one token before those that it times. */
+async function assertTokensAreSteps(file) {
+  const { steps, longestIdle } = await summaryOf(file);
+  assert.deepEqual([steps.basis, steps.count], ['pattern', TOKENS + 1]);
+  const loads = longestIdle.filter(({ cause }) => cause === 'code-load');
+  assert.ok(loads.length > 0 && loads.every(({ warmUp }) => warmUp));
+}
+
 async function benchExactly(t, { weights, gpus, env }) {
   const gpu = virtualGpu({ gpus });
   const command = llama.command('llama-bench', '-m', tinyModel(weights), ...BENCH);
@@ -81,6 +89,7 @@ async function benchExactly(t, { weights, gpus, env }) {
   const logged = gpu.readLog('dispatch');
   await assertExact(t, file, logged);
   if (env?.AMD_LOG_LEVEL) await assertCalls(t, file, stderr);
+  await assertTokensAreSteps(file);
   return { logged, graphLaunches: stderr.match(/hipGraphLaunch \(/g)?.length ?? 0 };
 }
 
