@@ -20,6 +20,8 @@ const covered = new Set([
   'README.md js 1', // test/package
 ]);
 
+for (const key of EXAMPLES.keys()) if (key.startsWith('guide.md')) covered.add(key); // guide.test.js
+
 function runs(key, options, check) {
   covered.add(key);
   test(key, options, (t) => check(t, EXAMPLES.get(key)));

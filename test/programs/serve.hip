@@ -58,7 +58,7 @@ SITE static void grow_kv_cache() {
 SITE static void check_stop_words(const int* flag, hipStream_t stream) {
   int stop;
   HIP_CHECK(hipMemcpyWithStream(&stop, flag, sizeof stop, hipMemcpyDeviceToHost, stream));
-  const auto until = std::chrono::steady_clock::now() + 600us;
+  const auto until = std::chrono::steady_clock::now() + 1500us;
   while (std::chrono::steady_clock::now() < until) continue;
 }
 
@@ -83,7 +83,7 @@ int main(int argc, char** argv) {
   }
   const bool distributed = FromEnvironment("WORLD_SIZE", 1) > 1;
   const bool lags = has("rank") && FromEnvironment("RANK", 0) == 2;
-  const u64 lag_ns = 600 * kMicrosecond;  // In each layer.
+  const u64 lag_ns = 2000 * kMicrosecond;  // In each layer.
 
   const int* weights = load_weights();
   hipStream_t compute, communication;
