@@ -62,8 +62,8 @@ function inputDims({ shapes }: WholeRange): unknown {
   }
 }
 
-class Converter implements LinkWriter<Work> {
-  private readonly links = new CallLinks<Work>(this);
+class Converter implements LinkWriter<Placed<CallEvent>, Work> {
+  private readonly links = new CallLinks<Placed<CallEvent>, Work>(this);
   private readonly ranges: WholeRanges;
   private readonly traits = new Map<string, CallTraits>();
   private correlations = 0;

@@ -2,13 +2,13 @@ import type { CaptureSource } from '../model/chunk.js';
 import { MAX_INTEGER_BYTES, TextBuffer } from './csv/text-buffer.js';
 import type { ExportOptions } from './formats.js';
 import { readTables } from './tables.js';
-import type { Cell, Values } from './tables/values.js';
+import type { Values } from './tables/values.js';
 
 const BLOCK_ROWS = 1024;
 const PIECE_BYTES = 1 << 20;
 /** Of the texts whose bytes are remembered. */
 const [MAX_CACHED, MAX_CACHED_LENGTH] = [1 << 13, 1 << 13];
-const [NOTHING, COMMA, NEWLINE] = ['', ',', '\n'].map((text) => Buffer.from(text));
+const [COMMA, NEWLINE] = [',', '\n'].map((text) => Buffer.from(text));
 
 /** A spreadsheet runs a cell that starts so, even after blanks. An apostrophe makes it text. */
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])/;
@@ -22,7 +22,26 @@ function textCell(text: string): string {
 /** A block's lines: the columns that vary, and around them the bytes that all lines share. */
 interface Layout {
   varying: Values[];
+  /** The bytes of each such column's texts. */
+  texts: Uint8Array[][];
   shared: Uint8Array[];
+}
+
+/** A text or a double makes room for itself, and for `room` bytes after it. */
+function writeCell(
+  out: TextBuffer,
+  values: Values,
+  texts: Uint8Array[],
+  row: number,
+  room: number,
+): void {
+  if (!values.known[row]) return;
+  if (values.isInteger)
+    return out.integer(values.low[row], values.high[row], values.type === 'int64');
+  const bytes =
+    values.type === 'text' ? texts[values.low[row]] : Buffer.from(String(values.doubleAt(row)));
+  out.reserve(bytes.length + room);
+  out.bytes(bytes);
 }
 
 class CsvWriter {
@@ -38,13 +57,15 @@ class CsvWriter {
   }
 
   private layoutOf(columns: Values[]): Layout {
-    const layout: Layout = { varying: [], shared: [] };
+    const layout: Layout = { varying: [], texts: [], shared: [] };
     const scratch = new TextBuffer();
     for (const values of columns) {
       scratch.reserve(MAX_INTEGER_BYTES + 1);
-      if (values.isUniform()) this.cell(scratch, values, 0, 1);
+      const texts = values.texts.map((text) => this.bytesOf(text));
+      if (values.isUniform()) writeCell(scratch, values, texts, 0, 1);
       else {
         layout.varying.push(values);
+        layout.texts.push(texts);
         layout.shared.push(scratch.take());
       }
       scratch.bytes(values === columns.at(-1) ? NEWLINE : COMMA);
@@ -54,33 +75,21 @@ class CsvWriter {
   }
 
   /** Returns the next row. */
-  private fillPiece({ varying, shared }: Layout, row: number, rows: number): number {
+  private fillPiece({ varying, texts, shared }: Layout, row: number, rows: number): number {
     const { out } = this;
     const room = shared.reduce((sum, { length }) => sum + length + MAX_INTEGER_BYTES, 0);
     for (; row < rows && out.length < PIECE_BYTES; row++) {
       out.reserve(room);
       out.bytes(shared[0]);
       for (let i = 0; i < varying.length; i++) {
-        this.cell(out, varying[i], row, room);
+        writeCell(out, varying[i], texts[i], row, room);
         out.bytes(shared[i + 1]);
       }
     }
     return row;
   }
 
-  /** A text makes room for itself, and for `room` bytes after it. */
-  private cell(out: TextBuffer, values: Values, row: number, room: number): void {
-    if (!values.isInteger) {
-      const bytes = this.bytesOf(values.cells[row]);
-      out.reserve(bytes.length + room);
-      out.bytes(bytes);
-    } else if (values.known[row]) {
-      out.integer(values.low[row], values.high[row], values.type === 'int64');
-    }
-  }
-
-  private bytesOf(cell: Cell): Uint8Array {
-    if (typeof cell !== 'string') return cell === null ? NOTHING : Buffer.from(String(cell));
+  private bytesOf(cell: string): Uint8Array {
     let bytes = this.cached.get(cell);
     if (bytes) return bytes;
     bytes = Buffer.from(textCell(cell));

@@ -46,7 +46,7 @@ export async function* readTables(
       table.add(step);
       if (table.block[0].length < minRows) continue;
       yield { table: names[i], columns: table.block, last: false };
-      for (const values of table.block) values.length = 0;
+      for (const values of table.block) values.clear();
     }
   }
   for (const [i, table] of tables.entries()) {

@@ -11,12 +11,13 @@ import {
   QueueDeviceEventWord as OperationWord,
 } from '../format/generated/words.js';
 import { COPY_DIRECTION } from '../format/generated/layouts.js';
+import type { ChunkType } from '../format/generated/records.js';
 import type { RangePath } from './ranges.js';
 import { streamOf, type Queue } from './scopes.js';
-import { INVALID_REASONS, operationName, Timing, type InvalidReason } from './spans.js';
+import { INVALID_REASONS, operationName, Timing, type InvalidReason, type Spans } from './spans.js';
 import { kernelOf, type Kernel } from './symbols.js';
 import type { Step, Timeline } from './timeline.js';
-import { isZero, unsignedAt } from '../format/words.js';
+import { isZero, nsBetween, unsignedAt } from '../format/words.js';
 
 export type Extent = [x: number, y: number, z: number];
 
@@ -145,6 +146,22 @@ export const TIMED_WORDS: Record<string, TimedWords> = {
   }),
 };
 
+/** The largest error of the start and end of span `i`, which is in a chunk of this type. */
+export function uncertaintyOf(
+  type: ChunkType,
+  queue: Queue,
+  spans: Spans,
+  i: number,
+): number | null {
+  if (spans.timing[i] !== +Timing.Mapped || queue.process.session.facts.importedFrom) return null;
+  if (type === 'host-execution-events') return 0;
+  if (type !== 'launch-samples')
+    return queue.device.clock.uncertaintyNs(spans.startNs[i], spans.endNs[i]);
+  // A sample is placed at its enqueue time, and may have run at any time until the host saw it end.
+  const start = spans.record[i] + SampleWord.enqueueNs;
+  return Math.max(0, nsBetween(spans.words, start, start + 2) - spans.durationNs[i]);
+}
+
 /** The selected events of a step whose records pass `wanted`, in their order. They may be kept. */
 export function* timedEvents(
   timeline: Timeline,
@@ -204,7 +221,7 @@ export function* timedEvents(
       invalid: timing >= Timing.Zero ? INVALID_REASONS[timing - Timing.Zero] : null,
       startNs: null,
       endNs: null,
-      uncertaintyNs: null,
+      uncertaintyNs: uncertaintyOf(chunk.type, queue, spans, i),
       submitNs: isSample
         ? BigInt.asIntN(64, start)
         : Number.isNaN(submitNs)
@@ -217,18 +234,12 @@ export function* timedEvents(
     if (timing === Timing.Mapped && source === 'host') {
       event.startNs = BigInt.asIntN(64, start);
       event.endNs = BigInt.asIntN(64, end);
-      event.uncertaintyNs = 0;
     } else if (timing === Timing.Mapped && isSample) {
-      // A sample is placed at its enqueue time, and may have run at any time until the host saw it end.
       event.startNs = BigInt.asIntN(64, start);
       event.endNs = event.startNs + BigInt(spans.durationNs[i]);
-      event.uncertaintyNs = Math.max(0, Number(BigInt.asIntN(64, end) - event.endNs));
     } else if (timing === Timing.Mapped) {
       event.startNs = hostTime(spans.startNs[i]);
       event.endNs = hostTime(spans.endNs[i]);
-      if (!process.session.facts.importedFrom) {
-        event.uncertaintyNs = queue.device.clock.uncertaintyNs(spans.startNs[i], spans.endNs[i]);
-      }
     }
     yield event;
   }

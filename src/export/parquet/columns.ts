@@ -4,7 +4,6 @@ import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
 import type { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
-import { textKey } from '../../base/text-key.js';
 import type { ColumnType, Values } from '../tables/values.js';
 import { boundsOf, writeDeltas } from './integers.js';
 
@@ -48,54 +47,39 @@ function writeRun(out: ByteWriter, count: number, bit: number): void {
   out.appendUint8(bit);
 }
 
-/** Leaves a column's known values at the start of its arrays, which spoils it for other uses. */
-function encodeIntegers(page: ByteWriter, values: Values, { count, uniform }: Census): Encoded {
-  const { length, known, low, high, type } = values;
+/** Moves a column's `count` known values to the start of its words, which spoils it for other uses. */
+function dropUnknown({ length, known, low, high }: Values, count: number): void {
   for (let row = 0, kept = 0; count < length && kept < count; row++) {
     low[kept] = low[row];
     high[kept] = high[row];
     kept += known[row];
   }
+}
+
+function encodeIntegers(page: ByteWriter, values: Values, { count, uniform }: Census): Encoded {
+  const { low, high, type } = values;
   writeDeltas(page, low, high, count, uniform);
   const statistics =
     count > 0 ? boundsOf(low, high, uniform ? 1 : count, type === 'int64') : undefined;
   return { encoding: 'DELTA_BINARY_PACKED', statistics };
 }
 
-function encodeDoubles(page: ByteWriter, { length, cells }: Values): Encoded {
-  for (const cell of cells.slice(0, length)) if (cell !== null) page.appendFloat64(Number(cell));
+function encodeDoubles(page: ByteWriter, values: Values, { count }: Census): Encoded {
+  for (let row = 0; row < count; row++) page.appendFloat64(values.doubleAt(row));
   return { encoding: 'PLAIN' };
 }
 
 function encodeTexts(
   page: ByteWriter,
-  { length, cells }: Values,
+  { low, texts }: Values,
   { count, uniform }: Census,
 ): Encoded {
   if (count === 0) return { encoding: 'PLAIN' };
-  if (uniform) {
-    page.appendUint8(1);
-    writeRun(page, count, 0);
-    return { encoding: 'RLE_DICTIONARY', dictionary: [cells[0] as string] };
-  }
-  const dictionary: string[] = [];
-  const places = new Map<string, number>();
-  const codes = new Int32Array(count);
-  let last: string | undefined;
-  for (let row = 0, kept = 0, code = 0; row < length; row++) {
-    const text = cells[row] as string | null;
-    if (text === null) continue;
-    if (text !== last) {
-      const key = textKey((last = text));
-      code = places.get(key) ?? dictionary.length;
-      if (code === dictionary.length) places.set(key, dictionary.push(text) - 1);
-    }
-    codes[kept++] = code;
-  }
-  const bits = 32 - Math.clz32(dictionary.length);
+  const bits = 32 - Math.clz32(texts.length);
   page.appendUint8(bits);
-  writeRleBitPackedHybrid(page, codes, bits);
-  return { encoding: 'RLE_DICTIONARY', dictionary };
+  if (uniform) writeRun(page, count, 0);
+  else writeRleBitPackedHybrid(page, low.subarray(0, count), bits);
+  return { encoding: 'RLE_DICTIONARY', dictionary: texts };
 }
 
 function dictionaryPage(dictionary: string[]): Uint8Array {
@@ -109,14 +93,13 @@ function dictionaryPage(dictionary: string[]): Uint8Array {
 
 /** Writes which rows have a value. */
 function writeLevels(page: ByteWriter, values: Values): Census {
-  const { isInteger, length, known, cells } = values;
+  const { length, known } = values;
   const uniform = values.isUniform();
-  const looked = uniform ? 1 : length;
-  const levels = isInteger ? known.subarray(0, looked) : new Uint8Array(looked);
-  if (!isInteger) for (let row = 0; row < looked; row++) levels[row] = cells[row] === null ? 0 : 1;
+  // A Buffer is searched natively.
+  const levels = Buffer.from(known.buffer, 0, length);
   const encoded = new ByteWriter();
   let count = levels[0] * length;
-  if (levels.includes(1 - levels[0])) {
+  if (!uniform && levels.includes(1 - levels[0])) {
     count = levels.reduce((sum, level) => sum + level, 0);
     writeRleBitPackedHybrid(encoded, levels, 1);
   } else writeRun(encoded, length, levels[0]);
@@ -129,6 +112,7 @@ export function writeColumn(out: ByteWriter, values: Values): ColumnChunk {
   const { name, type, length, isInteger } = values;
   const page = new ByteWriter();
   const census = writeLevels(page, values);
+  dropUnknown(values, census.count);
   const encode = isInteger ? encodeIntegers : type === 'text' ? encodeTexts : encodeDoubles;
   const { encoding, dictionary, statistics } = encode(page, values, census);
   const start = out.offset;

@@ -1,9 +1,12 @@
 // Calls as slices on their threads, and the start of each arrow that leads to a kernel or a copy.
 // An arrow has an id of its own, which its call's slice must list.
-import { callEvents, type CallEvent } from '../../model/call-events.js';
-import type { Process } from '../../model/scopes.js';
+import { ApiCallWord as Word } from '../../format/generated/words.js';
+import { keyAt, nsSince, wordsOf } from '../../format/words.js';
+import { isSelectedCall } from '../../model/call-events.js';
+import { streamOf, type Process } from '../../model/scopes.js';
+import { directionOf } from '../../model/timed-events.js';
 import type { Step, Timeline } from '../../model/timeline.js';
-import { CallLinks, type LinkWriter } from '../call-links.js';
+import { CallLinks, type LinkedCall, type LinkWriter } from '../call-links.js';
 import type { TraceWriter } from './trace-writer.js';
 import type { Tracks } from './tracks.js';
 
@@ -14,8 +17,14 @@ export interface Arrow {
   submitNs: number;
 }
 
-export class CallSlices implements LinkWriter<Arrow> {
-  private readonly links = new CallLinks<Arrow>(this);
+/** A call's record is at `at` in `words`, which outlast its chunk. */
+interface Call extends LinkedCall {
+  words: Uint32Array;
+  at: number;
+}
+
+export class CallSlices implements LinkWriter<Call, Arrow> {
+  private readonly links = new CallLinks<Call, Arrow>(this);
 
   constructor(
     private readonly trace: TraceWriter,
@@ -24,21 +33,31 @@ export class CallSlices implements LinkWriter<Arrow> {
   ) {}
 
   /** Returns how many calls were left out, for want of valid times. */
-  add(step: Step): number {
+  add({ chunk, process }: Step): number {
+    if (chunk.type !== 'api-calls') return 0;
     const { trace } = this;
-    const { originNs } = step.process.session;
+    const { origin } = process.session;
+    const { words: all, step, end } = wordsOf(chunk.payload);
+    const drawn: number[] = [];
     let leftOut = 0;
-    for (const call of callEvents(this.timeline, step)) {
-      const times = [call.startNs, call.endNs];
-      if (times.every((ns) => ns !== null && trace.holds(Number(ns - originNs)))) {
-        trace.note(Number((call.endNs ?? 0n) - originNs));
-        this.links.addCall(call);
+    for (let at = 0; at < end; at += step) {
+      if (!isSelectedCall(this.timeline, process, all, at)) continue;
+      const startNs = nsSince(all, at + Word.startNs, origin);
+      const endNs = nsSince(all, at + Word.endNs, origin);
+      if (startNs <= endNs && trace.holds(startNs) && trace.holds(endNs)) {
+        trace.note(endNs);
+        drawn.push(at);
       } else leftOut++;
+    }
+    const words = new Uint32Array(drawn.length * step);
+    for (let i = 0, at = 0; i < drawn.length; i++, at += step) {
+      for (let word = 0; word < step; word++) words[at + word] = all[drawn[i] + word];
+      this.links.addCall({ process, callId: keyAt(words, at + Word.callId), words, at });
     }
     return leftOut;
   }
 
-  startArrow(process: Process, callId: bigint, arrow: Arrow): void {
+  startArrow(process: Process, callId: LinkedCall['callId'], arrow: Arrow): void {
     this.links.addWork(process, callId, arrow);
   }
 
@@ -47,24 +66,27 @@ export class CallSlices implements LinkWriter<Arrow> {
   }
 
   /** Calls come in file order, which matters: of two that touch, Perfetto needs the earlier first. */
-  call(call: CallEvent, arrows: Arrow[]): void {
-    const { process } = call;
-    const startNs = Number(call.startNs - process.session.originNs);
-    const endNs = Number((call.endNs ?? 0n) - process.session.originNs);
-    const details = {
-      result: call.result === 0 ? null : String(call.result),
-      site: call.site,
-      stream: call.stream,
-      bytes: call.bytes || null,
-      direction: call.direction,
-      call_id: call.callId || null,
-    };
-    const track = this.tracks.callLanes(process, call.threadId).place(startNs, endNs);
-    const starts = arrows.map(({ flow }) => flow);
-    this.trace.slice(track, call.name, startNs, endNs, details, { starts });
+  call({ process, callId, words, at }: Call, arrows: Arrow[]): void {
+    const { trace } = this;
+    const { callSites, session } = process;
+    const startNs = nsSince(words, at + Word.startNs, session.origin);
+    const endNs = nsSince(words, at + Word.endNs, session.origin);
+    const result = words[at + Word.result] | 0;
+    const track = this.tracks.callLanes(process, words[at + Word.threadId]).place(startNs, endNs);
+    trace.openSlice(track, callSites.callName(words[at + Word.nameId]), startNs);
+    for (const { flow } of arrows) trace.startArrow(flow);
+    trace
+      .detail('result', result === 0 ? null : String(result))
+      .detail('site', callSites.site(words[at + Word.stackId]))
+      .detail('stream', streamOf(words[at + Word.streamKey]))
+      .detail('bytes', keyAt(words, at + Word.bytes) || null)
+      .detail('direction', directionOf(words[at + Word.direction]))
+      .detail('call_id', callId || null)
+      .closeSlice(track, endNs);
   }
 
   unlinked({ flow, track, submitNs }: Arrow): void {
-    this.trace.instant(track, 'submit', submitNs, {}, { starts: [flow] });
+    if (this.trace.holds(submitNs))
+      this.trace.openInstant(track, 'submit', submitNs).startArrow(flow).close();
   }
 }

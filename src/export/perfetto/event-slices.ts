@@ -1,11 +1,13 @@
 // Kernels, copies and host executions as slices, with arrows from their calls or submissions.
+// They are drawn straight from a chunk's words: test/bench/export.js measures this path.
 import { ensure } from '../../base/maps.js';
 import type { Namer } from '../../base/short-name.js';
-import { optional, type Queue } from '../../model/scopes.js';
-import { operationName } from '../../model/spans.js';
-import { timedEvents, type Extent, type TimedEvent } from '../../model/timed-events.js';
+import { optional, streamOf, type Queue } from '../../model/scopes.js';
+import { operationName, Timing } from '../../model/spans.js';
+import { kernelOf, type Kernel } from '../../model/symbols.js';
+import { directionOf, TIMED_WORDS, uncertaintyOf } from '../../model/timed-events.js';
 import type { Step, Timeline } from '../../model/timeline.js';
-import { nsSince, unsignedAt, wordsOf } from '../../format/words.js';
+import { keyAt, nsSince, wordsOf } from '../../format/words.js';
 import {
   DispatchEventWord as Dispatch,
   QueueEventWord as Submit,
@@ -23,32 +25,22 @@ const MAX_EXTENTS = 1 << 12;
 /** Most extents have one dimension. A text that was made before is quicker to intern. */
 const lineTexts = new Map<number, string>();
 
-function extentText(extent: Extent | null): string | null {
-  if (!extent || extent[1] !== 1 || extent[2] !== 1) return extent && extent.join('x');
+/** Of the record at `at`. A `word` of 0 means that its type has no such field. */
+function extentText(words: Uint32Array, at: number, word: number): string | null {
+  const x = word && words[at + word];
+  if (x === 0) return null;
+  const y = words[at + word + 1];
+  const z = words[at + word + 2];
+  if (y !== 1 || z !== 1) return `${x}x${y}x${z}`;
   if (lineTexts.size === MAX_EXTENTS) lineTexts.clear();
-  return ensure(lineTexts, extent[0], () => extent.join('x'));
+  let text = lineTexts.get(x);
+  if (!text) lineTexts.set(x, (text = `${x}x1x1`));
+  return text;
 }
 
-/** `dispatch` is where a dispatch's record starts in `words`: it has more than `TimedEvent`. */
-const eventDetails = (event: TimedEvent, words: Uint32Array, dispatch: number | null): Details => ({
-  workgroups: extentText(event.grid),
-  workgroup_size: extentText(event.workgroup),
-  bytes: event.bytes || null,
-  direction: event.direction,
-  // A stream's track does not name the queue.
-  queue: event.stream === null ? null : event.queue.number,
-  graph: event.graph,
-  graph_node: event.graphNode,
-  event_id: event.eventId || null,
-  submission_id: event.submissionId || null,
-  correlation_id: event.correlationId || null,
-  call_id: event.callId || null,
-  range: event.range,
-  uncertainty_ns: event.uncertaintyNs || null,
-  group_segment_bytes: (dispatch !== null && words[dispatch + Dispatch.groupSegmentBytes]) || null,
-  private_segment_bytes:
-    (dispatch !== null && words[dispatch + Dispatch.privateSegmentBytes]) || null,
-});
+/** A 64-bit field in the same way; null for 0. */
+const longAt = (words: Uint32Array, at: number, word: number): number | bigint | null =>
+  (word && keyAt(words, at + word)) || null;
 
 const sampleDetails = (sample: LaunchSample): Details => ({
   source: 'events',
@@ -69,6 +61,9 @@ export class EventSlices {
   private readonly submitters: number[] = [];
   /** The same for slices: by queue, then by stream. */
   private readonly lanes: Map<number | null, Lanes>[] = [];
+  /** With the names that are shown, by the index of each kernel. */
+  private readonly kernels: Kernel[] = [];
+  private readonly queueEventNames = new Map<number, string>();
   private flows = 0;
 
   constructor(
@@ -82,35 +77,65 @@ export class EventSlices {
   /** Returns how many selected events were left out, for want of a valid time on the host clock. */
   addSpans(step: Step): number {
     const { trace } = this;
+    const { scopes, ranges } = this.timeline;
     const { chunk, process, spans } = step;
     if (!spans) return 0;
-    const isOperation = chunk.type === 'queue-device-events';
-    const samples =
-      chunk.type === 'launch-samples' ? decodeRecords(chunk.type, chunk.payload) : undefined;
-    let [i, leftOut] = [-1, 0];
-    for (const event of timedEvents(this.timeline, step)) {
-      const at = spans.record[++i];
+    const { type } = chunk;
+    const [{ words }, word] = [spans, TIMED_WORDS[type]];
+    const isOperation = type === 'queue-device-events';
+    const isDispatch = type === 'dispatch-events';
+    const samples = type === 'launch-samples' ? decodeRecords(type, chunk.payload) : undefined;
+    let leftOut = 0;
+    for (let i = 0; i < spans.count; i++) {
+      const at = spans.record[i];
       const submitNs = spans.submitNs[i];
-      const startNs = event.startNs === null ? NaN : Math.round(spans.startNs[i]);
+      const startNs = Math.round(spans.startNs[i]);
       const endNs = Math.round(spans.endNs[i]);
-      if (!trace.holds(startNs) || !trace.holds(endNs)) {
+      if (spans.timing[i] !== +Timing.Mapped || !trace.holds(startNs) || !trace.holds(endNs)) {
         leftOut++;
         continue;
       }
-      const ends = event.callId || trace.holds(submitNs) ? ++this.flows : 0;
-      if (ends) {
-        const track = trace.holds(submitNs) ? this.submitter(event.queue, event.threadId) : 0;
-        this.calls.startArrow(process, event.callId, { flow: ends, track, submitNs });
+      const queue = scopes.queues[spans.queue[i]];
+      const { name, source } = this.kernels[spans.kernel[i]] ?? this.nameKernel(spans.kernel[i]);
+      const threadId = words[at + word.threadId];
+      const stream = streamOf(word.streamKey && words[at + word.streamKey]);
+      const graph = word.graph && words[at + word.graph];
+      const callId = longAt(words, at, word.callId);
+      const citedNs = isDispatch ? submitNs : spans.startNs[i];
+      const range = word.rangeId ? ranges.at(process, words, at + word.rangeId, citedNs) : null;
+      const flow = callId || trace.holds(submitNs) ? ++this.flows : 0;
+      if (flow) {
+        const track = trace.holds(submitNs) ? this.submitter(queue, threadId) : 0;
+        this.calls.startArrow(process, callId ?? 0, { flow, track, submitNs });
       }
-      const details = eventDetails(
-        event,
-        spans.words,
-        chunk.type === 'dispatch-events' ? at : null,
-      );
-      if (samples) Object.assign(details, sampleDetails(samples[event.index]));
-      const lanes = this.lanesOf(event, isOperation);
-      const name = this.shown(event.name);
-      trace.slice(lanes.place(startNs, endNs), name, startNs, endNs, details, { ends });
+      const lanes =
+        source === 'host' && threadId !== 0
+          ? this.tracks.lanesOf(this.tracks.thread(process, threadId), 'host execution')
+          : this.lanesOf(queue, stream, source, isOperation);
+      const track = lanes.place(startNs, endNs);
+      trace.openSlice(track, name, startNs);
+      if (flow) trace.endArrow(flow);
+      trace
+        .detail('workgroups', extentText(words, at, word.grid))
+        .detail('workgroup_size', extentText(words, at, word.workgroup))
+        .detail('bytes', longAt(words, at, word.bytes))
+        .detail('direction', directionOf(word.direction && words[at + word.direction]))
+        // A stream's track does not name the queue.
+        .detail('queue', stream === null ? null : queue.number)
+        .detail('graph', graph || null)
+        .detail('graph_node', graph ? words[at + word.graph + 1] : null)
+        .detail('event_id', keyAt(words, at + word.eventId) || null)
+        .detail('submission_id', longAt(words, at, word.submissionId))
+        .detail('correlation_id', longAt(words, at, word.correlationId))
+        .detail('call_id', callId)
+        .detail('range', range?.name ?? null)
+        .detail('uncertainty_ns', uncertaintyOf(type, queue, spans, i) || null);
+      if (isDispatch) {
+        trace.detail('group_segment_bytes', words[at + Dispatch.groupSegmentBytes] || null);
+        trace.detail('private_segment_bytes', words[at + Dispatch.privateSegmentBytes] || null);
+      }
+      if (samples) trace.details(sampleDetails(samples[(at * 4) / chunk.payload.stride]));
+      trace.closeSlice(track, endNs);
     }
     return leftOut;
   }
@@ -124,13 +149,25 @@ export class EventSlices {
       if (!selector.hasTime(ns) || !selector.hasDevice(optional(device))) continue;
       const queue = scopes.queue(process, device, words[at + Submit.queue], 0);
       const track = this.submitter(queue, words[at + Submit.threadId]);
-      this.trace.instant(track, `queue ${operationName(words[at + Submit.type])}`, ns, {
-        device: queue.device.number,
-        queue: queue.number,
-        submission_id: unsignedAt(words, at + Submit.submissionId) || null,
-        bytes: unsignedAt(words, at + Submit.payloadLength) || null,
-      });
+      const type = words[at + Submit.type];
+      if (!this.trace.holds(ns)) continue;
+      this.trace
+        .openInstant(
+          track,
+          ensure(this.queueEventNames, type, () => `queue ${operationName(type)}`),
+          ns,
+        )
+        .detail('device', queue.device.number)
+        .detail('queue', queue.number)
+        .detail('submission_id', longAt(words, at, Submit.submissionId))
+        .detail('bytes', longAt(words, at, Submit.payloadLength))
+        .close();
     }
+  }
+
+  private nameKernel(index: number): Kernel {
+    const kernel = kernelOf(this.timeline.scopes.symbols, index);
+    return (this.kernels[index] = { ...kernel, name: this.shown(kernel.name) });
   }
 
   /** The submitting thread's track, or one beside the queue if the thread is unknown. */
@@ -141,15 +178,20 @@ export class EventSlices {
     ));
   }
 
-  private lanesOf({ queue, stream, source, threadId }: TimedEvent, isOperation: boolean): Lanes {
-    const { tracks } = this;
-    if (source === 'host' && threadId !== 0) {
-      return tracks.lanesOf(tracks.thread(queue.process, threadId), 'host execution');
-    }
-    // A stream runs its copies in turn with its kernels, so they share its track.
-    const suffix = isOperation && stream === null ? ' operations' : SUFFIXES[source];
+  private lanesOf(
+    queue: Queue,
+    stream: number | null,
+    source: Kernel['source'],
+    isOperation: boolean,
+  ): Lanes {
     const byStream = (this.lanes[2 * queue.index + Number(isOperation)] ??= new Map());
-    return ensure(byStream, stream, () => tracks.lanesOf(...this.rowOf(queue, suffix, stream)));
+    let lanes = byStream.get(stream);
+    if (!lanes) {
+      // A stream runs its copies in turn with its kernels, so they share its track.
+      const suffix = isOperation && stream === null ? ' operations' : SUFFIXES[source];
+      byStream.set(stream, (lanes = this.tracks.lanesOf(...this.rowOf(queue, suffix, stream))));
+    }
+    return lanes;
   }
 
   private rowOf(queue: Queue, suffix: string, stream?: number | null): [number, string] {

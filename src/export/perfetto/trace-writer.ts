@@ -73,13 +73,8 @@ const MAX_INTERNED = 1 << 16;
 const INT64_MAX = 2n ** 63n - 1n;
 
 /** Shown beside an event. Numbers are whole and not negative; null leaves the entry out. */
-export type Details = Record<string, string | number | bigint | null>;
-
-/** The ids of the arrows that start at an event, and of the one that ends there. */
-interface Flows {
-  starts?: number[];
-  ends?: number;
-}
+type Detail = string | number | bigint | null;
+export type Details = Record<string, Detail>;
 
 export interface TrackDescription {
   uuid: number;
@@ -107,6 +102,9 @@ export class TraceWriter {
   private internedCount = MAX_INTERNED;
   /** Strings that the packet being written is the first to use. */
   private fresh: [Interned, number, string][] = [];
+  /** The marks of the packet and the event that are open. */
+  private packet = 0;
+  private event = 0;
 
   /** `originNs` is the trace's timestamp for the start of the capture. */
   constructor(originNs: bigint) {
@@ -150,25 +148,67 @@ export class TraceWriter {
     out.end(packet);
   }
 
-  /** It must overlap no other slice of its track: see `Lanes`. */
-  slice(
-    track: number,
-    name: string,
-    startNs: number,
-    endNs: number,
-    details: Details,
-    flows?: Flows,
-  ): void {
-    this.event(EventType.Begin, track, startNs, () => this.label(name, details, flows));
-    this.event(EventType.End, track, endNs);
+  /** It must overlap no other slice of its track: see `Lanes`. The trace must hold both times. */
+  slice(track: number, name: string, startNs: number, endNs: number, details: Details): void {
+    this.openSlice(track, name, startNs).details(details).closeSlice(track, endNs);
   }
 
-  instant(track: number, name: string, ns: number, details: Details, flows?: Flows): void {
-    this.event(EventType.Instant, track, ns, () => this.label(name, details, flows));
+  instant(track: number, name: string, ns: number, details: Details): void {
+    if (this.holds(ns)) this.openInstant(track, name, ns).details(details).close();
   }
 
   counter(track: number, ns: number, value: number): void {
-    this.event(EventType.Counter, track, ns, () => this.out.double(Event.DoubleValue, value));
+    if (!this.holds(ns)) return;
+    this.open(EventType.Counter, track, ns);
+    this.out.double(Event.DoubleValue, value);
+    this.close();
+  }
+
+  /**
+   * With `closeSlice`, the same as `slice` but with no object for the details, for events that come
+   * in millions. Only arrows and details may be written between the two.
+   */
+  openSlice(track: number, name: string, startNs: number): this {
+    this.open(EventType.Begin, track, startNs);
+    return this.name(name);
+  }
+
+  closeSlice(track: number, endNs: number): void {
+    this.close();
+    this.open(EventType.End, track, endNs);
+    this.close();
+  }
+
+  /** With `close`, the same for an instant whose time the trace holds. */
+  openInstant(track: number, name: string, ns: number): this {
+    this.open(EventType.Instant, track, ns);
+    return this.name(name);
+  }
+
+  close(): void {
+    this.out.end(this.event);
+    if (this.fresh.length > 0) this.defineStrings();
+    this.out.end(this.packet);
+  }
+
+  startArrow(flow: number): this {
+    this.out.fixed64(Event.Flow, flow);
+    return this;
+  }
+
+  endArrow(flow: number): this {
+    this.out.fixed64(Event.TerminatingFlow, flow);
+    return this;
+  }
+
+  detail(key: string, value: Detail): this {
+    if (value !== null) this.annotate(key, value);
+    return this;
+  }
+
+  details(details: Details): this {
+    for (const key in details) this.detail(key, details[key]);
+    return this;
   }
 
   /** Counts a time as seen, for an event that is written later. */
@@ -177,8 +217,7 @@ export class TraceWriter {
     this.recentNs = Math.max(this.recentNs, ns);
   }
 
-  private event(type: EventType, track: number, ns: number, writeRest?: () => void): void {
-    if (!this.holds(ns)) return;
+  private open(type: EventType, track: number, ns: number): void {
     const { out } = this;
     this.note(ns);
     const restart = this.internedCount >= MAX_INTERNED;
@@ -186,35 +225,31 @@ export class TraceWriter {
       this.tables = [];
       this.internedCount = 0;
     }
-    const packet = out.begin(TRACE_PACKET);
+    this.packet = out.begin(TRACE_PACKET);
     out.sum(Packet.Timestamp, this.origin, Math.round(ns)).uint(Packet.SequenceId, 1);
     out.uint(Packet.SequenceFlags, Sequence.NeedsState + (restart ? Sequence.StateCleared : 0));
-    const event = out.begin(Packet.TrackEvent);
+    this.event = out.begin(Packet.TrackEvent);
     out.uint(Event.Type, type).uint(Event.Track, track);
-    writeRest?.();
-    out.end(event);
-    if (this.fresh.length > 0) this.defineStrings();
-    out.end(packet);
   }
 
-  private label(name: string, details: Details, flows?: Flows): void {
+  private name(name: string): this {
+    this.out.uint(Event.NameId, this.intern(Interned.EventNames, name));
+    return this;
+  }
+
+  private annotate(key: string, value: NonNullable<Detail>): void {
     const { out } = this;
-    for (const flow of flows?.starts ?? []) out.fixed64(Event.Flow, flow);
-    if (flows?.ends) out.fixed64(Event.TerminatingFlow, flows.ends);
-    out.uint(Event.NameId, this.intern(Interned.EventNames, name));
-    for (const key in details) {
-      const value = details[key];
-      if (value === null) continue;
-      const annotation = out.begin(Event.Annotation);
-      out.uint(Annotation.NameId, this.intern(Interned.AnnotationNames, key));
-      if (typeof value === 'string') {
-        out.uint(Annotation.StringId, this.intern(Interned.AnnotationStrings, value));
-      } else if (Number(value) > Number.MAX_SAFE_INTEGER) {
-        // Perfetto's viewer would round it, or show it as negative.
-        out.string(Annotation.String, String(value));
-      } else out.uint(Annotation.Uint, Number(value));
-      out.end(annotation);
+    const annotation = out.begin(Event.Annotation);
+    out.uint(Annotation.NameId, this.intern(Interned.AnnotationNames, key));
+    if (typeof value === 'string') {
+      out.uint(Annotation.StringId, this.intern(Interned.AnnotationStrings, value));
+    } else {
+      const number = typeof value === 'number' ? value : Number(value);
+      // Perfetto's viewer would round a larger one, or show it as negative.
+      if (number <= Number.MAX_SAFE_INTEGER) out.uint(Annotation.Uint, number);
+      else out.string(Annotation.String, String(value));
     }
+    out.end(annotation);
   }
 
   private intern(kind: Interned, text: string): number {

@@ -1,5 +1,4 @@
 // The tree of tracks. Each is described when it is first used.
-import { ensure } from '../../base/maps.js';
 import type { Device, Process, Queue } from '../../model/scopes.js';
 import { Lanes } from './lanes.js';
 import type { TraceWriter, TrackDescription } from './trace-writer.js';
@@ -23,6 +22,7 @@ export class Tracks {
   private count = 0;
   private readonly uuids = new Map<string, number>();
   private readonly lanes = new Map<string, Lanes>();
+  private readonly lanesOfCalls = new Map<number, Lanes>();
   private readonly groups = new Map<string, Group>();
   private readonly byProcess: Group[] = [];
   private readonly pids = new Set<number>();
@@ -53,9 +53,13 @@ export class Tracks {
   /** A thread's own track, and more beneath it for calls that overlap, as no thread's should. */
   callLanes(process: Process, threadId: number): Lanes {
     const parent = this.thread(process, threadId);
-    const newTrack = (count: number): number =>
-      count === 0 && threadId !== 0 ? parent : this.add({ parent, name: 'calls' });
-    return ensure(this.lanes, `${parent} calls`, () => new Lanes(newTrack));
+    let lanes = this.lanesOfCalls.get(parent);
+    if (!lanes) {
+      const newTrack = (count: number): number =>
+        count === 0 && threadId !== 0 ? parent : this.add({ parent, name: 'calls' });
+      this.lanesOfCalls.set(parent, (lanes = new Lanes(newTrack)));
+    }
+    return lanes;
   }
 
   /** The process's own track stands in for an unknown thread, 0. */

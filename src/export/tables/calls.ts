@@ -8,6 +8,7 @@ import {
   rangeColumn,
   rangePathColumn,
   recordTable,
+  varyingWords,
   wallStartColumn,
   wordColumn,
   type RecordColumn,
@@ -96,5 +97,6 @@ export const callsTable: MakeTable = (timeline) =>
     for (let at = 0; at < end; at += step)
       if (isSelectedCall(timeline, process, words, at)) selected.push(at);
     const ranges = selected.map((at) => rangeOfCall(timeline, process, words, at));
-    return { process, count: selected.length, words, at: Int32Array.from(selected), ranges };
+    const [count, at] = [selected.length, new Int32Array(selected)];
+    return { process, count, words, at, varying: varyingWords(words, at, count, step), ranges };
   });

@@ -1,17 +1,18 @@
 // The same values as in model/timed-events.ts, a column at a time.
 import type { StepTable } from '../../analysis/steps/step-table.js';
 import type { ChunkType } from '../../format/generated/records.js';
-import { nsBetween } from '../../format/words.js';
+import type { Range } from '../../model/ranges.js';
 import { streamOf, type Queue } from '../../model/scopes.js';
 import { operationName, Spans, Timing } from '../../model/spans.js';
 import { kernelOf, type Kernel } from '../../model/symbols.js';
-import { TIMED_WORDS, type TimedWords } from '../../model/timed-events.js';
+import { TIMED_WORDS, uncertaintyOf, type TimedWords } from '../../model/timed-events.js';
 import type { Timeline } from '../../model/timeline.js';
 import {
   longColumn,
   rangeColumn,
   rangePathColumn,
   recordTable,
+  varyingWords,
   wallStartColumn,
   wordColumn,
   type RecordColumn,
@@ -95,19 +96,9 @@ const submit = int64('submit_ns', (rows, values) => {
 });
 
 const uncertainty = (queues: Queue[]): Column =>
-  int64('uncertainty_ns', (rows, values) => {
-    const { type, count, words, at, word, spans } = rows;
-    if (type === 'host-execution-events') return values.repeat(0, count);
-    if (rows.process.session.facts.importedFrom) return values.repeat(null, count);
-    for (let row = 0; row < count; row++) {
-      if (type === 'launch-samples') {
-        const seenNs = nsBetween(words, at[row] + word.start, at[row] + word.start + 2);
-        values.push(Math.max(0, seenNs - spans.durationNs[row]));
-      } else if (isMapped(spans, row)) {
-        const { clock } = queues[spans.queue[row]].device;
-        values.push(clock.uncertaintyNs(spans.startNs[row], spans.endNs[row]));
-      } else values.push(null);
-    }
+  int64('uncertainty_ns', ({ type, count, spans }, values) => {
+    for (let row = 0; row < count; row++)
+      values.push(uncertaintyOf(type, queues[spans.queue[row]], spans, row));
   });
 
 const step = (steps: StepTable): Column =>
@@ -124,17 +115,14 @@ const step = (steps: StepTable): Column =>
 /** New columns go last: programs read the released ones by position. */
 function kernelColumns({ scopes }: Timeline, steps: StepTable): Column[] {
   const ofQueue = (name: string, cell: (queue: Queue) => number | null): Column =>
-    int64(name, ({ count, spans }, values) => {
-      for (let row = 0; row < count; row++) values.push(cell(scopes.queues[spans.queue[row]]));
-    });
-  const kernels: Kernel[] = [];
+    int64(name, ({ count, spans }, values) =>
+      values.pushKeyed(spans.queue, count, (index) => cell(scopes.queues[index])),
+    );
   const ofKernel = (name: keyof Kernel): Column => ({
     name,
     type: 'text',
-    fill({ count, spans: { kernel } }, values) {
-      for (let row = 0; row < count; row++)
-        values.push((kernels[kernel[row]] ??= kernelOf(scopes.symbols, kernel[row]))[name]);
-    },
+    fill: ({ count, spans }, values) =>
+      values.pushKeyed(spans.kernel, count, (index) => kernelOf(scopes.symbols, index)[name]),
   });
   const operation = wordColumn('type', 'text', field('type'), operationName);
   return [
@@ -176,15 +164,19 @@ function kernelColumns({ scopes }: Timeline, steps: StepTable): Column[] {
 /** One row for each valid dispatch, launch sample and host execution. */
 export const kernelsTable: MakeTable = (timeline, steps) => {
   const valid = new Spans();
-  return recordTable(kernelColumns(timeline, steps), ({ chunk: { type }, process, spans: all }) => {
-    if (!all || type === 'queue-device-events') return undefined;
-    const spans = all.filter((i) => all.timing[i] < +Timing.Zero, valid);
-    const { count, record: at } = spans;
-    const [{ words }, word] = [all, TIMED_WORDS[type]];
-    const citedNs = type === 'dispatch-events' ? spans.submitNs : spans.startNs;
-    const ranges = [];
-    for (let row = 0; row < count; row++)
-      ranges.push(timeline.ranges.at(process, words, at[row] + word.rangeId, citedNs[row]));
-    return { type, process, count, words, at, word, spans, ranges };
-  });
+  return recordTable(
+    kernelColumns(timeline, steps),
+    ({ chunk: { type, payload }, process, spans: all }) => {
+      if (!all || type === 'queue-device-events') return undefined;
+      const spans = all.filter((i) => all.timing[i] < +Timing.Zero, valid);
+      const { count, record: at } = spans;
+      const [{ words }, word] = [all, TIMED_WORDS[type]];
+      const citedNs = type === 'dispatch-events' ? spans.submitNs : spans.startNs;
+      const ranges = new Array<Range | undefined>(count);
+      for (let row = 0; row < count; row++)
+        ranges[row] = timeline.ranges.at(process, words, at[row] + word.rangeId, citedNs[row]);
+      const varying = varyingWords(words, at, count, payload.stride / 4);
+      return { type, process, count, words, at, varying, word, spans, ranges };
+    },
+  );
 };

@@ -15,6 +15,30 @@ export interface Records {
   /** For each row: where its record starts in `words`, and the range that it cites. */
   at: Int32Array;
   ranges: (Range | undefined)[];
+  /** From `varyingWords`. */
+  varying: Int32Array;
+}
+
+/**
+ * For each word of a record, 0 if it is the same in all rows, as most are. One pass along the records
+ * is quicker than one across them for each column.
+ */
+export function varyingWords(
+  words: Uint32Array,
+  at: Int32Array,
+  count: number,
+  size: number,
+): Int32Array {
+  const varying = new Int32Array(size);
+  const same = Array.from(varying.keys());
+  const first = at[0];
+  for (let row = 1; row < count; row++) {
+    const record = at[row];
+    for (let i = same.length - 1; i >= 0; i--) {
+      if (words[record + same[i]] !== words[first + same[i]]) varying[same.splice(i, 1)[0]] = 1;
+    }
+  }
+  return varying;
 }
 
 export interface RecordColumn<R extends Records> {
@@ -59,11 +83,13 @@ export const wordColumn = <R extends Records>(
   name,
   type,
   fill(records, values) {
-    const { count, words, at } = records;
+    const { count, words, at, varying } = records;
     const word = wordOf(records);
     if (word === undefined) return values.repeat(null, count);
+    if (!varying[word]) return values.repeat(cell(words[at[0] + word], records), count);
     for (let row = 0; row < count;) {
-      const [first, value] = [row, words[at[row] + word]];
+      const first = row;
+      const value = words[at[row] + word];
       while (++row < count && words[at[row] + word] === value);
       values.repeat(cell(value, records), row - first);
     }
@@ -99,21 +125,23 @@ export const wallStartColumn = <R extends Records>(start: RecordColumn<R>): Reco
   },
 });
 
-export const rangeColumn: RecordColumn<Records> = {
-  name: 'range',
+/** A column that `text` makes from each row's range. Rows come in runs that have the same. */
+const ofRange = (name: string, text: (range: Range) => string | null): RecordColumn<Records> => ({
+  name,
   type: 'text',
   fill({ count, ranges }, values) {
-    for (let row = 0; row < count; row++) values.push(ranges[row]?.name ?? null);
+    for (let row = 0; row < count;) {
+      const first = row;
+      const range = ranges[row];
+      while (++row < count && ranges[row] === range);
+      values.repeat(range ? text(range) : null, row - first);
+    }
   },
-};
+});
+
+export const rangeColumn = ofRange('range', ({ name }) => name);
 
 export function rangePathColumn(): RecordColumn<Records> {
   const pathText = pathTexts();
-  return {
-    name: 'range_path',
-    type: 'text',
-    fill({ count, ranges }, values) {
-      for (let row = 0; row < count; row++) values.push(pathText(ranges[row]?.path));
-    },
-  };
+  return ofRange('range_path', ({ path }) => pathText(path));
 }

@@ -8,7 +8,7 @@ import { Values, type Cell, type ColumnType } from './values.js';
 
 /** Makes rows from one reading of a capture. */
 export interface Table {
-  /** The rows that have been made. A writer takes them by setting each column's length to 0. */
+  /** The rows that have been made. A writer takes them by clearing each column. */
   block: Values[];
   add(step: Step): void;
   /** Adds the rows that were held back. */
