@@ -1,7 +1,7 @@
 // The sites whose memory grows through the run. growth.ts has the rule.
 import { ensure, groupBy } from '../base/maps.js';
 import type { Process } from '../model/scopes.js';
-import type { Step, Timeline } from '../model/timeline.js';
+import type { Step, TimelineView } from '../model/timeline.js';
 import { growthOf, type Growth } from './growth.js';
 import type { MemoryPlace, Track } from './memory-sites.js';
 import type { StepsSummary } from './steps/steps.js';
@@ -48,7 +48,7 @@ export class LeakFinder {
   private readonly clocks = new Map<Process, WorkClock>();
   private readonly dropped = new Map<Process, number>();
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(private readonly timeline: TimelineView) {}
 
   add(step: Step): void {
     const { chunk, process, kernels } = step;

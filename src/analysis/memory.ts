@@ -4,13 +4,14 @@ import { MemoryEventWord as Word, MemoryFlag } from '../format/generated/words.j
 import { magnitude, nsSince, wordsOf } from '../format/words.js';
 import { allocationKeyAt, KIND_OF_TYPE, KINDS } from '../model/memory-kinds.js';
 import type { Process } from '../model/scopes.js';
-import type { Step, Timeline } from '../model/timeline.js';
-import { LeakFinder } from './leaks.js';
+import type { Step, TimelineView } from '../model/timeline.js';
+import { LeakFinder, type LeakSummary } from './leaks.js';
 import { MemoryEventStore, type MemoryEvent } from './memory-events.js';
 import { MemorySites, systemKeyOf } from './memory-sites.js';
-import { MemoryTotals } from './memory-totals.js';
+import { MemoryTotals, type MemorySummary } from './memory-totals.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
 import type { Observer } from './series.js';
+import type { StepsSummary } from './steps/steps.js';
 
 export type { MemorySummary } from './memory-totals.js';
 
@@ -41,7 +42,7 @@ export class Memory implements Pass {
 
   /** A slice that starts `midway` cannot know what its frees give back, so it only holds its events. */
   constructor(
-    private readonly timeline: Timeline,
+    private readonly timeline: TimelineView,
     private readonly midway: boolean,
     observe?: Observer,
   ) {
@@ -90,6 +91,21 @@ export class Memory implements Pass {
     this.openWindow();
   }
 
+  /** For a live session: applies the events before `ns`. */
+  advance(ns: number): void {
+    const due = this.waiting.filter((slot) => this.store.nsOf(slot) < ns);
+    if (due.length > 0) this.applyOldest(due.length);
+  }
+
+  /** This and `findLeaks` go by the events that have been applied. More may be added afterwards. */
+  levels(): Pick<MemorySummary, 'device' | 'kind' | 'totalLiveBytes'>[] {
+    return summaries(this.totals.list());
+  }
+
+  findLeaks(steps: StepsSummary | null): LeakSummary[] {
+    return this.leaks.find(this.sites.tracks, steps);
+  }
+
   finish(analysis: Analysis): void {
     this.drain();
     this.untrackOldest(1);
@@ -97,7 +113,7 @@ export class Memory implements Pass {
     analysis.memoryBySite = this.sites.list();
     analysis.summary.memory = summaries(analysis.memory);
     analysis.summary.memoryBySite = summaries(analysis.memoryBySite);
-    analysis.summary.leaks = this.leaks.find(this.sites.tracks, analysis.summary.steps);
+    analysis.summary.leaks = this.findLeaks(analysis.summary.steps);
   }
 
   private hold(event: MemoryEvent): void {

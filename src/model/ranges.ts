@@ -3,7 +3,7 @@ import { RANGE_EVENT_TYPE, RANGE_ROLE } from '../format/generated/layouts.js';
 import { RangeEventWord as Word } from '../format/generated/words.js';
 import { textKey } from '../base/text-key.js';
 import type { Chunk } from './chunk.js';
-import { isMarkedStep, type StepTest } from './range-names.js';
+import { isMarkedStep, unnumbered, type StepTest } from './range-names.js';
 import { Recent, type Key } from './recent.js';
 import type { Process } from './scopes.js';
 import type { Selector } from './selection.js';
@@ -19,6 +19,7 @@ const REMEMBERED_IN_A_FLUSH = 1 << 21;
  * many paths, a name gets one only if it has been seen before, and past twice as many only at the top.
  */
 const MAX_PATHS = 1 << 17;
+const MAX_LIVE_PATHS = 1 << 12;
 const OVERFLOW = '(other ranges)';
 
 /** All the ranges that have one name and one chain of parents. */
@@ -45,6 +46,8 @@ interface Named {
 }
 
 export interface Range extends Named {
+  /** A `RangeRole`. */
+  role: number;
   threadId: number;
   startNs: number;
   /** Infinite while it is open. */
@@ -89,7 +92,7 @@ export class Ranges {
   newSteps: StepRange[] = [];
   /** Whether the program has called any range a step. */
   anyMarkedStep = false;
-  private readonly processes = new Set<number>();
+  private readonly processes = new Set<Process>();
   private stepCount = 0;
   private unknown: Range | undefined;
   private readonly roots = new Map<string, RangePath>();
@@ -106,10 +109,16 @@ export class Ranges {
   /** Whether the path of any range depends on the time. */
   anyMoved = false;
 
+  private readonly maxPaths: number;
+
+  /** A `live` session has no end, so there `request 17` has the path of `request N`. */
   constructor(
     private readonly selector: Selector,
     private readonly isStep?: StepTest,
-  ) {}
+    private readonly live = false,
+  ) {
+    this.maxPaths = live ? MAX_LIVE_PATHS : MAX_PATHS;
+  }
 
   /** How many processes have ranges. */
   get processCount(): number {
@@ -117,7 +126,7 @@ export class Ranges {
   }
 
   add(chunk: Chunk, process: Process): void {
-    this.processes.add(process.index);
+    this.processes.add(process);
     if (chunk.sequence !== this.lastSequence + 1) {
       for (const map of [this.open, this.ended, this.earlyEnds, this.moves])
         map.ageBeyond(REMEMBERED);
@@ -163,6 +172,39 @@ export class Ranges {
     return range ?? (this.unknown ??= this.inside(undefined, '(unknown range)', 0, 0, NaN));
   }
 
+  /** For a live session: lets go of the ranges that had ended when this was last called. */
+  forgetOlder(): void {
+    for (const map of [this.ended, this.earlyEnds]) map.ageBeyond(-1);
+  }
+
+  /** For a live session: lets go of a process that has gone. */
+  forget(process: Process): void {
+    this.processes.delete(process);
+    for (const map of [this.open, this.ended, this.earlyEnds, this.moves]) map.forget(process);
+  }
+
+  /**
+   * For a live session whose `isStep` now answers otherwise: returns the steps among the ranges that
+   * were open at `fromNs` or later. The ranges inside them have no `step`, so their kernels are
+   * placed by thread and time.
+   */
+  findStepsAgain(fromNs: number): StepRange[] {
+    const isInStep = ({ parent }: RangePath): boolean => {
+      while (parent && !this.isStep?.(parent.name, 0)) parent = parent.parent;
+      return parent !== undefined;
+    };
+    const steps: StepRange[] = [];
+    for (const process of this.processes) {
+      for (const range of [...this.open.values(process), ...this.ended.values(process)]) {
+        const { name, role, path, endNs } = range;
+        const isStep = endNs >= fromNs && this.isStep?.(name, role) && !isInStep(path);
+        range.step = isStep ? { serial: this.stepCount++, process, range } : undefined;
+        if (range.step) steps.push(range.step);
+      }
+    }
+    return steps;
+  }
+
   private find(process: Process, key: Key, ns: number): Range | undefined {
     if (key === 0) return undefined;
     const moves = this.anyMoved ? this.moves.get(process, key) : undefined;
@@ -183,7 +225,7 @@ export class Ranges {
     const selected = parent?.selected || this.selector.hasRange(name);
     const underOperator = parent?.underOperator ?? operator;
     const step = parent?.step;
-    return { name, path, threadId, startNs, endNs: Infinity, step, selected, underOperator };
+    return { name, path, role, threadId, startNs, endNs: Infinity, step, selected, underOperator };
   }
 
   private begin(process: Process, key: Key, range: Range, role: number, parent?: Range): void {
@@ -231,10 +273,13 @@ export class Ranges {
     const key = textKey(name);
     const known = (parent ? parent.children : this.roots)?.get(key);
     if (known) return { name: known.name, path: known };
-    if (this.paths.length >= MAX_PATHS && name !== OVERFLOW && !this.admits(key)) {
+    const shared = this.live ? unnumbered(name) : name;
+    if (shared !== name) return { name, path: this.place(parent, shared, operator).path };
+    if (this.paths.length >= this.maxPaths && name !== OVERFLOW && !this.admits(key)) {
       return { name, path: parent?.name === OVERFLOW ? parent : this.place(parent, OVERFLOW).path };
     }
-    if (parent && this.paths.length >= 2 * MAX_PATHS) return this.place(undefined, name, operator);
+    if (parent && this.paths.length >= 2 * this.maxPaths)
+      return this.place(undefined, name, operator);
     const index = this.paths.length;
     const path = { index, name, parent, count: 0, openNs: 0, durations: undefined, operator };
     (parent ? (parent.children ??= new Map()) : this.roots).set(key, path);
@@ -246,8 +291,8 @@ export class Ranges {
   private admits(key: string): boolean {
     if (this.names.has(key)) return true;
     const [newer, older] = this.refused;
-    if (newer.has(key) || older.has(key)) return this.names.size < 2 * MAX_PATHS;
-    if (newer.add(key).size === MAX_PATHS) this.refused = [new Set(), newer];
+    if (newer.has(key) || older.has(key)) return this.names.size < 2 * this.maxPaths;
+    if (newer.add(key).size === this.maxPaths) this.refused = [new Set(), newer];
     return false;
   }
 }

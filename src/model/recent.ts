@@ -25,6 +25,17 @@ export class Recent<T> {
     if (this.size > size) [this.old, this.young, this.size] = [this.young, [], 0];
   }
 
+  /** One process's entries. */
+  *values(process: Process): Generator<T> {
+    for (const maps of [this.old, this.young]) yield* maps[process.index]?.values() ?? [];
+  }
+
+  forget({ index }: Process): void {
+    this.size -= this.young[index]?.size ?? 0;
+    // eslint-disable-next-line @typescript-eslint/no-array-delete -- the others keep their places
+    for (const maps of [this.young, this.old]) delete maps[index];
+  }
+
   delete(process: Process, key: Key): void {
     if (this.young[process.index]?.delete(key)) this.size--;
     else this.old[process.index]?.delete(key);

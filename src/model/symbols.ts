@@ -14,15 +14,26 @@ export interface Kernel {
   source: TimingSource;
 }
 
+export const OTHER_KERNELS = '(other kernels)';
+/** About what the tables of an analysis take for each symbol, beyond its text. */
+const SYMBOL_BYTES = 512;
+
 /** Numbers each distinct symbol, across all sessions and processes. */
 export class Symbols {
+  /** A live session sets a limit. Once the symbols have used it up, new ones share one name. */
+  roomBytes = Infinity;
   private readonly indices = new Map<string, number>();
   private readonly symbols: string[] = [];
   private readonly names = new Map<number, string>();
 
   intern(rawName: string): number {
     const symbol = stripDescriptorSuffix(rawName);
-    return ensure(this.indices, textKey(symbol), () => this.symbols.push(symbol) - 1);
+    const known = this.indices.get(textKey(symbol));
+    if (known !== undefined) return known;
+    if (this.roomBytes <= 0 && symbol !== OTHER_KERNELS) return this.intern(OTHER_KERNELS);
+    this.roomBytes -= SYMBOL_BYTES + symbol.length;
+    this.indices.set(textKey(symbol), this.symbols.length);
+    return this.symbols.push(symbol) - 1;
   }
 
   symbol(index: number): string {

@@ -5,6 +5,8 @@ import type { Process } from './scopes.js';
 
 /** Of open ranges, and of selected ones, that are remembered for one thread. */
 const KEPT = 1 << 16;
+/** Beyond this many of a process's threads, one that is in no range is let go. */
+const THREADS_KEPT = 1 << 10;
 
 /** From `ns` on, `range` was the innermost on a thread, or none was open. */
 export interface RangeChange {
@@ -50,10 +52,12 @@ export class ThreadRanges {
 
   /** Call once `range.endNs` is set. */
   end(process: Process, range: Range): void {
-    const { open } = this.threadOf(process, range.threadId);
+    const { open, selected } = this.threadOf(process, range.threadId);
     if (open.at(-1) !== range) return;
     while (open.length > 0 && open[open.length - 1].endNs < Infinity) open.pop();
     this.changes.push({ threadId: range.threadId, ns: range.endNs, range: open.at(-1) });
+    const threads = open.length + selected.length === 0 ? this.threads.get(process) : undefined;
+    if (threads && threads.size > THREADS_KEPT) threads.delete(range.threadId);
   }
 
   /** For events that cite no range: whether a selected one was open on their thread at `ns`. */

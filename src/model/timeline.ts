@@ -28,6 +28,9 @@ interface StepsOptions {
 
 export type { Step };
 
+/** What passes need of a timeline, which a live session has too. */
+export type TimelineView = Pick<Timeline, 'scopes' | 'selector' | 'ranges'>;
+
 const RANGE_WORDS: Partial<Record<ChunkType, number>> = {
   'dispatch-events': DispatchEventWord.rangeId,
   'host-execution-events': HostExecutionEventWord.rangeId,

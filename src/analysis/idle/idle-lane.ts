@@ -43,7 +43,7 @@ export class IdleLane implements PieceTaker {
   /** Longest first. */
   readonly steadyGaps: LongGap[] = [];
   readonly warmUpGaps: LongGap[] = [];
-  private readonly places = new IdTable();
+  private places = new IdTable();
   private readonly pending: IdleRow[] = [];
   private pendingCount = 0;
   private warmUp = false;
@@ -76,6 +76,13 @@ export class IdleLane implements PieceTaker {
     const loads = launcher.host.likelyLoadedBetween(startNs, toNs);
     gaps.push({ startNs, durationNs, row, kernel, process, loads });
     gaps.sort((a, b) => b.durationNs - a.durationNs).splice(LONGEST);
+  }
+
+  restart(): void {
+    for (const list of [this.rows, this.steadyGaps, this.warmUpGaps]) list.length = 0;
+    this.places = new IdTable();
+    // It stays NaN during warm-up.
+    this.steadyFromNs = Math.max(this.steadyFromNs, this.reachNs);
   }
 
   piece(cause: Cause, call: number, range: number, ns: number): void {

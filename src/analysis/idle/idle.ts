@@ -118,6 +118,11 @@ export class Idle implements Sweep {
     }
   }
 
+  /** For a live session: later results leave out the gaps that have ended. */
+  restart(): void {
+    for (const lane of this.lanes.all()) lane.restart();
+  }
+
   finish(analysis: Analysis): void {
     const { summary } = analysis;
     const longest: LongIdleSummary[] = [];

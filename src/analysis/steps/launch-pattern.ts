@@ -188,6 +188,10 @@ export class LaunchSample implements Sweep {
     }
   }
 
+  forget(process: Process): void {
+    this.processes.delete(process);
+  }
+
   pattern(): LaunchPattern | undefined {
     const [most] = [...this.processes.values()].sort((a, b) => b.symbol.length - a.symbol.length);
     return most && patternOf(most, this.scopes);

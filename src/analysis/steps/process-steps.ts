@@ -12,6 +12,16 @@ import { StepLookup, type Findable } from './step-lookup.js';
 /** Of steps whose range never ends. Beyond it, the oldest are given up. */
 const MAX_OPEN = 1 << 20;
 
+/** In a live session: the first dispatch of a queue that has not finished. */
+export interface AwaitedWork {
+  /** See `stepKey`. */
+  step: number;
+  threadId: number;
+  submitNs: number;
+  /** Of the next on its queue, or infinite. Any that was submitted since may be behind that one. */
+  nextSubmitNs: number;
+}
+
 export abstract class ProcessSteps {
   /** When its first step that is not warm-up began. Infinite until then, and NaN with no step yet. */
   steadyFromNs = NaN;
@@ -27,8 +37,13 @@ export abstract class ProcessSteps {
   /** Kernels come in order of their starts. */
   abstract addKernel(work: Work, i: number): void;
 
-  /** Finishes the steps that can have no more kernels, since all up to `settledNs` have come. */
-  abstract settle(settledNs: number): void;
+  /** Finishes the steps that can have no more kernels, since all but `awaited` have come up to `settledNs`. */
+  abstract settle(settledNs: number, awaited: readonly AwaitedWork[]): void;
+
+  /** The steps after warm-up whose range is open or whose kernel is awaited. A pattern has none. */
+  openSteps(): StepRun[] {
+    return [];
+  }
 
   protected get warming(): boolean {
     return !Number.isFinite(this.steadyFromNs);
@@ -53,6 +68,7 @@ export class RangeSteps extends ProcessSteps {
   private readonly open = new StepLookup<OpenRange>();
   private sorted = true;
   private last: OpenRange | undefined;
+  private awaiting = new Set<OpenRange | undefined>();
 
   constructor(
     private readonly selector: Selector,
@@ -78,15 +94,24 @@ export class RangeSteps extends ProcessSteps {
     if (this.last) this.builder.addKernel(this.last.step, this.host, work, i);
   }
 
-  settle(settledNs: number): void {
+  override openSteps(): StepRun[] {
+    const isOpen = (entry: OpenRange): boolean =>
+      entry.range.endNs === Infinity || this.awaiting.has(entry);
+    return this.warming ? [] : this.open.list.filter(isOpen).map(({ step }) => step);
+  }
+
+  settle(settledNs: number, awaited: readonly AwaitedWork[]): void {
     const { selector, open } = this;
     this.sort();
+    // A kernel that stays on the device for ever must hold up no step but its own.
+    this.awaiting = new Set(awaited.map((one) => open.find(one.step, one.threadId, one.submitNs)));
+    for (const { nextSubmitNs } of awaited) settledNs = Math.min(settledNs, nextSubmitNs);
     this.last = undefined;
     let left = open.list.length;
     let inTurn = true;
     open.filter((entry) => {
       const { step, range } = entry;
-      const ended = range.endNs < settledNs;
+      const ended = range.endNs < settledNs && !this.awaiting.has(entry);
       if (!entry.admitted) {
         // Whether a step is warm-up shows only once it has ended.
         inTurn &&= ended || settledNs === Infinity || (!this.warming && step.startNs < settledNs);
@@ -124,6 +149,8 @@ export class PatternSteps extends ProcessSteps {
   private withoutTail: StepRun | undefined;
   /** When the device had done all that came before `current`. */
   private freeNs = -Infinity;
+  /** The end of the last turn that `settle` finished. */
+  private doneNs = -Infinity;
 
   constructor(
     private readonly cutter: PatternCutter,
@@ -135,8 +162,8 @@ export class PatternSteps extends ProcessSteps {
   addKernel(work: Work, i: number): void {
     const { cutter, current: previous } = this;
     const launchNs = work.submitNs[i] < work.startNs[i] ? work.submitNs[i] : work.startNs[i];
-    const freeNs = Math.min(previous?.endNs ?? -Infinity, work.startNs[i]);
-    const paused = launchNs - freeNs > Math.max(PAUSE_NS, PAUSE_STEPS * cutter.pattern.turnNs);
+    const freeNs = Math.min(previous?.endNs ?? this.doneNs, work.startNs[i]);
+    const paused = this.isPause(launchNs - freeNs);
     const startsTurn = cutter.startsTurn(work, i, this.host);
     if (startsTurn || !previous || (paused && cutter.turnIsFull)) {
       const followsStep = this.finishCurrent(paused);
@@ -148,8 +175,16 @@ export class PatternSteps extends ProcessSteps {
     this.builder.addKernel(this.current as StepRun, this.host, work, i);
   }
 
-  settle(settledNs: number): void {
-    if (settledNs === Infinity) this.finishCurrent(true);
+  settle(settledNs: number, awaited: readonly AwaitedWork[]): void {
+    const { current, cutter } = this;
+    const quietUntilNs = Math.min(settledNs, ...awaited.map(({ submitNs }) => submitNs));
+    const paused = current && cutter.turnIsFull && this.isPause(quietUntilNs - current.endNs);
+    if (paused) this.doneNs = current.endNs;
+    if (paused || settledNs === Infinity) this.finishCurrent(true);
+  }
+
+  private isPause(ns: number): boolean {
+    return ns > Math.max(PAUSE_NS, PAUSE_STEPS * this.cutter.pattern.turnNs);
   }
 
   /**

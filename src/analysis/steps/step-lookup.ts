@@ -6,9 +6,11 @@ import { lastBegun } from '../../model/thread-ranges.js';
 /** The kernel is in no range of the program's own, so it may be a helper's for any thread's step. */
 export const ANY_THREAD = -1;
 /** It is in a range that lies in no step, so only a step on its own thread can have it. */
-const OWN_THREAD = -2;
+export const OWN_THREAD = -2;
 /** How many steps that began later may be open around a kernel's own. */
 const LOOK_BACK = 64;
+/** Of those that have had steps. A server may start one for each request. */
+const MAX_THREADS = 1 << 16;
 
 /** The `serial` of the step around a kernel's range, or how to look for one. */
 export const stepKey = (range: Range | undefined): number =>
@@ -30,6 +32,7 @@ export class StepLookup<T extends Findable> {
   add(step: T): void {
     this.list.push(step);
     this.bySerial.set(step.serial, step);
+    if (this.threads.size === MAX_THREADS) this.threads.clear();
     this.threads.add(step.range.threadId | 0);
   }
 

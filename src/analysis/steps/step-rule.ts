@@ -58,8 +58,13 @@ function familiesOf(paths: readonly RangePath[], times: RangeTimes): Family[] {
 }
 
 /** Of the outermost ranges that repeat and hold a fair part of the kernel time, the most frequent. */
-function repeatingRange({ paths, processCount }: Ranges, times: RangeTimes): string | undefined {
+function repeatingRange(
+  { paths, processCount }: Ranges,
+  times: RangeTimes,
+  incumbent?: string,
+): string | undefined {
   const families = familiesOf(paths, times);
+  const votes = ({ name, count }: Family): number => (name === incumbent ? 2 * count : count);
   // Two epochs hold many steps, so what comes only twice is a last resort.
   for (const repeats of [3, 2]) {
     const covered = new Set<Family | undefined>();
@@ -71,18 +76,29 @@ function repeatingRange({ paths, processCount }: Ranges, times: RangeTimes): str
     const mostNs = families.reduce((most, { kernelNs }) => Math.max(most, kernelNs), 0);
     const [best] = outermost
       .filter(({ kernelNs }) => kernelNs >= mostNs / 10)
-      .sort((a, b) => b.count - a.count || b.kernelNs - a.kernelNs);
+      .sort((a, b) => votes(b) - votes(a) || b.kernelNs - a.kernelNs);
     if (best) return best.name;
   }
   return undefined;
 }
 
-/** The rule that the ranges read so far call for, if any. */
-function ruleOfRanges(ranges: Ranges, times: RangeTimes): StepRule | undefined {
+/**
+ * The rule that the ranges read so far call for, if any. A live session's `incumbent` gives way only
+ * to a range that is twice as frequent, or two that come by turns would replace each other for ever.
+ */
+export function ruleOfRanges(
+  ranges: Ranges,
+  times: RangeTimes,
+  incumbent?: string,
+): StepRule | undefined {
   if (ranges.anyMarkedStep) return { basis: 'marked', name: 'step', isStep: isMarkedStep };
-  const name = ranges.paths.length > 0 ? repeatingRange(ranges, times) : undefined;
+  const name = ranges.paths.length > 0 ? repeatingRange(ranges, times, incumbent) : undefined;
   if (name === undefined) return undefined;
   return { basis: 'range', name, isStep: (other) => other === name || unnumbered(other) === name };
+}
+
+export function namedRule(glob: string): StepRule {
+  return { basis: 'named', name: glob, isStep: compileGlob(glob) };
 }
 
 /** Throws unless a range's name matches, since no steps would pass for no slow steps. */
@@ -103,7 +119,7 @@ export async function guessStepRule(
   source: CaptureSource,
   { step, session, pid, rank }: Selection,
 ): Promise<StepRule | undefined> {
-  if (typeof step === 'string') return { basis: 'named', name: step, isStep: compileGlob(step) };
+  if (typeof step === 'string') return namedRule(step);
   const timeline = await Timeline.open(source, { session, pid, rank });
   const launches = new LaunchSample(timeline.scopes);
   const times = new RangeTimes(timeline.ranges);

@@ -3,14 +3,14 @@ import { ensure } from '../../base/maps.js';
 import { textKey } from '../../base/text-key.js';
 import { unnumbered } from '../../model/range-names.js';
 import type { Process } from '../../model/scopes.js';
-import type { Timeline } from '../../model/timeline.js';
+import type { TimelineView } from '../../model/timeline.js';
 import type { Analysis } from '../pass.js';
 import type { HeldEvents } from '../time-order/held-events.js';
 import type { Stretch, Sweep } from '../time-order/time-order.js';
 import { WorkKind } from '../time-order/work.js';
 import type { Part, PartNames } from './parts.js';
 import { PatternCutter } from './pattern-cutter.js';
-import { PatternSteps, RangeSteps, type ProcessSteps } from './process-steps.js';
+import { PatternSteps, RangeSteps, type AwaitedWork, type ProcessSteps } from './process-steps.js';
 import { StepBuilder, type StepRun } from './step-builder.js';
 import type { StepRule } from './step-rule.js';
 import { StepStatistics } from './step-statistics.js';
@@ -55,15 +55,16 @@ export type StepListener = (step: StepRun, names: PartNames) => void;
 
 export class Steps implements Sweep {
   private readonly builder: StepBuilder;
-  private readonly statistics: StepStatistics;
+  private statistics: StepStatistics;
   private readonly processes = new Map<Process, ProcessSteps>();
   /** What all steps so far are called, or null if they have nothing in common. */
   private name: string | null | undefined;
 
   constructor(
-    private readonly timeline: Timeline,
+    private readonly timeline: TimelineView,
     private readonly rule: StepRule | undefined,
     private readonly listener?: StepListener,
+    private readonly awaitedBy?: (process: Process) => readonly AwaitedWork[],
   ) {
     this.builder = new StepBuilder(timeline.scopes);
     this.statistics = new StepStatistics(this.builder.names);
@@ -91,7 +92,24 @@ export class Steps implements Sweep {
       if (work.kind[i] === +WorkKind.Copy) this.builder.addCopy(work, i);
       else steps.addKernel(work, i);
     }
-    for (const [{ session }, steps] of this.processes) steps.settle(settledNs(session));
+    for (const [process, steps] of this.processes)
+      steps.settle(settledNs(process.session), this.awaitedBy?.(process) ?? []);
+  }
+
+  /** For a live session, as are `restart` and `forget`. */
+  openSteps(): StepRun[] {
+    return [...this.processes.values()].flatMap((steps) => steps.openSteps());
+  }
+
+  /** Later statistics leave out the steps that have ended. */
+  restart(): void {
+    this.statistics = new StepStatistics(this.builder.names);
+  }
+
+  /** Finishes the steps of a process that has gone. */
+  forget(process: Process): void {
+    this.processes.get(process)?.settle(Infinity, []);
+    this.processes.delete(process);
   }
 
   finish(analysis: Analysis): void {

@@ -13,7 +13,7 @@ import { isZero, nsSince, wordsOf } from '../../format/words.js';
 import type { StepRange } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
 import { Timing, type Spans } from '../../model/spans.js';
-import type { Step, Timeline } from '../../model/timeline.js';
+import type { Step, TimelineView } from '../../model/timeline.js';
 import { ANY_THREAD, stepKey } from '../steps/step-lookup.js';
 import { CallRow, Effect, Host, RANGE_LABEL } from './host.js';
 import { Labels } from './labels.js';
@@ -46,7 +46,7 @@ export class HeldEvents {
   /** By kernel id: 1 more than its `WorkKind`. */
   private kinds = new Uint8Array(0);
 
-  constructor(private readonly timeline: Timeline) {
+  constructor(private readonly timeline: TimelineView) {
     this.labels = Labels.of(timeline.scopes);
   }
 

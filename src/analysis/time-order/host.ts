@@ -25,6 +25,8 @@ export const RANGE_LABEL = 1;
 /** A wait that more calls than this have followed is forgotten. */
 const LOOK_BACK = 64;
 const MAX_LOADS = 1 << 16;
+/** A live session keeps the last calls of this many threads, however long they have been quiet. */
+const QUIET_THREADS_KEPT = 1 << 10;
 
 export class HostThread {
   readonly calls = new TimedRows(CallRow.SIZE);
@@ -93,6 +95,17 @@ export class Host {
       this.thread(threadId).calls.append(calls);
       this.thread(threadId).ranges.append(ranges);
     }
+  }
+
+  /** Bounds a program that starts a thread for each request. */
+  forgetThreadsQuietSince(ns: number): void {
+    if (this.threads.size <= QUIET_THREADS_KEPT) return;
+    for (const [threadId, { calls, ranges }] of this.threads) {
+      const inRange = ranges.length > 0 && ranges.data[ranges.length - 1] !== NO_LABEL;
+      if (!inRange && !calls.hasBetween(ns, Infinity) && !ranges.hasBetween(ns, Infinity))
+        this.threads.delete(threadId);
+    }
+    this.last = undefined;
   }
 
   /** Forgets what lies before `ns`, and all but the latest `share` of each thread's rows. */

@@ -26,7 +26,7 @@ export class Labels {
   /** The labels of the steps' ranges, and of those seen inside them. */
   readonly rangesInSteps = new Set<number>();
   private readonly callsByText = new Map<string, number>();
-  private readonly callsById = new IdTable();
+  private callsById = new IdTable();
   private readonly rangesByText = new Map<string, number>();
   private readonly rangesByPath = new Map<RangePath, number>();
 
@@ -45,6 +45,11 @@ export class Labels {
     const label = ensure(this.callsByText, textKey(`${name}\0${site}`), add);
     this.callsById.set(index, nameId, stackId, label);
     return label;
+  }
+
+  /** Lets go of what it knows by the ids of processes, some of which have gone. */
+  forgetIds(): void {
+    this.callsById = new IdTable();
   }
 
   range(path: RangePath | undefined): number {

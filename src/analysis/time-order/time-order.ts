@@ -3,9 +3,10 @@
 // the older ones, and hands those on. test/bench/summary.js protects it.
 import { ensure } from '../../base/maps.js';
 import { sortByKey } from '../../base/sorted-order.js';
-import type { Session } from '../../model/scopes.js';
-import type { Step, Timeline } from '../../model/timeline.js';
+import type { Process, Session } from '../../model/scopes.js';
+import type { Step, TimelineView } from '../../model/timeline.js';
 import type { Analysis, Pass } from '../pass.js';
+import { OWN_THREAD } from '../steps/step-lookup.js';
 import { HeldEvents } from './held-events.js';
 import { LikelyLoads } from './likely-loads.js';
 
@@ -17,6 +18,9 @@ const MAX_WORK = 1 << 20;
 const MAX_HOST_ROWS = 1 << 20;
 /** In a session that holds no work, a step is taken to have no more kernels after this long. */
 const QUIET_NS = 10e9;
+/** A live session keeps a minute of calls to explain long gaps by, or a second if they are this many. */
+const FEW_HOST_ROWS = 1 << 16;
+const [LONG_MEMORY_NS, SHORT_MEMORY_NS] = [60e9, 1e9];
 
 /** The next stretch of time. */
 export interface Stretch {
@@ -59,10 +63,12 @@ export class TimeOrder implements Pass {
   private readonly sweeps: readonly Sweep[];
   private readonly sessions = new Map<Session, Progress>();
   private dueAt = 2 * WINDOW;
+  /** Of the latest `advance`. */
+  private advancedToNs = -Infinity;
 
   /** A slice that starts `midway` hands nothing on, since an earlier slice may overlap any of it. */
   constructor(
-    private readonly timeline: Timeline,
+    private readonly timeline: TimelineView,
     sweeps: readonly Sweep[],
     private readonly midway = false,
   ) {
@@ -100,6 +106,49 @@ export class TimeOrder implements Pass {
     for (const progress of this.sessions.values()) progress.settledNs = Infinity;
     this.handOn(Int32Array.from({ length: this.held.work.count }, (_, row) => row));
     this.held.work.count = 0;
+  }
+
+  /**
+   * For a live session, of which all work that starts up to `horizonNs` has come: hands that on, with
+   * all of the processes that are `gone`, and forgets those.
+   */
+  advance(horizonNs: number, gone: ReadonlySet<Process>): void {
+    const { held } = this;
+    const { work } = held;
+    const { queues } = this.timeline.scopes;
+    const order = new Int32Array(work.count);
+    const kept: number[] = [];
+    let [count, settledNs] = [0, horizonNs];
+    for (let row = 0; row < work.count; row++) {
+      const isDue = work.startNs[row] <= horizonNs;
+      if (isDue || (gone.size > 0 && gone.has(queues[work.queue[row]].process)))
+        order[count++] = row;
+      else {
+        kept.push(row);
+        if (work.submitNs[row] < settledNs) settledNs = work.submitNs[row];
+      }
+    }
+    for (const progress of this.sessions.values()) progress.settledNs = settledNs;
+    this.handOn(order.subarray(0, count));
+    work.keep(kept, work.count);
+    this.advancedToNs = horizonNs;
+
+    for (const process of gone) held.hosts.delete(process);
+    if (gone.size > 0) held.labels.forgetIds();
+    const fromNs = settledNs - (held.hostRows > FEW_HOST_ROWS ? SHORT_MEMORY_NS : LONG_MEMORY_NS);
+    held.hostRows = 0;
+    for (const host of held.hosts.values()) {
+      host.forget(fromNs, 1);
+      host.forgetThreadsQuietSince(settledNs - SHORT_MEMORY_NS);
+      held.hostRows += host.rowCount;
+    }
+  }
+
+  /** For a live session: other ranges are the steps, from the work that is still held on. */
+  findStepsAgain(): void {
+    const { work } = this.held;
+    this.held.steps = this.timeline.ranges.findStepsAgain(this.advancedToNs);
+    for (let row = 0; row < work.count; row++) if (work.step[row] >= 0) work.step[row] = OWN_THREAD;
   }
 
   private progressOf(session: Session): Progress {

@@ -1,0 +1,53 @@
+import type { Device, Scopes } from '../../model/scopes.js';
+import type { TimingSource } from '../../model/symbols.js';
+import { ByLane } from '../time-order/by-lane.js';
+import type { Stretch, Sweep } from '../time-order/time-order.js';
+import { WorkKind } from '../time-order/work.js';
+
+/** The kernels of one device that were timed one way. */
+export interface BusyLane {
+  identity: Device;
+  source: TimingSource;
+  count: number;
+  /** The length of their union, and where it ends. */
+  busyNs: number;
+  reachNs: number;
+}
+
+/** A lane's figures at some moment. */
+export type BusyMark = Map<BusyLane, Pick<BusyLane, 'count' | 'busyNs'>>;
+
+/** Each device's busy time as a running total, which `Activity` has only once it has finished. */
+export class BusyLanes implements Sweep {
+  private readonly lanes: ByLane<BusyLane>;
+
+  constructor(scopes: Scopes) {
+    this.lanes = new ByLane(scopes, (identity, source) => {
+      return { identity, source, count: 0, busyNs: 0, reachNs: -Infinity };
+    });
+  }
+
+  take({ held, order }: Stretch): void {
+    const { startNs, endNs, kind, queue } = held.work;
+    for (const i of order) {
+      if (kind[i] === +WorkKind.Copy) continue;
+      const lane = this.lanes.ofQueue(queue[i]);
+      lane.count++;
+      if (endNs[i] <= lane.reachNs) continue;
+      lane.busyNs += endNs[i] - Math.max(startNs[i], lane.reachNs);
+      lane.reachNs = endNs[i];
+    }
+  }
+
+  mark(): BusyMark {
+    return new Map(this.lanes.all().map((lane) => [lane, { ...lane }]));
+  }
+
+  /** What each lane has done after `mark`, or in all. */
+  since(mark?: BusyMark): BusyLane[] {
+    return this.lanes.all().map((lane) => {
+      const { count = 0, busyNs = 0 } = mark?.get(lane) ?? {};
+      return { ...lane, count: lane.count - count, busyNs: lane.busyNs - busyNs };
+    });
+  }
+}

@@ -1,0 +1,79 @@
+// A minute or so of a live session. Findings are drawn from one period at a time, so that they are
+// about the present, and so that the passes behind them take bounded memory.
+import { decodeRecords } from '../../format/record-codec.js';
+import type { Process } from '../../model/scopes.js';
+import type { Step, TimelineView } from '../../model/timeline.js';
+import { Commands } from '../findings/commands.js';
+import { findingsOf } from '../findings/findings.js';
+import type { Idle } from '../idle/idle.js';
+import { Kernels } from '../kernels.js';
+import { Overlap } from '../overlap.js';
+import { summaries, type Analysis } from '../pass.js';
+import { Ranks } from '../ranks.js';
+import type { Steps } from '../steps/steps.js';
+import type { Stretch, Sweep } from '../time-order/time-order.js';
+import type { BusyLanes, BusyMark } from './busy-lanes.js';
+import type { LiveMemory } from './live-memory.js';
+
+/** The sweeps that go on from one period to the next. */
+export interface LastingSweeps {
+  steps: Steps;
+  idle: Idle;
+  busy: BusyLanes;
+}
+
+export class Period implements Sweep {
+  /** How many steps have ended in it; how many kernels were in those, and how many in all. */
+  stepCount = 0;
+  kernelsInSteps = 0;
+  kernelCount = 0;
+  private readonly kernels: Kernels;
+  private readonly sweeps: Sweep[];
+  private readonly busyBefore: BusyMark;
+  private readonly leftOut = { filtered: 0, skipped: 0, dropped: 0 };
+
+  constructor(
+    private readonly timeline: TimelineView,
+    private readonly lasting: LastingSweeps,
+    readonly startNs: number,
+  ) {
+    const { scopes } = timeline;
+    const steadyFromNs = (process: Process): number => lasting.steps.steadyFromNs(process);
+    this.kernels = new Kernels(scopes);
+    this.sweeps = [new Overlap(scopes, steadyFromNs), new Ranks(scopes)];
+    this.busyBefore = lasting.busy.mark();
+  }
+
+  add({ chunk, kernels }: Step): void {
+    for (let i = 0; kernels && i < kernels.count; i++) this.kernels.addOne(kernels, i);
+    if (chunk.type === 'dispatch-events') this.leftOut.dropped += chunk.droppedRecords;
+    if (chunk.type !== 'dispatch-counts') return;
+    for (const { filtered, skipped } of decodeRecords(chunk.type, chunk.payload)) {
+      this.leftOut.filtered += Number(filtered);
+      this.leftOut.skipped += Number(skipped);
+    }
+  }
+
+  take(stretch: Stretch): void {
+    this.kernelCount += stretch.order.length;
+    for (const sweep of this.sweeps) sweep.take(stretch);
+  }
+
+  /** The parts of an analysis that findings are drawn from, and those. The period goes on. */
+  analyze(nowNs: number, memory?: LiveMemory): Analysis {
+    const { steps, idle, busy } = this.lasting;
+    const spanNs = nowNs - this.startNs;
+    const devices = busy.since(this.busyBefore).map(({ identity, source, count, busyNs }) => {
+      const times = { count, busyNs, spanNs, idleNs: Math.max(0, Math.round(spanNs - busyNs)) };
+      return { summary: { ...identity, source, ...times }, identity, aligned: true };
+    });
+    const kernels = summaries(this.kernels.ranked());
+    const summary = { dispatches: this.leftOut, kernels };
+    const analysis = { summary, devices } as unknown as Analysis;
+    for (const sweep of [steps, idle, ...this.sweeps]) sweep.finish?.(analysis);
+    analysis.summary.leaks = memory?.leaks(analysis.summary.steps) ?? [];
+    const commands = new Commands([], undefined);
+    analysis.summary.findings = findingsOf(analysis, this.timeline.selector, commands);
+    return analysis;
+  }
+}
