@@ -13,6 +13,7 @@ export type { ProfilingOptions } from './record/session/options.js';
 export type { EndOptions, Session } from './record/session/session.js';
 export type { DispatchAccount, Problem, SessionResult } from './model/problems.js';
 
+export type { ControlAction, ControlOptions } from './record/program/control-recorder.js';
 export type { ProgramResult, RecordProgramOptions } from './record/program/record-program.js';
 
 export type {

@@ -87,6 +87,7 @@ enum class Request : uint32_t {
   kFlush = 2,
   kEnd = 3,
   kDump = 4,
+  kStatus = 5,
 };
 
 enum class StatusCode : uint32_t {

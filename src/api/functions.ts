@@ -2,6 +2,7 @@
 // file because every module adds half a millisecond to `import 'halprof'` (test/bench/start-up.js).
 import type { Writable } from 'node:stream';
 import { invalid } from '../base/errors.js';
+import type { ControlAction, ControlOptions } from '../record/program/control-recorder.js';
 import type { ProgramResult, RecordProgramOptions } from '../record/program/record-program.js';
 import type { DeviceHandle, Producer } from '../record/recorder/producer.js';
 import type { Device, DeviceOptions } from '../record/session/device.js';
@@ -45,6 +46,17 @@ export async function openSharedDevice(handle: DeviceHandle): Promise<Producer> 
  */
 export async function recordProgram(options: RecordProgramOptions): Promise<ProgramResult> {
   return lazy.recordProgram().recordProgram(options);
+}
+
+/**
+ * Asks a recorder in another process to start, stop or dump, as `halprof control` does. Resolves once
+ * that is done, with the file concerned if there is one.
+ */
+export async function controlRecorder(
+  action: ControlAction,
+  options?: ControlOptions,
+): Promise<string | null> {
+  return lazy.control().controlRecorder(action, options);
 }
 
 /** Writes a `.halprof` file. Successive sessions on one sink follow each other in the file. */

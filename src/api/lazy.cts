@@ -8,6 +8,7 @@ import type * as FlightRecorder from '../record/sinks/flight-recorder.js';
 import type * as Memory from '../record/sinks/memory.js';
 import type * as Stream from '../record/sinks/stream.js';
 import type * as Tee from '../record/sinks/tee.js';
+import type * as Control from '../record/program/control-recorder.js';
 import type * as Producer from '../record/recorder/producer.js';
 import type * as Program from '../record/program/record-program.js';
 import type * as Page from '../report/page.js';
@@ -16,6 +17,7 @@ import type * as Statistics from './statistics-sink.js';
 
 export = {
   capture: () => require('./capture.js') as typeof Capture,
+  control: () => require('../record/program/control-recorder.js') as typeof Control,
   device: () => require('../record/session/device.js') as typeof Device,
   diff: () => require('../analysis/diff/diff.js') as typeof Diff,
   fileSink: () => require('../record/sinks/file.js') as typeof File,

@@ -3,7 +3,8 @@ import type { Command } from './command.js';
 /** Every command, in the order that help lists them. Only the one that runs is loaded. */
 export const COMMANDS: Record<string, [about: string, () => Promise<{ command: Command }>]> = {
   record: ['Run a ROCm program and capture what its GPUs do', () => import('./record.js')],
-  control: ['Start, stop or dump a running recorder', () => import('./control.js')],
+  control: ['Start, stop, dump or ask a running recorder', () => import('./control.js')],
+  top: ['Watch a program that is being recorded', () => import('./top.js')],
   summary: [
     'Say whether a capture is complete, and where its time went',
     () => import('./summary.js'),

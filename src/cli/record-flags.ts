@@ -1,13 +1,15 @@
 import { invalid } from '../base/errors.js';
 import { unknownChoice } from '../base/near-miss.js';
 import { FAMILY } from '../format/generated/layouts.js';
+import type { MonitorSettings } from '../integrations/live/monitored-files.js';
+import type { MetricsAddress } from '../integrations/prometheus/server.js';
 import type { Family } from '../record/recorder/gate.js';
 import type { FileSettings } from '../record/program/capture-files.js';
 import type { RecordSettings } from '../record/program/session-schedule.js';
 import { DEFAULT_FAMILIES } from '../record/program/supervise.js';
 import { type FlagValues } from './command.js';
 import { complain } from './streams.js';
-import { durationNs, wholeNumber } from './values.js';
+import { address, durationNs, wholeNumber } from './values.js';
 
 /** A timer of Node's cannot wait much longer. */
 const MAX_TIME_MS = 24 * 24 * 3600_000;
@@ -35,13 +37,24 @@ export const FLAGS = {
     value: 'MIB',
     help: 'Keep the newest MIB in memory; write them on request, or if the command fails',
   },
+  'dump-above': {
+    value: 'TIME',
+    help: 'Write the flight recorder when a step takes longer than this',
+  },
+  metrics: {
+    value: '[HOST:]PORT',
+    help: 'Serve Prometheus metrics; on 127.0.0.1 unless HOST is given',
+  },
+  step: { value: 'GLOB', help: 'The ranges that are steps, for --dump-above, --metrics and top' },
   'no-stacks': { help: 'Take no call stacks, so that leaks and waits have no site' },
   'no-preload': {
     help: 'Leave LD_PRELOAD alone, and do without ROCTx ranges, and perhaps HIP calls',
   },
 } as const;
 
-export type Settings = RecordSettings & FileSettings & { strict: boolean };
+export type Settings = RecordSettings &
+  FileSettings &
+  MonitorSettings & { strict: boolean; metrics?: MetricsAddress };
 
 function familiesIn(list: string | undefined): Family[] {
   return (list?.split(',') ?? DEFAULT_FAMILIES).map((name) => {
@@ -58,7 +71,8 @@ function timeMs(flag: string, text: string | undefined): number | undefined {
 }
 
 export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolean): Settings {
-  const { output, filter, listen } = flags;
+  const { output, filter, listen, step } = flags;
+  const dumpAboveNs = durationNs('dump-above', flags['dump-above']);
   const flightMib = wholeNumber('flight-recorder', flags['flight-recorder']);
   const bufferMib = wholeNumber('buffer', flags.buffer);
   const rotateMib = wholeNumber('rotate', flags.rotate);
@@ -81,6 +95,12 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
     [
       rotateMib && flightMib,
       '--rotate writes everything, and --flight-recorder only dumps: choose one',
+    ],
+    [dumpAboveNs === 0, '--dump-above must be more than 0'],
+    [dumpAboveNs && !flightMib, '--dump-above needs --flight-recorder MIB, which is what it dumps'],
+    [
+      step !== undefined && !(dumpAboveNs ?? flags.metrics ?? listen),
+      '--step is for --dump-above, --metrics or --listen: for a file, give it to summary',
     ],
     [maxFiles === 0, '--max-files must be at least 1'],
     [
@@ -106,6 +126,9 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
     compress: !flags['no-compress'],
     rotateBytes: rotateMib && rotateMib * 2 ** 20,
     maxFiles,
+    step,
+    dumpAboveNs,
+    metrics: address('metrics', flags.metrics),
     flightBytes: flightMib && flightMib * 2 ** 20,
     strict: Boolean(flags.strict),
     notify: complain,

@@ -2,6 +2,7 @@ import { addon } from '../record/native/addon.js';
 import { CaptureFiles } from '../record/program/capture-files.js';
 import { readInheritance, type Inheritance } from '../record/program/inheritance.js';
 import { LaunchError } from '../record/program/program.js';
+import type { Destination } from '../record/program/session-schedule.js';
 import { SignalRelay } from '../record/program/signal-relay.js';
 import { StandInLauncher } from '../record/program/stand-in-launcher.js';
 import { recordCommand, recordListening } from '../record/program/supervise.js';
@@ -13,7 +14,7 @@ import { complain } from './streams.js';
 async function run(
   command: string[],
   settings: Settings,
-  files: CaptureFiles,
+  files: Destination,
   inherited: Inheritance,
 ): Promise<number> {
   // Messages need standard error, and `-o /dev/fd/N` may need any other descriptor later.
@@ -34,13 +35,31 @@ async function run(
 
 async function listen(
   settings: Settings,
-  files: CaptureFiles,
+  files: Destination,
   inherited: Inheritance,
 ): Promise<number> {
   const { stop } = new SignalRelay(inherited.ignoredSignals);
   const { result, failure, connected } = await recordListening(settings, files, stop);
   if (failure) return 2;
   return (settings.strict && !result?.complete) || (result && !connected) ? 1 : 0;
+}
+
+/** Adds the live analysis to `files`, if anything can ask for it, and starts to serve its metrics. */
+async function monitored(
+  files: CaptureFiles,
+  settings: Settings,
+): Promise<{ destination: Destination; server?: { close(): void } }> {
+  if (!(settings.metrics ?? settings.dumpAboveNs ?? settings.listen)) return { destination: files };
+  const { MonitoredFiles } = await import('../integrations/live/monitored-files.js');
+  const destination = new MonitoredFiles(files, settings);
+  if (!settings.metrics) return { destination };
+  const { PrometheusMetrics } = await import('../integrations/prometheus/metrics.js');
+  const { serveMetrics } = await import('../integrations/prometheus/server.js');
+  const metrics = new PrometheusMetrics();
+  destination.monitor.listeners.push(metrics);
+  const server = await serveMetrics(settings.metrics, () => metrics.text(destination.monitor));
+  complain(`serving metrics at ${server.url}`);
+  return { destination, server };
 }
 
 export const command = defineCommand({
@@ -56,13 +75,15 @@ export const command = defineCommand({
     addon(); // Throws if this system cannot record.
     const inherited = readInheritance();
     const files = new CaptureFiles(settings);
+    const { destination, server } = await monitored(files, settings);
     let status = 2;
     try {
       status = await (operands.length > 0
-        ? run(operands, settings, files, inherited)
-        : listen(settings, files, inherited));
+        ? run(operands, settings, destination, inherited)
+        : listen(settings, destination, inherited));
       return status;
     } finally {
+      server?.close();
       if (files.stuck) addon().launch.exitNow(status);
     }
   },

@@ -51,3 +51,15 @@ export function durationNs(flag: string, text: string | undefined): number | und
   const match = parse(flag, text, pattern, 'a time such as 250ms or 1.5s');
   return match && Math.round(Number(match[1]) * NS_PER_UNIT[match[2] ?? 's']);
 }
+
+/** An IPv6 host is in brackets. With no host it is the loopback address. */
+export function address(
+  flag: string,
+  text: string | undefined,
+): { host: string; port: number } | undefined {
+  const pattern = /^(?:(?:\[([^\]]+)\]|([^:/[\]]*)):)?(\d{1,5})$/;
+  const match = parse(flag, text, pattern, 'PORT or HOST:PORT, such as 9400');
+  if (match && Number(match[3]) > 65535)
+    throw invalid(`--${flag}: a port is 65535 at most, not ${match[3]}`);
+  return match && { host: match[1] || match[2] || '127.0.0.1', port: Number(match[3]) };
+}

@@ -66,14 +66,15 @@ function requireApt(name) {
  * system lacks, laid out as under `/`.
  * @param {string} name
  * @param {string[]} packages As apt-get takes them, such as `libhsa-runtime64-1=5.2.3*`.
+ * @param {{ dependencies?: boolean }} [options] False takes only `packages`.
  */
-export function debianRoot(name, packages) {
+export function debianRoot(name, packages, { dependencies = true } = {}) {
   return cached(name, packages.join(' '), (folder) => {
     requireApt(name);
     console.error(`Unpacking ${packages.join(' ')} into .tools/${name}`);
     const state = path.join(folder, 'apt');
     const apt = new PrivateApt(state);
-    apt.downloadWithDependencies(packages);
+    if (dependencies) apt.downloadWithDependencies(packages);
     apt.get('download', ...packages); // Those that the system already has.
     for (const file of apt.downloaded()) run('dpkg', ['-x', file, folder]);
     fs.rmSync(state, { recursive: true });

@@ -2471,8 +2471,8 @@ validate33.errors = vErrors;
 return errors === 0;
 }
 
-export const validateEndOptions = validate34;
-const schema62 = {"type":"object","additionalProperties":false,"properties":{"timeoutMs":{"$ref":"#/$defs/Milliseconds"}}};
+export const validateControlOptions = validate34;
+const schema62 = {"type":"object","additionalProperties":false,"properties":{"socket":{"type":"string"},"timeoutMs":{"$ref":"#/$defs/Milliseconds"}}};
 
 function validate34(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -2481,33 +2481,52 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(key0 === "timeoutMs")){
+if(!((key0 === "socket") || (key0 === "timeoutMs"))){
 validate34.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema62,data}];
 return false;
 break;
 }
 }
 if(_errs1 === errors){
+if(data.socket !== undefined){
+let data0 = data.socket;
+const _errs2 = errors;
+if(typeof data0 !== "string"){
+validate34.errors = [{instancePath:instancePath+"/socket",schemaPath:"#/properties/socket/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema62.properties.socket.type,parentSchema:schema62.properties.socket,data:data0}];
+return false;
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
 if(data.timeoutMs !== undefined){
-let data0 = data.timeoutMs;
-const _errs3 = errors;
-if(errors === _errs3){
-if((typeof data0 == "number") && (isFinite(data0))){
-if(data0 > 2147483647 || isNaN(data0)){
-validate34.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data0}];
+let data1 = data.timeoutMs;
+const _errs4 = errors;
+const _errs5 = errors;
+if(errors === _errs5){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 > 2147483647 || isNaN(data1)){
+validate34.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data1}];
 return false;
 }
 else {
-if(data0 < 0 || isNaN(data0)){
-validate34.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data0}];
+if(data1 < 0 || isNaN(data1)){
+validate34.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data1}];
 return false;
 }
 }
 }
 else {
-validate34.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data0}];
+validate34.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data1}];
 return false;
 }
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
 }
 }
 }
@@ -2521,8 +2540,8 @@ validate34.errors = vErrors;
 return errors === 0;
 }
 
-export const validateRecorderOptions = validate35;
-const schema64 = {"type":"object","additionalProperties":false,"properties":{"device":{"type":["integer","null"],"minimum":0,"maximum":4294967294},"queue":{"$ref":"#/$defs/Ordinal"},"affinity":{"$ref":"#/$defs/Uint64"}}};
+export const validateOpenTelemetryOptions = validate35;
+const schema64 = {"type":"object","additionalProperties":false,"properties":{"step":{"type":"string"}}};
 
 function validate35(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -2531,8 +2550,93 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(((key0 === "device") || (key0 === "queue")) || (key0 === "affinity"))){
+if(!(key0 === "step")){
 validate35.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema64,data}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.step !== undefined){
+let data0 = data.step;
+if(typeof data0 !== "string"){
+validate35.errors = [{instancePath:instancePath+"/step",schemaPath:"#/properties/step/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema64.properties.step.type,parentSchema:schema64.properties.step,data:data0}];
+return false;
+}
+}
+}
+}
+else {
+validate35.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema64.type,parentSchema:schema64,data}];
+return false;
+}
+}
+validate35.errors = vErrors;
+return errors === 0;
+}
+
+export const validateEndOptions = validate36;
+const schema65 = {"type":"object","additionalProperties":false,"properties":{"timeoutMs":{"$ref":"#/$defs/Milliseconds"}}};
+
+function validate36(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "timeoutMs")){
+validate36.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema65,data}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.timeoutMs !== undefined){
+let data0 = data.timeoutMs;
+const _errs3 = errors;
+if(errors === _errs3){
+if((typeof data0 == "number") && (isFinite(data0))){
+if(data0 > 2147483647 || isNaN(data0)){
+validate36.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2147483647},message:"must be <= 2147483647",schema:2147483647,parentSchema:schema29,data:data0}];
+return false;
+}
+else {
+if(data0 < 0 || isNaN(data0)){
+validate36.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema29,data:data0}];
+return false;
+}
+}
+}
+else {
+validate36.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/$defs/Milliseconds/type",keyword:"type",params:{type: "number"},message:"must be number",schema:schema29.type,parentSchema:schema29,data:data0}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate36.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema65.type,parentSchema:schema65,data}];
+return false;
+}
+}
+validate36.errors = vErrors;
+return errors === 0;
+}
+
+export const validateRecorderOptions = validate37;
+const schema67 = {"type":"object","additionalProperties":false,"properties":{"device":{"type":["integer","null"],"minimum":0,"maximum":4294967294},"queue":{"$ref":"#/$defs/Ordinal"},"affinity":{"$ref":"#/$defs/Uint64"}}};
+
+function validate37(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(((key0 === "device") || (key0 === "queue")) || (key0 === "affinity"))){
+validate37.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema67,data}];
 return false;
 break;
 }
@@ -2542,18 +2646,18 @@ if(data.device !== undefined){
 let data0 = data.device;
 const _errs2 = errors;
 if((!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))) && (data0 !== null)){
-validate35.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/type",keyword:"type",params:{type: schema64.properties.device.type},message:"must be integer,null",schema:schema64.properties.device.type,parentSchema:schema64.properties.device,data:data0}];
+validate37.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/type",keyword:"type",params:{type: schema67.properties.device.type},message:"must be integer,null",schema:schema67.properties.device.type,parentSchema:schema67.properties.device,data:data0}];
 return false;
 }
 if(errors === _errs2){
 if((typeof data0 == "number") && (isFinite(data0))){
 if(data0 > 4294967294 || isNaN(data0)){
-validate35.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema64.properties.device,data:data0}];
+validate37.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema67.properties.device,data:data0}];
 return false;
 }
 else {
 if(data0 < 0 || isNaN(data0)){
-validate35.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema64.properties.device,data:data0}];
+validate37.errors = [{instancePath:instancePath+"/device",schemaPath:"#/properties/device/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema67.properties.device,data:data0}];
 return false;
 }
 }
@@ -2570,18 +2674,18 @@ let data1 = data.queue;
 const _errs4 = errors;
 const _errs5 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate35.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data1}];
+validate37.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data1}];
 return false;
 }
 if(errors === _errs5){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 > 4294967294 || isNaN(data1)){
-validate35.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data1}];
+validate37.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data1}];
 return false;
 }
 else {
 if(data1 < 0 || isNaN(data1)){
-validate35.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data1}];
+validate37.errors = [{instancePath:instancePath+"/queue",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data1}];
 return false;
 }
 }
@@ -2605,34 +2709,34 @@ var valid0 = true;
 }
 }
 else {
-validate35.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema64.type,parentSchema:schema64,data}];
+validate37.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema67.type,parentSchema:schema67,data}];
 return false;
 }
 }
-validate35.errors = vErrors;
+validate37.errors = vErrors;
 return errors === 0;
 }
 
-export const validatePhysicalDeviceOptions = validate36;
-const schema67 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"uuid":{"type":"string","pattern":"^[0-9a-fA-F]{32}$","description":"32 hex digits"},"pciAddress":{"type":"string","pattern":"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$","description":"an address such as 0000:c3:00.0"},"tickFrequencyHz":{"type":"integer","minimum":1,"maximum":9007199254740991}},"required":["name"]};
+export const validatePhysicalDeviceOptions = validate38;
+const schema70 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"uuid":{"type":"string","pattern":"^[0-9a-fA-F]{32}$","description":"32 hex digits"},"pciAddress":{"type":"string","pattern":"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$","description":"an address such as 0000:c3:00.0"},"tickFrequencyHz":{"type":"integer","minimum":1,"maximum":9007199254740991}},"required":["name"]};
 const pattern14 = new RegExp("^[0-9a-fA-F]{32}$", "u");
 const pattern15 = new RegExp("^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$", "u");
 
-function validate36(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate38(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((data.name === undefined) && (missing0 = "name")){
-validate36.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema67.required,parentSchema:schema67,data}];
+validate38.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema70.required,parentSchema:schema70,data}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "name") || (key0 === "uuid")) || (key0 === "pciAddress")) || (key0 === "tickFrequencyHz"))){
-validate36.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema67,data}];
+validate38.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema70,data}];
 return false;
 break;
 }
@@ -2645,12 +2749,12 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(typeof data0 === "string"){
 if(!pattern1.test(data0)){
-validate36.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
+validate38.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
 return false;
 }
 }
 else {
-validate36.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
+validate38.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
 return false;
 }
 }
@@ -2666,12 +2770,12 @@ const _errs5 = errors;
 if(errors === _errs5){
 if(typeof data1 === "string"){
 if(!pattern14.test(data1)){
-validate36.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/pattern",keyword:"pattern",params:{pattern: "^[0-9a-fA-F]{32}$"},message:"must match pattern \""+"^[0-9a-fA-F]{32}$"+"\"",schema:"^[0-9a-fA-F]{32}$",parentSchema:schema67.properties.uuid,data:data1}];
+validate38.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/pattern",keyword:"pattern",params:{pattern: "^[0-9a-fA-F]{32}$"},message:"must match pattern \""+"^[0-9a-fA-F]{32}$"+"\"",schema:"^[0-9a-fA-F]{32}$",parentSchema:schema70.properties.uuid,data:data1}];
 return false;
 }
 }
 else {
-validate36.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema67.properties.uuid.type,parentSchema:schema67.properties.uuid,data:data1}];
+validate38.errors = [{instancePath:instancePath+"/uuid",schemaPath:"#/properties/uuid/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema70.properties.uuid.type,parentSchema:schema70.properties.uuid,data:data1}];
 return false;
 }
 }
@@ -2687,12 +2791,12 @@ const _errs7 = errors;
 if(errors === _errs7){
 if(typeof data2 === "string"){
 if(!pattern15.test(data2)){
-validate36.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"},message:"must match pattern \""+"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"+"\"",schema:"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$",parentSchema:schema67.properties.pciAddress,data:data2}];
+validate38.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"},message:"must match pattern \""+"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$"+"\"",schema:"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$",parentSchema:schema70.properties.pciAddress,data:data2}];
 return false;
 }
 }
 else {
-validate36.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema67.properties.pciAddress.type,parentSchema:schema67.properties.pciAddress,data:data2}];
+validate38.errors = [{instancePath:instancePath+"/pciAddress",schemaPath:"#/properties/pciAddress/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema70.properties.pciAddress.type,parentSchema:schema70.properties.pciAddress,data:data2}];
 return false;
 }
 }
@@ -2706,18 +2810,18 @@ if(data.tickFrequencyHz !== undefined){
 let data3 = data.tickFrequencyHz;
 const _errs9 = errors;
 if(!(((typeof data3 == "number") && (!(data3 % 1) && !isNaN(data3))) && (isFinite(data3)))){
-validate36.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema67.properties.tickFrequencyHz.type,parentSchema:schema67.properties.tickFrequencyHz,data:data3}];
+validate38.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema70.properties.tickFrequencyHz.type,parentSchema:schema70.properties.tickFrequencyHz,data:data3}];
 return false;
 }
 if(errors === _errs9){
 if((typeof data3 == "number") && (isFinite(data3))){
 if(data3 > 9007199254740991 || isNaN(data3)){
-validate36.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema67.properties.tickFrequencyHz,data:data3}];
+validate38.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema70.properties.tickFrequencyHz,data:data3}];
 return false;
 }
 else {
 if(data3 < 1 || isNaN(data3)){
-validate36.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema67.properties.tickFrequencyHz,data:data3}];
+validate38.errors = [{instancePath:instancePath+"/tickFrequencyHz",schemaPath:"#/properties/tickFrequencyHz/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema70.properties.tickFrequencyHz,data:data3}];
 return false;
 }
 }
@@ -2735,32 +2839,32 @@ var valid0 = true;
 }
 }
 else {
-validate36.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema67.type,parentSchema:schema67,data}];
+validate38.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema70.type,parentSchema:schema70,data}];
 return false;
 }
 }
-validate36.errors = vErrors;
+validate38.errors = vErrors;
 return errors === 0;
 }
 
-export const validateExecutableOptions = validate37;
-const schema69 = {"type":"object","additionalProperties":false,"properties":{"name":{"type":"string"},"functions":{"type":"array","items":{"type":["string","object"],"additionalProperties":false,"required":["name"],"properties":{"name":{"type":"string"},"workgroupSize":{"$ref":"#/$defs/Triple"},"constantCount":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"parameterCount":{"$ref":"#/$defs/Uint32"}}}},"codeObject":{"description":"A Uint8Array."},"loads":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"device":{"$ref":"#/$defs/Ordinal"},"loadDelta":{"description":"A signed 64-bit integer."},"loadSize":{"$ref":"#/$defs/Uint64"}},"required":["device"]}}},"required":["functions"]};
+export const validateExecutableOptions = validate39;
+const schema72 = {"type":"object","additionalProperties":false,"properties":{"name":{"type":"string"},"functions":{"type":"array","items":{"type":["string","object"],"additionalProperties":false,"required":["name"],"properties":{"name":{"type":"string"},"workgroupSize":{"$ref":"#/$defs/Triple"},"constantCount":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"parameterCount":{"$ref":"#/$defs/Uint32"}}}},"codeObject":{"description":"A Uint8Array."},"loads":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"device":{"$ref":"#/$defs/Ordinal"},"loadDelta":{"description":"A signed 64-bit integer."},"loadSize":{"$ref":"#/$defs/Uint64"}},"required":["device"]}}},"required":["functions"]};
 
-function validate37(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate39(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((data.functions === undefined) && (missing0 = "functions")){
-validate37.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema69.required,parentSchema:schema69,data}];
+validate39.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema72.required,parentSchema:schema72,data}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "name") || (key0 === "functions")) || (key0 === "codeObject")) || (key0 === "loads"))){
-validate37.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema69,data}];
+validate39.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema72,data}];
 return false;
 break;
 }
@@ -2770,7 +2874,7 @@ if(data.name !== undefined){
 let data0 = data.name;
 const _errs2 = errors;
 if(typeof data0 !== "string"){
-validate37.errors = [{instancePath:instancePath+"/name",schemaPath:"#/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema69.properties.name.type,parentSchema:schema69.properties.name,data:data0}];
+validate39.errors = [{instancePath:instancePath+"/name",schemaPath:"#/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema72.properties.name.type,parentSchema:schema72.properties.name,data:data0}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -2790,21 +2894,21 @@ for(let i0=0; i0<len0; i0++){
 let data2 = data1[i0];
 const _errs6 = errors;
 if((typeof data2 !== "string") && (!(data2 && typeof data2 == "object" && !Array.isArray(data2)))){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/type",keyword:"type",params:{type: schema69.properties.functions.items.type},message:"must be string,object",schema:schema69.properties.functions.items.type,parentSchema:schema69.properties.functions.items,data:data2}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/type",keyword:"type",params:{type: schema72.properties.functions.items.type},message:"must be string,object",schema:schema72.properties.functions.items.type,parentSchema:schema72.properties.functions.items,data:data2}];
 return false;
 }
 if(errors === _errs6){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
 if((data2.name === undefined) && (missing1 = "name")){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'",schema:schema69.properties.functions.items.required,parentSchema:schema69.properties.functions.items,data:data2}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'",schema:schema72.properties.functions.items.required,parentSchema:schema72.properties.functions.items,data:data2}];
 return false;
 }
 else {
 const _errs8 = errors;
 for(const key1 in data2){
 if(!(((((key1 === "name") || (key1 === "workgroupSize")) || (key1 === "constantCount")) || (key1 === "bindingCount")) || (key1 === "parameterCount"))){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema69.properties.functions.items,data:data2}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0,schemaPath:"#/properties/functions/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema72.properties.functions.items,data:data2}];
 return false;
 break;
 }
@@ -2814,7 +2918,7 @@ if(data2.name !== undefined){
 let data3 = data2.name;
 const _errs9 = errors;
 if(typeof data3 !== "string"){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/name",schemaPath:"#/properties/functions/items/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema69.properties.functions.items.properties.name.type,parentSchema:schema69.properties.functions.items.properties.name,data:data3}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/name",schemaPath:"#/properties/functions/items/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema72.properties.functions.items.properties.name.type,parentSchema:schema72.properties.functions.items.properties.name,data:data3}];
 return false;
 }
 var valid2 = _errs9 === errors;
@@ -2840,18 +2944,18 @@ let data5 = data2.constantCount;
 const _errs12 = errors;
 const _errs13 = errors;
 if(!(((typeof data5 == "number") && (!(data5 % 1) && !isNaN(data5))) && (isFinite(data5)))){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data5}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data5}];
 return false;
 }
 if(errors === _errs13){
 if((typeof data5 == "number") && (isFinite(data5))){
 if(data5 > 4294967295 || isNaN(data5)){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data5}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data5}];
 return false;
 }
 else {
 if(data5 < 0 || isNaN(data5)){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data5}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/constantCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data5}];
 return false;
 }
 }
@@ -2868,18 +2972,18 @@ let data6 = data2.bindingCount;
 const _errs15 = errors;
 const _errs16 = errors;
 if(!(((typeof data6 == "number") && (!(data6 % 1) && !isNaN(data6))) && (isFinite(data6)))){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data6}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data6}];
 return false;
 }
 if(errors === _errs16){
 if((typeof data6 == "number") && (isFinite(data6))){
 if(data6 > 4294967295 || isNaN(data6)){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data6}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data6}];
 return false;
 }
 else {
 if(data6 < 0 || isNaN(data6)){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data6}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data6}];
 return false;
 }
 }
@@ -2896,18 +3000,18 @@ let data7 = data2.parameterCount;
 const _errs18 = errors;
 const _errs19 = errors;
 if(!(((typeof data7 == "number") && (!(data7 % 1) && !isNaN(data7))) && (isFinite(data7)))){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
 return false;
 }
 if(errors === _errs19){
 if((typeof data7 == "number") && (isFinite(data7))){
 if(data7 > 4294967295 || isNaN(data7)){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
 return false;
 }
 else {
 if(data7 < 0 || isNaN(data7)){
-validate37.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
+validate39.errors = [{instancePath:instancePath+"/functions/" + i0+"/parameterCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
 return false;
 }
 }
@@ -2933,7 +3037,7 @@ break;
 }
 }
 else {
-validate37.errors = [{instancePath:instancePath+"/functions",schemaPath:"#/properties/functions/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema69.properties.functions.type,parentSchema:schema69.properties.functions,data:data1}];
+validate39.errors = [{instancePath:instancePath+"/functions",schemaPath:"#/properties/functions/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema72.properties.functions.type,parentSchema:schema72.properties.functions,data:data1}];
 return false;
 }
 }
@@ -2957,14 +3061,14 @@ if(errors === _errs23){
 if(data9 && typeof data9 == "object" && !Array.isArray(data9)){
 let missing2;
 if((data9.device === undefined) && (missing2 = "device")){
-validate37.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'",schema:schema69.properties.loads.items.required,parentSchema:schema69.properties.loads.items,data:data9}];
+validate39.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'",schema:schema72.properties.loads.items.required,parentSchema:schema72.properties.loads.items,data:data9}];
 return false;
 }
 else {
 const _errs25 = errors;
 for(const key2 in data9){
 if(!(((key2 === "device") || (key2 === "loadDelta")) || (key2 === "loadSize"))){
-validate37.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key2},message:"must NOT have additional properties",schema:false,parentSchema:schema69.properties.loads.items,data:data9}];
+validate39.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key2},message:"must NOT have additional properties",schema:false,parentSchema:schema72.properties.loads.items,data:data9}];
 return false;
 break;
 }
@@ -2975,18 +3079,18 @@ let data10 = data9.device;
 const _errs26 = errors;
 const _errs27 = errors;
 if(!(((typeof data10 == "number") && (!(data10 % 1) && !isNaN(data10))) && (isFinite(data10)))){
-validate37.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data10}];
+validate39.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema36.type,parentSchema:schema36,data:data10}];
 return false;
 }
 if(errors === _errs27){
 if((typeof data10 == "number") && (isFinite(data10))){
 if(data10 > 4294967294 || isNaN(data10)){
-validate37.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data10}];
+validate39.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967294},message:"must be <= 4294967294",schema:4294967294,parentSchema:schema36,data:data10}];
 return false;
 }
 else {
 if(data10 < 0 || isNaN(data10)){
-validate37.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data10}];
+validate39.errors = [{instancePath:instancePath+"/loads/" + i1+"/device",schemaPath:"#/$defs/Ordinal/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema36,data:data10}];
 return false;
 }
 }
@@ -3010,7 +3114,7 @@ var valid7 = true;
 }
 }
 else {
-validate37.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema69.properties.loads.items.type,parentSchema:schema69.properties.loads.items,data:data9}];
+validate39.errors = [{instancePath:instancePath+"/loads/" + i1,schemaPath:"#/properties/loads/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema72.properties.loads.items.type,parentSchema:schema72.properties.loads.items,data:data9}];
 return false;
 }
 }
@@ -3021,7 +3125,7 @@ break;
 }
 }
 else {
-validate37.errors = [{instancePath:instancePath+"/loads",schemaPath:"#/properties/loads/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema69.properties.loads.type,parentSchema:schema69.properties.loads,data:data8}];
+validate39.errors = [{instancePath:instancePath+"/loads",schemaPath:"#/properties/loads/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema72.properties.loads.type,parentSchema:schema72.properties.loads,data:data8}];
 return false;
 }
 }
@@ -3036,19 +3140,19 @@ var valid0 = true;
 }
 }
 else {
-validate37.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema69.type,parentSchema:schema69,data}];
+validate39.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema72.type,parentSchema:schema72,data}];
 return false;
 }
 }
-validate37.errors = vErrors;
+validate39.errors = vErrors;
 return errors === 0;
 }
 
-export const validateCommandBufferOptions = validate39;
-const schema75 = {"type":"object","additionalProperties":false,"properties":{"affinity":{"$ref":"#/$defs/Uint64"},"mode":{"$ref":"#/$defs/Uint64"},"categories":{"$ref":"#/$defs/Uint64"},"operations":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"type":{"$ref":"halprof-records#/$defs/CommandOperationType"},"function":{"type":"object"},"flags":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"workgroupCount":{"$ref":"#/$defs/Triple"},"workgroupSize":{"$ref":"#/$defs/Triple"},"sourceOffset":{"$ref":"#/$defs/Uint64"},"targetOffset":{"$ref":"#/$defs/Uint64"},"length":{"$ref":"#/$defs/Uint64"}},"required":["type"]}}}};
-const schema79 = {"enum":["barrier","dispatch","fill","copy","update","profile-marker","branch","cond-branch","return"]};
+export const validateCommandBufferOptions = validate41;
+const schema78 = {"type":"object","additionalProperties":false,"properties":{"affinity":{"$ref":"#/$defs/Uint64"},"mode":{"$ref":"#/$defs/Uint64"},"categories":{"$ref":"#/$defs/Uint64"},"operations":{"type":"array","items":{"type":"object","additionalProperties":false,"properties":{"type":{"$ref":"halprof-records#/$defs/CommandOperationType"},"function":{"type":"object"},"flags":{"$ref":"#/$defs/Uint32"},"bindingCount":{"$ref":"#/$defs/Uint32"},"workgroupCount":{"$ref":"#/$defs/Triple"},"workgroupSize":{"$ref":"#/$defs/Triple"},"sourceOffset":{"$ref":"#/$defs/Uint64"},"targetOffset":{"$ref":"#/$defs/Uint64"},"length":{"$ref":"#/$defs/Uint64"}},"required":["type"]}}}};
+const schema82 = {"enum":["barrier","dispatch","fill","copy","update","profile-marker","branch","cond-branch","return"]};
 
-function validate39(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate41(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -3056,7 +3160,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "affinity") || (key0 === "mode")) || (key0 === "categories")) || (key0 === "operations"))){
-validate39.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema75,data}];
+validate41.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema78,data}];
 return false;
 break;
 }
@@ -3100,14 +3204,14 @@ if(errors === _errs7){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing0;
 if((data4.type === undefined) && (missing0 = "type")){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema75.properties.operations.items.required,parentSchema:schema75.properties.operations.items,data:data4}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'",schema:schema78.properties.operations.items.required,parentSchema:schema78.properties.operations.items,data:data4}];
 return false;
 }
 else {
 const _errs9 = errors;
 for(const key1 in data4){
-if(!(func2.call(schema75.properties.operations.items.properties, key1))){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema75.properties.operations.items,data:data4}];
+if(!(func2.call(schema78.properties.operations.items.properties, key1))){
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key1},message:"must NOT have additional properties",schema:false,parentSchema:schema78.properties.operations.items,data:data4}];
 return false;
 break;
 }
@@ -3117,7 +3221,7 @@ if(data4.type !== undefined){
 let data5 = data4.type;
 const _errs10 = errors;
 if(!(((((((((data5 === "barrier") || (data5 === "dispatch")) || (data5 === "fill")) || (data5 === "copy")) || (data5 === "update")) || (data5 === "profile-marker")) || (data5 === "branch")) || (data5 === "cond-branch")) || (data5 === "return"))){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/type",schemaPath:"halprof-records#/$defs/CommandOperationType/enum",keyword:"enum",params:{allowedValues: schema79.enum},message:"must be equal to one of the allowed values",schema:schema79.enum,parentSchema:schema79,data:data5}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0+"/type",schemaPath:"halprof-records#/$defs/CommandOperationType/enum",keyword:"enum",params:{allowedValues: schema82.enum},message:"must be equal to one of the allowed values",schema:schema82.enum,parentSchema:schema82,data:data5}];
 return false;
 }
 var valid5 = _errs10 === errors;
@@ -3130,7 +3234,7 @@ if(data4.function !== undefined){
 let data6 = data4.function;
 const _errs12 = errors;
 if(!(data6 && typeof data6 == "object" && !Array.isArray(data6))){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/function",schemaPath:"#/properties/operations/items/properties/function/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema75.properties.operations.items.properties.function.type,parentSchema:schema75.properties.operations.items.properties.function,data:data6}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0+"/function",schemaPath:"#/properties/operations/items/properties/function/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema78.properties.operations.items.properties.function.type,parentSchema:schema78.properties.operations.items.properties.function,data:data6}];
 return false;
 }
 var valid5 = _errs12 === errors;
@@ -3144,18 +3248,18 @@ let data7 = data4.flags;
 const _errs14 = errors;
 const _errs15 = errors;
 if(!(((typeof data7 == "number") && (!(data7 % 1) && !isNaN(data7))) && (isFinite(data7)))){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data7}];
 return false;
 }
 if(errors === _errs15){
 if((typeof data7 == "number") && (isFinite(data7))){
 if(data7 > 4294967295 || isNaN(data7)){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data7}];
 return false;
 }
 else {
 if(data7 < 0 || isNaN(data7)){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0+"/flags",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data7}];
 return false;
 }
 }
@@ -3172,18 +3276,18 @@ let data8 = data4.bindingCount;
 const _errs17 = errors;
 const _errs18 = errors;
 if(!(((typeof data8 == "number") && (!(data8 % 1) && !isNaN(data8))) && (isFinite(data8)))){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data8}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema15.type,parentSchema:schema15,data:data8}];
 return false;
 }
 if(errors === _errs18){
 if((typeof data8 == "number") && (isFinite(data8))){
 if(data8 > 4294967295 || isNaN(data8)){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data8}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/maximum",keyword:"maximum",params:{comparison: "<=", limit: 4294967295},message:"must be <= 4294967295",schema:4294967295,parentSchema:schema15,data:data8}];
 return false;
 }
 else {
 if(data8 < 0 || isNaN(data8)){
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data8}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0+"/bindingCount",schemaPath:"#/$defs/Uint32/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0",schema:0,parentSchema:schema15,data:data8}];
 return false;
 }
 }
@@ -3254,7 +3358,7 @@ var valid5 = true;
 }
 }
 else {
-validate39.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema75.properties.operations.items.type,parentSchema:schema75.properties.operations.items,data:data4}];
+validate41.errors = [{instancePath:instancePath+"/operations/" + i0,schemaPath:"#/properties/operations/items/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema78.properties.operations.items.type,parentSchema:schema78.properties.operations.items,data:data4}];
 return false;
 }
 }
@@ -3265,7 +3369,7 @@ break;
 }
 }
 else {
-validate39.errors = [{instancePath:instancePath+"/operations",schemaPath:"#/properties/operations/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema75.properties.operations.type,parentSchema:schema75.properties.operations,data:data3}];
+validate41.errors = [{instancePath:instancePath+"/operations",schemaPath:"#/properties/operations/type",keyword:"type",params:{type: "array"},message:"must be array",schema:schema78.properties.operations.type,parentSchema:schema78.properties.operations,data:data3}];
 return false;
 }
 }
@@ -3280,19 +3384,19 @@ var valid0 = true;
 }
 }
 else {
-validate39.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema75.type,parentSchema:schema75,data}];
+validate41.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema78.type,parentSchema:schema78,data}];
 return false;
 }
 }
-validate39.errors = vErrors;
+validate41.errors = vErrors;
 return errors === 0;
 }
 
-export const validateFileSinkOptions = validate42;
-const schema85 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"},"rotateBytes":{"$ref":"#/$defs/Bytes"},"maxFiles":{"type":"integer","minimum":1,"maximum":1000000},"compress":{"type":"boolean"}}};
-const schema86 = {"type":"integer","minimum":4096,"maximum":9007199254740991};
+export const validateFileSinkOptions = validate44;
+const schema88 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"},"rotateBytes":{"$ref":"#/$defs/Bytes"},"maxFiles":{"type":"integer","minimum":1,"maximum":1000000},"compress":{"type":"boolean"}}};
+const schema89 = {"type":"integer","minimum":4096,"maximum":9007199254740991};
 
-function validate42(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate44(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -3300,7 +3404,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "overwrite") || (key0 === "rotateBytes")) || (key0 === "maxFiles")) || (key0 === "compress"))){
-validate42.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema85,data}];
+validate44.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema88,data}];
 return false;
 break;
 }
@@ -3310,7 +3414,7 @@ if(data.overwrite !== undefined){
 let data0 = data.overwrite;
 const _errs2 = errors;
 if(typeof data0 !== "boolean"){
-validate42.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema85.properties.overwrite.type,parentSchema:schema85.properties.overwrite,data:data0}];
+validate44.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema88.properties.overwrite.type,parentSchema:schema88.properties.overwrite,data:data0}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -3324,18 +3428,18 @@ let data1 = data.rotateBytes;
 const _errs4 = errors;
 const _errs5 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate42.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema86.type,parentSchema:schema86,data:data1}];
+validate44.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema89.type,parentSchema:schema89,data:data1}];
 return false;
 }
 if(errors === _errs5){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 > 9007199254740991 || isNaN(data1)){
-validate42.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema86,data:data1}];
+validate44.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema89,data:data1}];
 return false;
 }
 else {
 if(data1 < 4096 || isNaN(data1)){
-validate42.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema86,data:data1}];
+validate44.errors = [{instancePath:instancePath+"/rotateBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema89,data:data1}];
 return false;
 }
 }
@@ -3351,18 +3455,18 @@ if(data.maxFiles !== undefined){
 let data2 = data.maxFiles;
 const _errs7 = errors;
 if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
-validate42.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema85.properties.maxFiles.type,parentSchema:schema85.properties.maxFiles,data:data2}];
+validate44.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema88.properties.maxFiles.type,parentSchema:schema88.properties.maxFiles,data:data2}];
 return false;
 }
 if(errors === _errs7){
 if((typeof data2 == "number") && (isFinite(data2))){
 if(data2 > 1000000 || isNaN(data2)){
-validate42.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/maximum",keyword:"maximum",params:{comparison: "<=", limit: 1000000},message:"must be <= 1000000",schema:1000000,parentSchema:schema85.properties.maxFiles,data:data2}];
+validate44.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/maximum",keyword:"maximum",params:{comparison: "<=", limit: 1000000},message:"must be <= 1000000",schema:1000000,parentSchema:schema88.properties.maxFiles,data:data2}];
 return false;
 }
 else {
 if(data2 < 1 || isNaN(data2)){
-validate42.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema85.properties.maxFiles,data:data2}];
+validate44.errors = [{instancePath:instancePath+"/maxFiles",schemaPath:"#/properties/maxFiles/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1},message:"must be >= 1",schema:1,parentSchema:schema88.properties.maxFiles,data:data2}];
 return false;
 }
 }
@@ -3378,7 +3482,7 @@ if(data.compress !== undefined){
 let data3 = data.compress;
 const _errs9 = errors;
 if(typeof data3 !== "boolean"){
-validate42.errors = [{instancePath:instancePath+"/compress",schemaPath:"#/properties/compress/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema85.properties.compress.type,parentSchema:schema85.properties.compress,data:data3}];
+validate44.errors = [{instancePath:instancePath+"/compress",schemaPath:"#/properties/compress/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema88.properties.compress.type,parentSchema:schema88.properties.compress,data:data3}];
 return false;
 }
 var valid0 = _errs9 === errors;
@@ -3392,18 +3496,18 @@ var valid0 = true;
 }
 }
 else {
-validate42.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema85.type,parentSchema:schema85,data}];
+validate44.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema88.type,parentSchema:schema88,data}];
 return false;
 }
 }
-validate42.errors = vErrors;
+validate44.errors = vErrors;
 return errors === 0;
 }
 
-export const validateFlightRecorderOptions = validate43;
-const schema87 = {"type":"object","additionalProperties":false,"properties":{"maxBytes":{"$ref":"#/$defs/Bytes"},"compress":{"type":"boolean"}}};
+export const validateFlightRecorderOptions = validate45;
+const schema90 = {"type":"object","additionalProperties":false,"properties":{"maxBytes":{"$ref":"#/$defs/Bytes"},"compress":{"type":"boolean"}}};
 
-function validate43(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -3411,7 +3515,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((key0 === "maxBytes") || (key0 === "compress"))){
-validate43.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema87,data}];
+validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema90,data}];
 return false;
 break;
 }
@@ -3422,18 +3526,18 @@ let data0 = data.maxBytes;
 const _errs2 = errors;
 const _errs3 = errors;
 if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
-validate43.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema86.type,parentSchema:schema86,data:data0}];
+validate45.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/type",keyword:"type",params:{type: "integer"},message:"must be integer",schema:schema89.type,parentSchema:schema89,data:data0}];
 return false;
 }
 if(errors === _errs3){
 if((typeof data0 == "number") && (isFinite(data0))){
 if(data0 > 9007199254740991 || isNaN(data0)){
-validate43.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema86,data:data0}];
+validate45.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/maximum",keyword:"maximum",params:{comparison: "<=", limit: 9007199254740991},message:"must be <= 9007199254740991",schema:9007199254740991,parentSchema:schema89,data:data0}];
 return false;
 }
 else {
 if(data0 < 4096 || isNaN(data0)){
-validate43.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema86,data:data0}];
+validate45.errors = [{instancePath:instancePath+"/maxBytes",schemaPath:"#/$defs/Bytes/minimum",keyword:"minimum",params:{comparison: ">=", limit: 4096},message:"must be >= 4096",schema:4096,parentSchema:schema89,data:data0}];
 return false;
 }
 }
@@ -3449,7 +3553,7 @@ if(data.compress !== undefined){
 let data1 = data.compress;
 const _errs5 = errors;
 if(typeof data1 !== "boolean"){
-validate43.errors = [{instancePath:instancePath+"/compress",schemaPath:"#/properties/compress/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema87.properties.compress.type,parentSchema:schema87.properties.compress,data:data1}];
+validate45.errors = [{instancePath:instancePath+"/compress",schemaPath:"#/properties/compress/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema90.properties.compress.type,parentSchema:schema90.properties.compress,data:data1}];
 return false;
 }
 var valid0 = _errs5 === errors;
@@ -3457,66 +3561,6 @@ var valid0 = _errs5 === errors;
 else {
 var valid0 = true;
 }
-}
-}
-}
-else {
-validate43.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema87.type,parentSchema:schema87,data}];
-return false;
-}
-}
-validate43.errors = vErrors;
-return errors === 0;
-}
-
-export const validateDumpOptions = validate44;
-const schema89 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"}}};
-
-function validate44(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "overwrite")){
-validate44.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema89,data}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.overwrite !== undefined){
-let data0 = data.overwrite;
-if(typeof data0 !== "boolean"){
-validate44.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema89.properties.overwrite.type,parentSchema:schema89.properties.overwrite,data:data0}];
-return false;
-}
-}
-}
-}
-else {
-validate44.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema89.type,parentSchema:schema89,data}];
-return false;
-}
-}
-validate44.errors = vErrors;
-return errors === 0;
-}
-
-export const validateListenOptions = validate45;
-const schema90 = {"type":"object","additionalProperties":false,"properties":{"onBegin":{"description":"A function."},"onEnd":{"description":"A function."},"onDump":{"description":"A function."}}};
-
-function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-for(const key0 in data){
-if(!(((key0 === "onBegin") || (key0 === "onEnd")) || (key0 === "onDump"))){
-validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema90,data}];
-return false;
-break;
 }
 }
 }
@@ -3529,8 +3573,8 @@ validate45.errors = vErrors;
 return errors === 0;
 }
 
-export const validateInferenceOptions = validate46;
-const schema91 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"nameBy":{"enum":["type","node"]},"sessionOptions":{"type":"object"}}};
+export const validateDumpOptions = validate46;
+const schema92 = {"type":"object","additionalProperties":false,"properties":{"overwrite":{"type":"boolean"}}};
 
 function validate46(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -3539,8 +3583,68 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
+if(!(key0 === "overwrite")){
+validate46.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema92,data}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.overwrite !== undefined){
+let data0 = data.overwrite;
+if(typeof data0 !== "boolean"){
+validate46.errors = [{instancePath:instancePath+"/overwrite",schemaPath:"#/properties/overwrite/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema92.properties.overwrite.type,parentSchema:schema92.properties.overwrite,data:data0}];
+return false;
+}
+}
+}
+}
+else {
+validate46.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema92.type,parentSchema:schema92,data}];
+return false;
+}
+}
+validate46.errors = vErrors;
+return errors === 0;
+}
+
+export const validateListenOptions = validate47;
+const schema93 = {"type":"object","additionalProperties":false,"properties":{"onBegin":{"description":"A function."},"onEnd":{"description":"A function."},"onDump":{"description":"A function."}}};
+
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+for(const key0 in data){
+if(!(((key0 === "onBegin") || (key0 === "onEnd")) || (key0 === "onDump"))){
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema93,data}];
+return false;
+break;
+}
+}
+}
+else {
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema93.type,parentSchema:schema93,data}];
+return false;
+}
+}
+validate47.errors = vErrors;
+return errors === 0;
+}
+
+export const validateInferenceOptions = validate48;
+const schema94 = {"type":"object","additionalProperties":false,"properties":{"name":{"$ref":"#/$defs/Name"},"nameBy":{"enum":["type","node"]},"sessionOptions":{"type":"object"}}};
+
+function validate48(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
 if(!(((key0 === "name") || (key0 === "nameBy")) || (key0 === "sessionOptions"))){
-validate46.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema91,data}];
+validate48.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema94,data}];
 return false;
 break;
 }
@@ -3553,12 +3657,12 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(typeof data0 === "string"){
 if(!pattern1.test(data0)){
-validate46.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
+validate48.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/pattern",keyword:"pattern",params:{pattern: "[\\s\\S]"},message:"must match pattern \""+"[\\s\\S]"+"\"",schema:"[\\s\\S]",parentSchema:schema22,data:data0}];
 return false;
 }
 }
 else {
-validate46.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
+validate48.errors = [{instancePath:instancePath+"/name",schemaPath:"#/$defs/Name/type",keyword:"type",params:{type: "string"},message:"must be string",schema:schema22.type,parentSchema:schema22,data:data0}];
 return false;
 }
 }
@@ -3572,7 +3676,7 @@ if(data.nameBy !== undefined){
 let data1 = data.nameBy;
 const _errs5 = errors;
 if(!((data1 === "type") || (data1 === "node"))){
-validate46.errors = [{instancePath:instancePath+"/nameBy",schemaPath:"#/properties/nameBy/enum",keyword:"enum",params:{allowedValues: schema91.properties.nameBy.enum},message:"must be equal to one of the allowed values",schema:schema91.properties.nameBy.enum,parentSchema:schema91.properties.nameBy,data:data1}];
+validate48.errors = [{instancePath:instancePath+"/nameBy",schemaPath:"#/properties/nameBy/enum",keyword:"enum",params:{allowedValues: schema94.properties.nameBy.enum},message:"must be equal to one of the allowed values",schema:schema94.properties.nameBy.enum,parentSchema:schema94.properties.nameBy,data:data1}];
 return false;
 }
 var valid0 = _errs5 === errors;
@@ -3585,7 +3689,7 @@ if(data.sessionOptions !== undefined){
 let data2 = data.sessionOptions;
 const _errs6 = errors;
 if(!(data2 && typeof data2 == "object" && !Array.isArray(data2))){
-validate46.errors = [{instancePath:instancePath+"/sessionOptions",schemaPath:"#/properties/sessionOptions/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema91.properties.sessionOptions.type,parentSchema:schema91.properties.sessionOptions,data:data2}];
+validate48.errors = [{instancePath:instancePath+"/sessionOptions",schemaPath:"#/properties/sessionOptions/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema94.properties.sessionOptions.type,parentSchema:schema94.properties.sessionOptions,data:data2}];
 return false;
 }
 var valid0 = _errs6 === errors;
@@ -3598,18 +3702,18 @@ var valid0 = true;
 }
 }
 else {
-validate46.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema91.type,parentSchema:schema91,data}];
+validate48.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema94.type,parentSchema:schema94,data}];
 return false;
 }
 }
-validate46.errors = vErrors;
+validate48.errors = vErrors;
 return errors === 0;
 }
 
-export const validateStreamSinkOptions = validate47;
-const schema93 = {"type":"object","additionalProperties":false,"properties":{"end":{"type":"boolean"}}};
+export const validateStreamSinkOptions = validate49;
+const schema96 = {"type":"object","additionalProperties":false,"properties":{"end":{"type":"boolean"}}};
 
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -3617,7 +3721,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "end")){
-validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema93,data}];
+validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0},message:"must NOT have additional properties",schema:false,parentSchema:schema96,data}];
 return false;
 break;
 }
@@ -3626,18 +3730,18 @@ if(_errs1 === errors){
 if(data.end !== undefined){
 let data0 = data.end;
 if(typeof data0 !== "boolean"){
-validate47.errors = [{instancePath:instancePath+"/end",schemaPath:"#/properties/end/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema93.properties.end.type,parentSchema:schema93.properties.end,data:data0}];
+validate49.errors = [{instancePath:instancePath+"/end",schemaPath:"#/properties/end/type",keyword:"type",params:{type: "boolean"},message:"must be boolean",schema:schema96.properties.end.type,parentSchema:schema96.properties.end,data:data0}];
 return false;
 }
 }
 }
 }
 else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema93.type,parentSchema:schema93,data}];
+validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object",schema:schema96.type,parentSchema:schema96,data}];
 return false;
 }
 }
-validate47.errors = vErrors;
+validate49.errors = vErrors;
 return errors === 0;
 }
 

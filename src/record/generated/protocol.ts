@@ -45,7 +45,7 @@ export const LIBRARY_HASH_BYTES = 4096;
 export const RANK_VARIABLES = ['RANK', 'OMPI_COMM_WORLD_RANK', 'MV2_COMM_WORLD_RANK', 'PMIX_RANK', 'PMI_RANK', 'PALS_RANKID', 'FLUX_TASK_RANK', 'SLURM_PROCID'] as const;
 
 /** What a producer or `halprof control` may ask of the recorder. */
-export const REQUEST_NAMES = ['none', 'begin', 'flush', 'end', 'dump'] as const;
+export const REQUEST_NAMES = ['none', 'begin', 'flush', 'end', 'dump', 'status'] as const;
 
 export const enum MessageKind {
   None = 0,
@@ -63,7 +63,7 @@ export const enum MessageKind {
   Leaving = 6,
   /** To a producer: write the work that has finished, and answer with `value`. */
   Harvest = 7,
-  /** To a producer: `type` is a StatusCode, and `value` the request's id. It may have `text`. */
+  /** To a producer: `type` is a StatusCode, and `value` the request's id. It may have `text`. A status is longer than one: all of its replies but the last are Deferred. */
   Reply = 8,
   /** To a producer: `type` is a StatusCode, and `text` the reason. The socket closes next. */
   Refusal = 9,

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { HalprofError } from '../../base/errors.js';
+import { SerialQueue } from '../../base/serial-queue.js';
 import { counted } from '../../model/problems.js';
-import { FlightRecorderSink, type FlightRecorder } from '../sinks/flight-recorder.js';
+import { FlightRecorderSink } from '../sinks/flight-recorder.js';
 import type { Sink } from '../sinks/sink.js';
 import { controlReply } from './control.js';
 import { DeferredFile } from './deferred-file.js';
@@ -37,7 +39,11 @@ export class CaptureFiles implements Destination {
   stuck = false;
   readonly dump: Destination['dump'];
   readonly #names: FileNames;
-  readonly #flight: FlightRecorder | undefined;
+  readonly #flight: FlightRecorderSink | undefined;
+  /** Dumps come from requests, from slow steps and from the end. */
+  readonly #dumping = new SerialQueue();
+  #latestDump: string | undefined;
+  #dumps = 0;
   #file: DeferredFile | undefined;
   #launched = false;
   #giveUp = (): void => {};
@@ -48,15 +54,26 @@ export class CaptureFiles implements Destination {
     this.#names = new FileNames(settings);
     if (!flightBytes) return;
     const flight = (this.#flight = new FlightRecorderSink({ maxBytes: flightBytes, compress }));
-    this.dump = async () => {
+    this.dump = async (reason = 'the flight recorder so far') => {
       const file = await this.#write(flight);
-      notify(`wrote ${file}: the flight recorder so far`);
+      notify(`wrote ${file}: ${reason}`);
       return file;
     };
   }
 
   get path(): string | undefined {
     return this.#file?.path;
+  }
+
+  /** The file that is being written or the latest, and the number of dumps if there can be any. */
+  get progress(): { file: string | null; dumps: number | null } {
+    const file = this.#latestDump ?? this.path;
+    return { file: file ? path.resolve(file) : null, dumps: this.#flight ? this.#dumps : null };
+  }
+
+  /** See `FlightRecorderSink`. */
+  reachesBackTo(hostTimeNs: bigint): boolean {
+    return this.#flight?.reachesBackTo(hostTimeNs) ?? false;
   }
 
   nextSink(): Sink {
@@ -82,7 +99,8 @@ export class CaptureFiles implements Destination {
     for (const { code, message } of result.problems.slice(0, MAX_PROBLEMS_SAID))
       notify(`${code}: ${message}`);
     if (flight && uneventful && result.complete) {
-      notify('nothing went wrong, so the flight recorder was not written');
+      await this.#dumping.take(() => Promise.resolve());
+      if (this.#dumps === 0) notify('nothing went wrong, so the flight recorder was not written');
       return '';
     }
     const file = flight ? await this.#write(flight) : this.path;
@@ -101,8 +119,12 @@ export class CaptureFiles implements Destination {
     if (this.path && fs.lstatSync(this.path).isFile()) fs.rmSync(this.path);
   }
 
-  #write(flight: FlightRecorder): Promise<string> {
-    const written = this.#names.claim((file) => flight.dump(file, { overwrite: true }));
+  #write(flight: FlightRecorderSink): Promise<string> {
+    const written = this.#dumping.take(async () => {
+      this.#latestDump = await this.#names.claim((file) => flight.dump(file, { overwrite: true }));
+      this.#dumps++;
+      return this.#latestDump;
+    });
     if (!this.#names.isPipe) return written;
     const late = this.#givenUp.then(() => {
       this.stuck = true;

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import path from 'node:path';
+import { addAbortSignal } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../../base/errors.js';
 import {
@@ -21,14 +22,22 @@ const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 const STARTING_MS = 3000;
 const RETRY_MS = 25;
 
+export const ACTIONS = { start: 'begin', stop: 'end', dump: 'dump' } as const;
+export const DEFAULT_TIMEOUT_MS = 60_000;
+
 /** The text of a recorder's answer, which `askRecorder` takes apart. */
 export const controlReply = (file: string | undefined, note: string): string =>
   `${file ? path.resolve(file) : ''}\n${note}`;
 
-async function connect(socket: string, timeoutMs: number): Promise<net.Socket> {
+async function connect(
+  socket: string,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<net.Socket> {
   const deadline = performance.now() + Math.min(timeoutMs || Infinity, STARTING_MS);
   do {
     const connection = net.connect({ path: socket, timeout: timeoutMs });
+    if (signal) addAbortSignal(signal, connection);
     try {
       await once(connection, 'connect');
       return connection;
@@ -43,30 +52,13 @@ async function connect(socket: string, timeoutMs: number): Promise<net.Socket> {
   throw new HalprofError('UNAVAILABLE', `no recorder is listening at ${socket}: ${remedy}`);
 }
 
-async function exchange(socket: string, message: Buffer, timeoutMs: number): Promise<Buffer> {
-  const connection = await connect(socket, timeoutMs);
-  connection.write(message);
-  return new Promise<Buffer>((resolve, reject) => {
-    let received = Buffer.alloc(0);
-    const fail = (what: string): void =>
-      reject(new HalprofError('UNAVAILABLE', `the recorder at ${socket} ${what}`));
-    connection
-      .on('data', (bytes) => {
-        received = Buffer.concat([received, bytes]);
-        if (received.length >= MESSAGE_BYTES) resolve(received);
-      })
-      .on('error', (error) => reject(wrapError(`asking the recorder at ${socket}`, error)))
-      .on('timeout', () => fail('did not answer in time; it may still do as asked'))
-      .on('close', () => fail('went away before it answered'));
-  }).finally(() => connection.destroy());
-}
-
-/** Resolves once the request is done, with the capture concerned, if any, and a line for people. */
-export async function askRecorder(
+/** Resolves with the text of the answer, which may come in several messages. */
+async function exchange(
   socket: string,
   request: Request,
   timeoutMs: number,
-): Promise<{ file: string; note?: string }> {
+  signal?: AbortSignal,
+): Promise<string> {
   // Node would cut a longer path short, and take an empty one for a network address.
   if (!socket || Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES)
     throw invalid(`a socket's path has 1 to ${MAX_SOCKET_PATH_BYTES} bytes, unlike '${socket}'`);
@@ -75,12 +67,45 @@ export async function askRecorder(
   message.writeUInt32LE(PROTOCOL_VERSION, Word.version * 4);
   message.writeUInt32LE(MessageKind.Request, Word.kind * 4);
   message.writeUInt32LE(REQUEST_NAMES.indexOf(request), Word.type * 4);
-  const answer = await exchange(socket, message, Math.min(timeoutMs, MAX_TIMEOUT_MS));
-  if (answer.readUInt32LE(Word.magic * 4) !== MESSAGE_MAGIC)
-    throw invalid(`${socket} is not a halprof recorder`);
-  const [text] = answer.toString('utf8', Word.text * 4, MESSAGE_BYTES).split('\0');
-  const status = STATUS_NAMES.at(answer.readUInt32LE(Word.type * 4)) ?? 'UNKNOWN';
-  if (status !== 'OK') throw new HalprofError(status, text);
+  const connection = await connect(socket, Math.min(timeoutMs, MAX_TIMEOUT_MS), signal);
+  connection.write(message);
+  return new Promise<string>((resolve, reject) => {
+    let [received, text] = [Buffer.alloc(0), ''];
+    const fail = (what: string): void =>
+      reject(new HalprofError('UNAVAILABLE', `the recorder at ${socket} ${what}`));
+    const take = (answer: Buffer): void => {
+      if (answer.readUInt32LE(Word.magic * 4) !== MESSAGE_MAGIC)
+        return reject(invalid(`${socket} is not a halprof recorder`));
+      text += answer.toString('utf8', Word.text * 4, MESSAGE_BYTES).split('\0')[0];
+      const status = STATUS_NAMES.at(answer.readUInt32LE(Word.type * 4)) ?? 'UNKNOWN';
+      if (status === 'OK') resolve(text);
+      else if (status !== 'DEFERRED') reject(new HalprofError(status, text));
+    };
+    connection
+      .on('data', (bytes) => {
+        received = Buffer.concat([received, bytes]);
+        for (; received.length >= MESSAGE_BYTES; received = received.subarray(MESSAGE_BYTES))
+          take(received);
+      })
+      .on('error', (error) => fail(`went away before it answered: ${error.message}`))
+      .on('timeout', () => fail('did not answer in time; it may still do as asked'))
+      .on('close', () => fail('went away before it answered'));
+  }).finally(() => connection.destroy());
+}
+
+export const askForStatus = async (
+  socket: string,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<unknown> => JSON.parse(await exchange(socket, 'status', timeoutMs, signal));
+
+/** Resolves once the request is done, with the capture concerned, if any, and a line for people. */
+export async function askRecorder(
+  socket: string,
+  request: Request,
+  timeoutMs: number,
+): Promise<{ file: string; note?: string }> {
+  const text = await exchange(socket, request, timeoutMs);
   // The note is the last line. A device of the SDK sends no text, and a very long path no note.
   const lines = text.split('\n');
   return { note: lines.pop(), file: lines.join('\n') };

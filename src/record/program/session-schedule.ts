@@ -4,7 +4,7 @@ import type { DispatchAccount, Problem, SessionResult } from '../../model/proble
 import type { Family } from '../recorder/gate.js';
 import type { Device } from '../session/device.js';
 import type { ProfilingOptions } from '../session/options.js';
-import type { Request } from '../session/requests.js';
+import { noStatus, type Request } from '../session/requests.js';
 import type { ActiveSession } from '../session/session.js';
 import type { Sink } from '../sinks/sink.js';
 import { controlReply } from './control.js';
@@ -34,8 +34,10 @@ export interface Destination {
   nextSink(): Sink;
   /** The file of the latest session. */
   readonly path?: string;
-  /** Writes what a flight recorder holds, and resolves with the file. */
-  readonly dump?: () => Promise<string>;
+  /** Writes what a flight recorder holds, and resolves with the file. The user is told `reason`. */
+  readonly dump?: (reason?: string) => Promise<string>;
+  /** JSON for `halprof control status`. */
+  status?(): string;
   /** The command has started, or there is none. */
   launched?(): void;
   /** Somebody is waiting for the end: give up a write that has not returned in this time. */
@@ -89,7 +91,11 @@ export class SessionSchedule {
     private readonly hasCommand: boolean,
   ) {
     this.expired = new Promise((resolve) => (this.#expire = resolve));
-    device.requests.handler = (request) => this.#queue.take(() => this.#obey(request));
+    device.requests.handler = async (request) => {
+      if (request !== 'status') return this.#queue.take(() => this.#obey(request));
+      if (!destination.status) throw noStatus();
+      return destination.status();
+    };
   }
 
   /** Whether a session is open, or will be without anyone asking. */

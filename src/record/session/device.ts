@@ -20,7 +20,7 @@ import {
 } from './physical-devices.js';
 import { preloadVariables } from './preload.js';
 import { ProviderSet, type ProvidedFamily, type Provider } from './providers.js';
-import { Requests, type Request } from './requests.js';
+import { noStatus, Requests, type Request } from './requests.js';
 import { ActiveSession, idleSession, type Session } from './session.js';
 
 export interface DeviceOptions {
@@ -239,6 +239,7 @@ export class Device extends Producer {
 
   async #obey(request: Request): Promise<void> {
     const { onBegin, onEnd, onDump } = this.#listening;
+    if (request === 'status') throw noStatus();
     if (request === 'dump') {
       if (!onDump)
         throw precondition('this recorder is not a flight recorder: its listen has no onDump');

@@ -266,11 +266,14 @@ export class ActiveSession implements Session {
     if (this.#state === 'over') return;
     // What an earlier flush left comes first. While that fails, the rest stays in the backlog.
     await this.#write();
-    const failures = new Failures();
+    const [failures, startNs] = [new Failures(), process.hrtime.bigint()];
     await this.#setup.providers.drain(failures);
     await this.#setup.backend.settle(harvestMs, 0, false);
     this.#outbox.add(this.#collect(false));
-    await failures.attempt('flush', () => this.#write());
+    await failures.attempt('flush', async () => {
+      await this.#write();
+      this.#setup.settings.sink.flushed?.(startNs);
+    });
     if (failures.first) throw failures.first;
   }
 

@@ -46,6 +46,11 @@ export interface Sink {
   write(chunk: SinkChunk): unknown;
   end(info: EndInfo): unknown;
   /**
+   * Optional, and synchronous. Called after each flush that succeeded: all that was recorded before
+   * this reading of `process.hrtime.bigint()` has been written. A sink that wraps another passes it on.
+   */
+  flushed?(hostTimeNs: bigint): void;
+  /**
    * Optional, and synchronous. If the process exits during the session, this gets every chunk that
    * `write` has not finished, starting with one that it may have begun. `end` is then not called.
    */

@@ -42,6 +42,9 @@ export function teeSink(...sinks: Sink[]): Sink {
         await sink.write(chunk);
         latest.set(sink, chunk);
       }),
+    flushed(hostTimeNs) {
+      for (const sink of sinks) sink.flushed?.(hostTimeNs);
+    },
     writeAtExit(chunk) {
       for (const sink of lacking(chunk)) sink.writeAtExit?.(chunk);
     },
