@@ -1,53 +1,11 @@
-// A sink of your own: it publishes each kernel's durations as an OpenTelemetry histogram.
+// Publishes a session's kernels through OpenTelemetry. Any exporter of metrics will do.
 import {
   ConsoleMetricExporter,
   MeterProvider,
   PeriodicExportingMetricReader,
 } from '@opentelemetry/sdk-metrics';
 import { openDevice } from 'halprof';
-
-/**
- * @param {import('@opentelemetry/api').Meter} meter
- * @returns {import('halprof').Sink}
- */
-export function openTelemetrySink(meter) {
-  const explicitBucketBoundaries = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1];
-  const durations = meter.createHistogram('gpu.kernel.duration', {
-    unit: 's',
-    advice: { explicitBucketBoundaries },
-  });
-  const dropped = meter.createCounter('halprof.dropped_records');
-  // Ids mean something only within their session and process, and devices within their session.
-  const symbols = new Map();
-  const ticksPerSecond = new Map();
-  /** @type {(processId: number, record: { executableId: bigint, functionOrdinal: number | null }) => string} */
-  const keyOf = (processId, record) =>
-    `${processId} ${record.executableId} ${record.functionOrdinal}`;
-
-  return {
-    begin() {
-      symbols.clear();
-      ticksPerSecond.clear();
-    },
-    write(chunk) {
-      dropped.add(chunk.droppedRecords);
-      if (chunk.type === 'devices') {
-        for (const d of chunk.records()) ticksPerSecond.set(d.device, Number(d.tickFrequencyHz));
-      } else if (chunk.type === 'executable-functions') {
-        for (const f of chunk.records()) symbols.set(keyOf(chunk.processId, f), f.name);
-      } else if (chunk.type === 'dispatch-events') {
-        for (const dispatch of chunk.records()) {
-          const { device, startTick, endTick, flaw } = dispatch;
-          const rate = ticksPerSecond.get(device);
-          if (!rate || flaw !== 'none' || startTick === 0n || endTick < startTick) continue;
-          const kernel = symbols.get(keyOf(chunk.processId, dispatch));
-          durations.record(Number(endTick - startTick) / rate, { kernel, device: String(device) });
-        }
-      }
-    },
-    end() {},
-  };
-}
+import { openTelemetrySink } from 'halprof/opentelemetry';
 
 /** @param {import('@opentelemetry/sdk-metrics').PushMetricExporter} exporter */
 export async function demonstrate(exporter) {
