@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { root, run } from '../../scripts/tools.js';
-import { gpuIdentity, writeTopology } from '../vgpu/topology.js';
+import { CHIPS, gpuIdentity, writeTopology } from '../vgpu/topology.js';
 import { built, CXX, CXX_FLAGS, filesIn } from './rocm-build.js';
 import { scratchPath } from './scratch.js';
 
@@ -50,6 +50,7 @@ function readLog(file) {
  */
 export function virtualGpu({
   gpus = 1,
+  gfxTarget = 'gfx90a',
   tickOffset = [1n, 2n, 3n, 4n].map((n) => n * 10n ** 12n),
   driftPpm = 0,
   counter = 'running',
@@ -69,9 +70,13 @@ export function virtualGpu({
       throw new RangeError(`${name} must be one of ${FIRMWARE[name]}, not ${value}`);
     }
   }
+  const chip = CHIPS[gfxTarget];
+  if (!chip) throw new RangeError(`${gfxTarget} is not one of ${Object.keys(CHIPS)}`);
+  const { version, xccs, engines, computeUnits, l2Instances, waveCyclesEvent } = chip;
+  const major = Math.floor(version / 10000);
   const valueFor = (index, value) => (Array.isArray(value) ? value[index] : value);
   const devices = Array.from({ length: gpus }, (_, index) => ({
-    ...gpuIdentity(index),
+    ...gpuIdentity(index, gfxTarget),
     tickOffset: BigInt(valueFor(index, tickOffset)),
     driftPpb: BigInt(Math.round(valueFor(index, driftPpm) * 1000)),
     counter: COUNTERS.indexOf(valueFor(index, counter)),
@@ -91,6 +96,7 @@ export function virtualGpu({
       VGPU_GPUS: devices
         .map((d) => `${d.gpuId}:${d.tickOffset}:${d.driftPpb}:${d.counter}`)
         .join(','),
+      VGPU_CHIP: [major, xccs, engines, computeUnits, l2Instances, waveCyclesEvent].join(':'),
       VGPU_BOOTTIME_OFFSET_S: String(boottimeOffsetSeconds),
       VGPU_FAULT: fault ?? '',
       VGPU_READ_INDEX: readIndex,

@@ -154,6 +154,21 @@ export function rocm(version) {
   return release(version, install());
 }
 
+/**
+ * The folder that holds ROCm 7.2's aqlprofile and nothing else, so any program may have it in
+ * LD_LIBRARY_PATH. Only programs of `rocm('7.2')` can load it.
+ */
+export function aqlprofileDir() {
+  const name = 'libhsa-amd-aqlprofile64-1';
+  const { folder } = debianSuiteRoot('aqlprofile-7.2', {
+    suite: 'experimental',
+    packages: [],
+    alone: [name],
+    expected: { [name]: '7.2' },
+  });
+  return `${folder}/usr/lib/x86_64-linux-gnu`;
+}
+
 /** As `rocm`, for the release that is installed under `prefix`. Undefined if there is none. */
 export function installedRocm(prefix) {
   const folders = { includeDir: `${prefix}/include`, libDir: `${prefix}/lib`, preload: [] };

@@ -15,12 +15,35 @@ constexpr size_t kMaxRunningKernels = 32;
 constexpr int kMaxActionsPerStep = 64;
 constexpr uint8_t kPm4DispatchDirect = 0x15;
 
+uint64_t CommandsOf(const Packet& packet) {
+  return packet.jump.address_low | uint64_t{packet.jump.address_high} << 32;
+}
+
+// A workgroup that the grid's edge cuts short has only the waves that its work-items need.
+uint64_t WavesOf(const Packet& packet) {
+  const uint64_t lanes = config().chip.gfx11() ? 32 : 64;
+  const uint32_t sizes[] = {packet.workgroup[0], packet.workgroup[1], packet.dispatch.workgroup_z};
+  uint64_t waves = 0;
+  for (int cut_axes = 0; cut_axes < 8; ++cut_axes) {
+    uint64_t workgroups = 1, work_items = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const uint32_t grid = packet.dispatch.grid[axis], size = std::max(sizes[axis], 1u);
+      const bool cut = cut_axes >> axis & 1;
+      workgroups *= cut ? 1 : grid / size;
+      work_items *= cut ? grid % size : size;
+    }
+    waves += workgroups * ((work_items + lanes - 1) / lanes);
+  }
+  return waves;
+}
+
 class AqlQueue final : public Queue {
  public:
   explicit AqlQueue(const Setup& setup)
       : Queue(setup),
         descriptor_(device_.memory.At<QueueDescriptor>(setup.args.read_pointer_address -
-                                                       offsetof(QueueDescriptor, read_index))) {
+                                                       offsetof(QueueDescriptor, read_index))),
+        pm4_(device_.memory, gpu_, device_.chips[gpu_.index]) {
     if (config().profiling_at_creation) profiling_ = IsProfiling();
   }
 
@@ -40,6 +63,7 @@ class AqlQueue final : public Queue {
     uint64_t start_ns;
     uint64_t end_ns;
     std::string symbol;
+    uint32_t pm4_word = 0;  // How far a buffer of PM4 commands has run.
   };
 
   Packet* NextSlot() const {
@@ -101,6 +125,7 @@ class AqlQueue final : public Queue {
 
   bool EndKernel() {
     if (kernels_.empty() || kernels_[0].end_ns > NowNs()) return false;
+    pm4_.EndKernel(WavesOf(kernels_[0].packet), kernels_[0].end_ns - kernels_[0].start_ns);
     Complete(kernels_[0].symbol.empty() ? "blit" : "dispatch", kernels_[0]);
     kernels_.erase(kernels_.begin());
     AdvanceReadIndex();
@@ -110,6 +135,10 @@ class AqlQueue final : public Queue {
   bool EndBarrier() {
     if (!barrier_ || !IsMet(barrier_->packet)) return false;
     const bool pm4 = barrier_->packet.type() == kVendor && barrier_->packet.vendor_format == kPm4;
+    if (pm4 && !pm4_.Run(CommandsOf(barrier_->packet), barrier_->packet.jump.words,
+                         &barrier_->pm4_word, !kernels_.empty())) {
+      return false;
+    }
     if (pm4) device_.kernels.Forget();  // ROCr flushes the code caches so after each load.
     barrier_->end_ns = NowNs();
     Complete(pm4 ? "pm4" : "barrier", *barrier_);
@@ -162,9 +191,8 @@ class AqlQueue final : public Queue {
 
   // How many kernels a buffer of PM4 commands launches. They take no time.
   uint64_t CountDispatches(const Packet& packet) const {
-    const uint64_t address = packet.jump.address_low | uint64_t{packet.jump.address_high} << 32;
     const uint32_t words = packet.jump.words;
-    const uint32_t* commands = device_.memory.At<uint32_t>(address, words);
+    const uint32_t* commands = device_.memory.At<uint32_t>(CommandsOf(packet), words);
     uint64_t count = 0;
     // A command's first word has its opcode, and its length less 2.
     for (uint32_t at = 0; at < words; at += 2 + (commands[at] >> 16 & 0x3fff)) {
@@ -182,6 +210,7 @@ class AqlQueue final : public Queue {
       line.Text("symbol", work.symbol)
           .Triple("grid", dispatch.grid[0], dispatch.grid[1], dispatch.grid[2])
           .Triple("workgroup", packet.workgroup[0], packet.workgroup[1], dispatch.workgroup_z)
+          .Number("waves", WavesOf(packet))
           .Number("privateSegmentBytes", dispatch.private_segment_bytes)
           .Number("groupSegmentBytes", dispatch.group_segment_bytes);
     } else if (packet.type() == kVendor && packet.vendor_format == kPm4) {
@@ -193,6 +222,7 @@ class AqlQueue final : public Queue {
   }
 
   const QueueDescriptor* const descriptor_;
+  Pm4 pm4_;
   uint64_t next_ = 0;
   std::vector<Work> kernels_;  // Running, the first to end first.
   std::optional<Work> barrier_;

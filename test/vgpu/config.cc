@@ -38,6 +38,11 @@ Config Read() {
   result.profiling_at_creation = VariableIs("VGPU_PROFILING_LATCH", "creation");
   if (const char* offset = getenv("VGPU_BOOTTIME_OFFSET_S"))
     result.boottime_offset_s = atoll(offset);
+  Chip& chip = result.chip;
+  if (const char* text = getenv("VGPU_CHIP")) {
+    sscanf(text, "%u:%u:%u:%u:%u:%u", &chip.major_version, &chip.xccs, &chip.engines,
+           &chip.compute_units, &chip.l2_instances, &chip.wave_cycles_event);
+  }
   for (const char* text = getenv("VGPU_GPUS"); text && *text;) {
     if (result.gpu_count == kMaxGpus) Die("VGPU_GPUS lists more than %d GPUs", kMaxGpus);
     Gpu& gpu = result.gpus[result.gpu_count];

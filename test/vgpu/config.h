@@ -18,6 +18,18 @@ struct Gpu {
   Counter counter;
 };
 
+// What all the GPUs are made of, as topology.js publishes it.
+struct Chip {
+  uint32_t major_version;
+  uint32_t xccs;
+  uint32_t engines;  // Shader engines, in each XCC.
+  uint32_t compute_units;
+  uint32_t l2_instances;       // In each XCC.
+  uint32_t wave_cycles_event;  // The number of SQ_WAVE_CYCLES.
+
+  bool gfx11() const { return major_version == 11; }
+};
+
 enum class Fault { kNone, kNoKfd, kNoPermission, kZeroCounter };
 
 // Trivially destructible, since threads still read it while the process exits.
@@ -26,6 +38,7 @@ struct Config {
   const char* log_path;  // VGPU_LOG. Null for no log.
   Gpu gpus[kMaxGpus];    // VGPU_GPUS: "id:tick_offset:drift_ppb:counter", joined by commas.
   int gpu_count;
+  Chip chip;                  // VGPU_CHIP: its fields, joined by colons.
   int64_t boottime_offset_s;  // VGPU_BOOTTIME_OFFSET_S
   Fault fault;                // VGPU_FAULT: no-kfd, no-permission or zero-counter.
   // What firmware may do either way. docs/virtual-gpu.md describes each.

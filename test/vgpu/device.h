@@ -7,6 +7,7 @@
 #include "kernel_symbols.h"
 #include "log.h"
 #include "memory.h"
+#include "pm4.h"
 
 namespace vgpu {
 
@@ -19,6 +20,7 @@ struct Device {
   std::mutex mutex;
   Memory memory;
   KernelSymbols kernels{memory};
+  ChipState chips[kMaxGpus];
   Log log;
 };
 

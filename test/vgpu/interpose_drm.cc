@@ -63,8 +63,9 @@ VGPU_EXPORT int amdgpu_device_get_fd(DrmDevice* device) { return device->fd; }
 VGPU_EXPORT const char* amdgpu_get_marketing_name(DrmDevice*) { return "Virtual GPU"; }
 
 VGPU_EXPORT int amdgpu_query_gpu_info(DrmDevice*, DrmGpuInfo* info) {
-  constexpr uint32_t kGfx9Family = 141;  // Without it, ROCr 6.3 crashes on an image query by HIP.
-  *info = {{}, kGfx9Family, {}, vgpu::kNominalTickHz / 1000};
+  // Without the family, ROCr 6.3 crashes on an image query by HIP.
+  const uint32_t family = vgpu::config().chip.gfx11() ? 145 : 141;
+  *info = {{}, family, {}, vgpu::kNominalTickHz / 1000};
   return 0;
 }
 

@@ -50,6 +50,9 @@ int Memory::Allocate(kfd_ioctl_alloc_memory_of_gpu_args& args) {
     args.mmap_offset = buffer->file_offset;
   }
   args.handle = AddAllocation(std::move(buffer), args.va_addr, args.size, view);
+  if (view && args.va_addr) {
+    by_address_[args.va_addr].executable = args.flags & KFD_IOC_ALLOC_MEM_FLAGS_EXECUTABLE;
+  }
   return 0;
 }
 
@@ -104,6 +107,10 @@ std::byte* Memory::Find(uint64_t address, uint64_t bytes) const {
   const uint64_t offset = address - start;
   if (offset > mapping.bytes || bytes > mapping.bytes - offset) return nullptr;
   return mapping.view + offset;
+}
+
+bool Memory::IsExecutable(uint64_t address) const {
+  return std::prev(by_address_.upper_bound(address))->second.executable;
 }
 
 std::byte* Memory::Translate(uint64_t address, uint64_t bytes) const {

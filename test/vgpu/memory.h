@@ -51,6 +51,9 @@ class Memory {
   // The host's view of a range that lies within one mapping, or null.
   std::byte* Find(uint64_t address, uint64_t bytes) const;
 
+  // Whether the device may take commands from `address`, which must be mapped.
+  bool IsExecutable(uint64_t address) const;
+
   // The rest end the process when given an address that is not mapped.
   template <typename T>
   T* At(uint64_t address, uint64_t count = 1) const {
@@ -79,6 +82,7 @@ class Memory {
     uint64_t handle;   // Of the allocation that it came with, or 0 if Map made it.
     BufferRef buffer;  // Where Map made it.
     int gpus;          // How often Map made it.
+    bool executable = false;
   };
 
   BufferRef NewBuffer(const kfd_ioctl_alloc_memory_of_gpu_args& args);

@@ -5,15 +5,15 @@
 namespace vgpu {
 namespace {
 
-constexpr uint64_t kComputeUnits = 104;  // As topology.js publishes them.
-
 // ROCr's kernels have no names. The fill has one wave for each compute unit, the copies four.
 void RocrBlit(const Launch& launch) {
-  if (launch.work_items == 64 * kComputeUnits) {
+  // ROCr takes a compute unit to have four SIMDs, and gfx11's have two.
+  const uint64_t compute_units = config().chip.compute_units / (config().chip.gfx11() ? 2 : 1);
+  if (launch.work_items == 64 * compute_units) {
     const uint64_t start = launch.Argument(0), end = launch.Argument(16);
     const auto value = launch.Argument<uint32_t>(24);
     launch.memory.Fill(start, end - start, &value, sizeof value);
-  } else if (launch.work_items == 4 * 64 * kComputeUnits) {
+  } else if (launch.work_items == 4 * 64 * compute_units) {
     const uint64_t source = launch.Argument(0), destination = launch.Argument(8);
     const uint64_t source_end = launch.Argument(source % 4 == destination % 4 ? 64 : 32);
     launch.memory.Copy(destination, source, source_end - source);

@@ -5,8 +5,45 @@ import path from 'node:path';
 
 const TOPOLOGY = 'sys/devices/virtual/kfd/kfd/topology';
 
+/**
+ * An MI210, an MI300X and a Radeon RX 7900 XTX, and a chip that aqlprofile does not know. `engines`
+ * and `l2Instances` are those of one XCC.
+ */
+export const CHIPS = {
+  gfx90a: {
+    ...{ name: 'aldebaran', version: 90010, deviceId: 0x740f, clockMhz: 1700 },
+    ...{ xccs: 1, engines: 8, computeUnits: 104, l2Instances: 32, waveCyclesEvent: 74 },
+  },
+  gfx942: {
+    ...{ name: 'ip discovery', version: 90402, deviceId: 0x74a1, clockMhz: 2100 },
+    ...{ xccs: 8, engines: 4, computeUnits: 304, l2Instances: 16, waveCyclesEvent: 79 },
+  },
+  gfx1100: {
+    ...{ name: 'ip discovery', version: 110000, deviceId: 0x744c, clockMhz: 2304 },
+    ...{ xccs: 1, engines: 6, computeUnits: 96, l2Instances: 32, waveCyclesEvent: 24 },
+  },
+  gfx803: {
+    ...{ name: 'fiji', version: 80003, deviceId: 0x7300, clockMhz: 1000 },
+    ...{ xccs: 1, engines: 4, computeUnits: 64, l2Instances: 16, waveCyclesEvent: 0 },
+  },
+};
+
+function shaderProperties({ version, xccs, engines, computeUnits }) {
+  const [simds, arrays, waves, lanes] = version >= 100000 ? [2, 2, 16, 32] : [4, 1, 8, 64];
+  return {
+    simd_count: computeUnits * simds,
+    max_waves_per_simd: waves,
+    wave_front_size: lanes,
+    array_count: xccs * engines * arrays,
+    simd_arrays_per_engine: arrays,
+    cu_per_simd_array: Math.ceil(computeUnits / xccs / engines / arrays),
+    simd_per_cu: simds,
+    num_xcc: xccs,
+  };
+}
+
 /** The identity of virtual GPU `index`. The unique ids lie above 2^63. */
-export function gpuIdentity(index) {
+export function gpuIdentity(index, gfxTarget) {
   const [domain, bus] = [index >> 1, 0x43 + 0x20 * index];
   const uniqueId = 0xc0de5eed0badf001n + BigInt(index) * 0x0101010101010101n;
   return {
@@ -17,7 +54,7 @@ export function gpuIdentity(index) {
     domain,
     locationId: bus << 8,
     pciAddress: `000${domain}:${bus.toString(16)}:00.0`,
-    gfxTarget: 'gfx90a',
+    gfxTarget,
   };
 }
 
@@ -37,27 +74,21 @@ const cpuNode = () => ({
   'mem_banks/0/properties': { heap_type: 0, size_in_bytes: os.totalmem() },
 });
 
-// An MI210. Unless it has a large BAR, a stray host read of its memory faults.
-const gpuNode = (gpu, node, largeBar) => ({
+// Unless a GPU has a large BAR, a stray host read of its memory faults.
+const gpuNode = (gpu, node, largeBar, chip = CHIPS[gpu.gfxTarget]) => ({
   gpu_id: gpu.gpuId,
-  name: 'aldebaran',
+  name: chip.name,
   properties: {
     cpu_cores_count: 0,
-    simd_count: 416,
+    ...shaderProperties(chip),
     mem_banks_count: 1,
     caches_count: 1,
     io_links_count: 1,
-    max_waves_per_simd: 8,
     lds_size_in_kb: 64,
-    wave_front_size: 64,
-    array_count: 8,
-    simd_arrays_per_engine: 1,
-    cu_per_simd_array: 13,
-    simd_per_cu: 4,
     max_slots_scratch_cu: 32,
-    gfx_target_version: 90010,
+    gfx_target_version: chip.version,
     vendor_id: 0x1002,
-    device_id: 0x740f,
+    device_id: chip.deviceId,
     location_id: gpu.locationId,
     domain: gpu.domain,
     drm_render_minor: gpu.renderMinor,
@@ -65,7 +96,7 @@ const gpuNode = (gpu, node, largeBar) => ({
     num_sdma_queues_per_engine: 8,
     num_cp_queues: 24,
     num_gws: 64, // Without these there are no cooperative queues.
-    max_engine_clk_fcompute: 1700,
+    max_engine_clk_fcompute: chip.clockMhz,
     fw_version: 78,
     // 64-bit doorbells, firmware that supports a debugger, and no SVM. Without that firmware,
     // hsa_shut_down of ROCm 6.4 and 7.2 stops halfway, and a second hsa_init fails.
