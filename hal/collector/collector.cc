@@ -237,6 +237,12 @@ void Collector::Settle(const SettleOptions& options) {
   // A dispatch that passed the gate as it closed may show up only now. Give it its time too.
   if (options.last) Pass(false);
   if (options.running_ns > 0) wait_while(&Peer::AnyRunning, options.running_ns);
+  // The dispatches that have ended since have counter samples to come.
+  if (options.running_ns > 0 && session_ && session_->Wants(ChunkType::kCounterSamples)) {
+    harvest();
+    const std::chrono::nanoseconds waited = std::chrono::steady_clock::now() - start;
+    wait_while(&Peer::AwaitingHarvest, waited.count() + options.harvest_ns);
+  }
   Pass(options.last);
 }
 

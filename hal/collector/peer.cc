@@ -26,6 +26,9 @@ constexpr uint64_t kImplausibleCount = uint64_t{1} << 40;
 // Each ring is a mapping, and Linux gives the recorder 65,530 of those for all its producers.
 constexpr size_t kMaxRings = 1 << 14;
 
+// Twice a thread trace's buffer.
+constexpr size_t kMaxLargeRecordBytes = 32 << 20;
+
 Status ProtocolViolation(const std::string& what) { return {StatusCode::kInvalidArgument, what}; }
 
 }  // namespace
@@ -82,6 +85,8 @@ Status Peer::HandleMessage(const Message& message, std::vector<Descriptor>& fds,
       return {};
     case MessageKind::kRing:
       return AddRing(message, fds);
+    case MessageKind::kLargeRecord:
+      return AddLargeRecord(message, fds);
     case MessageKind::kNudge:
       return {};
     case MessageKind::kHarvested:
@@ -145,6 +150,24 @@ Status Peer::AddRing(const Message& message, std::vector<Descriptor>& fds) {
   return {};
 }
 
+Status Peer::AddLargeRecord(const Message& message, std::vector<Descriptor>& fds) {
+  const auto type = static_cast<ChunkType>(message.type);
+  if (!control_ || type != ChunkType::kExecutableTraces || fds.size() != 1) {
+    return ProtocolViolation("it sent an impossible record");
+  }
+  if (!session_ || sealed_ || message.epoch != epoch_ || !session_->Wants(type)) return {};
+  Mapping memory;
+  Status status = Mapping::MapUntrusted(fds[0], kMaxLargeRecordBytes, &memory);
+  if (!status.ok()) return status;
+  ExecutableTrace record;
+  if (memory.size() < sizeof record) return ProtocolViolation("it sent a record that is cut short");
+  std::memcpy(&record, memory.data(), sizeof record);
+  record.data = {0, static_cast<uint32_t>(memory.size() - sizeof record)};
+  const auto* heap = reinterpret_cast<const char*>(memory.data()) + sizeof record;
+  backlog_.AppendWithHeap(type, source_, &record, {heap, record.data.length});
+  return {};
+}
+
 void Peer::Send(const Message& message) {
   if (!gone_) SendMessage(socket_.get(), message);
 }
@@ -178,6 +201,10 @@ void Peer::Join(const SessionConfig& session, bool midway) {
     unseen_packets_ = LoadRelaxed(control().unseen_packets);
   }
   StoreRelaxed(control().ring_capacity, session.ring_capacity);
+  // The terminator comes too, and ends whatever an earlier session left.
+  const size_t plan_bytes = std::min<size_t>(session.counter_plan.size() + 1, kMaxCounterPlanBytes);
+  for (size_t i = 0; i < plan_bytes; ++i)
+    StoreRelaxed(control().counter_plan[i], session.counter_plan[i]);
 }
 
 void Peer::SetAdmitting(bool admitting) {
@@ -185,10 +212,17 @@ void Peer::SetAdmitting(bool admitting) {
   const uint32_t& memory_gate =
       control().gate.epochs[static_cast<size_t>(ChunkType::kEarlierMemory)];
   const bool took_memory = LoadRelaxed(memory_gate) == epoch_;
-  for (size_t type = 0; type < kChunkTypeLimit; ++type) {
-    const bool open = admitting && session_ && session_->Wants(static_cast<ChunkType>(type));
+  // From the last type down, so that whoever finds the dispatches' gate open finds that of their
+  // counter samples open too.
+  for (size_t index = kChunkTypeLimit; index-- > 0;) {
+    const auto type = static_cast<ChunkType>(index);
+    uint32_t& gate = control().gate.epochs[index];
+    // Samples and traces come after their dispatches, so their gates stay open to the very end.
+    const bool trailing =
+        (type == ChunkType::kCounterSamples || type == ChunkType::kExecutableTraces) && !sealed_ &&
+        LoadRelaxed(gate) == epoch_;
+    const bool open = (admitting || trailing) && session_ && session_->Wants(type);
     const uint32_t epoch = open ? epoch_ : 0;
-    uint32_t& gate = control().gate.epochs[type];
     if (LoadRelaxed(gate) != epoch) StoreSeqCst(gate, epoch);
   }
   StoreRelease(control().accepted, 1);
@@ -228,6 +262,7 @@ void Peer::Leave() {
   SetAdmitting(false);
   Drain(true);
   session_ = nullptr;
+  SetAdmitting(false);
   unfinished_ = {};
 }
 

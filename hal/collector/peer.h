@@ -85,6 +85,7 @@ class Peer {
                        std::vector<PendingRequest>* requests);
   Status Greet(const Message& hello, std::vector<Descriptor>& fds);
   Status AddRing(const Message& message, std::vector<Descriptor>& fds);
+  Status AddLargeRecord(const Message& message, std::vector<Descriptor>& fds);
   // Marks the peer as gone, stores `gates` in each of its gates, and drains its rings a last time.
   void Depart(uint32_t gates);
   Status ReadLog(std::string* entries);

@@ -27,6 +27,12 @@ constexpr uint32_t kMaxRingSlots = 0x400000;
 // The most text that one record carries through a ring.
 constexpr uint32_t kMaxRingTextBytes = 0x10000;
 
+// The longest text in which a session says what to count and trace.
+constexpr uint32_t kMaxCounterPlanBytes = 0x4000;
+
+// The id of a GPU's counter set is its id in the plan times this, plus the producer's number for the GPU.
+constexpr uint64_t kDevicesPerCounterSet = 0x10000;
+
 // An allocation id is an event id plus this, which is above any address. Event ids only rise, so an allocation id shows whether an earlier session made it.
 constexpr uint64_t kAllocationIdBase = 0x0A110000000000;
 
@@ -62,6 +68,7 @@ enum class MessageKind : uint32_t {
   kHarvest = 7,
   kReply = 8,
   kRefusal = 9,
+  kLargeRecord = 10,
 };
 
 enum Mishap : uint32_t {

@@ -81,6 +81,11 @@ enum ClockFlag : uint32_t {
   kDeviceTickUnaligned = 16,
 };
 
+enum CollectionFlag : uint32_t {
+  kSerialized = 1,
+  kCountsDispatches = 2,
+};
+
 enum class CommandOperationType : uint32_t {
   kNone = 0,
   kBarrier = 1,
@@ -102,6 +107,12 @@ enum class CopyDirection : uint32_t {
   kPeer = 4,
   kHostToHost = 5,
   kUnknown = 6,
+};
+
+enum CounterFlag : uint32_t {
+  kRaw = 1,
+  kMaximum = 65536,
+  kFractional = 131072,
 };
 
 enum class CounterSampleScope : uint32_t {
@@ -275,6 +286,13 @@ enum class RelationshipType : uint32_t {
   kQueueSubmissionHostExecutionEvent = 4,
 };
 
+enum SampleFlag : uint32_t {
+  kSampleOfDispatch = 1,
+  kSampleOfCommand = 2,
+  kSampleHasTicks = 4,
+  kSampleOverlapped = 65536,
+};
+
 enum class SessionPartReason : uint32_t {
   kNone = 0,
   kRotation = 1,
@@ -292,6 +310,13 @@ enum class TimingFlaw : uint16_t {
 enum class TimingSource : uint16_t {
   kDispatch = 0,
   kEvents = 1,
+};
+
+enum TraceFlag : uint32_t {
+  kTraceOfDispatch = 1,
+  kTraceOfCommand = 2,
+  kTraceOverlapped = 65536,
+  kTraceTruncated = 131072,
 };
 
 enum class TraceFormat : uint32_t {
@@ -576,8 +601,9 @@ struct CounterSample {
   uint32_t device = kAbsent;
   uint32_t queue = kAbsent;
   HeapSpan values = {};
+  uint64_t range_id = {};
 };
-static_assert(sizeof(CounterSample) == 104);
+static_assert(sizeof(CounterSample) == 112);
 static_assert(offsetof(CounterSample, flags) == 0);
 static_assert(offsetof(CounterSample, scope) == 4);
 static_assert(offsetof(CounterSample, sample_id) == 8);
@@ -594,6 +620,7 @@ static_assert(offsetof(CounterSample, function_ordinal) == 84);
 static_assert(offsetof(CounterSample, device) == 88);
 static_assert(offsetof(CounterSample, queue) == 92);
 static_assert(offsetof(CounterSample, values) == 96);
+static_assert(offsetof(CounterSample, range_id) == 104);
 
 struct CounterSetRecord {
   uint32_t flags = {};
@@ -602,14 +629,18 @@ struct CounterSetRecord {
   uint32_t counter_count = {};
   uint32_t sample_value_count = {};
   HeapSpan name = {};
+  uint32_t compute_units = {};
+  uint32_t clock_mhz = {};
 };
-static_assert(sizeof(CounterSetRecord) == 32);
+static_assert(sizeof(CounterSetRecord) == 40);
 static_assert(offsetof(CounterSetRecord, flags) == 0);
 static_assert(offsetof(CounterSetRecord, device) == 4);
 static_assert(offsetof(CounterSetRecord, counter_set_id) == 8);
 static_assert(offsetof(CounterSetRecord, counter_count) == 16);
 static_assert(offsetof(CounterSetRecord, sample_value_count) == 20);
 static_assert(offsetof(CounterSetRecord, name) == 24);
+static_assert(offsetof(CounterSetRecord, compute_units) == 32);
+static_assert(offsetof(CounterSetRecord, clock_mhz) == 36);
 
 struct DeviceRecord {
   uint32_t flags = {};
@@ -799,8 +830,12 @@ struct FunctionRecord {
   uint32_t workgroup_size[3] = {};
   uint64_t function_hash[2] = {};
   HeapSpan name = {};
+  uint16_t vector_registers = {};
+  uint16_t accumulator_registers = {};
+  uint16_t scalar_registers = {};
+  uint16_t wave_size = {};
 };
-static_assert(sizeof(FunctionRecord) == 64);
+static_assert(sizeof(FunctionRecord) == 72);
 static_assert(offsetof(FunctionRecord, flags) == 0);
 static_assert(offsetof(FunctionRecord, function_ordinal) == 4);
 static_assert(offsetof(FunctionRecord, executable_id) == 8);
@@ -810,6 +845,10 @@ static_assert(offsetof(FunctionRecord, parameter_count) == 24);
 static_assert(offsetof(FunctionRecord, workgroup_size) == 28);
 static_assert(offsetof(FunctionRecord, function_hash) == 40);
 static_assert(offsetof(FunctionRecord, name) == 56);
+static_assert(offsetof(FunctionRecord, vector_registers) == 64);
+static_assert(offsetof(FunctionRecord, accumulator_registers) == 66);
+static_assert(offsetof(FunctionRecord, scalar_registers) == 68);
+static_assert(offsetof(FunctionRecord, wave_size) == 70);
 
 struct Gate {
   uint32_t epochs[64] = {};
@@ -1257,8 +1296,10 @@ struct SessionBegin {
   HeapSpan writer = {};
   HeapSpan attributes = {};
   HeapSpan filter = {};
+  uint32_t collection = {};
+  uint8_t padding9[4] = {};
 };
-static_assert(sizeof(SessionBegin) == 72);
+static_assert(sizeof(SessionBegin) == 80);
 static_assert(offsetof(SessionBegin, families) == 0);
 static_assert(offsetof(SessionBegin, host_time_ns) == 8);
 static_assert(offsetof(SessionBegin, wall_time_ns) == 16);
@@ -1268,6 +1309,7 @@ static_assert(offsetof(SessionBegin, boot_id) == 40);
 static_assert(offsetof(SessionBegin, writer) == 48);
 static_assert(offsetof(SessionBegin, attributes) == 56);
 static_assert(offsetof(SessionBegin, filter) == 64);
+static_assert(offsetof(SessionBegin, collection) == 72);
 
 struct SessionEnd {
   uint32_t status_code = {};
@@ -1321,7 +1363,7 @@ struct RecordShape {
 
 constexpr RecordShape ShapeOf(ChunkType type) {
   switch (type) {
-    case ChunkType::kSessionBegin: return {72, 6, {24, 32, 40, 48, 56, 64}, false};
+    case ChunkType::kSessionBegin: return {80, 6, {24, 32, 40, 48, 56, 64}, false};
     case ChunkType::kSessionEnd: return {24, 0, {}, false};
     case ChunkType::kSessionPart: return {4, 0, {}, false};
     case ChunkType::kProblems: return {16, 2, {0, 8}, false};
@@ -1333,7 +1375,7 @@ constexpr RecordShape ShapeOf(ChunkType type) {
     case ChunkType::kExecutables: return {48, 1, {40}, false};
     case ChunkType::kExecutableCodeObjects: return {48, 1, {40}, false};
     case ChunkType::kExecutableCodeObjectLoads: return {40, 0, {}, false};
-    case ChunkType::kExecutableFunctions: return {64, 1, {56}, false};
+    case ChunkType::kExecutableFunctions: return {72, 1, {56}, false};
     case ChunkType::kCommandBuffers: return {40, 0, {}, false};
     case ChunkType::kCommandOperations: return {112, 0, {}, false};
     case ChunkType::kRangeEvents: return {64, 2, {40, 52}, true};
@@ -1347,9 +1389,9 @@ constexpr RecordShape ShapeOf(ChunkType type) {
     case ChunkType::kClockCorrelations: return {64, 0, {}, false};
     case ChunkType::kDispatchCounts: return {32, 0, {}, false};
     case ChunkType::kUnfinishedDispatches: return {176, 0, {}, false};
-    case ChunkType::kCounterSets: return {32, 1, {24}, false};
+    case ChunkType::kCounterSets: return {40, 1, {24}, false};
     case ChunkType::kCounters: return {56, 3, {32, 40, 48}, false};
-    case ChunkType::kCounterSamples: return {104, 1, {96}, false};
+    case ChunkType::kCounterSamples: return {112, 1, {96}, false};
     case ChunkType::kDeviceMetricSources: return {40, 1, {32}, false};
     case ChunkType::kDeviceMetricDescriptors: return {56, 2, {36, 44}, false};
     case ChunkType::kDeviceMetricSamples: return {64, 1, {56}, false};

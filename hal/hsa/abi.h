@@ -9,6 +9,7 @@ namespace halprof::hsa {
 
 using Result = int;
 constexpr Result kSuccess = 0;
+constexpr Result kOutOfResources = 0x1008;
 
 // Agents, signals, executables and symbols are structs of one 64-bit word, passed as that word.
 using Handle = uint64_t;
@@ -128,6 +129,11 @@ enum PacketType : uint8_t {
   kBarrierOrPacket = 5,
 };
 
+// The rest of a packet's header.
+constexpr uint16_t kBarrierBit = 1 << 8, kSystemFences = 2 << 9 | 2 << 11;
+// Where a barrier packet has the five signals that it waits for.
+constexpr size_t kDependenciesOffset = 8;
+
 enum VendorFormat : uint8_t {
   kCommandBufferFormat = 1,
   kBarrierValueFormat = 2,
@@ -138,11 +144,16 @@ enum VendorFormat : uint8_t {
 enum AgentInfo : int {
   kAgentName = 0,
   kAgentDevice = 17,
+  kAgentComputeUnits = 0xA002,
+  kAgentClockMhz = 0xA003,
   kAgentBdfId = 0xA006,
   kAgentProductName = 0xA009,
+  kAgentShaderEngines = 0xA00C,
+  kAgentArraysPerEngine = 0xA00D,
   kAgentDomain = 0xA00F,
   kAgentUuid = 0xA011,
   kAgentTimestampFrequency = 0xA016,
+  kAgentXccs = 0xA111,
 };
 constexpr uint32_t kGpuDevice = 1;
 
@@ -150,10 +161,16 @@ constexpr uint32_t kGpuDevice = 1;
 constexpr int kPoolAccess = 0;
 constexpr uint32_t kAllowedByDefault = 1;
 
+// An attribute of a pool and two of its bits, and a flag of an allocation.
+constexpr int kPoolFlags = 1;
+constexpr uint32_t kKernargPool = 1, kCoarseGrainedPool = 4;
+constexpr uint32_t kExecutableMemory = 4;
+
 enum SymbolInfo : int {
   kSymbolType = 0,
   kSymbolNameLength = 1,
   kSymbolName = 2,
+  kSymbolAgent = 20,
   kSymbolKernelObject = 22,
 };
 constexpr uint32_t kKernelSymbol = 1;
@@ -166,6 +183,23 @@ struct PointerFacts {
   Handle owner;
 };
 constexpr uint32_t kUnknownPointer = 0, kLockedPointer = 2, kReservedPointer = 5;
+
+// hsa_ven_amd_loader_1_01_pfn_t
+struct LoaderTable {
+  Result (*query_host_address)(const void* device_address, const void** host_address);
+  void* unused[2];
+  Result (*iterate_code_objects)(Handle executable, Result (*)(Handle, Handle, void*), void*);
+  Result (*code_object_info)(Handle code_object, int what, void* value);
+};
+constexpr uint16_t kLoaderExtension = 0x201, kAqlprofileExtension = 0x202;
+
+enum CodeObjectInfo : int {
+  kCodeObjectAgent = 3,
+  kCodeObjectDelta = 8,
+  kCodeObjectLoadBytes = 10,
+  kCodeObjectUriLength = 11,
+  kCodeObjectUri = 12,
+};
 
 // Such a signal takes no KFD event and raises no interrupt.
 constexpr uint64_t kGpuOnlySignal = 1;
@@ -238,6 +272,7 @@ using ExecutableFreeze = Core<704, Result(Handle, const char*)>;
 using SymbolGetInfo = Core<760, Result(Handle, int, void*)>;
 using ExecutableIterateSymbols =
     Core<768, Result(Handle, Result (*)(Handle, Handle, void*), void*)>;
+using GetExtensionTable = Core<800, Result(uint16_t, uint16_t major, size_t bytes, void*)>;
 using SignalSilentStore = Core<832, void(Handle, int64_t), 2>;
 using ReaderFromFile = Core<936, Result(int, Handle*)>;
 using ReaderFromMemory = Core<944, Result(const void*, size_t, Handle*)>;
@@ -247,6 +282,8 @@ using LoadCodeObject =
 
 using SetProfilerEnabled = AmdExt<32, Result(QueueHeader*, int)>;
 using AsyncCopyProfiling = AmdExt<40, Result(bool)>;
+using QueueSetComputeUnitMask = AmdExt<96, Result(const QueueHeader*, uint32_t, const uint32_t*)>;
+using PoolGetInfo = AmdExt<104, Result(Handle, int, void*)>;
 using AgentIteratePools = AmdExt<112, Result(Handle, Visitor, void*)>;
 using PoolAllocate = AmdExt<120, Result(Handle, size_t, uint32_t, void**)>;
 using PoolFree = AmdExt<128, Result(void*)>;
@@ -255,6 +292,7 @@ using AsyncCopy = AmdExt<136, Result(void*, Handle, const void*, Handle, size_t,
 using AsyncCopyOnEngine = AmdExt<144, Result(void*, Handle, const void*, Handle, size_t, uint32_t,
                                              const Handle*, Handle, uint32_t, bool)>;
 using AgentPoolGetInfo = AmdExt<160, Result(Handle agent, Handle pool, int, void*)>;
+using AllowAccess = AmdExt<168, Result(uint32_t, const Handle*, const uint32_t*, const void*)>;
 using MemoryLock = AmdExt<192, Result(void*, size_t, Handle* agents, int, void**)>;
 using MemoryUnlock = AmdExt<200, Result(void*)>;
 using MemoryFill = AmdExt<208, Result(void*, uint32_t, size_t words)>;
@@ -269,6 +307,7 @@ using ListenForInternalQueues = AmdExt<344, Result(InternalQueueListener, void* 
 using MemoryLockToPool =
     AmdExt<352, Result(void*, size_t, Handle* agents, int, Handle pool, uint32_t, void**)>;
 using SvmPrefetch = AmdExt<400, Result(void*, size_t, Handle, uint32_t, const Handle*, Handle)>;
+using QueueGetComputeUnitMask = AmdExt<432, Result(const QueueHeader*, uint32_t, uint32_t*)>;
 
 // The virtual-memory API, from ROCm 6.0.
 using VmemCreate = AmdExt<472, Result(Handle pool, size_t, uint32_t, uint64_t, Handle*)>;

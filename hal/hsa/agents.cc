@@ -1,5 +1,6 @@
 #include "hsa/agents.h"
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstdio>
 #include <vector>
@@ -33,13 +34,9 @@ Result Append(Handle handle, void* list) {
 
 std::map<Handle, Handle> FindPoolOwners() {
   std::map<Handle, Handle> owners;
-  std::vector<Handle> agents;
-  Real<IterateAgents>()(Append, &agents);
   // CPUs come first, so a host pool that a GPU also lists stays the host's.
-  for (const Handle agent : agents) {
-    std::vector<Handle> pools;
-    Real<AgentIteratePools>()(agent, Append, &pools);
-    for (const Handle pool : pools) owners.emplace(pool, agent);
+  for (const Handle agent : ListAgents()) {
+    for (const Handle pool : ListPools(agent)) owners.emplace(pool, agent);
   }
   return owners;
 }
@@ -48,9 +45,7 @@ std::map<Handle, Handle> FindPoolOwners() {
 Handle FindHiddenPoolOwner(Handle pool) {
   const auto describe = Real<AgentPoolGetInfo>();
   if (!describe) return 0;
-  std::vector<Handle> agents;
-  Real<IterateAgents>()(Append, &agents);
-  for (const Handle agent : agents) {
+  for (const Handle agent : ListAgents()) {
     uint32_t access = 0;
     describe(agent, pool, kPoolAccess, &access);
     if (access == kAllowedByDefault) return agent;
@@ -59,6 +54,34 @@ Handle FindHiddenPoolOwner(Handle pool) {
 }
 
 }  // namespace
+
+std::vector<Handle> ListAgents() {
+  std::vector<Handle> agents;
+  Real<IterateAgents>()(Append, &agents);
+  return agents;
+}
+
+std::vector<Handle> ListPools(Handle agent) {
+  std::vector<Handle> pools;
+  Real<AgentIteratePools>()(agent, Append, &pools);
+  return pools;
+}
+
+std::string GfxTargetOf(Handle agent) { return TextInfo(agent, kAgentName); }
+
+Gpu DescribeGpu(Handle agent) {
+  Gpu gpu;
+  gpu.domain = Info<uint32_t>(agent, kAgentDomain);
+  gpu.location = Info<uint32_t>(agent, kAgentBdfId);
+  gpu.pci_address = PciAddress(gpu.domain, gpu.location);
+  gpu.gfx_target = GfxTargetOf(agent);
+  gpu.xccs = std::max(1u, Info<uint32_t>(agent, kAgentXccs));
+  gpu.engines = Info<uint32_t>(agent, kAgentShaderEngines);
+  gpu.arrays = Info<uint32_t>(agent, kAgentArraysPerEngine);
+  gpu.compute_units = Info<uint32_t>(agent, kAgentComputeUnits);
+  gpu.clock_mhz = Info<uint32_t>(agent, kAgentClockMhz);
+  return gpu;
+}
 
 uint32_t Agents::DeviceOf(Handle agent) {
   std::lock_guard lock(mutex_);
@@ -90,7 +113,7 @@ uint32_t Agents::Announce(Handle agent) {
   for (int i = 0; i < 8; ++i) record.uuid[i] = static_cast<uint8_t>(unique_id >> (56 - 8 * i));
   record.tick_frequency_hz = Info<uint64_t>(agent, kAgentTimestampFrequency);
   return entry->second = Connection::Get().AddDevice(record, TextInfo(agent, kAgentProductName),
-                                                     pci_address, TextInfo(agent, kAgentName));
+                                                     pci_address, GfxTargetOf(agent));
 }
 
 uint32_t Agents::NewQueue(uint32_t device) {

@@ -4,11 +4,20 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "generated/records.h"
 #include "hsa/abi.h"
+#include "kfd/topology.h"
 
 namespace halprof::hsa {
+
+// The CPUs come first.
+std::vector<Handle> ListAgents();
+std::vector<Handle> ListPools(Handle agent);
+std::string GfxTargetOf(Handle agent);
+// Leaves the two ids 0.
+Gpu DescribeGpu(Handle agent);
 
 // Announces GPU agents by UUID and PCI address, because ROCr's and HIP's ordinals depend on
 // ROCR_VISIBLE_DEVICES and HIP_VISIBLE_DEVICES. The session maps them to its device numbers.

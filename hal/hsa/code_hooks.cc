@@ -54,12 +54,15 @@ Result LoadCode(Handle executable, Handle agent, Handle reader, const char* opti
 Result Freeze(Handle executable, const char* options) {
   const Result result = Real<ExecutableFreeze>()(executable, options);
   NoteCodeLoad();
-  if (result == kSuccess) g_tool->kernels.Load(executable);
+  if (result != kSuccess) return result;
+  g_tool->kernels.Load(executable);
+  g_tool->code_objects.Load(executable);
   return result;
 }
 
 Result DestroyExecutable(Handle executable) {
   g_tool->kernels.Unload(executable);
+  g_tool->code_objects.Unload(executable);
   return Real<ExecutableDestroy>()(executable);
 }
 

@@ -82,6 +82,9 @@ void FlightList::Finish(Flight** link, const TickResult& outcome) {
 }
 
 void FlightList::RecordEnding(const Flight& flight, const TickResult& outcome) {
+  if (listener_ && flight.type == ChunkType::kDispatchEvents) {
+    listener_->OnEnding(flight.event_id, outcome);
+  }
   ReservedRing& target = RingOf(flight.type);
   if (target.ring.epoch() != flight.session) return;  // Its session is over.
   const auto end = [&](auto& ending, bool has_ticks) {

@@ -12,6 +12,15 @@
 
 namespace halprof::hsa {
 
+// Hears the ticks of each dispatch as it is recorded, with the FlightList's lock held.
+class EndingListener {
+ public:
+  virtual void OnEnding(uint64_t event_id, const TickResult& outcome) = 0;
+
+ protected:
+  ~EndingListener() = default;
+};
+
 // One queue's timed packets, or a process's copies, from their submission until their ticks are in
 // a ring. Each is a flight. The device writes a flight's ticks into its completion signal, which is
 // the program's own or one from our pool.
@@ -56,6 +65,8 @@ class FlightList {
     dispatches_.ring.CountFiltered(ChunkType::kDispatchEvents, epoch);
   }
 
+  void set_listener(EndingListener* listener) { listener_ = listener; }
+
   // Records the flights that have finished. It stops looking once the rest have most likely not
   // started.
   void Harvest(uint64_t read_index, LockWait lock_wait);
@@ -92,6 +103,7 @@ class FlightList {
 
   SignalWatches& watches_;
   const size_t max_flights_;
+  EndingListener* listener_ = nullptr;
   ReservedRing dispatches_, operations_;
   std::deque<Flight> storage_;
   Flight* spare_ = nullptr;

@@ -5,7 +5,9 @@
 #include <cstring>
 
 #include "base/clock.h"
+#include "hsa/agents.h"
 #include "hsa/api_table.h"
+#include "hsa/loader.h"
 #include "producer/registry.h"
 #include "producer/thread_context.h"
 
@@ -14,6 +16,7 @@ namespace {
 
 struct Symbol {
   uint64_t kernel_object = 0;
+  Handle agent = 0;
   std::string name;
 };
 
@@ -28,6 +31,7 @@ Result AddIfKernel(Handle, Handle handle, void* symbols) {
     // The length may count a terminator, and a terminator may be written without being counted.
     symbol.name.resize(length + 1);
     get(kSymbolName, symbol.name.data());
+    get(kSymbolAgent, &symbol.agent);
     symbol.name.resize(std::strlen(symbol.name.c_str()));
     static_cast<std::vector<Symbol>*>(symbols)->push_back(std::move(symbol));
   }
@@ -83,7 +87,8 @@ void Kernels::Load(Handle handle) {
   std::lock_guard lock(mutex_);
   for (Symbol& symbol : symbols) {
     const auto ordinal = static_cast<uint32_t>(executable.kernel_objects.size());
-    kernels_[symbol.kernel_object] = {{{executable.id, ordinal, 0}, {}}, std::move(symbol.name)};
+    kernels_[symbol.kernel_object] = {{{executable.id, ordinal, 0}, {}},
+                                      {std::move(symbol.name), handle, symbol.agent}};
     executable.kernel_objects.push_back(symbol.kernel_object);
   }
   executables_[handle] = std::move(executable);
@@ -117,15 +122,23 @@ KnownKernel Kernels::Find(uint64_t kernel_object) {
   if (unknown) {
     char name[64];
     snprintf(name, sizeof name, "unnamed kernel at 0x%" PRIx64, kernel_object);
-    kernel = {{{RegisterExecutable("", 1), 0, 0}, {}}, name};
+    kernel = {{{RegisterExecutable("", 1), 0, 0}, {}}, {name}};
   }
   if (kernel.function.internal == 0) {
-    const std::string name = std::exchange(kernel.name, {});
-    kernel.function = {
-        RegisterFunction(kernel.function.executable_id, kernel.function.ordinal, name),
-        RoleOf(name)};
+    const auto& [name, executable, agent] = kernel.origin;
+    FunctionRecord record;
+    record.executable_id = kernel.function.executable_id;
+    record.function_ordinal = kernel.function.ordinal;
+    if (agent) DescribeRegisters(kernel_object, GfxTargetOf(agent), &record);
+    kernel.function = {RegisterFunction(record, name), RoleOf(name)};
   }
   return kernel.function;
+}
+
+KernelOrigin Kernels::OriginOf(uint64_t kernel_object) {
+  std::lock_guard lock(mutex_);
+  const auto entry = kernels_.find(kernel_object);
+  return entry == kernels_.end() ? KernelOrigin{} : entry->second.origin;
 }
 
 }  // namespace halprof::hsa

@@ -25,6 +25,12 @@ struct KnownKernel : halprof_function_t {
   KernelRole role;
 };
 
+struct KernelOrigin {
+  std::string symbol;
+  Handle executable = 0;  // 0 if it was never seen being loaded.
+  Handle agent = 0;
+};
+
 // Names kernels by their `kernel_object`, which is an address in VRAM and is never read. A library
 // can hold thousands of kernels that never run, so one is registered only when first looked up.
 class Kernels {
@@ -41,13 +47,14 @@ class Kernels {
   void Clear();
 
   KnownKernel Find(uint64_t kernel_object);
+  KernelOrigin OriginOf(uint64_t kernel_object);
   // Changes whenever an earlier answer of Find may have become wrong.
   uint32_t version() const { return LoadAcquire(version_); }
 
  private:
   struct Kernel {
     KnownKernel function;
-    std::string name;  // Until it is registered.
+    KernelOrigin origin;
   };
   struct Executable {
     uint64_t id;

@@ -16,7 +16,7 @@ inline uint8_t TypeOf(const Packet& packet) {
 }
 
 // Such a packet starts only when every earlier one of its queue has ended.
-inline bool HasBarrierBit(const Packet& packet) { return packet.header & 1 << 8; }
+inline bool HasBarrierBit(const Packet& packet) { return packet.header & kBarrierBit; }
 
 inline bool ReleasesToSystem(const Packet& packet) { return (packet.header >> 11 & 3) == 2; }
 

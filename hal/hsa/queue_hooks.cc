@@ -26,8 +26,8 @@ class QueueCreation {
     properties.ring_on_device |= forced && std::strcmp(forced, "1") == 0;
     properties.reread = HipRereadsSlots();
     AnnounceProcess();
-    g_tool->queues.Add(agent, queue, properties);
     g_tool->poller.Resume();
+    g_tool->queues.Add(agent, queue, properties);
   }
 
  private:
@@ -40,7 +40,8 @@ Result Create(Handle agent, uint32_t size, uint32_t type, void* callback, void* 
   const QueueCreation creation;
   const Result result =
       Real<Entry>()(agent, size, type, callback, data, private_bytes, group_bytes, queue);
-  if (result == kSuccess) creation.Adopt(agent, *queue, {false, type == kCooperativeQueue});
+  if (result == kSuccess)
+    creation.Adopt(agent, *queue, {false, type == kCooperativeQueue, {callback, data}});
   return result;
 }
 
@@ -73,7 +74,7 @@ Result AcquireCounted(Handle agent, uint32_t type, uint32_t priority, void* call
   const QueueCreation creation;
   const Result result =
       Real<CountedQueueAcquire>()(agent, type, priority, callback, data, flags, queue);
-  if (result == kSuccess) creation.Adopt(agent, *queue, {false, true});
+  if (result == kSuccess) creation.Adopt(agent, *queue, {false, true, {callback, data}});
   return result;
 }
 
@@ -104,6 +105,14 @@ struct Shadowed {
 };
 
 }  // namespace
+
+QueueHeader* CreateUnshadowedQueue(Handle agent, uint32_t size, QueueErrorHandler on_error) {
+  const QueueCreation creation;
+  QueueHeader* queue = nullptr;
+  const Result result = Real<QueueCreate>()(agent, size, 0, on_error.callback, on_error.data,
+                                            UINT32_MAX, UINT32_MAX, &queue);
+  return result == kSuccess ? queue : nullptr;
+}
 
 void InstallQueueHooks() {
   Replace<QueueCreate>(Create<QueueCreate>);

@@ -12,6 +12,9 @@ void Queues::Add(Handle agent, QueueHeader* queue, Properties properties) {
   if (device == kAbsent) return;
   // Before the first packet, session or not: firmware may read the setting only once.
   Real<SetProfilerEnabled>()(queue, 1);
+  // A pooled queue may already be in use.
+  const bool counting =
+      !properties.pooled && meters_.EnableCounting(agent, device, RealQueue(queue));
   std::lock_guard lock(mutex_);
   Tracked& tracked = queues_[queue->doorbell_signal];
   if (!tracked.shadow) {
@@ -19,6 +22,7 @@ void Queues::Add(Handle agent, QueueHeader* queue, Properties properties) {
     tracked.shadow = std::make_unique<ShadowQueue>(queue, device, agents_.NewQueue(device),
                                                    properties.ring_on_device, properties.reread,
                                                    kernels_, watches_);
+    tracked.shadow->PrepareForCounters(agent, properties.on_error, counting);
     by_doorbell_.Insert(queue->doorbell_signal, tracked.shadow.get());
   }
   tracked.handles.push_back(queue);
@@ -43,6 +47,7 @@ Queues::Tracked Queues::Forget(QueueHeader* queue) {
 Result Queues::Remove(QueueHeader* queue, Result (*release)(QueueHeader*)) {
   const Tracked last = Forget(queue);
   if (!last.shadow) return release(queue);
+  last.shadow->EndDetour();
   // Destroying can take long, and the process may not outlive it.
   last.shadow->HarvestAll(LockWait::kForever);
   const Result result = release(queue);
@@ -69,6 +74,7 @@ void Queues::Abandon() {
   for (auto& [doorbell, tracked] : queues_) {
     by_doorbell_.Erase(doorbell);
     for (const QueueHeader* queue : tracked.handles) by_address_.Erase(Key(queue));
+    tracked.shadow->EndDetour();
     tracked.shadow->BeforeShutDown(deadline_ns);
   }
   queues_.clear();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hsa/agents.h"
+#include "hsa/counters/meters.h"
 #include "hsa/handle_map.h"
 #include "hsa/shadow_queue.h"
 
@@ -14,8 +15,8 @@ namespace halprof::hsa {
 // The program's AQL queues on GPUs.
 class Queues {
  public:
-  Queues(Agents& agents, Kernels& kernels, SignalWatches& watches)
-      : agents_(agents), kernels_(kernels), watches_(watches) {}
+  Queues(Agents& agents, Kernels& kernels, SignalWatches& watches, Meters& meters)
+      : agents_(agents), kernels_(kernels), watches_(watches), meters_(meters) {}
 
   // Null for a queue that is not ours. Neither takes a lock.
   ShadowQueue* Find(const QueueHeader* queue) const { return by_address_.Find(Key(queue)); }
@@ -24,6 +25,7 @@ class Queues {
   struct Properties {
     bool ring_on_device = false;
     bool pooled = false;  // The runtime hands it out many times, and it may outlive its handles.
+    QueueErrorHandler on_error = {};
     bool reread = false;  // It needs a RereadGuard.
   };
   // The runtime has just made `queue`, or handed out a pooled one again.
@@ -52,6 +54,7 @@ class Queues {
   Agents& agents_;
   Kernels& kernels_;
   SignalWatches& watches_;
+  Meters& meters_;
   HandleMap<ShadowQueue> by_address_, by_doorbell_;
 
   std::mutex mutex_;                  // Taken before any queue's.

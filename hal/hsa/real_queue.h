@@ -20,6 +20,7 @@ class RealQueue {
         size_(handle->size),
         direct_(IsDirect(handle)) {}
 
+  QueueHeader* handle() const { return handle_; }
   uint32_t size() const { return size_; }
   Packet& PacketAt(uint64_t index) const { return packets_[index & (size_ - 1)]; }
 

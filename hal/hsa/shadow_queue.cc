@@ -120,6 +120,9 @@ __attribute__((flatten)) void ShadowQueue::RingDoorbell(int64_t value) {
       NoticeBypass();
     }
   }
+  if (const uint32_t epoch = GateEpoch(ChunkType::kDispatchEvents); epoch != planned_epoch_) {
+    FollowPlan(epoch);
+  }
   if (guard_) guard_->NoteDoorbell();
   if (t_dispatch_tap && static_cast<uint64_t>(value) >= published_ &&
       TypeOf(queue_.PacketAt(value)) == kDispatchPacket) {
@@ -200,6 +203,10 @@ bool ShadowQueue::PublishAs(uint64_t limit) {
 }
 
 void ShadowQueue::HandOver(uint64_t end) {
+  if (detouring_) {
+    detouring_ = detour_->HandOver(end);
+    return;
+  }
   if (ring_on_device_) FenceDeviceMemory();
   // The doorbell gets our index, never the program's value. That can be ahead of the published
   // packets, which hangs the queue.
@@ -317,6 +324,7 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
     clustered ? DescribeClusters(packet, note) : DescribeGrid(packet, note);
     note.group_segment_bytes = packet.group_segment_size;
     note.private_segment_bytes = packet.private_segment_size;
+    if (detouring_) detour_->Select(index, note, packet.kernel_object, submission.dispatch_epoch);
   });
   return true;
 }

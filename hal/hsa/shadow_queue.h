@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/light_mutex.h"
+#include "hsa/counters/detour.h"
 #include "hsa/flight_list.h"
 #include "hsa/kernels.h"
 #include "hsa/poller.h"
@@ -49,6 +50,11 @@ class ShadowQueue {
   PollPace Poll();
   void HarvestAll(LockWait lock_wait);
 
+  // Call before the program has the queue. `on_error` is what the program gave for it.
+  void PrepareForCounters(Handle agent, QueueErrorHandler on_error, bool counting);
+  // The queue is about to go. Takes the last counter samples, and stops halprof's own queue.
+  void EndDetour();
+
   // Switches to another handle of the same queue, because the one in use may be about to go.
   void UseHandle(QueueHeader* queue);
   // The queue's last handle is gone. Unless `stopped`, the device may still finish its packets.
@@ -88,6 +94,8 @@ class ShadowQueue {
   template <bool kGuarded>
   bool PublishAs(uint64_t limit);
   bool PublishGuarded(uint64_t limit);
+  // A session has begun or ended. Starts a detour if its plan for counters and traces needs one.
+  void FollowPlan(uint32_t epoch);
   // Gives the device the packets before `end`.
   void HandOver(uint64_t end);
   // Gives the device the published packets that the guard need not hold. With `probe`, which only
@@ -136,6 +144,12 @@ class ShadowQueue {
   bool overtaken_ = false;
   bool reported_command_buffer_ = false;
   FlightList flights_;
+  uint32_t planned_epoch_ = 0;  // As of the last FollowPlan.
+  bool detouring_ = false;      // Packets go to `detour_`, and not straight to the device.
+  Handle agent_ = 0;
+  QueueErrorHandler on_error_;
+  bool counting_ = false;  // It was made while intervals were sampled.
+  std::unique_ptr<Detour> detour_;
   KernelCache kernel_cache_;
 };
 

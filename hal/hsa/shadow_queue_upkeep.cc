@@ -81,6 +81,7 @@ void ShadowQueue::HarvestAll(LockWait lock_wait) {
 void ShadowQueue::UseHandle(QueueHeader* queue) {
   std::lock_guard lock(mutex_);
   queue_ = RealQueue(queue);
+  if (detour_) detour_->UseQueue(queue_);
 }
 
 void ShadowQueue::AfterDestroy(bool stopped) {

@@ -38,6 +38,7 @@ void AnnounceProcess() {
   AnnounceRocmLibraries();
   connection.AddTraits(kHsaLoaded);
   connection.AddHarvester([](LockWait lock_wait) {
+    g_tool->meters.Harvest(lock_wait);
     g_tool->queues.HarvestAll(lock_wait);
     g_tool->copies.HarvestAll(lock_wait);
     if (lock_wait == LockWait::kForever) g_tool->live_memory.Announce();
@@ -72,6 +73,7 @@ extern "C" HALPROF_API bool OnLoad(const RootTable* tables, uint64_t, uint64_t,
   InstallMemoryHooks();
   InstallCallHooks();
   InstallCodeHooks();
+  Tracer::NoteRuntimeStart();
   StoreRelease(g_intercepting, true);
   return true;
 }
@@ -83,6 +85,8 @@ extern "C" HALPROF_API void OnUnload() {
   calls::SetHipBlockListener(nullptr);
   g_tool->poller.Pause();
   g_tool->queues.Abandon();
+  g_tool->meters.Clear();
+  g_tool->code_objects.Clear();
   g_tool->copies.Abandon();
   g_tool->pool_memory.Clear();
   g_tool->virtual_memory.Clear();

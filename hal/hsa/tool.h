@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+
 #include "hsa/agents.h"
 #include "hsa/allocations.h"
 #include "hsa/copies.h"
+#include "hsa/counters/code_objects.h"
 #include "hsa/hip_blocks.h"
 #include "hsa/kernels.h"
 #include "hsa/poller.h"
@@ -17,7 +20,9 @@ struct Tool {
   Agents agents;
   Kernels kernels;
   SignalWatches watches;
-  Queues queues{agents, kernels, watches};
+  CodeObjects code_objects;
+  Meters meters;
+  Queues queues{agents, kernels, watches, meters};
   Copies copies{watches};
   LiveMemory live_memory;
   Allocations pool_memory{agents, live_memory};
@@ -26,7 +31,8 @@ struct Tool {
   HipBlocks hip_blocks{live_memory};
   Poller poller{[this] {
     copies.HarvestAll(LockWait::kForever);
-    return queues.Poll();
+    const PollPace pace = queues.Poll();
+    return std::max(pace, meters.Poll());
   }};
 };
 
@@ -38,6 +44,9 @@ void AnnounceProcess();
 
 // Whether a tool that was loaded after us sees doorbells first. One can come at any time.
 bool HasToolAbove();
+
+// Makes a queue for halprof's own use. Null if the runtime refuses.
+QueueHeader* CreateUnshadowedQueue(Handle agent, uint32_t size, QueueErrorHandler on_error);
 
 void InstallQueueHooks();
 void InstallSignalHooks();

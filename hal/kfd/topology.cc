@@ -27,6 +27,25 @@ std::string GfxTarget(uint64_t version) {
   return name;
 }
 
+Gpu GpuOf(uint32_t gpu_id, const std::string& properties) {
+  const auto number = [&](const char* name, uint32_t least = 0) {
+    return std::max(least, static_cast<uint32_t>(PropertyOf(properties, name)));
+  };
+  Gpu gpu;
+  gpu.gpu_id = gpu_id;
+  gpu.unique_id = PropertyOf(properties, "unique_id");
+  gpu.domain = number("domain");
+  gpu.location = number("location_id");
+  gpu.pci_address = PciAddress(gpu.domain, gpu.location);
+  gpu.gfx_target = GfxTarget(PropertyOf(properties, "gfx_target_version"));
+  gpu.xccs = number("num_xcc", 1);
+  gpu.arrays = number("simd_arrays_per_engine", 1);
+  gpu.engines = number("array_count") / gpu.arrays;
+  gpu.compute_units = number("simd_count") / number("simd_per_cu", 1);
+  gpu.clock_mhz = number("max_engine_clk_fcompute");
+  return gpu;
+}
+
 }  // namespace
 
 std::string PciAddress(uint32_t domain, uint32_t location_id) {
@@ -55,10 +74,7 @@ Status DiscoverGpus(std::vector<Gpu>* gpus) {
     } else if (error) {
       return ErrnoStatus("reading " + folder, error);
     } else if (gpu_id != 0) {
-      gpus->push_back({gpu_id, PropertyOf(properties, "unique_id"),
-                       PciAddress(static_cast<uint32_t>(PropertyOf(properties, "domain")),
-                                  static_cast<uint32_t>(PropertyOf(properties, "location_id"))),
-                       GfxTarget(PropertyOf(properties, "gfx_target_version"))});
+      gpus->push_back(GpuOf(gpu_id, properties));
     }
   }
   if (withheld && gpus->empty()) {

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "hsa/counters/counter_builder.h"
 #include "node/backend_handle.h"
 #include "node/bindings.h"
 #include "node/libhalprof.h"
@@ -113,10 +114,17 @@ napi_value Intercept(Call* call, BackendHandle* handle, std::string library, std
 }
 
 uint32_t Prepare(Collector* collector, Bytes types, uint32_t ring_capacity, size_t max_buffer_bytes,
-                 std::string filter) {
-  SessionConfig config = {0, ring_capacity, max_buffer_bytes, std::move(filter)};
+                 std::string filter, std::string counter_plan) {
+  SessionConfig config = {0, ring_capacity, max_buffer_bytes, std::move(filter),
+                          std::move(counter_plan)};
   for (size_t i = 0; i < types.size; ++i) config.types |= uint64_t{1} << types.data[i];
   return collector->Prepare(std::move(config));
+}
+
+napi_value TryCounters(Call* call, BackendHandle* handle, uint32_t device, std::string plan) {
+  return handle->RunAsync(*call, [=](Backend& backend) {
+    return hsa::TryPlan(hsa::ParsePlan(plan), backend.sampler.gpus()[device]);
+  });
 }
 
 napi_value OpenMetrics(Call* call, Sampler* sampler, double period_ms) {
@@ -201,6 +209,7 @@ napi_value BackendBindings(Call& call) {
       Method("intercept", Intercept),
       Method<&BackendHandle::Close>("close"),
       // The session.
+      Method("tryCounters", TryCounters),
       Method("prepare", Prepare),
       Method("openClocks", OpenClocks),
       Method<&Sampler::ClockFaults>("clockFaults"),

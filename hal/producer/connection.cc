@@ -200,6 +200,20 @@ bool Connection::Send(const Message& message, std::initializer_list<int> fds) {
   return socket_ && SendMessage(socket_->get(), message, fds);
 }
 
+void Connection::SendLargeRecord(ChunkType type, uint32_t epoch, std::string_view record,
+                                 std::string_view heap) {
+  Message message(MessageKind::kLargeRecord);
+  message.type = static_cast<uint32_t>(type);
+  message.epoch = epoch;
+  Descriptor fd;
+  Mapping memory;
+  if (Mapping::CreateShared("halprof-record", record.size() + heap.size(), &fd, &memory).ok()) {
+    std::copy(heap.begin(), heap.end(), std::copy(record.begin(), record.end(), memory.data()));
+    if (Send(message, {fd.get()})) return;
+  }
+  if (GateEpoch(type) == epoch) CountDropped(type);
+}
+
 void Connection::PublishTraits() {
   if (log_.overflowed()) traits_ |= kLogOverflowed;
   StoreRelease(g_control.traits, traits_);

@@ -35,6 +35,9 @@ class Connection {
 
   // Does not wait for the recorder. False if the message was not sent.
   bool Send(const Message& message, std::initializer_list<int> fds = {});
+  // Sends session `epoch` a record whose one span is all of `heap`, or counts it as dropped.
+  void SendLargeRecord(ChunkType type, uint32_t epoch, std::string_view record,
+                       std::string_view heap);
 
   // Appends to the metadata log, unless this process has already appended under `key`.
   void AppendOnce(const std::string& key, std::string_view entries);

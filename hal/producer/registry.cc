@@ -48,13 +48,18 @@ uint64_t RegisterExecutable(std::string_view name, uint32_t function_count, Code
 
 halprof_function_t RegisterFunction(uint64_t executable_id, uint32_t ordinal,
                                     std::string_view name) {
-  Heap heap;
   FunctionRecord record;
   record.executable_id = executable_id;
   record.function_ordinal = ordinal;
+  return RegisterFunction(record, name);
+}
+
+halprof_function_t RegisterFunction(FunctionRecord record, std::string_view name) {
+  const DefinitionKey key = {record.executable_id, record.function_ordinal};
+  Heap heap;
   record.name = heap.Add(name);
   const std::string entry = EncodeLogEntry(ChunkType::kExecutableFunctions, record, heap);
-  return {executable_id, ordinal, Connection::Get().Define({executable_id, ordinal}, entry) + 1};
+  return {key.first, key.second, Connection::Get().Define(key, entry) + 1};
 }
 
 }  // namespace halprof

@@ -22,6 +22,8 @@ using CodeHash = std::array<uint64_t, 2>;
 uint64_t RegisterExecutable(std::string_view name, uint32_t function_count, CodeHash hash = {});
 halprof_function_t RegisterFunction(uint64_t executable_id, uint32_t ordinal,
                                     std::string_view name);
+// As above, for a record that has its executable, its ordinal and whatever else is known.
+halprof_function_t RegisterFunction(FunctionRecord record, std::string_view name);
 
 // Call in a forked child: every object so far is an ancestor's.
 void MarkObjectsInherited();

@@ -18,7 +18,7 @@ constexpr size_t kMaxLogBytes = size_t{256} << 20;
 constexpr uint32_t kUnsettledEpoch = 0xFFFFFFFF;
 
 // The size of Control::rejected. For functions past it, the session filters the records itself.
-constexpr size_t kVerdictCount = (256 - 4) << 10;
+constexpr size_t kVerdictCount = ((256 - 4) << 10) - kMaxCounterPlanBytes;
 
 struct Control {
   // Written by the collector.
@@ -39,6 +39,10 @@ struct Control {
   uint32_t traits;   // ProducerTrait bits.
   uint32_t mishaps;  // Mishap bits. The collector clears them between sessions.
   uint8_t producer_padding[3048];
+
+  // Written by the collector before a session's gates open. It is hsa/counters/plan.h's text, up to
+  // the first NUL if there is one.
+  char counter_plan[kMaxCounterPlanBytes];
 
   // Written by the collector, in the order of the log's function records: 1 if the filter
   // rejects the function's name.

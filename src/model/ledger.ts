@@ -12,6 +12,12 @@ import {
 import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { Chunk, Damage, UnknownChunk } from './chunk.js';
+import {
+  CollectionAccount,
+  collectionProblems,
+  sumOfCollections,
+  type Collection,
+} from './counters/collection-account.js';
 import { optional, type Process, type Scopes, type Session } from './scopes.js';
 import { INVALID_REASONS, Timing, type InvalidReason } from './spans.js';
 import { wordsOf } from '../format/words.js';
@@ -33,6 +39,7 @@ export interface Accounts {
   /** `submitted` is null where IREE or another tool recorded the capture: they do not count submissions. */
   dispatches: Omit<DispatchAccount, 'submitted'> & { submitted: number | null };
   droppedRecords: number;
+  collection: Collection | null;
   invalidDispatches: Partial<Record<InvalidReason, number>>;
   unfinished: Unfinished[];
 }
@@ -48,6 +55,7 @@ class SessionAccount {
   dropped = 0;
   droppedRecords = 0;
   uncountedLoss = false;
+  readonly collected = new CollectionAccount();
   readonly unfinished = new Map<Process, { sequence: number; dispatches: Unfinished[] }>();
 
   constructor(readonly session: Session) {}
@@ -70,6 +78,15 @@ class SessionAccount {
     const known = this.recorded + this.filtered + this.skipped + this.dropped;
     const submitted = Number(this.session.facts.end?.submittedDispatches ?? 0);
     return Math.max(0, submitted - known - this.unfinishedDispatches.length);
+  }
+
+  /** A part of a session can have a dispatch whose sample is in the next, so nothing is owed. */
+  get collection(): Collection {
+    const selected = this.recorded + this.dropped + this.unfinishedDispatches.length;
+    return this.collected.total(
+      this.session.facts.begin?.collection ?? 0,
+      this.partial ? 0 : selected,
+    );
   }
 
   *problems(): Generator<Problem> {
@@ -144,6 +161,8 @@ export class Ledger {
         ledger.recorded += Number(sampled);
         ledger.dropped += Number(droppedSamples);
       }
+    } else if (type === 'counter-samples' || type === 'executable-traces') {
+      ledger.collected.add(chunk);
     } else if (type === 'problems') {
       for (const problem of decodeRecords(type, payload)) this.stored.push(problem);
     } else if (type === 'unfinished-dispatches') {
@@ -188,15 +207,18 @@ export class Ledger {
         -sharedSignalDispatches - damagedTicks,
       ),
     };
+    const collection = sumOfCollections(ledgers.map((ledger) => ledger.collection));
     return {
       problems: [
         ...foldUnknownCompleteness(this.stored),
         ...this.readingProblems(damagedTicks, timings[Timing.NoRate]),
         ...ledgers.flatMap((ledger) => [...ledger.problems()]),
         ...lossProblems(losses, this.stored),
+        ...collectionProblems(collection),
       ],
       dispatches: { submitted, ...fates },
       droppedRecords: losses.droppedRecords + total('vanished'),
+      collection,
       invalidDispatches: Object.fromEntries(invalid.filter(([, count]) => count > 0)),
       unfinished,
     };

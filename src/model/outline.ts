@@ -40,6 +40,7 @@ export class SessionFacts {
   readonly devices = new Map<number | null, DeviceRecord>();
   readonly processes = new Map<number, ProcessRecord>();
   readonly samples = new Map<number, ClockSamples>();
+  hasCounters = false;
 
   constructor(chunk: Chunk | UnknownChunk) {
     this.id = chunk.sessionId;
@@ -76,6 +77,7 @@ export const OUTLINED = new Set<ChunkType>([
   'devices',
   'processes',
   'clock-correlations',
+  'counters',
 ]);
 const HOST_TIMED = new Set<ChunkType>(['queue-events', 'memory-events', 'host-execution-events']);
 const EVENTS = new Set<ChunkType>([
@@ -127,6 +129,8 @@ export function learn(facts: SessionFacts, chunk: Chunk): void {
     for (const record of decodeRecords(type, payload)) {
       replace(facts.processes, chunk.processId, record);
     }
+  } else if (type === 'counters') {
+    facts.hasCounters = true;
   } else takeSamples(facts, chunk);
 }
 

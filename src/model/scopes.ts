@@ -1,6 +1,7 @@
 // What the ids in a record are relative to: its session, process, device and queue.
 import type {
   CounterRecord,
+  CounterSetRecord,
   FunctionRecord,
   MetricDescriptorRecord,
 } from '../format/generated/records.js';
@@ -35,6 +36,9 @@ const tooMany = (what: string, limit: number): HalprofError =>
 export const streamOf = (key: number): number | null => (key === 0 ? null : key - 1);
 
 export const optional = (word: number): number | null => (word === ABSENT ? null : word);
+
+export const registersKey = (executableId: bigint, ordinal: number): string =>
+  `${executableId} ${ordinal}`;
 
 /** One physical device, which several sessions may have seen. */
 export interface Device {
@@ -90,6 +94,9 @@ export interface Process {
   metrics?: Map<string, MetricDescriptorRecord>;
   /** By counter set, then by ordinal. */
   counters?: Map<bigint, Map<number, CounterRecord>>;
+  counterSets?: Map<bigint, CounterSetRecord>;
+  /** The functions whose registers are known, by `registersKey`. */
+  registers?: Map<string, FunctionRecord>;
   /** From device, queue and source to `Scopes.queues`. */
   queues: IdTable;
 }
@@ -166,6 +173,9 @@ export class Scopes {
     } else if (type === 'device-metric-descriptors') {
       for (const record of decodeRecords(type, payload))
         (process.metrics ??= new Map()).set(`${record.sourceId} ${record.metricId}`, record);
+    } else if (type === 'counter-sets') {
+      for (const record of decodeRecords(type, payload))
+        (process.counterSets ??= new Map()).set(record.counterSetId, record);
     } else if (type === 'counters') {
       process.counters ??= new Map();
       for (const record of decodeRecords(type, payload))
@@ -205,13 +215,13 @@ export class Scopes {
     this.freeQueues.push(...process.queues.values());
   }
 
-  private defineFunction(
-    process: Process,
-    { executableId, functionOrdinal, name }: FunctionRecord,
-  ): void {
+  private defineFunction(process: Process, record: FunctionRecord): void {
+    const { executableId, functionOrdinal, name } = record;
     if (!name) return;
     const { low, high } = baseOf(executableId);
     const ordinal = functionOrdinal ?? ABSENT;
+    if (record.waveSize)
+      (process.registers ??= new Map()).set(registersKey(executableId, ordinal), record);
     if (process.functions.get(low, high, ordinal) >= 0) {
       process.functions.set(low, high, ordinal, this.symbols.intern(name));
     } else {

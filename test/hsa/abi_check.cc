@@ -2,10 +2,13 @@
 #include <hsa/amd_hsa_queue.h>
 #include <hsa/amd_hsa_signal.h>
 #include <hsa/hsa_api_trace.h>
+#include <hsa/hsa_ven_amd_aqlprofile.h>
+#include <hsa/hsa_ven_amd_loader.h>
 
 #include <type_traits>
 
 #include "hsa/abi.h"
+#include "hsa/counters/aqlprofile.h"
 
 using namespace halprof::hsa;
 
@@ -190,3 +193,51 @@ VALUE(kKernelSymbol, HSA_SYMBOL_KIND_KERNEL);
 VALUE(kAgentTimestampFrequency, HSA_AMD_AGENT_INFO_TIMESTAMP_FREQUENCY);
 VALUE(kInterceptMarkerFormat, AMD_AQL_FORMAT_INTERCEPT_MARKER);
 #endif
+
+CORE(GetExtensionTable, hsa_system_get_major_extension_table);
+AMD(QueueSetComputeUnitMask, hsa_amd_queue_cu_set_mask);
+#if HSA_AMD_INTERFACE_VERSION_MINOR >= 6
+AMD(QueueGetComputeUnitMask, hsa_amd_queue_cu_get_mask);
+#else
+// ROCm 5.2 has it three entries earlier. Our offset is past that table's end, so we go without.
+static_assert(InThisRelease(QueueGetComputeUnitMask::offset) >= sizeof(AmdExtTable));
+#endif
+AMD(PoolGetInfo, hsa_amd_memory_pool_get_info);
+AMD(AllowAccess, hsa_amd_agents_allow_access);
+VALUE(kOutOfResources, HSA_STATUS_ERROR_OUT_OF_RESOURCES);
+VALUE(kBarrierBit, 1 << HSA_PACKET_HEADER_BARRIER);
+VALUE(kSystemFences, HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
+                         HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE);
+VALUE(kDependenciesOffset, offsetof(hsa_barrier_and_packet_t, dep_signal));
+VALUE(kDependenciesOffset, offsetof(hsa_barrier_or_packet_t, dep_signal));
+VALUE(kAgentComputeUnits, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
+VALUE(kAgentClockMhz, HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY);
+VALUE(kAgentShaderEngines, HSA_AMD_AGENT_INFO_NUM_SHADER_ENGINES);
+VALUE(kAgentArraysPerEngine, HSA_AMD_AGENT_INFO_NUM_SHADER_ARRAYS_PER_SE);
+VALUE(kPoolFlags, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS);
+VALUE(kKernargPool, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT);
+VALUE(kCoarseGrainedPool, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED);
+VALUE(kSymbolAgent, HSA_EXECUTABLE_SYMBOL_INFO_AGENT);
+#if HSA_AMD_INTERFACE_VERSION_MINOR >= 14
+VALUE(kAgentXccs, HSA_AMD_AGENT_INFO_NUM_XCC);
+VALUE(kExecutableMemory, HSA_AMD_MEMORY_POOL_EXECUTABLE_FLAG);
+VALUE(Aqlprofile::kSimdSelection, HSA_VEN_AMD_AQLPROFILE_PARAMETER_NAME_SIMD_SELECTION);
+VALUE(Aqlprofile::kBufferBytes, HSA_VEN_AMD_AQLPROFILE_PARAMETER_NAME_ATT_BUFFER_SIZE);
+#endif
+VALUE(Aqlprofile::kTargetComputeUnit, HSA_VEN_AMD_AQLPROFILE_PARAMETER_NAME_COMPUTE_UNIT_TARGET);
+VALUE(Aqlprofile::kEngineMask, HSA_VEN_AMD_AQLPROFILE_PARAMETER_NAME_SE_MASK);
+FIELD(Aqlprofile::BlockQuery, instances, hsa_ven_amd_aqlprofile_id_query_t, instance_count);
+
+using Loader = hsa_ven_amd_loader_1_01_pfn_t;
+VALUE(kLoaderExtension, HSA_EXTENSION_AMD_LOADER);
+VALUE(kAqlprofileExtension, HSA_EXTENSION_AMD_AQLPROFILE);
+VALUE(sizeof(LoaderTable), sizeof(Loader));
+FIELD(LoaderTable, query_host_address, Loader, hsa_ven_amd_loader_query_host_address);
+FIELD(LoaderTable, iterate_code_objects, Loader,
+      hsa_ven_amd_loader_executable_iterate_loaded_code_objects);
+FIELD(LoaderTable, code_object_info, Loader, hsa_ven_amd_loader_loaded_code_object_get_info);
+VALUE(kCodeObjectAgent, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_AGENT);
+VALUE(kCodeObjectDelta, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_LOAD_DELTA);
+VALUE(kCodeObjectLoadBytes, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_LOAD_SIZE);
+VALUE(kCodeObjectUriLength, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_URI_LENGTH);
+VALUE(kCodeObjectUri, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_URI);

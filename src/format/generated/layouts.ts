@@ -190,7 +190,7 @@ export const COUNTER_RECORD: StructLayout = {
 };
 
 export const COUNTER_SAMPLE: StructLayout = {
-  size: 104,
+  size: 112,
   fields: [
     { name: 'flags', kind: 'u32', offset: 0 },
     { name: 'scope', kind: 'u32', offset: 4, names: COUNTER_SAMPLE_SCOPE },
@@ -208,11 +208,12 @@ export const COUNTER_SAMPLE: StructLayout = {
     { name: 'device', kind: 'optional', offset: 88 },
     { name: 'queue', kind: 'optional', offset: 92 },
     { name: 'values', kind: 'ulongs', offset: 96 },
+    { name: 'rangeId', kind: 'u64', offset: 104 },
   ],
 };
 
 export const COUNTER_SET_RECORD: StructLayout = {
-  size: 32,
+  size: 40,
   fields: [
     { name: 'flags', kind: 'u32', offset: 0 },
     { name: 'device', kind: 'optional', offset: 4 },
@@ -220,6 +221,8 @@ export const COUNTER_SET_RECORD: StructLayout = {
     { name: 'counterCount', kind: 'u32', offset: 16 },
     { name: 'sampleValueCount', kind: 'u32', offset: 20 },
     { name: 'name', kind: 'text', offset: 24 },
+    { name: 'computeUnits', kind: 'u32', offset: 32 },
+    { name: 'clockMhz', kind: 'u32', offset: 36 },
   ],
 };
 
@@ -339,7 +342,7 @@ export const EXECUTABLE_UNLOAD: StructLayout = {
 };
 
 export const FUNCTION_RECORD: StructLayout = {
-  size: 64,
+  size: 72,
   fields: [
     { name: 'flags', kind: 'u32', offset: 0 },
     { name: 'functionOrdinal', kind: 'optional', offset: 4 },
@@ -350,6 +353,10 @@ export const FUNCTION_RECORD: StructLayout = {
     { name: 'workgroupSize', kind: 'u32', offset: 28, count: 3 },
     { name: 'functionHash', kind: 'u64', offset: 40, count: 2 },
     { name: 'name', kind: 'text', offset: 56 },
+    { name: 'vectorRegisters', kind: 'u16', offset: 64 },
+    { name: 'accumulatorRegisters', kind: 'u16', offset: 66 },
+    { name: 'scalarRegisters', kind: 'u16', offset: 68 },
+    { name: 'waveSize', kind: 'u16', offset: 70 },
   ],
 };
 
@@ -610,7 +617,7 @@ export const RANGE_EVENT: StructLayout = {
 };
 
 export const SESSION_BEGIN: StructLayout = {
-  size: 72,
+  size: 80,
   fields: [
     { name: 'families', kind: 'u64', offset: 0 },
     { name: 'hostTimeNs', kind: 'i64', offset: 8 },
@@ -621,6 +628,7 @@ export const SESSION_BEGIN: StructLayout = {
     { name: 'writer', kind: 'text', offset: 48 },
     { name: 'attributes', kind: 'text', offset: 56 },
     { name: 'filter', kind: 'text', offset: 64 },
+    { name: 'collection', kind: 'u32', offset: 72 },
   ],
 };
 

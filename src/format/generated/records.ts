@@ -217,6 +217,8 @@ export interface CounterSample {
   device: number | null;
   queue: number | null;
   values: bigint[];
+  /** As in its dispatch's event. */
+  rangeId: bigint;
 }
 
 export interface CounterSetRecord {
@@ -226,6 +228,9 @@ export interface CounterSetRecord {
   counterCount: number;
   sampleValueCount: number;
   name: string;
+  /** Of the device, for derived metrics; 0 if unknown. The clock is the highest that it can run at. */
+  computeUnits: number;
+  clockMhz: number;
 }
 
 export interface DeviceRecord {
@@ -350,6 +355,12 @@ export interface FunctionRecord {
   functionHash: bigint[];
   /** The raw symbol, as the runtime gave it. */
   name: string;
+  /** What the hardware allocates for each wave, where 0 is unknown. `vector_registers` includes `accumulator_registers`. */
+  vectorRegisters: number;
+  accumulatorRegisters: number;
+  scalarRegisters: number;
+  /** In work-items. */
+  waveSize: number;
 }
 
 export interface HostExecutionEvent {
@@ -597,6 +608,8 @@ export interface SessionBegin {
   attributes: string;
   /** A JSON object: the capture filter. */
   filter: string;
+  /** How counters and traces were collected. */
+  collection: number;
 }
 
 export interface SessionEnd {

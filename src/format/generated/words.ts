@@ -63,6 +63,23 @@ export const enum ClockFlag {
   DeviceTickUnaligned = 16,
 }
 
+/** The bits of a session's `collection`. */
+export const enum CollectionFlag {
+  /** Dispatches ran one at a time, to be counted or traced, so their timing is not the program's own. */
+  Serialized = 1,
+  /** Every dispatch that the filter selects is to have one counter sample. */
+  CountsDispatches = 2,
+}
+
+/** The bits of a counter's `flags`. */
+export const enum CounterFlag {
+  Raw = 1,
+  /** Its instances are combined by taking the largest, and not by adding them up. */
+  Maximum = 65536,
+  /** Its values are the bits of IEEE 754 doubles, as another tool's derived metrics may be. */
+  Fractional = 131072,
+}
+
 /** The bits of a device's `flags`. */
 export const enum DeviceFlag {
   HasUuid = 1,
@@ -80,6 +97,25 @@ export const enum MemoryFlag {
   PinnedMemory = 524288,
   /** It moves between the host and the devices. */
   ManagedMemory = 1048576,
+}
+
+/** The bits of a counter sample's `flags`. */
+export const enum SampleFlag {
+  SampleOfDispatch = 1,
+  SampleOfCommand = 2,
+  SampleHasTicks = 4,
+  /** Other work ran at the same time, or reset the counters, so the values are not the dispatch's own. */
+  SampleOverlapped = 65536,
+}
+
+/** The bits of a trace's `flags`. */
+export const enum TraceFlag {
+  TraceOfDispatch = 1,
+  TraceOfCommand = 2,
+  /** Other work ran at the same time, and may be in the trace. */
+  TraceOverlapped = 65536,
+  /** The buffer filled, so the trace lacks its end. */
+  TraceTruncated = 131072,
 }
 
 /** The bits of a dispatch's or a host execution's `flags`. */
@@ -250,7 +286,8 @@ export const enum CounterSampleWord {
   device = 22,
   queue = 23,
   values = 24,
-  WORDS = 26,
+  rangeId = 26,
+  WORDS = 28,
 }
 
 export const enum CounterSetRecordWord {
@@ -260,7 +297,9 @@ export const enum CounterSetRecordWord {
   counterCount = 4,
   sampleValueCount = 5,
   name = 6,
-  WORDS = 8,
+  computeUnits = 8,
+  clockMhz = 9,
+  WORDS = 10,
 }
 
 export const enum DeviceRecordWord {
@@ -373,7 +412,9 @@ export const enum FunctionRecordWord {
   workgroupSize = 7,
   functionHash = 10,
   name = 14,
-  WORDS = 16,
+  vectorRegisters = 16,
+  scalarRegisters = 17,
+  WORDS = 18,
 }
 
 export const enum GateWord {
@@ -637,7 +678,8 @@ export const enum SessionBeginWord {
   writer = 12,
   attributes = 14,
   filter = 16,
-  WORDS = 18,
+  collection = 18,
+  WORDS = 20,
 }
 
 export const enum SessionEndWord {

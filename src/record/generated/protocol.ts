@@ -20,6 +20,12 @@ export const MAX_RING_SLOTS = 0x400000;
 /** The most text that one record carries through a ring. */
 export const MAX_RING_TEXT_BYTES = 0x10000;
 
+/** The longest text in which a session says what to count and trace. */
+export const MAX_COUNTER_PLAN_BYTES = 0x4000;
+
+/** The id of a GPU's counter set is its id in the plan times this, plus the producer's number for the GPU. */
+export const DEVICES_PER_COUNTER_SET = 0x10000;
+
 /** An allocation id is an event id plus this, which is above any address. Event ids only rise, so an allocation id shows whether an earlier session made it. */
 export const ALLOCATION_ID_BASE = 0x0A110000000000;
 
@@ -67,6 +73,8 @@ export const enum MessageKind {
   Reply = 8,
   /** To a producer: `type` is a StatusCode, and `text` the reason. The socket closes next. */
   Refusal = 9,
+  /** To the collector, with memory that holds one record of `type` for `epoch`, and then its heap. It is for a record that is too large for a ring. */
+  LargeRecord = 10,
 }
 
 /** What the current session has lost in a native producer, where more buffer would not have helped. */

@@ -86,7 +86,15 @@ export interface Backend {
   close(): void;
 
   /** Starts a session with rings of these `ChunkId`s, and returns its epoch. It admits nothing yet. */
-  prepare(types: Uint8Array, ringCapacity: number, maxBufferBytes: number, filter: string): number;
+  prepare(
+    types: Uint8Array,
+    ringCapacity: number,
+    maxBufferBytes: number,
+    filter: string,
+    counterPlan: string,
+  ): number;
+  /** Rejects unless aqlprofile loads in this process, and can build the plan's counters for that GPU. */
+  tryCounters(gpu: number, counterPlan: string): Promise<void>;
   openClocks(): Promise<void>;
   /** For each GPU, why its clock samples cannot be relied on, if so. Ask before `end`. */
   clockFaults(): (HalprofError | undefined)[];

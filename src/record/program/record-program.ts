@@ -7,10 +7,9 @@ import { checkSink } from '../sinks/check-sink.js';
 import type { Sink } from '../sinks/sink.js';
 import { ChildLauncher, type ChildOptions } from './child-launcher.js';
 import { signalName } from './program.js';
-import { DEFAULT_FAMILIES, recordCommand } from './supervise.js';
+import { DEFAULT_FAMILIES, recordCommand, withMeasurements } from './supervise.js';
 
-export interface RecordProgramOptions
-  extends ChildOptions, Omit<ProfilingOptions, 'lightweight' | 'counterSets'> {
+export interface RecordProgramOptions extends ChildOptions, Omit<ProfilingOptions, 'lightweight'> {
   sink: Sink;
   /** False leaves `LD_PRELOAD` alone, and does without ROCTx ranges. */
   preload?: boolean | undefined;
@@ -37,7 +36,12 @@ export async function recordProgram(options: RecordProgramOptions): Promise<Prog
   checkOptions('recordProgram', 'RecordProgramOptions', options);
   const { command, env, cwd, stdio, signal, preload, delayMs, durationMs, listen, ...rest } =
     options;
-  const { sink, families = DEFAULT_FAMILIES, onError = () => {}, ...others } = rest;
+  const {
+    sink,
+    families = withMeasurements(DEFAULT_FAMILIES, rest),
+    onError = () => {},
+    ...others
+  } = rest;
   checkSink('recordProgram: sink', sink);
   checkCallback('recordProgram: onError', onError);
   if (signal !== undefined && !(signal instanceof AbortSignal))

@@ -4,6 +4,7 @@ import { ENDPOINT_VARIABLE, NO_STACKS_VARIABLE } from '../generated/protocol.js'
 import type { ProcessEnd } from '../native/addon.js';
 import type { Family } from '../recorder/gate.js';
 import { Device } from '../session/device.js';
+import type { ProfilingOptions } from '../session/options.js';
 import { awaitDescendants } from './descendants.js';
 import { signalName, type Interruption, type Launcher } from './program.js';
 import { SessionSchedule, type Destination, type RecordSettings } from './session-schedule.js';
@@ -16,6 +17,16 @@ export const DEFAULT_FAMILIES: readonly Family[] = [
   'host-execution',
   'executable-metadata',
   'api-calls',
+];
+
+/** Adds the families that counters, and a kernel to trace, imply. */
+export const withMeasurements = (
+  families: readonly Family[],
+  { counterSets, traceKernel }: ProfilingOptions,
+): Family[] => [
+  ...families,
+  ...(counterSets?.length ? (['counters'] as const) : []),
+  ...(traceKernel ? (['executable-traces'] as const) : []),
 ];
 
 export type Recording = Pick<SessionSchedule, 'result' | 'failure' | 'connected'>;

@@ -1,8 +1,11 @@
 // Brings a native producer's records into the session's terms, in place: its device numbers become
 // the session's, and what the filter rejects is taken out. A measured hot path, so it uses words.
-import { QUEUE_EVENT_TYPE } from '../../format/generated/layouts.js';
+import { COUNTER_SAMPLE_SCOPE, QUEUE_EVENT_TYPE } from '../../format/generated/layouts.js';
 import type { ChunkType } from '../../format/generated/records.js';
-import { QueueDeviceEventWord as Operation } from '../../format/generated/words.js';
+import {
+  CounterSampleWord as Sample,
+  QueueDeviceEventWord as Operation,
+} from '../../format/generated/words.js';
 import { ABSENT } from '../../format/layout.js';
 import { TRAITS } from '../../model/generated/traits.js';
 import type { LogEntry } from '../native/log-entries.js';
@@ -23,6 +26,7 @@ export interface Admitted {
 }
 
 const TWO_32 = 2 ** 32;
+const INTERVAL = COUNTER_SAMPLE_SCOPE['device-time-range'];
 
 const isUntimedCopy = (words: Uint32Array, at: number): boolean =>
   words[at + Operation.type] === QUEUE_EVENT_TYPE.copy &&
@@ -44,6 +48,8 @@ function selector(
   ].map((name) => wordOf(type, name));
   const wide = new BigUint64Array(words.buffer, words.byteOffset, words.length / 2);
   return (at) => {
+    // An interval belongs to no dispatch, and the plan has already chosen its device.
+    if (type === 'counter-samples' && words[at + Sample.scope] === INTERVAL) return true;
     const commandBuffer =
       filter.judgesCommandBuffers && buffer >= 0 ? wide[(at + buffer) / 2] : undefined;
     return (

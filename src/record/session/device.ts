@@ -127,8 +127,10 @@ export class Device extends Producer {
         "beginProfiling: 'device-metrics' come from an AMD GPU, and the driver is 'host'";
       throw new HalprofError('UNIMPLEMENTED', message);
     }
-    const providers = new ProviderSet(this.providers, settings);
     const { backend, gate } = this.channel;
+    const gpus =
+      this.#driver === 'amdgpu' ? { backend, inProcess: interceptor === this } : undefined;
+    const providers = new ProviderSet(this.providers, settings, gpus);
     const session = (this.#session = new ActiveSession({
       id: ++this.#sessionCount,
       driver: this.#driver,
@@ -138,11 +140,17 @@ export class Device extends Producer {
       gate,
       settings,
       providers,
+      plan: providers.plan,
       expectsPrograms: () => this.excuses.handedOut,
       onOver: () => (this.#session = undefined),
     }));
     await session.begin();
     return session;
+  }
+
+  /** @internal Rejects if this process cannot load aqlprofile, or that does not know the GPU. */
+  tryCounters(device: number): Promise<void> {
+    return this.channel.backend.tryCounters(device, '');
   }
 
   /** Accepts native producers that were started elsewhere, on a socket that only this user can use. */

@@ -36,7 +36,11 @@ function title(): string {
 }
 
 /** The chunks that say whose session this is, and when and where it ran. */
-export function identityChunks(driver: string, settings: Settings): PendingChunk[] {
+export function identityChunks(
+  driver: string,
+  settings: Settings,
+  collection: number,
+): PendingChunk[] {
   constants ??= readConstants();
   const session = {
     ...constants,
@@ -47,6 +51,7 @@ export function identityChunks(driver: string, settings: Settings): PendingChunk
     families: BigInt(bitsOf(settings.families)),
     attributes: settings.attributes,
     filter: settings.filter.toString(),
+    collection,
   };
   return [
     pendingChunk('session-begin', 0, [session]),

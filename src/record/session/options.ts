@@ -8,6 +8,7 @@ import { isWanted, type Family } from '../recorder/gate.js';
 
 export interface CounterSet {
   name?: string | undefined;
+  /** Counters, derived metrics or `BLOCK:EVENT`. A set that is too large for the GPU is split. */
   counters: readonly string[];
 }
 
@@ -20,8 +21,12 @@ export interface ProfilingOptions {
   stacks?: boolean | undefined;
   sink?: Sink | undefined;
   filter?: CaptureFilter | undefined;
-  /** For the `counters` family. */
+  /** For the `counters` family. A kernel's launches take the sets in turn. */
   counterSets?: readonly CounterSet[] | undefined;
+  /** `dispatch`, the default, counts each kernel alone. `interval` leaves the program undisturbed. */
+  counterMode?: 'dispatch' | 'interval' | undefined;
+  /** For `executable-traces`: a glob for the kernels to trace, of those that `filter` selects. */
+  traceKernel?: string | undefined;
   /** 250 by default. With 0, only `flush` and `end` write. */
   flushIntervalMs?: number | undefined;
   /** How often `device-metrics` are sampled; 100 by default. */
@@ -46,6 +51,8 @@ export interface Settings {
   sink: Sink;
   filter: Filter;
   counterSets: CounterSet[];
+  counterMode: 'dispatch' | 'interval';
+  traceKernel: string | undefined;
   flushIntervalMs: number;
   metricsIntervalMs: number;
   maxBufferBytes: number;
@@ -72,6 +79,12 @@ export function settingsOf(options: ProfilingOptions): Settings | undefined {
   if (counterSets.length > 0 && !families.includes('counters')) {
     throw invalid("beginProfiling: counterSets needs 'counters' in families");
   }
+  if (options.counterMode && !families.includes('counters')) {
+    throw invalid("beginProfiling: counterMode needs 'counters' in families");
+  }
+  if (options.traceKernel && !families.includes('executable-traces')) {
+    throw invalid("beginProfiling: traceKernel needs 'executable-traces' in families");
+  }
   if (families.length === 0) return undefined;
   checkSink('beginProfiling: sink', sink);
   return {
@@ -80,6 +93,8 @@ export function settingsOf(options: ProfilingOptions): Settings | undefined {
     sink,
     filter,
     counterSets: structuredClone([...counterSets]),
+    counterMode: options.counterMode ?? 'dispatch',
+    traceKernel: options.traceKernel,
     flushIntervalMs: options.flushIntervalMs ?? 250,
     metricsIntervalMs: options.metricsIntervalMs ?? 100,
     maxBufferBytes: options.maxBufferBytes ?? 128 << 20,

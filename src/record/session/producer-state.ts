@@ -13,6 +13,7 @@ import { SDK_SOURCE } from '../generated/protocol.js';
 import type { Backend } from '../native/addon.js';
 import { isWanted } from '../recorder/gate.js';
 import { OWN_PROCESS, streamIdOf } from './pending-chunk.js';
+import { CounterPlan } from './counter-plan.js';
 import type { Excuses } from './excuses.js';
 import type { Settings } from './options.js';
 import type { PhysicalDevices } from './physical-devices.js';
@@ -26,6 +27,7 @@ export interface Surroundings {
   backend: Backend;
   devices: PhysicalDevices;
   excuses: Excuses;
+  plan: CounterPlan | undefined;
   settings: Settings;
 }
 
@@ -103,8 +105,14 @@ export class ProducerState {
     if ('device' in entry.record) entry.record.device = this.#deviceNumber(entry.record.device);
     const { families } = this.#around.settings;
     switch (entry.type) {
-      case 'problems':
-        return void this.problems.push(entry.record);
+      case 'problems': {
+        const problem = CounterPlan.ownProblem(this.#around.plan, entry.record);
+        return void (problem && this.problems.push(problem));
+      }
+      case 'counter-sets':
+        return this.#around.plan?.nameSet(entry.record) ? entry : undefined;
+      case 'counters':
+        return this.#around.plan?.nameCounter(entry.record) ? entry : undefined;
       case 'processes':
         this.#title = entry.record.title;
         // The pid that the socket reports is in our namespace. A container's own could equal another's.

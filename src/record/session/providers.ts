@@ -6,7 +6,9 @@ import type {
   ExecutableTrace,
 } from '../../format/generated/records.js';
 import { decodeRecords } from '../../format/record-codec.js';
+import type { Backend } from '../native/addon.js';
 import type { CaptureFilter } from '../recorder/filter.js';
+import { CounterPlan } from './counter-plan.js';
 import { OWN_PROCESS, pendingChunk, type PendingChunk } from './pending-chunk.js';
 import type { Failures } from './failures.js';
 import type { CounterSet, Settings } from './options.js';
@@ -57,39 +59,60 @@ async function step<T>(family: ProvidedFamily, name: string, call: () => Awaitab
 
 /** The providers of one session, through its life. */
 export class ProviderSet {
+  /** What native producers are to collect. Their gates enable it, and their rings drain it. */
+  readonly plan: CounterPlan | undefined;
+  readonly #inProcess: boolean;
   readonly #wanted: [ProvidedFamily, Provider][];
   readonly #enabled: [ProvidedFamily, Provider][] = [];
   readonly #settings: Settings;
   readonly #drained: PendingChunk[] = [];
 
-  /** Refuses families that have no provider, and options that they cannot work with. */
-  constructor(available: ReadonlyMap<ProvidedFamily, Provider>, settings: Settings) {
+  /**
+   * Refuses families that have no source, and options that they cannot work with. A family with no
+   * provider comes from the GPUs, if there are any.
+   */
+  constructor(
+    available: ReadonlyMap<ProvidedFamily, Provider>,
+    settings: Settings,
+    gpus: { backend: Backend; inProcess: boolean } | undefined,
+  ) {
     const families = PROVIDED_FAMILIES.filter((family) => settings.families.includes(family));
+    const unprovided = families.filter((family) => !available.has(family));
     this.#settings = settings;
-    this.#wanted = families.map((family) => {
-      const provider = available.get(family);
-      if (provider) return [family, provider];
-      const remedy =
-        "halprof does not read them from AMD hardware; a runtime can supply them through 'halprof/experimental'";
+    this.#wanted = [...available].filter(([family]) => families.includes(family));
+    this.#wanted.sort(([a], [b]) => families.indexOf(a) - families.indexOf(b));
+    this.#inProcess = gpus?.inProcess ?? false;
+    if (unprovided.length > 0 && !gpus) {
+      const remedy = "a runtime can supply them through 'halprof/experimental'";
       throw new HalprofError(
         'UNIMPLEMENTED',
-        `beginProfiling: '${family}' has no provider: ${remedy}`,
+        `beginProfiling: '${unprovided[0]}' come from an AMD GPU, and the driver is 'host': ${remedy}`,
       );
-    });
+    }
     if (families.includes('counters') && settings.counterSets.length === 0) {
       throw invalid("beginProfiling: the 'counters' family needs counterSets");
     }
-    if (families.includes('executable-traces') && settings.filter.isEmpty) {
+    if (
+      families.includes('executable-traces') &&
+      settings.filter.isEmpty &&
+      !settings.traceKernel
+    ) {
       throw invalid(
-        "beginProfiling: the 'executable-traces' family needs a filter, as traces are large",
+        "beginProfiling: the 'executable-traces' family needs a filter or traceKernel, as traces are large",
       );
     }
+    if (!gpus || unprovided.length === 0) return;
+    this.plan = new CounterPlan(gpus.backend, settings, {
+      counts: unprovided.includes('counters'),
+      traces: unprovided.includes('executable-traces'),
+    });
   }
 
   /** Returns the chunks that describe the counters. */
   async prepare(sessionId: number): Promise<PendingChunk[]> {
     const { counterSets, filter } = this.#settings;
     const chunks: PendingChunk[] = [];
+    if (this.#inProcess) await this.plan?.tryHere();
     for (const [family, provider] of this.#wanted) {
       await step(family, 'prepare', async () => {
         const layout =

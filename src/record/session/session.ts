@@ -106,11 +106,14 @@ export class ActiveSession implements Session {
           settings.ringCapacity,
           settings.maxBufferBytes,
           filter.toString(),
+          providers.plan?.text ?? '',
         );
         const metrics = families.includes('device-metrics')
           ? [...decodeLog(backend.openMetrics(settings.metricsIntervalMs))]
           : [];
-        await this.#sink.begin(this.#outbox.begin(identityChunks(driver, settings)));
+        await this.#sink.begin(
+          this.#outbox.begin(identityChunks(driver, settings, providers.plan?.collection ?? 0)),
+        );
         sinkBegan = true;
         await backend.settle(0, 0, false);
         this.#outbox.add(this.#backlog.collect(false));
