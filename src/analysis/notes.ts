@@ -18,6 +18,13 @@ const NEEDED =
   'Calls need the api-calls family and a HIP that is a shared library. With --no-preload they ' +
   'also need a HIP whose tracer callback halprof knows, and no other tracer.';
 
+const DISTURBED: Note = {
+  code: 'TIMING_DISTURBED',
+  message:
+    'Kernels ran one at a time, to be counted or traced, so their durations, gaps and overlap are ' +
+    "not the program's own, and no finding is drawn from them.",
+};
+
 /** Says so if kernels that ran on ROCm are not linked to the calls that launched them. */
 export class Notes implements Pass {
   readonly types = ['dispatch-events'] as const;
@@ -45,6 +52,7 @@ export class Notes implements Pass {
     const unlinked = anyCalls ? this.unlinked : this.kernels;
     summary.notes =
       onRocm && unlinked > TOLERATED_SHARE * this.kernels ? [this.note(anyCalls)] : [];
+    if (summary.collection?.timingDisturbed) summary.notes.unshift(DISTURBED);
   }
 
   private note(anyCalls: boolean): Note {

@@ -6,7 +6,8 @@ import type { Step, Timeline } from '../model/timeline.js';
 import { Activity } from './activity.js';
 import { Calls } from './calls.js';
 import { Copies } from './copies.js';
-import { Counters } from './counters.js';
+import { Counters } from './counters/counters.js';
+import { Resources } from './counters/resources.js';
 import { Graphs } from './graphs.js';
 import { Commands } from './findings/commands.js';
 import { findingsOf } from './findings/findings.js';
@@ -59,6 +60,7 @@ export class Passes {
     this.rangeTimes = new RangeTimes(timeline.ranges);
     this.list = [
       new Shapes(scopes),
+      new Resources(scopes),
       new Streams(scopes),
       new Graphs(scopes),
       ...(by ? [new Groups(scopes, by)] : []),

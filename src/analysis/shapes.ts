@@ -16,6 +16,7 @@ import {
   type KeyedLaunches,
   type LaunchStatistics,
 } from './breakdown.js';
+import type { KernelResources } from './counters/resources.js';
 import { KERNEL_TYPES, Kernels, type KernelSummary } from './kernels.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
 
@@ -38,6 +39,8 @@ export interface BuildSummary extends Build, Part {
 export interface DetailedKernel extends KernelSummary {
   shapes: ShapeSummary[];
   builds: BuildSummary[];
+  /** Only where the capture has its registers. */
+  resources?: KernelResources;
 }
 
 interface Listed {

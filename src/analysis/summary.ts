@@ -8,7 +8,7 @@ import type { Problem } from '../model/problems.js';
 import type { DeviceSummary } from './activity.js';
 import type { CallSummary } from './calls.js';
 import type { CopySummary } from './copies.js';
-import type { CounterSummary } from './counters.js';
+import type { CounterMetricsSummary, CounterSummary } from './counters/counters.js';
 import type { GraphSummary } from './graphs.js';
 import type { Finding } from './findings/finding.js';
 import type { IdleSummary, LongIdleSummary } from './idle/idle.js';
@@ -88,6 +88,8 @@ export interface Summary {
   dispatches: Accounts['dispatches'];
   /** Of all families. */
   droppedRecords: number;
+  /** What became of counter samples and thread traces; null if there are none, and none is missing. */
+  collection: Accounts['collection'];
   /** Recorded dispatches whose ticks cannot be used, by reason. */
   invalidDispatches: Partial<Record<InvalidReason, number>>;
   unfinished: UnfinishedDispatch[];
@@ -127,6 +129,8 @@ export interface Summary {
   leaks: LeakSummary[];
   metrics: MetricSummary[];
   counters: CounterSummary[];
+  /** By `totalNs`, descending. */
+  counterMetrics: CounterMetricsSummary[];
   sessions: SessionSummary[];
   processes: ProcessSummary[];
   /** The number of records of each type in the selected processes. */

@@ -31,6 +31,7 @@ const UNITS: Record<string, (value: number) => string> = {
   hertz: (value) => scaled(value, 1000, ['Hz', 'kHz', 'MHz', 'GHz']),
   bytes,
   'bytes-per-second': bandwidth,
+  percent: (value) => percent(value / 100),
   millipercent: (value) => percent(value / 1e5),
   'millidegrees-celsius': (value) => `${(value / 1000).toFixed(1)} °C`,
   microwatts: (value) => scaled(value, 1000, ['µW', 'mW', 'W', 'kW']),

@@ -12,6 +12,7 @@ export const COMMANDS: Record<string, [about: string, () => Promise<{ command: C
   diff: ['Say whether a change made kernels slower', () => import('./diff.js')],
   report: ['Write a summary as one HTML page, with plots', () => import('./report.js')],
   export: ['Convert captures to another format', () => import('./export.js')],
+  counters: ['List the hardware counters and derived metrics', () => import('./counters.js')],
   doctor: [
     'Check that this machine can record, and say how to mend it',
     () => import('./doctor.js'),

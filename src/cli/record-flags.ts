@@ -6,10 +6,10 @@ import type { MetricsAddress } from '../integrations/prometheus/server.js';
 import type { Family } from '../record/recorder/gate.js';
 import type { FileSettings } from '../record/program/capture-files.js';
 import type { RecordSettings } from '../record/program/session-schedule.js';
-import { DEFAULT_FAMILIES } from '../record/program/supervise.js';
+import { DEFAULT_FAMILIES, withMeasurements } from '../record/program/supervise.js';
 import { type FlagValues } from './command.js';
 import { complain } from './streams.js';
-import { address, durationNs, wholeNumber } from './values.js';
+import { address, counterList, durationNs, wholeNumber } from './values.js';
 
 /** A timer of Node's cannot wait much longer. */
 const MAX_TIME_MS = 24 * 24 * 3600_000;
@@ -23,6 +23,15 @@ export const FLAGS = {
   },
   families: { value: 'LIST', help: `What to record; by default ${DEFAULT_FAMILIES.join(',')}` },
   filter: { value: 'GLOB', help: 'Record only kernels whose raw or demangled name matches' },
+  counters: {
+    value: 'LIST',
+    help: 'Collect these hardware counters or metrics; see `halprof counters`',
+  },
+  'counter-mode': {
+    choices: ['dispatch', 'interval'],
+    help: 'Count each kernel alone (the default), or the undisturbed GPU every 10 ms',
+  },
+  'trace-kernel': { value: 'GLOB', help: 'Take a thread trace of each kernel that matches' },
   strict: { help: 'Exit with 1 if the command succeeds and a capture is incomplete' },
   compress: { help: 'Compress the capture, which is the default' },
   'no-compress': { help: 'Write records as they are, which takes some 15 times the space' },
@@ -84,6 +93,12 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
     [listen === '', '--listen needs the path of a socket'],
     [flags.paused && !listen, '--paused needs --listen PATH, through which recording is started'],
     [flags.paused && flags.delay, '--paused and --delay both say when to start: choose one'],
+    [flags['counter-mode'] && !flags.counters, '--counter-mode needs --counters LIST'],
+    [flags['trace-kernel'] === '', '--trace-kernel needs a glob for the names of kernels'],
+    [
+      flags['trace-kernel'] && flags['counter-mode'] === 'interval',
+      '--trace-kernel disturbs the program, so it cannot go with --counter-mode interval',
+    ],
     [durationMs === 0, '--duration must be more than 0'],
     [
       bufferMib === 0 || Number(bufferMib) > MAX_BUFFER_MIB,
@@ -109,9 +124,16 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
     ],
   ];
   for (const [applies, message] of refusals) if (applies) throw invalid(message);
+  const counters = counterList(flags.counters);
+  const measurements = {
+    counterSets: counters && [{ counters }],
+    counterMode: flags['counter-mode'],
+    traceKernel: flags['trace-kernel'],
+  };
   return {
     session: {
-      families: familiesIn(flags.families),
+      ...measurements,
+      families: withMeasurements(familiesIn(flags.families), measurements),
       stacks: !flags['no-stacks'],
       filter: { function: filter },
       maxBufferBytes: bufferMib && bufferMib * 2 ** 20,

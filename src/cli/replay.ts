@@ -1,11 +1,13 @@
+import { replayWithCounters } from '../api/replay-counters.js';
 import { invalid } from '../base/errors.js';
 import { BACKENDS } from '../integrations/hip/native.js';
 import { ELEMENT_TYPES } from '../integrations/replay/outputs.js';
 import { DEFAULTS, replay } from '../integrations/replay/replay.js';
 import { resultText } from '../integrations/replay/result-text.js';
 import { defineCommand } from './command.js';
+import { countersText } from './replay-counters.js';
 import { complain, print, printJson } from './streams.js';
-import { decimal, percentage, triple, wholeNumber } from './values.js';
+import { counterList, decimal, percentage, triple, wholeNumber } from './values.js';
 
 const NEED_A_CANDIDATE = ['candidate-grid', 'candidate-block'] as const;
 
@@ -30,6 +32,7 @@ export const command = defineCommand({
       value: 'N',
       help: `Blocks of the <name>_prep kernel (${DEFAULTS.prepBlocks})`,
     },
+    counters: { value: 'LIST', help: 'Also collect these; see `halprof counters`' },
     'output-dir': { value: 'DIR', help: 'Write the resulting allocations here' },
     device: { value: 'N', help: "The runtime's ordinal of the GPU (0)" },
     backend: { choices: BACKENDS, help: 'The runtime (hip); cuda is experimental' },
@@ -42,7 +45,8 @@ export const command = defineCommand({
     const stray = flags.candidate ? undefined : NEED_A_CANDIDATE.find((name) => flags[name]);
     if (stray) throw invalid(`--${stray} needs --candidate`);
     if (flags.element && !flags.tolerance) throw invalid('--element needs --tolerance');
-    const result = replay(operands[0], {
+    const counters = counterList(flags.counters);
+    const options = {
       module: flags.module,
       candidate: flags.candidate,
       candidateGrid: triple('candidate-grid', flags['candidate-grid']),
@@ -58,10 +62,13 @@ export const command = defineCommand({
       outputDir: flags['output-dir'],
       device: wholeNumber('device', flags.device),
       backend: flags.backend,
-    });
+    };
+    const counted = counters && (await replayWithCounters(operands[0], counters, options));
+    const result = counted ?? replay(operands[0], options);
     result.warnings.forEach(complain);
     const unit = flags.tolerance ? 'element' : 'byte';
-    await (flags.json ? printJson(result) : print(resultText(result, unit)));
+    const text = resultText(result, unit) + (counted ? countersText(counted.counters) : '');
+    await (flags.json ? printJson(result) : print(text));
     return result.outputsMatch === false ? 1 : 0;
   },
 });

@@ -1,5 +1,6 @@
 // Reads the values of flags. Each returns undefined for a flag that was not given.
 import { invalid } from '../base/errors.js';
+import { counterName } from '../model/counters/counter-sets.js';
 import type { Triple } from '../integrations/hip/shape.js';
 
 const NS_PER_UNIT: Record<string, number> = {
@@ -62,4 +63,11 @@ export function address(
   if (match && Number(match[3]) > 65535)
     throw invalid(`--${flag}: a port is 65535 at most, not ${match[3]}`);
   return match && { host: match[1] || match[2] || '127.0.0.1', port: Number(match[3]) };
+}
+
+/** The value of --counters: names with commas or spaces between them. */
+export function counterList(text: string | undefined): string[] | undefined {
+  const names = text?.split(/[\s,]+/).filter(Boolean);
+  if (names?.length === 0) throw invalid('--counters needs names: `halprof counters` lists them');
+  return names?.map(counterName);
 }

@@ -37,6 +37,7 @@ export const FORMATS = {
   chrome: { load: lazy.chrome, text: true, selects: true },
   csv: { load: lazy.csv, text: true, selects: true },
   parquet: { loadFolder: lazy.parquet, text: false, selects: true },
+  'thread-trace': { loadFolder: lazy.threadTrace, text: false, selects: false },
   ireeprof: {
     load: lazy.ireeprof,
     text: false,

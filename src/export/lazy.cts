@@ -6,6 +6,7 @@ import type * as IreeperfJsonl from './ireeperf-jsonl.js';
 import type * as Ireeprof from './ireeprof.js';
 import type * as Parquet from './parquet.js';
 import type * as Perfetto from './perfetto.js';
+import type * as ThreadTrace from './thread-trace.js';
 
 export = {
   chrome: () => (require('./chrome.js') as typeof Chrome).exportChrome,
@@ -15,4 +16,5 @@ export = {
   ireeprof: () => (require('./ireeprof.js') as typeof Ireeprof).exportIreeprof,
   parquet: () => (require('./parquet.js') as typeof Parquet).exportParquet,
   perfetto: () => (require('./perfetto.js') as typeof Perfetto).exportPerfetto,
+  threadTrace: () => (require('./thread-trace.js') as typeof ThreadTrace).exportThreadTrace,
 };

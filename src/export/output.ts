@@ -50,6 +50,8 @@ export async function writePieces(pieces: Pieces, output: Output): Promise<void>
 export interface FilePiece {
   file: string;
   piece: string | Uint8Array;
+  /** It ends its file, which then need not stay open. */
+  last?: boolean;
 }
 
 /**
@@ -65,7 +67,7 @@ export async function writeFolder(
   const partial = (target: string): string =>
     path.join(path.dirname(target), `.${path.basename(target)}.${process.pid}.partial`);
   try {
-    for await (const { file, piece } of pieces) {
+    for await (const { file, piece, last } of pieces) {
       const target = path.join(folder, file);
       if (!handles.has(target)) {
         await checkOutput(target, inputs);
@@ -73,6 +75,7 @@ export async function writeFolder(
         handles.set(target, await open(partial(target), 'w'));
       }
       await handles.get(target)?.writeFile(piece);
+      if (last) await handles.get(target)?.close();
     }
     for (const target of handles.keys()) await rename(partial(target), target);
   } catch (error) {

@@ -1,5 +1,5 @@
 // A Perfetto trace of a capture. docs/exports.md describes its tracks.
-import { Counters } from '../analysis/counters.js';
+import { Counters } from '../analysis/counters/counters.js';
 import { Memory } from '../analysis/memory.js';
 import { Metrics } from '../analysis/metrics.js';
 import type { Observer } from '../analysis/series.js';

@@ -5,6 +5,7 @@ import { Timeline, type TimelineOptions } from '../model/timeline.js';
 import type { TableName } from './formats.js';
 import { callsTable } from './tables/calls.js';
 import { copiesTable } from './tables/copies.js';
+import { DispatchCounters } from './tables/dispatch-counters.js';
 import { kernelsTable } from './tables/kernels.js';
 import { memoryTable } from './tables/memory.js';
 import { metricsTable } from './tables/metrics.js';
@@ -39,8 +40,11 @@ export async function* readTables(
   const steps = names.includes('kernels')
     ? await readSteps(source, options)
     : new StepTable(undefined);
+  const counters = names.includes('kernels')
+    ? await DispatchCounters.read(source)
+    : new DispatchCounters();
   const timeline = await Timeline.open(source, options, steps.isStep);
-  const tables = names.map((name) => TABLES[name](timeline, steps));
+  const tables = names.map((name) => TABLES[name](timeline, steps, counters));
   for await (const step of timeline.steps()) {
     for (const [i, table] of tables.entries()) {
       table.add(step);

@@ -7,6 +7,7 @@ import { shortNames, type NameOptions } from '../base/short-name.js';
 import type { CaptureSource } from '../model/chunk.js';
 import { Timeline } from '../model/timeline.js';
 import { slowestStepsTable } from './answers.js';
+import { counterTables } from './counter-tables.js';
 import { kernelsIn } from './kernel-names.js';
 import { memoryTables } from './memory-tables.js';
 import { findingsSection, verdict } from './page/findings.js';
@@ -15,6 +16,7 @@ import { kernelsSection } from './page/kernels.js';
 import { html, Markup } from './page/markup.js';
 import { memorySection } from './page/memory.js';
 import { overTimeSection } from './page/over-time.js';
+import { rooflineSection } from './page/roofline.js';
 import { SCRIPT } from './page/script.js';
 import { clipped, type Report, type Section } from './page/section.js';
 import { Latency, readComparisons } from './page/step-plots.js';
@@ -40,6 +42,7 @@ const SECTIONS: Section[] = [
   { title: 'Idle time', content: idleSection },
   { title: 'Memory', content: memorySection, tables: memoryTables },
   { title: 'Kernels', content: kernelsSection },
+  { title: 'Counters', content: rooflineSection, tables: counterTables },
   { title: 'Over time', content: overTimeSection },
   {
     title: 'Details',

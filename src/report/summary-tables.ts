@@ -6,6 +6,7 @@ import type { Summary } from '../analysis/summary.js';
 import { counted } from '../model/problems.js';
 import { callsTable, idleTables, overlapTable, ranksTable, slowestStepsTable } from './answers.js';
 import { deviceColumn, deviceLabel, sourceColumn, varies } from './columns.js';
+import { collectionText, counterTables, resourcesTable } from './counter-tables.js';
 import { SOURCES } from './kernel-table.js';
 import { launchTimingText } from './launch-timing-text.js';
 import { streamTables } from './stream-tables.js';
@@ -38,6 +39,7 @@ export function overview(summary: Summary): string[] {
     ['Dispatches', tally(dispatches)],
     ['Invalid times, left out of statistics', tally(summary.invalidDispatches)],
     ['Launch timer', summary.launchTiming && launchTimingText(summary.launchTiming)],
+    ['Counted and traced', collectionText(summary)],
     ['Records', tally(Object.fromEntries(events)) || 'no events'],
     ['Clock', clockUncertaintyNs && `device times are within ±${duration(clockUncertaintyNs)}`],
   ] as const;
@@ -153,7 +155,7 @@ function busyTables(summary: Summary, limit: number): Table[] {
 
 /** The tables that follow the kernels. */
 export function detailTables(summary: Summary, limit: number): Table[] {
-  const { ranges, copies, metrics, counters } = summary;
+  const { ranges, copies, metrics } = summary;
   const device = deviceColumn(summary);
   const measures = <Key extends string>(
     ...keys: Key[]
@@ -164,6 +166,8 @@ export function detailTables(summary: Summary, limit: number): Table[] {
     }));
   const sourced = ranges.filter((range) => range.source);
   return [
+    ...counterTables(summary, limit),
+    resourcesTable(summary, limit),
     slowestStepsTable(summary, limit),
     ...idleTables(summary, limit),
     ranksTable(summary, limit),
@@ -205,13 +209,6 @@ export function detailTables(summary: Summary, limit: number): Table[] {
       { title: 'Samples', cell: (m) => integer(m.samples) },
       ...measures('min', 'mean', 'max', 'last'),
       { title: 'Metric', cell: (m) => m.name, kind: 'name' },
-    ]),
-    table('Counters', counters, limit, [
-      device,
-      { title: 'Samples', cell: (c) => integer(c.samples) },
-      ...measures('total', 'mean'),
-      { title: 'Counter', cell: (c) => c.name, kind: 'name' },
-      { title: 'Kernel', cell: (c) => c.kernel ?? '(over time)', kind: 'name' },
     ]),
   ];
 }

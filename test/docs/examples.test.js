@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { condaPrefix, root } from '../../scripts/tools.js';
+import * as counting from '../counters/scenes.js';
 import { example, HALPROF_FLAGS, hsaAddon } from '../embed/programs.js';
 import { chainModel } from '../onnxruntime/models.js';
 import { skip, worker } from '../record/programs.js';
@@ -306,6 +307,17 @@ runs('replay.md js 1', { skip }, async (t, source) => {
     Uint8Array.from(fs.readFileSync(project.path(`out/${output}`))).buffer,
   );
   assert.deepEqual(words, new Uint32Array(256).fill(1));
+});
+
+runs('counters.md sh 1', { skip: counting.skip }, async (t, script) => {
+  const program = `#!/bin/sh\nexec '${counting.scene('alternating').join("' '")}'\n`;
+  const project = new Project(t, counting.countingGpu().env).write('bin/python', program);
+  assert.match(await project.shell(script), /too small to fill the device.*l2_hit_rate/s);
+  assert.equal(
+    (await summaryOf(project.path('sampled.halprof'))).collection.timingDisturbed,
+    false,
+  );
+  assert.equal(JSON.parse(fs.readFileSync(project.path('traces/index.json'))).traces.length, 12);
 });
 
 runs('embedding.md sh 1', {}, async (t, script) => {

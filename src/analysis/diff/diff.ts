@@ -160,5 +160,12 @@ export async function diffSources(
     steps: steps[side],
   });
   const measured: Both<Measured> = [await measure(before, 0), await measure(after, 1)];
+  if (!measured[0].timingDisturbed !== !measured[1].timingDisturbed) {
+    const { files } = measured[0].timingDisturbed ? before : after;
+    throw invalid(
+      `the kernels of ${files.join(', ')} ran one at a time, to be counted or traced, and the ` +
+        "other capture's did not: record both in the same way",
+    );
+  }
   return compare(measured, { failAbove, name: selection.name });
 }

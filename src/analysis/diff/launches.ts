@@ -66,6 +66,8 @@ export class KernelLaunches {
 
 export interface Launches {
   problems: Problem[];
+  /** Kernels ran one at a time, to be counted or traced. */
+  timingDisturbed?: boolean | undefined;
   /** In the order of their first launches. */
   kernels: KernelLaunches[];
 }
@@ -110,5 +112,6 @@ export async function readLaunches(
       kernel.add(spans.durationNs[i], shape);
     }
   }
-  return { problems: timeline.ledger.accounts().problems, kernels };
+  const { problems, collection } = timeline.ledger.accounts();
+  return { problems, kernels, timingDisturbed: collection?.timingDisturbed };
 }

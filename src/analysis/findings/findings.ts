@@ -17,6 +17,8 @@ function mostWorthFixing(findings: Finding[]): Finding[] {
 }
 
 export function findingsOf(analysis: Analysis, selector: Selector, commands: Commands): Finding[] {
+  if (analysis.summary.collection?.timingDisturbed)
+    return mostWorthFixing(leaks(analysis, commands));
   const { filtered, skipped, dropped } = analysis.summary.dispatches;
   // Kernels that were left out leave gaps that are not idle time.
   const gapsAreTrue = !selector.leavesHoles && filtered + skipped + dropped === 0;

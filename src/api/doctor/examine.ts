@@ -8,6 +8,7 @@ import type { ActiveSession } from '../../record/session/session.js';
 import { TemporaryFolder } from '../../record/session/temporary-folder.js';
 import { fileSink } from '../../record/sinks/file.js';
 import { examineClocks } from './clock.js';
+import { examineCounters } from './counters.js';
 import { ok, problemFrom, type Finding } from './finding.js';
 import { examineGpus } from './gpus.js';
 import { examineRocm, probeRocm } from './rocm.js';
@@ -44,7 +45,8 @@ async function examineMachine(): Promise<Finding[]> {
   let folder: TemporaryFolder | undefined;
   try {
     folder = new TemporaryFolder(os.tmpdir());
-    return [...findings, ...(await rehearse(device, path.join(folder.path, 'doctor.halprof')))];
+    const rehearsal = await rehearse(device, path.join(folder.path, 'doctor.halprof'));
+    return [...findings, ...rehearsal, ...(await examineCounters(device))];
   } catch (error) {
     const remedy = 'set TMPDIR to a folder that this user can write';
     return [...findings, problemFrom('halprof', error as Error, remedy)];

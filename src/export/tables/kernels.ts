@@ -2,11 +2,12 @@
 import type { StepTable } from '../../analysis/steps/step-table.js';
 import type { ChunkType } from '../../format/generated/records.js';
 import type { Range } from '../../model/ranges.js';
-import { streamOf, type Queue } from '../../model/scopes.js';
+import { streamOf, type Process, type Queue } from '../../model/scopes.js';
 import { operationName, Spans, Timing } from '../../model/spans.js';
 import { kernelOf, type Kernel } from '../../model/symbols.js';
 import { TIMED_WORDS, uncertaintyOf, type TimedWords } from '../../model/timed-events.js';
 import type { Timeline } from '../../model/timeline.js';
+import type { DispatchCounters } from './dispatch-counters.js';
 import {
   longColumn,
   rangeColumn,
@@ -18,7 +19,7 @@ import {
   type RecordColumn,
   type Records,
 } from './record-table.js';
-import type { MakeTable } from './table.js';
+import { processColumns, type MakeTable } from './table.js';
 import type { Values } from './values.js';
 
 interface Kernels extends Records {
@@ -161,11 +162,29 @@ function kernelColumns({ scopes }: Timeline, steps: StepTable): Column[] {
   ];
 }
 
+/** A runtime names its own counters, so a name may be one of `taken` already. */
+const counterColumns = (counters: DispatchCounters, taken: string[]): Column[] =>
+  counters.columns.map(({ name, type }, column) => ({
+    name: taken.includes(name.toLowerCase()) ? `counter_${name}` : name,
+    type,
+    fill(rows, values) {
+      const { process, count, words, at, word } = rows;
+      if (!hasTicks(rows)) return values.repeat(null, count);
+      const valueAt = counters.of(process, column);
+      for (let row = 0; row < count; row++) values.push(valueAt(words, at[row] + word.eventId));
+    },
+  }));
+
 /** One row for each valid dispatch, launch sample and host execution. */
-export const kernelsTable: MakeTable = (timeline, steps) => {
+export const kernelsTable: MakeTable = (timeline, steps, counters) => {
   const valid = new Spans();
+  const own = kernelColumns(timeline, steps);
+  const taken = [
+    '',
+    ...[...processColumns((process: Process) => process), ...own].map(({ name }) => name),
+  ];
   return recordTable(
-    kernelColumns(timeline, steps),
+    [...own, ...counterColumns(counters, taken)],
     ({ chunk: { type, payload }, process, spans: all }) => {
       if (!all || type === 'queue-device-events') return undefined;
       const spans = all.filter((i) => all.timing[i] < +Timing.Zero, valid);

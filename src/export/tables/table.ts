@@ -4,6 +4,7 @@ import { ensure } from '../../base/maps.js';
 import type { Process } from '../../model/scopes.js';
 import type { Step, Timeline } from '../../model/timeline.js';
 import type { Nesting } from '../../model/whole-ranges.js';
+import type { DispatchCounters } from './dispatch-counters.js';
 import { Values, type Cell, type ColumnType } from './values.js';
 
 /** Makes rows from one reading of a capture. */
@@ -15,8 +16,8 @@ export interface Table {
   finish?(): void;
 }
 
-/** `steps` is empty unless the table of kernels is wanted. */
-export type MakeTable = (timeline: Timeline, steps: StepTable) => Table;
+/** `steps` and `counters` are empty unless the table of kernels is wanted. */
+export type MakeTable = (timeline: Timeline, steps: StepTable, counters: DispatchCounters) => Table;
 
 /** A column of a table whose rows are objects. record-table.ts has a faster kind. */
 export interface Column<Row> {

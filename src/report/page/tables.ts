@@ -15,9 +15,8 @@ const PREFIXES: Record<string, number> = {
 
 /** The quantity that a cell such as `~1.5 ms` or `1,024` shows, for sorting; NaN if it shows none. */
 export function quantityOf(cell: string): number {
-  const match = /^[~+]?(0x\w+|-?[\d,.]+(?:e[+-]\d+)?)(?: ([KMGT]i|[nµmkMGT])?\S*|[%×])?$/.exec(
-    cell,
-  );
+  const match =
+    /^[~+]?(0x\w+|-?[\d,.]+(?:e[+-]\d+)?)(?: ([KMGT]i|[nµmkMGT])?\S*|[%×])?(?: ×\d+)?$/.exec(cell);
   return match ? Number(match[1].replaceAll(',', '')) * (PREFIXES[match[2]] ?? 1) : NaN;
 }
 
