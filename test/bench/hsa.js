@@ -1,12 +1,11 @@
 // What recording costs an HSA program's host side, on ROCm 6.3.3 and the virtual GPU.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileSink, openDevice } from 'halprof';
 import { start } from '../support/recording.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
 import { scratchPath } from '../support/scratch.js';
-import { endWhole, figure, interleaved, nullSink, report } from './report.js';
+import { cpuNs, endWhole, figure, interleaved, nullSink, report } from './report.js';
 
 const runtime = rocm('6.3.3');
 const program = runtime.program(`${import.meta.dirname}/hsa_submit.cc`);
@@ -44,15 +43,6 @@ async function recording(mode, families) {
   const ns = await measure(mode, device.childEnv());
   assert.ok((await endWhole(session)).dispatches.recorded > 4000);
   return ns;
-}
-
-/** The CPU time so far of a process's threads whose names match. */
-function cpuNs(pid, names) {
-  const read = (task, file) => fs.readFileSync(`/proc/${pid}/task/${task}/${file}`, 'utf8');
-  const tasks = fs
-    .readdirSync(`/proc/${pid}/task`)
-    .filter((task) => names.test(read(task, 'comm')));
-  return tasks.reduce((sum, task) => sum + parseInt(read(task, 'schedstat')), 0);
 }
 
 /** The share of a core that the whole recorder and our threads in the program take. */

@@ -4,6 +4,7 @@
 //   mode=wait     wall time to launch a 30 µs kernel and wait for it
 //   mode=idle     submits once, prints, and sleeps until its input ends
 //   batches=N     of 1,000 submits each; a profiler needs a few hundred
+//   stay=1        sleeps until its input ends, as mode=idle does
 #include <time.h>
 
 #include <algorithm>
@@ -58,6 +59,6 @@ int main(int argc, char** argv) {
   std::sort(ns.begin(), ns.end());
   printf("{\"ns\":%f}\n", ns[ns.size() / 2]);
   fflush(stdout);
-  while (mode == "idle" && getchar() != EOF) {
+  while ((mode == "idle" || args.Number("stay", 0)) && getchar() != EOF) {
   }
 }

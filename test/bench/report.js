@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -33,4 +34,13 @@ export async function endWhole(session) {
   const result = await session.end();
   assert.deepEqual(result.problems, []);
   return result;
+}
+
+/** The CPU time so far of a process's threads whose names match. */
+export function cpuNs(pid, names) {
+  const read = (task, file) => fs.readFileSync(`/proc/${pid}/task/${task}/${file}`, 'utf8');
+  const tasks = fs
+    .readdirSync(`/proc/${pid}/task`)
+    .filter((task) => names.test(read(task, 'comm')));
+  return tasks.reduce((sum, task) => sum + parseInt(read(task, 'schedstat')), 0);
 }

@@ -8,6 +8,7 @@ const ALL = [
   'events-c',
   'hsa',
   'hip',
+  'counters',
   'drain',
   'summary',
   'import',

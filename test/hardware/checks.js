@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { csvRowsOf, summaryOf } from '../support/reading.js';
 import { record, recordsOf } from '../support/recording.js';
+import { COUNTER_CHECKS } from './counter-checks.js';
 import { FIRMWARE_CHECKS } from './firmware-checks.js';
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -98,4 +99,5 @@ export const CHECKS = {
   },
 
   ...FIRMWARE_CHECKS,
+  ...COUNTER_CHECKS,
 };

@@ -36,7 +36,8 @@ if (chosen.length === 0) {
 let failed = 0;
 for (const [name, check] of chosen) {
   try {
-    console.log(`ok    ${name}: ${await check(command)}`);
+    const result = await check(command);
+    console.log(result.skipped ? `skip  ${name}: ${result.skipped}` : `ok    ${name}: ${result}`);
   } catch (error) {
     failed++;
     console.log(`FAIL  ${name}: ${error.message.slice(0, 2000)}`);

@@ -17,7 +17,8 @@ test(
   async () => {
     const { status, stdout, stderr } = await runOn({ largeBar: true });
     assert.equal(status, 0, stdout + stderr);
-    assert.match(stdout, /VIRTUAL gfx90a.*\n0 of 10 checks failed/s);
+    assert.match(stdout, /VIRTUAL gfx90a.*\n0 of 13 checks failed/s);
+    assert.match(stdout, /^skip +SQ_WAVES .*install hsa-amd-aqlprofile/m);
     assert.match(stdout, /^ok +the read index .*: at its launch$/m);
     assert.match(stdout, /^ok .* device memory: \d+ ns a submit against \d+$/m);
   },
