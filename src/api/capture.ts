@@ -135,7 +135,8 @@ export class Capture {
     if (table !== undefined && !TABLE_NAMES.includes(table)) {
       throw invalid(unknownChoice('table', String(table), TABLE_NAMES));
     }
-    if (table && format !== 'csv') throw invalid(`only csv takes a table, not ${format}`);
+    if (table && format !== 'csv' && format !== 'columns')
+      throw invalid(`only csv and columns take a table, not ${format}`);
     if (options.compress && format !== 'halprof') {
       throw invalid(`only halprof can be compressed, not ${format}`);
     }

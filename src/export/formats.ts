@@ -9,7 +9,7 @@ export const TABLE_NAMES = ['kernels', 'ranges', 'calls', 'copies', 'memory', 'm
 export type TableName = (typeof TABLE_NAMES)[number];
 
 export interface ExportOptions extends TimelineOptions, NameOptions {
-  /** For `csv`: which table to write. The default is `kernels`. */
+  /** For `csv` and `columns`: which table to write. The default is `kernels`. */
   table?: TableName | undefined;
   /** For `halprof`: compress each chunk. */
   compress?: boolean | undefined;
@@ -43,6 +43,7 @@ export const FORMATS = {
     text: false,
     selects: false,
   },
+  columns: { load: lazy.columns, text: true, selects: true },
   'ireeperf-jsonl': {
     load: lazy.ireeperfJsonl,
     text: true,

@@ -1,0 +1,58 @@
+// A table as JSON Lines, for programs that want its types and have no Parquet reader, as Python's
+// `halprof.table` does. Each line is a batch of rows: an object with an array for each column.
+import type { CaptureSource } from '../model/chunk.js';
+import { MAX_INTEGER_BYTES, TextBuffer } from './csv/text-buffer.js';
+import type { ExportOptions } from './formats.js';
+import { readTables } from './tables.js';
+import type { Values } from './tables/values.js';
+
+const LINE_ROWS = 1024;
+const [COMMA, NULL] = [',', 'null'].map((text) => Buffer.from(text));
+
+/** JSON has no NaN or infinity, so those are unknown. A whole value must still read as a double. */
+const doubleText = (value: number): string =>
+  Number.isFinite(value) ? String(value).replace(/^-?\d+$/, '$&.0') : 'null';
+
+/** Writes rows `from` up to `to` of one column, with commas between them. */
+function writeCells(out: TextBuffer, values: Values, from: number, to: number): void {
+  const { type, known, low, high } = values;
+  const texts: Uint8Array[] = [];
+  for (let row = from; row < to; row++) {
+    out.reserve(MAX_INTEGER_BYTES + 1);
+    if (row > from) out.bytes(COMMA);
+    if (!known[row]) out.bytes(NULL);
+    else if (values.isInteger) out.integer(low[row], high[row], type === 'int64');
+    else if (type === 'double') writeText(out, doubleText(values.doubleAt(row)));
+    else {
+      const text = (texts[low[row]] ??= Buffer.from(JSON.stringify(values.texts[low[row]])));
+      out.reserve(text.length);
+      out.bytes(text);
+    }
+  }
+}
+
+function writeText(out: TextBuffer, text: string): void {
+  const bytes = Buffer.from(text);
+  out.reserve(bytes.length);
+  out.bytes(bytes);
+}
+
+export async function* exportColumns(
+  source: CaptureSource,
+  options: ExportOptions,
+): AsyncGenerator<Uint8Array, void> {
+  const out = new TextBuffer();
+  const names = [options.table ?? 'kernels'];
+  for await (const { columns } of readTables(source, options, names, LINE_ROWS)) {
+    const rows = columns[0].length;
+    // A table with no rows still has a line, which names its columns.
+    for (let from = 0; from < Math.max(rows, 1); from += LINE_ROWS) {
+      for (const [i, values] of columns.entries()) {
+        writeText(out, `${i === 0 ? '{' : '],'}${JSON.stringify(values.name)}:[`);
+        writeCells(out, values, from, Math.min(from + LINE_ROWS, rows));
+      }
+      writeText(out, ']}\n');
+      yield out.take();
+    }
+  }
+}
