@@ -71,4 +71,10 @@ uint64_t halprof_step_push(const char* name, uint64_t correlation_id) {
 
 void halprof_range_pop(void) { halprof_range_end(ThreadContext::Current().PopRange()); }
 
-uint64_t halprof_mark(const char* name) { return Open(RangeEventType::kMark, RangeRole::kNone, name, 0); }
+void halprof_set_task_range_source(uint64_t (*source)(void)) {
+  StoreRelease(g_task_range_source, source);
+}
+
+uint64_t halprof_mark(const char* name) {
+  return Open(RangeEventType::kMark, RangeRole::kNone, name, 0);
+}

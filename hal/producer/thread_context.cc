@@ -120,7 +120,7 @@ uint64_t ThreadContext::PopRange() {
 }
 
 void ThreadContext::EnterStartedRange(RangeScope scope, std::shared_ptr<StopTime> stop) {
-  ranges_.push_back({scope, stop.get()});
+  ranges_.push_back({scope, stop.get(), TaskRange()});
   started_.push_back(std::move(stop));
   if (started_.size() > kMaxStartedRanges) LeaveStartedRange(0, NowNs());
 }
@@ -155,7 +155,7 @@ void ThreadContext::RemoveRange(size_t depth, int64_t time_ns) {
     RangeEvent event;
     event.type = RangeEventType::kReparent;
     event.range_id = ScopeBelow(depth + 1).range_id;
-    event.parent_id = ScopeBelow(depth).range_id;
+    event.parent_id = ScopeBelow(depth, ranges_[depth].task_range).range_id;
     event.host_time_ns = time_ns;
     event.thread_id = thread_id_;
     if (event.range_id) EmitWithText(kType, event, {});

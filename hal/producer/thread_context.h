@@ -25,6 +25,9 @@ struct RangeScope {
 // one ends at its thread's pop, and a started one when any thread stops it.
 using StopTime = std::atomic<int64_t>;
 
+// As given to halprof_set_task_range_source.
+inline uint64_t (*g_task_range_source)();
+
 struct DefinitionHash {
   size_t operator()(const DefinitionKey& key) const { return key.first * 0x9E3779B1 + key.second; }
 };
@@ -93,9 +96,9 @@ class ThreadContext {
   // The innermost range. One that was pushed before this session has no id in it.
   RangeScope scope() {
     if (!started_.empty()) LeaveStoppedRanges();
-    return ScopeBelow(ranges_.size());
+    return ScopeBelow(ranges_.size(), TaskRange());
   }
-  void PushRange(RangeScope scope) { ranges_.push_back({scope, nullptr}); }
+  void PushRange(RangeScope scope) { ranges_.push_back({scope, nullptr, TaskRange()}); }
   // Leaves the innermost range that was pushed, and returns its id, or 0.
   uint64_t PopRange();
   // Puts the thread in a range until any thread stores the time of its stop.
@@ -108,13 +111,27 @@ class ThreadContext {
   struct StackedRange {
     RangeScope scope;
     const StopTime* stop;  // Null for a range that was pushed.
+    uint64_t task_range;   // TaskRange() when it began.
   };
+
+  static uint64_t TaskRange() {
+    const auto source = LoadAcquire(g_task_range_source);
+    return source ? source() : 0;
+  }
 
   // The innermost of the outermost `depth` ranges.
   RangeScope ScopeBelow(size_t depth) const {
     if (depth == 0) return {};
     const RangeScope& top = ranges_[depth - 1].scope;
     return {PredatesSession(top.range_id) ? 0 : top.range_id, top.correlation_id};
+  }
+  // The same in a task whose range is `task_range`, which is the inner one if it began later.
+  RangeScope ScopeBelow(size_t depth, uint64_t task_range) const {
+    RangeScope scope = ScopeBelow(depth);
+    if (task_range && (depth == 0 || ranges_[depth - 1].task_range != task_range)) {
+      scope.range_id = PredatesSession(task_range) ? 0 : task_range;
+    }
+    return scope;
   }
   void LeaveStoppedRanges();
   void LeaveStartedRange(size_t index, int64_t time_ns);
