@@ -159,6 +159,17 @@
       ],
     },
     {
+      'target_name': 'libhalprof_python',
+      'type': 'shared_library',
+      'product_name': 'halprof_python',
+      'product_prefix': 'lib',
+      'product_extension': 'so',
+      # Python has loaded libhalprof.so before this, and supplies its own symbols.
+      'dependencies': ['libhalprof'],
+      'ldflags': ['-Wl,--as-needed'],
+      'sources': ['hal/python/context.cc', 'hal/python/range.cc'],
+    },
+    {
       'target_name': 'halprof-launch',
       'type': 'executable',
       # The ROCr that it probes may need a newer libstdc++ than ours.

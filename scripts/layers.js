@@ -29,6 +29,7 @@ const LAYERS = {
   hal: {
     include: [],
     generated: [],
+    python: ['include'],
     base: ['generated'],
     protocol: ['base'],
     kfd: ['base'],

@@ -98,3 +98,7 @@ export function condaPrefix(name, packages) {
 
 /** The FlatBuffers compiler and C++ headers, at the version of the npm runtime. */
 export const flatbuffersPrefix = () => condaPrefix('flatbuffers', ['flatbuffers=25.9.23']);
+
+/** Python with its headers, pip, wheel, ruff and mypy. Modules are compiled only as they are used. */
+export const pythonPrefix = () =>
+  condaPrefix('python', ['python=3.12', 'pip', 'wheel', 'ruff=0.16', 'mypy=1.20', '--no-pyc']);

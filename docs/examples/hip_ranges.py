@@ -1,4 +1,4 @@
-"""Ranges from Python, through ctypes. Under PyTorch, wrap its calls in `profile_range` likewise.
+"""The C API through ctypes, for correlation ids. For plain ranges, `import halprof` is simpler.
 
     export HALPROF_LIBRARY="$(node -p "require('halprof/paths').library")"
     halprof record -o run.halprof -- python3 hip_ranges.py /opt/rocm/lib/libamdhip64.so

@@ -6,6 +6,7 @@ import os from 'node:os';
 const ALL = [
   'events-js',
   'events-c',
+  'python',
   'hsa',
   'hip',
   'counters',
