@@ -21,4 +21,8 @@ export const COMMANDS: Record<string, [about: string, () => Promise<{ command: C
     'Run one kernel from a fixture, or compare two builds of it',
     () => import('./replay.js'),
   ],
+  completion: [
+    'Print the script with which a shell completes halprof',
+    () => import('./completion.js'),
+  ],
 };
