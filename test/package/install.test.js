@@ -1,14 +1,16 @@
-// Installs the package outside the checkout, as users get it, and uses it there.
+// Builds the packages, installs them outside the checkout as users get them, and uses them there.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import path from 'node:path';
 import { before, describe, test } from 'node:test';
+import { buildVariables, nodePrefix } from '../../scripts/package/toolchain.js';
 import { root, run } from '../../scripts/tools.js';
+import { succeed } from '../support/python.js';
 import { requirement } from '../support/requirements.js';
-import { CXX } from '../support/rocm-build.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
 import { scratchPath } from '../support/scratch.js';
+import { onOldSystem } from './old-system.js';
+import { followManual, installArchive, installWheel, testSelfContained } from './self-contained.js';
 
 // `npm test` passes its own settings down, and a user's shell has none of them.
 const inherited = Object.entries(process.env).filter(
@@ -29,11 +31,10 @@ function folder(name) {
   return created;
 }
 
-const [compiler, objects] = [
-  path.join(import.meta.dirname, 'caching-compiler.sh'),
-  folder('objects'),
-];
-const caching = { CXX: `${compiler} ${objects} ${CXX}` };
+const NO_COMPILER = { CXX: 'no-such-compiler', CC: 'no-such-compiler' };
+const compilerLog = scratchPath('ccache.log');
+/** The compiler of the packages, whose cache then has every object. */
+const compiling = () => ({ ...buildVariables(), CCACHE_LOGFILE: compilerLog });
 
 /** A new project with the package from `spec` installed. */
 function project(spec, extraEnv = {}) {
@@ -56,14 +57,17 @@ function project(spec, extraEnv = {}) {
   };
 }
 
-let tarball;
-function pack() {
-  // The suite has built dist/, and other tests are using it.
-  const args = ['pack', '--ignore-scripts', '--json', '--pack-destination', folder('pack')];
-  const [{ filename, files }] = JSON.parse(
-    run('npm', args, { cwd: root, env }).replace(/^[^[]*/, ''),
-  );
-  return { path: path.join(args.at(-1), filename), files: files.map((file) => file.path) };
+/** The tarball, as a machine of another architecture sees it. */
+function foreignTarball() {
+  const cwd = folder('foreign');
+  run('tar', ['-xzf', tarball], { cwd });
+  const [E_MACHINE, AARCH64] = [18, 183];
+  for (const name of fs.readdirSync(`${cwd}/package/build/Release`)) {
+    const file = `${cwd}/package/build/Release/${name}`;
+    fs.writeFileSync(file, fs.readFileSync(file).fill(AARCH64, E_MACHINE, E_MACHINE + 1));
+  }
+  run('tar', ['-czf', 'foreign.tgz', 'package'], { cwd });
+  return `${cwd}/foreign.tgz`;
 }
 
 /** A git repository of the files as they are now, committed or not. */
@@ -82,43 +86,83 @@ function repository() {
   return `git+file://${cwd}`;
 }
 
-before(() => (tarball = pack()));
-
-test('the tarball holds no test material, and needs only these packages', () => {
-  assert.deepEqual(
-    tarball.files.filter((file) => /^(test|docs|src|build|\.tools)\/|\.test\.|vgpu/.test(file)),
-    [],
-  );
-  assert.ok(tarball.files.includes('hal/include/halprof.h'));
-  assert.deepEqual(Object.keys(JSON.parse(fs.readFileSync(`${root}/package.json`)).dependencies), [
-    'bindings',
-    'csv-parse',
-    'd3-array',
-    'flatbuffers',
-    'hyparquet-writer',
-    'node-sqlite3-wasm',
-  ]);
+const { value: packages, skip } = requirement(() => {
+  buildVariables();
+  const built = run(process.execPath, [`${root}/scripts/package.js`, folder('packages')], { env });
+  return built.trim().split('\n');
 });
+const [tarball, archive, wheel] = packages ?? [];
+
+test(
+  'the tarball has the docs and no test material, and needs only these packages',
+  { skip },
+  () => {
+    const files = run('tar', ['-tzf', tarball])
+      .replaceAll(/^package\//gm, '')
+      .split('\n');
+    assert.deepEqual(
+      files.filter((file) => /^(test|src|\.tools)\/|\.test\.|vgpu|\.(a|o|pyc)$/.test(file)),
+      [],
+    );
+    const docs = run('git', ['ls-files', 'docs'], { cwd: root }).trim().split('\n');
+    for (const file of [...docs, 'hal/include/halprof.h', 'python/halprof/py.typed'])
+      assert.ok(files.includes(file), file);
+    assert.deepEqual(
+      Object.keys(JSON.parse(fs.readFileSync(`${root}/package.json`)).dependencies),
+      ['bindings', 'csv-parse', 'd3-array', 'flatbuffers', 'hyparquet-writer', 'node-sqlite3-wasm'],
+    );
+  },
+);
 
 test("the README's example is docs/examples/sdk.js", () => {
   assert.ok(fs.readFileSync(`${root}/docs/examples/sdk.js`, 'utf8').endsWith(README_EXAMPLE));
 });
 
-for (const [name, spec] of [
-  ['a tarball', () => tarball.path],
-  ['a git URL', repository],
+describe('the wheel', { skip }, () => {
+  test('it is for manylinux_2_28, and requires nothing', () => {
+    assert.match(wheel, /\/halprof-[\d.]+-py3-none-manylinux_2_28_x86_64\.whl$/);
+    const source = `import importlib.metadata as m, sys
+print(next(m.distributions(path=sys.argv[1:])).requires)`;
+    assert.equal(run('python3', ['-c', source, wheel]), 'None\n');
+  });
+  test('it installs as the manual says', () => void followManual('sh 1', wheel));
+  testSelfContained(() => installWheel(wheel));
+});
+describe('the archive', { skip }, () => testSelfContained(() => installArchive(archive)));
+
+test("the tarball's binaries record on glibc 2.28, and name no path of the build", { skip }, () => {
+  const { cwd } = project(tarball, NO_COMPILER);
+  fs.writeFileSync(`${cwd}/use.mjs`, README_EXAMPLE);
+  const [node, cli] = [`${nodePrefix()}/bin/node`, 'node_modules/halprof/bin/halprof.js'];
+  const { stdout } = succeed(onOldSystem([node, cli, 'record', '--', node, 'use.mjs']), { cwd });
+  assert.equal(stdout, 'true matmul 1\n');
+  const binaries = `${cwd}/node_modules/halprof/build/Release`;
+  for (const name of fs.readdirSync(binaries)) {
+    assert.doesNotMatch(run('readelf', ['-d', `${binaries}/${name}`]), /PATH|libstdc|libgcc/, name);
+    assert.doesNotMatch(
+      fs.readFileSync(`${binaries}/${name}`, 'latin1'),
+      /\.tools|halprof-package/,
+      name,
+    );
+  }
+});
+
+for (const [name, spec, builds] of [
+  ['the tarball', () => tarball, false],
+  ['a tarball whose binaries are for another machine', foreignTarball, true],
+  ['a git URL', repository, true],
 ]) {
-  describe(`installed from ${name}`, () => {
+  describe(`installed from ${name}`, { skip }, () => {
     let installed;
     before(() => {
-      fs.writeFileSync(`${objects}/asked`, '');
-      installed = project(spec(), caching);
+      fs.writeFileSync(compilerLog, '');
+      installed = project(spec(), compiling());
     });
 
-    test('its native code is built in one place only', () => {
-      const places = fs.readFileSync(`${objects}/asked`, 'utf8').trim().split('\n');
+    test(builds ? 'its native code is built in one place only' : 'nothing is compiled', () => {
+      const places = fs.readFileSync(compilerLog, 'utf8').match(/(?<=Working directory: ).*/g);
       const build = fs.realpathSync(`${installed.cwd}/node_modules/halprof/build`);
-      assert.deepEqual([...new Set(places)], [build]);
+      assert.deepEqual([...new Set(places)], builds ? [build] : []);
     });
 
     test("the README's example runs as an ES module and as CommonJS", () => {
@@ -170,11 +214,8 @@ for (const [name, spec] of [
   });
 }
 
-test('without a compiler it installs and reads, and recording says what is missing', () => {
-  const { halprof, node } = project(tarball.path, {
-    CXX: 'no-such-compiler',
-    CC: 'no-such-compiler',
-  });
+test('with no binaries or compiler it reads, and recording says what is missing', { skip }, () => {
+  const { halprof, node } = project(foreignTarball(), NO_COMPILER);
   const fixture = fs.readdirSync(`${root}/test/fixtures`).find((file) => file.endsWith('.halprof'));
   const summary = halprof(['summary', '--json', `${root}/test/fixtures/${fixture}`]);
   assert.ok(JSON.parse(summary.stdout).kernels.length > 0);

@@ -24,15 +24,15 @@ const FIRMWARE = {
 };
 const WIDE_FIELD = /Tick$|Ns$|^(signal|source|destination)$/;
 
-function library() {
+function library(compiler) {
   // With a private libstdc++, it imposes none on the programs that it is loaded into.
   const flags = [...CXX_FLAGS, '-shared', '-fPIC', '-fvisibility=hidden', '-static-libstdc++'];
   flags.push('-static-libgcc', '-Wl,--exclude-libs,ALL,-z,defs', '-U_FORTIFY_SOURCE');
-  return built('libvgpu.so', filesIn(SOURCES, /\.(cc|h)$/), [CXX, flags], (output) => {
+  return built('libvgpu.so', filesIn(SOURCES, /\.(cc|h)$/), [compiler, flags], (output) => {
     // As one unit it compiles several times faster.
     const input = filesIn(SOURCES, /\.cc$/).map((file) => `#include "${file}"\n`);
     const args = [...flags, `-I${SOURCES}`, '-x', 'c++', '-', '-o', output, '-ldl'];
-    run(CXX, args, { input: input.join('') });
+    run(compiler, args, { input: input.join('') });
   });
 }
 
@@ -62,6 +62,7 @@ export function virtualGpu({
   largeBar = false,
   log = true,
   preload = [],
+  compiler = CXX,
 } = {}) {
   if (![1, 2, 3, 4].includes(gpus)) throw new RangeError(`gpus must be 1 to 4, not ${gpus}`);
   if (fault && !FAULTS.includes(fault)) throw new RangeError(`${fault} is not one of ${FAULTS}`);
@@ -91,7 +92,7 @@ export function virtualGpu({
     root: folder,
     env: {
       ...process.env,
-      LD_PRELOAD: [process.env.LD_PRELOAD, library(), ...preload].filter(Boolean).join(':'),
+      LD_PRELOAD: [process.env.LD_PRELOAD, library(compiler), ...preload].filter(Boolean).join(':'),
       VGPU_ROOT: folder,
       VGPU_GPUS: devices
         .map((d) => `${d.gpuId}:${d.tickOffset}:${d.driftPpb}:${d.counter}`)
