@@ -1,6 +1,7 @@
 // Runs each fenced example of the manual. A fragment gets the names that it assumes, and no more.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import os from 'node:os';
 import { test } from 'node:test';
 import { condaPrefix, root } from '../../scripts/tools.js';
 import * as counting from '../counters/scenes.js';
@@ -10,6 +11,8 @@ import { skip, worker } from '../record/programs.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { hipMachine } from '../support/hip.js';
 import { PEER_WRITERS, peerProgram } from '../support/peer-traces.js';
+import { pytorchPrefix } from '../support/environments.js';
+import { withPackage } from '../support/python.js';
 import { codesOf, csvRowsOf, summaryOf, withCapture } from '../support/reading.js';
 import { requirement } from '../support/requirements.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
@@ -19,6 +22,9 @@ import { EXAMPLES, Project } from './manual.js';
 const covered = new Set([
   'README.md sh 1', // These are the tests, and test/onnxruntime and test/embed run the two demos.
   'README.md js 1', // test/package
+  ...['sh 1', 'sh 2'].map((key) => `install.md ${key}`), // test/package
+  // These need Slurm, vLLM or Docker, and the page says which of them have been run.
+  ...['sh 2', 'python 1', 'sh 3', 'dockerfile 1'].map((key) => `recipes.md ${key}`),
 ]);
 
 for (const key of EXAMPLES.keys()) if (key.startsWith('guide.md')) covered.add(key); // guide.test.js
@@ -330,6 +336,65 @@ runs('embedding.md sh 1', {}, async (t, script) => {
     .write('server.js', program);
   await project.shell(script);
   assert.equal(await project.run(process.execPath, 'out/server.mjs'), '30\n');
+});
+
+const pytorch = requirement(pytorchPrefix);
+
+/** A project whose `python` and `torchrun` have PyTorch, pandas and the Python package. */
+function pythonProject(t, env = process.env) {
+  const project = new Project(t, withPackage(env));
+  for (const name of ['python', 'torchrun'])
+    project.link(`bin/${name}`, `${pytorch.value}/bin/${name}`);
+  return project;
+}
+
+// One program is made of the first two, and the third reads its capture.
+for (const key of ['python 2', 'python 3', 'sh 1']) covered.add(`python.md ${key}`);
+runs('python.md python 1', { skip: pytorch.skip }, async (t, source) => {
+  const program = `import torch
+model, batches = torch.nn.Sequential(torch.nn.Linear(2, 2)), torch.ones(3, 2)
+${EXAMPLES.get('python.md python 2')}\n${source}`;
+  const project = pythonProject(t).write('serve.py', program);
+  assert.match(await project.shell(EXAMPLES.get('python.md sh 1')), /step/);
+  const ranges = await csvRowsOf(project.path('run.halprof'), { table: 'ranges' });
+  assert.deepEqual([...new Set(ranges.map(({ range_path }) => range_path))].sort(), [
+    'done',
+    'step',
+    'step/forward',
+    'step/forward/Sequential',
+    'step/forward/Sequential/0',
+    'step/sample',
+  ]);
+  fs.copyFileSync(gemmCapture(), project.path('run.halprof'));
+  const output = await project.run('python', '-c', EXAMPLES.get('python.md python 3'));
+  assert.match(output, /^True sgemm\n.*sgemm +210\n/s);
+});
+
+const TRAIN = `import os, sys
+sys.path.append("${root}/test/python")
+import halprof, probe, torch, torch.distributed as ranks
+ranks.init_process_group("gloo")
+probe.use_hip(*os.environ["HIP"].split(":"))
+for _ in range(5):
+    with halprof.step():
+        probe.here("step")
+        probe.synchronize()
+        ranks.all_reduce(torch.ones(4))
+ranks.destroy_process_group()`;
+
+runs('recipes.md sh 1', { skip: pytorch.skip || skip }, async (t, script) => {
+  const project = pythonProject(t, {
+    ...virtualGpu().env,
+    HIP: `${rocm('6.3.3').libDir}/libamdhip64.so:${codeObject()}`,
+    // The ranks meet on the loopback interface, at a port that is free.
+    ...{ PET_RDZV_BACKEND: 'c10d', PET_RDZV_ENDPOINT: '127.0.0.1:0', PET_LOCAL_ADDR: '127.0.0.1' },
+    GLOO_SOCKET_IFNAME: 'lo',
+  }).write('train.py', TRAIN);
+  await project.shell(script.replace('--nproc-per-node 8', '--nproc-per-node 2'));
+  const file = project.path(`run-${os.hostname()}.halprof`);
+  const rows = (await csvRowsOf(file)).map(({ rank, range }) => `${rank} ${range}`);
+  assert.deepEqual(rows.sort(), [...Array(5).fill('0 step'), ...Array(5).fill('1 step')]);
+  assert.equal((await summaryOf(file)).complete, true);
 });
 
 runs('onnxruntime.md js 1', {}, async (t, source) => {
