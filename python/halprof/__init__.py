@@ -6,6 +6,7 @@ With no recorder, the functions that record do nothing, and no native code is lo
 from __future__ import annotations
 
 import os
+from abc import ABCMeta
 from typing import Any, Callable, TypeVar, overload
 
 from . import torch
@@ -29,13 +30,13 @@ __all__ = [
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-class Range:
+class Range(metaclass=ABCMeta):
     """What `range` and `step` return: a context manager and a decorator.
 
     It may be kept and entered again, by several threads or tasks at once.
     """
 
-    # This class is the one that does nothing. Under a recorder, _native.py supplies another.
+    # This class is the one that does nothing. Under a recorder, _native.py registers another.
     __slots__ = ()
 
     def __enter__(self) -> None:

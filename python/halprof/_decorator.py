@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import functools
 import inspect
+import logging
 import sys
+from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any, AsyncIterator, Callable, ContextManager, Generator
 
 _NewRange = Callable[[], ContextManager[None]]
+_FUNCTIONS = (FunctionType, MethodType, BuiltinFunctionType, functools.partial)
 
 
 def decorate(function: Any, new_range: _NewRange) -> Any:
     if isinstance(function, (staticmethod, classmethod)):
         return type(function)(decorate(function.__func__, new_range))
-    if inspect.isclass(function):
-        return function  # A wrapper would break subclasses and isinstance.
+    if not isinstance(function, _FUNCTIONS):
+        # A wrapper would lack its attributes, and the program would fail only when it is recorded.
+        logging.getLogger("halprof").warning(
+            "halprof makes no range of a %s: decorate the function inside it",
+            "class" if inspect.isclass(function) else type(function).__name__,
+        )
+        return function
     if inspect.iscoroutinefunction(function):
         wrap = _coroutine
     elif inspect.isasyncgenfunction(function):

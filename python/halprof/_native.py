@@ -64,6 +64,7 @@ class Recorder:
         range_type: Any = type(self.new_range("", False))
         range_type.__call__ = _as_decorator
         range_type.__reduce__ = _remake
+        halprof.Range.register(range_type)
 
     def ask(self, action: str, timeout: float) -> bool:
         timeout_ms = ctypes.c_uint32(math.ceil(min(timeout * 1000, _MAX_TIMEOUT_MS)))

@@ -31,7 +31,8 @@ class IncompleteCaptureWarning(UserWarning):
 def summary(path: _Paths, **options: _Option) -> dict[str, Any]:
     """Returns what `halprof summary --json` prints. Several paths merge into one view.
 
-    Options are the command's flags, as in `rank=3` or `name="*gemm*"`. Write `from_` for `--from`.
+    Options are the command's flags, as in `rank=3`, `name="*gemm*"` or `strict=True`. Write `from_`
+    for `--from`.
     """
     import json
 
@@ -41,9 +42,7 @@ def summary(path: _Paths, **options: _Option) -> dict[str, Any]:
     return result
 
 
-def table(
-    path: _Paths, table: _TableName = "kernels", /, **options: _Option
-) -> dict[str, list[Any]]:
+def table(path: _Paths, table: _TableName = "kernels", **options: _Option) -> dict[str, list[Any]]:
     """Returns a list of values for each column, which `pandas.DataFrame` takes as it is.
 
     The columns are those of CSV, and None is unknown. Options select, as for `summary`. An
@@ -82,9 +81,9 @@ def _running(
         [found.node, os.path.join(found.package, "bin", "halprof.js")] if found else ["halprof"]
     )
     flags = [
-        f"--{name.rstrip('_').replace('_', '-')}={value}"
+        "--" + name.rstrip("_").replace("_", "-") + ("" if value is True else f"={value}")
         for name, value in options.items()
-        if value is not None
+        if value is not None and value is not False
     ]
     paths = [path] if isinstance(path, (str, bytes, os.PathLike)) else path
     words = [*program, *command, *flags, "--", *map(os.fsdecode, paths)]

@@ -88,6 +88,18 @@ for function, argument in [(halprof.range, 7), (halprof.step, None), (halprof.ma
     assert.equal(start([python, '-c', source]).stdout, expected);
 });
 
+test('decorating what is no function leaves it whole, and says so', { skip }, () => {
+  const source = `
+import functools, halprof
+for thing in [dict, property(len), functools.lru_cache(len)]:
+    assert halprof.range("a")(thing) is thing
+for function in [len, functools.partial(len), "".join]:
+    assert halprof.range("a")(function)("ab") == function("ab")`;
+  const { stderr } = recorded([python, '-c', source]);
+  const kinds = stderr.match(/(?<=^halprof makes no range of a )\w+/gm);
+  assert.deepEqual(kinds, ['class', 'property', '_lru_cache_wrapper']);
+});
+
 test('libraries that do not load are reported, and the program runs', { skip }, () => {
   const env = {
     ...withPackage(),

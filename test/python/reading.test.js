@@ -31,7 +31,7 @@ test('summary gives the JSON, of one file or several, with options', { skip }, a
   fs.copyFileSync(gpuSession().dispatch(rows).end().write(), `${cwd}/-odd name`);
   const [whole, selected] = evaluate(
     `result = [halprof.summary(pathlib.Path(paths[0])),
-               halprof.summary(paths, name="b", from_="1us", rank=None)]`,
+               halprof.summary(paths, name="b", from_="1us", rank=None, strict=False, full_names=True)]`,
     [HIP, '-odd name'],
     { cwd },
   );
@@ -45,7 +45,7 @@ test('summary gives the JSON, of one file or several, with options', { skip }, a
 test("each table has CSV's columns and values, even with no rows", { skip }, async () => {
   const tables = evaluate(
     `result = [{column: ["" if v is None else str(v) for v in values]
-                for column, values in halprof.table(paths[0], name).items()} for name in paths[1:]]`,
+                for column, values in halprof.table(paths[0], table=name).items()} for name in paths[1:]]`,
     [HIP, ...TABLE_NAMES],
   );
   for (const [i, table] of TABLE_NAMES.entries()) {
@@ -56,6 +56,11 @@ test("each table has CSV's columns and values, even with no rows", { skip }, asy
     if (table === 'metrics') for (const row of rows) row.value += '.0';
     assert.deepEqual(columns[0][1].map(rowAt), rows);
   }
+});
+
+test('the types name every table', () => {
+  const source = fs.readFileSync(`${root}/python/halprof/_reading.py`, 'utf8');
+  assert.deepEqual(/_TableName = Literal\[(.*?)\]/s.exec(source)[1].match(/\w+/g), TABLE_NAMES);
 });
 
 test('pandas gets exact integers, and text as it was, over many batches', { skip }, () => {

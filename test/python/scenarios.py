@@ -34,6 +34,7 @@ def nesting():
         with halprof.range(name):
             here(shown)
     kept = halprof.range("kept")
+    assert isinstance(kept, halprof.Range)
     with kept:
         with kept:
             here("kept/kept")
