@@ -23,8 +23,7 @@ const covered = new Set([
   'README.md sh 1', // These are the tests, and test/onnxruntime and test/embed run the two demos.
   'README.md js 1', // test/package
   ...['sh 1', 'sh 2'].map((key) => `install.md ${key}`), // test/package
-  // These need Slurm, vLLM or Docker, and the page says which of them have been run.
-  ...['sh 2', 'python 1', 'sh 3', 'dockerfile 1'].map((key) => `recipes.md ${key}`),
+  'recipes.md python 1', // It needs vLLM, and the page says that it has not been run.
 ]);
 
 for (const key of EXAMPLES.keys()) if (key.startsWith('guide.md')) covered.add(key); // guide.test.js
@@ -396,6 +395,21 @@ runs('recipes.md sh 1', { skip: pytorch.skip || skip }, async (t, script) => {
   assert.deepEqual(rows.sort(), [...Array(5).fill('0 step'), ...Array(5).fill('1 step')]);
   assert.equal((await summaryOf(file)).complete, true);
 });
+
+// These need Slurm, vLLM or Docker. Their recorders are started as written, on another program.
+for (const key of ['sh 2', 'sh 3', 'dockerfile 1']) {
+  runs(`recipes.md ${key}`, {}, async (t, text) => {
+    const [flags] = /(?<=halprof record ).*?(?= -- )/.exec(text.replace(/[\s\\",]+/g, ' '));
+    const project = new Project(t, { ...process.env, SLURM_PROCID: '5' });
+    const local = flags.replace('/captures/', '').replace('9400', '0');
+    await project.shell(`halprof record ${local} -- true`);
+    const files = fs.readdirSync(project.folder).filter((name) => name.endsWith('.halprof'));
+    assert.match(
+      files.join(),
+      { 'sh 2': /^run-5\./, 'sh 3': /^vllm\./, 'dockerfile 1': /^serve/ }[key],
+    );
+  });
+}
 
 runs('onnxruntime.md js 1', {}, async (t, source) => {
   const project = new Project(t)

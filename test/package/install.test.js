@@ -19,6 +19,10 @@ const inherited = Object.entries(process.env).filter(
 const env = { ...Object.fromEntries(inherited), ONNXRUNTIME_NODE_INSTALL: 'skip' };
 
 const README_EXAMPLE = /```js\n(.*?)```/s.exec(fs.readFileSync(`${root}/README.md`, 'utf8'))[1];
+const manifest = JSON.parse(fs.readFileSync(`${root}/package.json`));
+const ENTRY_POINTS = Object.keys(manifest.exports).flatMap(
+  (key) => /^\.\/(\w+)$/.exec(key)?.[1] ?? [],
+);
 const gpuProgram = requirement(() => [
   rocm('6.3.3').program('hsa_stress'),
   codeObject(),
@@ -107,10 +111,14 @@ test(
     const docs = run('git', ['ls-files', 'docs'], { cwd: root }).trim().split('\n');
     for (const file of [...docs, 'hal/include/halprof.h', 'python/halprof/py.typed'])
       assert.ok(files.includes(file), file);
-    assert.deepEqual(
-      Object.keys(JSON.parse(fs.readFileSync(`${root}/package.json`)).dependencies),
-      ['bindings', 'csv-parse', 'd3-array', 'flatbuffers', 'hyparquet-writer', 'node-sqlite3-wasm'],
-    );
+    assert.deepEqual(Object.keys(manifest.dependencies), [
+      'bindings',
+      'csv-parse',
+      'd3-array',
+      'flatbuffers',
+      'hyparquet-writer',
+      'node-sqlite3-wasm',
+    ]);
   },
 );
 
@@ -176,10 +184,12 @@ for (const [name, spec, builds] of [
       }
     });
 
-    test('its types resolve for both, and catch a wrong option', () => {
-      const source = `
+    // The types of this one are the tarball's.
+    if (spec !== foreignTarball)
+      test('its types resolve for both, and catch a wrong option', () => {
+        const source = `
         import { fileSink, openDevice, type Sink } from 'halprof';
-        ${['experimental', 'hip', 'onnxruntime'].map((entry) => `export * as ${entry} from 'halprof/${entry}';`).join('\n')}
+        ${ENTRY_POINTS.map((entry) => `export * as ${entry} from 'halprof/${entry}';`).join('\n')}
         export async function use(sink: Sink = fileSink('a')): Promise<boolean> {
           const device = await openDevice();
           // @ts-expect-error There is no such family.
@@ -187,17 +197,17 @@ for (const [name, spec, builds] of [
           await using session = await device.beginProfiling({ families: ['queue-events'], sink });
           return (await session.end()).complete;
         }`;
-      for (const file of ['types.mts', 'types.cts'])
-        fs.writeFileSync(`${installed.cwd}/${file}`, source);
-      const options =
-        '--noEmit --strict --module nodenext --target es2022 --lib es2022,esnext.disposable --types node';
-      const typeRoots = ['--typeRoots', `${root}/node_modules/@types`];
-      run(
-        `${root}/node_modules/.bin/tsc`,
-        [...options.split(' '), ...typeRoots, 'types.mts', 'types.cts'],
-        { cwd: installed.cwd },
-      );
-    });
+        for (const file of ['types.mts', 'types.cts'])
+          fs.writeFileSync(`${installed.cwd}/${file}`, source);
+        const options =
+          '--noEmit --strict --module nodenext --target es2022 --lib es2022,esnext.disposable --types node';
+        const typeRoots = ['--typeRoots', `${root}/node_modules/@types`];
+        run(
+          `${root}/node_modules/.bin/tsc`,
+          [...options.split(' '), ...typeRoots, 'types.mts', 'types.cts'],
+          { cwd: installed.cwd },
+        );
+      });
 
     test('halprof record captures an HSA program', gpuProgram, () => {
       const recorded = installed.halprof(
