@@ -1,5 +1,6 @@
-// The CPU time of exports, against DuckDB's for writing the same table from its own database, and the
-// size of the report:  node test/bench/export.js [DISPATCHES]
+// The CPU time of exports, against DuckDB's for writing the same tables from its own database, and the
+// size of the report. A capture as recorded is compressed, and has calls, queue events and steps:
+//   node test/bench/export.js [DISPATCHES]
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -37,27 +38,39 @@ const [capture, database, folder, output] = ['large.halprof', 'db', 'tables', 'o
 );
 const halprof = (...args) => timed(process.execPath, '--import', PEAK, HALPROF, ...args);
 const exported = (format, to) => halprof('export', capture, '--format', format, '-o', to);
-console.error(`Writing ${dispatches} dispatches of 256 kernels`);
-writeLargeCapture(capture, dispatches);
+/** The tables that such a capture has rows in. */
+const TABLES = ['kernels', 'calls', 'ranges'];
 
-const own = { parquet: exported('parquet', folder) };
-timed(duckdb, database, `CREATE TABLE kernels AS FROM '${folder}/kernels.parquet'`);
-own.parquet.megabytes = takeSize(`${folder}/kernels.parquet`);
-for (const format of ['csv', 'perfetto'])
-  own[format] = { ...exported(format, output), megabytes: takeSize(output) };
-const peer = {};
-for (const format of ['csv', 'parquet']) {
-  const { seconds } = timed(duckdb, database, `COPY kernels TO '${output}' (FORMAT ${format})`);
-  peer[format] = { format, seconds, megabytes: takeSize(output) };
+function compare(what, options) {
+  console.error(`Writing ${dispatches} ${what}`);
+  writeLargeCapture(capture, dispatches, options);
+  const own = { parquet: { ...exported('parquet', folder), megabytes: 0 } };
+  for (const table of TABLES) {
+    const file = `${folder}/${table}.parquet`;
+    timed(duckdb, database, `CREATE OR REPLACE TABLE ${table} AS FROM '${file}'`);
+    own.parquet.megabytes += takeSize(file);
+  }
+  for (const format of ['csv', 'perfetto'])
+    own[format] = { ...exported(format, output), megabytes: takeSize(output) };
+  const peer = { csv: copied(['kernels'], 'csv'), parquet: copied(TABLES, 'parquet') };
+  for (const [format, { seconds, megabytes, stdout }] of Object.entries(own)) {
+    const other = peer[format] ?? peer.csv;
+    const detail =
+      `${figure(seconds)} s for ${figure(megabytes)} MB, with ${figure(stdout * 1024e-6)} MB of memory, ` +
+      `against ${figure(other.seconds)} s for ${figure(other.megabytes)} MB`;
+    const unit = `× the CPU of DuckDB writing ${other.format}`;
+    report(`${what} as ${format}`, seconds / other.seconds, unit, { atMost: 2 }, detail);
+  }
 }
 
-for (const [format, { seconds, megabytes, stdout }] of Object.entries(own)) {
-  const other = peer[format] ?? peer.csv;
-  const detail =
-    `${figure(seconds)} s for ${figure(megabytes)} MB, with ${figure(stdout * 1024e-6)} MB of memory, ` +
-    `against ${figure(other.seconds)} s for ${figure(other.megabytes)} MB`;
-  const unit = `× the CPU of DuckDB writing ${other.format}`;
-  report(`export as ${format}`, seconds / other.seconds, unit, { atMost: 2 }, detail);
+function copied(tables, format) {
+  const sql = tables.map((table) => `COPY ${table} TO '${output}.${table}' (FORMAT ${format});`);
+  const { seconds } = timed(duckdb, database, sql.join(''));
+  const megabytes = tables.reduce((sum, table) => sum + takeSize(`${output}.${table}`), 0);
+  return { format, seconds, megabytes };
 }
+
+compare('dispatches alone', {});
+compare('dispatches as recorded', { recorded: true });
 const { seconds } = halprof('report', capture, '-o', output);
 report('report', takeSize(output), ' MB', { atMost: 5 }, `${figure(seconds)} s of CPU`);
