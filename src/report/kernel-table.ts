@@ -41,7 +41,7 @@ export function kernelTable(summary: Summary, source: string, limit: number, spl
       when: scaled,
     },
     { title: 'Launches', cell: (k) => integer(k.launches ?? null), when: scaled },
-    { title: 'Share', cell: (k) => percent(k.share) },
+    { title: 'Share', cell: (k) => (k.untimed === k.count ? '-' : percent(k.share)) },
     { title: 'Count', cell: (k) => integer(k.count) },
     { title: 'Invalid', cell: (k) => integer(k.invalid), when: kernels.some((k) => k.invalid) },
     { title: 'Min', cell: (k) => duration(k.minNs), optional: 3 },

@@ -88,7 +88,10 @@ export function slowRanks(analysis: Analysis, commands: Commands): Finding[] {
   });
 }
 
-export function exposedCommunication({ steadyOverlap }: Analysis, commands: Commands): Finding[] {
+export function exposedCommunication(
+  { steadyOverlap, summary }: Analysis,
+  commands: Commands,
+): Finding[] {
   // A trace that was cut down to its collectives has nothing to hide them behind.
   const [worst] = steadyOverlap
     .filter(
@@ -99,10 +102,13 @@ export function exposedCommunication({ steadyOverlap }: Analysis, commands: Comm
   if (!worst) return [];
   const { communicationNs, exposedCommunicationNs: costNs, spanNs, device } = worst;
   const where = steadyOverlap.length > 1 && device !== null ? `GPU ${device}` : 'the GPU';
+  // The summary's own figures count the warm-up too.
+  const whole = summary.overlap.find((row) => row.device === device);
+  const when = whole?.communicationNs === communicationNs ? '' : ' after warm-up';
   const hidden = costNs > 0.995 * communicationNs ? 'None' : share(1 - costNs / communicationNs);
   const message =
     `Communication is not hidden behind compute: ${where} spent ${duration(costNs)}, ` +
-    `${share(costNs / spanNs)} of its time, on it alone. ${hidden} of it overlaps.`;
+    `${share(costNs / spanNs)} of its time${when}, on it alone. ${hidden} of it overlaps.`;
   return [
     { code: 'EXPOSED_COMMUNICATION', message, costNs, bytes: 0, next: commands.whole('export') },
   ];
