@@ -85,11 +85,15 @@ for (const [format, write] of Object.entries(PEER_WRITERS)) {
       assert.deepEqual(pick(summary.memory, ...keys), [[GPU, 3, 3, 1 << 20, 0]]);
     });
 
-    testIfItHas('counters', 'counters are summed for each dispatch', () => {
+    testIfItHas('counters', 'counters are summed for each dispatch', async () => {
       assert.deepEqual(pick(summary.counters, 'name', 'kernel', 'samples', 'total'), [
         ['SQ_WAVES', GEMM, 3, 24],
         ['SQ_WAVES', 'add', 3, 9],
       ]);
+      assert.equal(pick(await csvRowsOf(file), 'SQ_WAVES').join(), '8,3,8,3,8,3');
+      if (LACKS[format]?.includes('host')) return;
+      const { counters } = await summaryOf(file, { range: 'aten::mm' });
+      assert.deepEqual(pick(counters, 'kernel', 'total'), [[GEMM, 24]]);
     });
 
     test('diff passes it against itself, and fails a slower run', () =>

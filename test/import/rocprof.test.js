@@ -125,6 +125,23 @@ test('older tables of counters have no times', async () => {
   assert.deepEqual(pick(summary.counters, 'total').flat().sort(), [24, 9]);
 });
 
+test("a tool's metrics keep their fractions, also beside a run that has only whole values", async () => {
+  const runWith = (values) => {
+    const rows = tables().counter_collection.slice(0, values.length);
+    rows.forEach((row, i) => Object.assign(row, { Counter_Name: 'Hit', Counter_Value: values[i] }));
+    return runOf({ counter_collection: rows });
+  };
+  const runs = [runWith([7, 8]), runWith([10.625, -0.5])];
+  const { counters, collection } = await summaryOf(runs[1]);
+  assert.deepEqual(pick(counters, 'kernel', 'total'), [
+    [GEMM, -0.5],
+    ['add', 10.625],
+  ]);
+  assert.equal(collection.timingDisturbed, true);
+  const cells = pick(await csvRowsOf(runs), 'Hit').flat();
+  assert.deepEqual(cells.sort(), ['-0.5', '10.625', '7', '8']);
+});
+
 test("rocprofiler-compute's folder is the one table that joins its passes", async () => {
   const table = csvOf(
     rocprofRows(peerProgram()).map((row) => ({

@@ -92,6 +92,8 @@ export class DispatchCounters {
     return new Map(
       columns.map((column, place) => {
         const index = ensure(this.columnIndices, column.name, () => this.columns.push(column) - 1);
+        // One of several traces may have only whole values of another tool's metric.
+        if (column.type === 'double') this.columns[index].type = 'double';
         return [index, place];
       }),
     );

@@ -1,7 +1,7 @@
 // Writes a parsed trace as a session. Its events go out in slices of time, so that analyses can
 // join them within a window. In each slice, whatever a record cites comes before it.
 import { setImmediate } from 'node:timers/promises';
-import { ClockFlag } from '../../../format/generated/words.js';
+import { ClockFlag, CollectionFlag } from '../../../format/generated/words.js';
 import { baseOf } from '../../../format/words.js';
 import { DeviceCell, HostCell } from '../rows.js';
 import type { Trace } from '../trace.js';
@@ -97,6 +97,8 @@ export async function convert(trace: Trace, session: StoredSession): Promise<voi
       hostName: trace.hostName,
       attributes: '{}',
       filter: '{}',
+      // All these tools run kernels one at a time to count them.
+      collection: trace.counterIsFloat.size > 0 ? CollectionFlag.Serialized : 0,
     },
   ]);
   const devices = [...trace.devices.facts].map(([device, facts]) => {

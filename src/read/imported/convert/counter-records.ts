@@ -6,6 +6,7 @@ import type {
   CounterSample,
   CounterSetRecord,
 } from '../../../format/generated/records.js';
+import { CounterFlag } from '../../../format/generated/words.js';
 import { DeviceCell as Cell } from '../rows.js';
 import type { Row } from '../sorted-rows.js';
 import type { Trace } from '../trace.js';
@@ -13,6 +14,8 @@ import { Recent } from './recent.js';
 
 /** What a sample repeats of its dispatch. */
 type Sampled = Partial<CounterSample>;
+
+const bitsOf = (value: number): bigint => new BigUint64Array(Float64Array.of(value).buffer)[0];
 
 export class CounterRecords {
   /** Not yet written. */
@@ -41,9 +44,7 @@ export class CounterRecords {
       scope: 'dispatch',
       sampleId: ++this.lastSampleId,
       counterSetId: this.setOf(dispatch.device ?? null, [...values.keys()]),
-      values: [...values].map(([name, n]) =>
-        counterIsFloat.get(name) ? BigInt(Math.round(n)) : BigInt(n),
-      ),
+      values: [...values].map(([name, n]) => (counterIsFloat.get(name) ? bitsOf(n) : BigInt(n))),
     }));
     this.values.clear();
     return samples;
@@ -63,6 +64,7 @@ export class CounterRecords {
         this.counters.push({
           device,
           counterSetId,
+          flags: this.trace.counterIsFloat.get(name) ? CounterFlag.Fractional : 0,
           counterOrdinal: ordinal,
           sampleValueOffset: ordinal,
           sampleValueCount: 1,

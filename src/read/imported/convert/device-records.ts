@@ -4,6 +4,7 @@ import type { ExecutableRecord, FunctionRecord } from '../../../format/generated
 import {
   DispatchEventWord as Word,
   QueueDeviceEventWord as CopyWord,
+  SampleFlag,
 } from '../../../format/generated/words.js';
 import { ABSENT } from '../../../format/layout.js';
 import { unsignedAt, type Base } from '../../../format/words.js';
@@ -96,6 +97,8 @@ export class DeviceRecords {
     }
     if (this.trace.counterIsFloat.size === 0) return;
     this.counters.dispatches.set(dispatchId, {
+      flags: SampleFlag.SampleOfDispatch | (timed ? SampleFlag.SampleHasTicks : 0),
+      rangeId: unsignedAt(words, to + Word.rangeId),
       dispatchEventId: unsignedAt(words, to + Word.eventId),
       executableId: unsignedAt(words, to + Word.executableId),
       functionOrdinal: 0,
