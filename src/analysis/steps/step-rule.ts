@@ -142,7 +142,7 @@ export async function guessStepRule(
 }
 
 /** Passes over one timeline, which include one over its ranges. */
-interface Reading {
+export interface Reading {
   rangeTimes: RangeTimes;
   add(step: Step): void;
 }
@@ -155,6 +155,7 @@ export async function readWithStepRule<T extends Reading>(
   source: CaptureSource,
   options: TimelineOptions,
   open: (timeline: Timeline, rule: StepRule | undefined) => T,
+  guessed = guessStepRule(source, options),
 ): Promise<T> {
   const read = async (
     rule: StepRule | undefined,
@@ -165,7 +166,7 @@ export async function readWithStepRule<T extends Reading>(
     for await (const step of timeline.steps()) reading.add(step);
     return [reading, timeline];
   };
-  const guess = await guessStepRule(source, options);
+  const guess = await guessed;
   const [reading, { ranges, selector }] = await read(guess, options);
   if (guess?.basis === 'named') checkNamedSteps(ranges, guess);
   // A selection hides how often ranges repeat.

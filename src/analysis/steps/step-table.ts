@@ -9,13 +9,13 @@ import type { StepTest } from '../../model/range-names.js';
 import type { Range } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
 import type { Selection } from '../../model/selection.js';
-import type { Step } from '../../model/timeline.js';
+import type { Timeline } from '../../model/timeline.js';
 import { offer } from '../pass.js';
 import { RangeTimes } from '../range-times.js';
 import { TimeOrder } from '../time-order/time-order.js';
 import type { StepRun } from './step-builder.js';
 import { ANY_THREAD, stepKey, StepLookup, type Findable } from './step-lookup.js';
-import { readWithStepRule } from './step-rule.js';
+import { guessStepRule, readWithStepRule, type Reading, type StepRule } from './step-rule.js';
 import { Steps } from './steps.js';
 
 /** Times count from the start of the capture. A process's `index` is the same in every reading. */
@@ -74,19 +74,31 @@ export class StepTable {
   }
 }
 
+type StepReading = Reading & { table: StepTable; order: TimeOrder };
+
+async function hasRanges(source: CaptureSource): Promise<boolean> {
+  for await (const { type } of source.read({ types: new Set(['range-events']) }))
+    if (type === 'range-events') return true;
+  return false;
+}
+
 /** Steps keep the indices that they have in the whole capture, whatever else is selected. */
 export async function readSteps(
   source: CaptureSource,
   { step, session, pid, rank }: Selection,
 ): Promise<StepTable> {
   const options = { step, session, pid, rank };
-  const { table, order } = await readWithStepRule(source, options, (timeline, rule) => {
+  const guessed = guessStepRule(source, options);
+  // Only ranges can overturn the first look, so without any there is no need to read on.
+  if (!(await guessed) && !(await hasRanges(source))) return new StepTable(undefined);
+  const open = (timeline: Timeline, rule: StepRule | undefined): StepReading => {
     const table = new StepTable(rule?.isStep);
     const rangeTimes = new RangeTimes(timeline.ranges);
     const order = new TimeOrder(timeline, [new Steps(timeline, rule, (run) => table.add(run))]);
     const passes = rule ? [rangeTimes, order] : [rangeTimes];
-    return { table, order, rangeTimes, add: (step: Step) => offer(passes, step) };
-  });
+    return { table, order, rangeTimes, add: (step) => offer(passes, step) };
+  };
+  const { table, order } = await readWithStepRule(source, options, open, guessed);
   order.drain();
   table.sort();
   return table;

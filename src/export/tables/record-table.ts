@@ -30,12 +30,16 @@ export function varyingWords(
   size: number,
 ): Int32Array {
   const varying = new Int32Array(size);
-  const same = Array.from(varying.keys());
-  const first = at[0];
-  for (let row = 1; row < count; row++) {
+  const signed = new Int32Array(words.buffer, words.byteOffset, words.length);
+  const first = signed.slice(at[0], at[0] + size);
+  const same = Int32Array.from(varying.keys());
+  for (let row = 1, left = size; row < count; row++) {
     const record = at[row];
-    for (let i = same.length - 1; i >= 0; i--) {
-      if (words[record + same[i]] !== words[first + same[i]]) varying[same.splice(i, 1)[0]] = 1;
+    for (let i = left - 1; i >= 0; i--) {
+      const word = same[i];
+      if (signed[record + word] === first[word]) continue;
+      varying[word] = 1;
+      same[i] = same[--left];
     }
   }
   return varying;
