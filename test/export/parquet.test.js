@@ -43,8 +43,15 @@ test('each table has the columns and rows of its CSV', { skip }, async () => {
     TABLES.map((table) => `${table}.parquet`),
   );
   for (const table of TABLES) {
+    // DuckDB spells a double its own way, as 1.0 for 1.
+    const doubles = query(folder, `DESCRIBE FROM '${table}.parquet'`)
+      .filter((column) => column.column_type === 'DOUBLE')
+      .map((column) => column.column_name);
     const exact = (row) =>
-      Object.entries(row).map(([name, cell]) => [name, name === 'value' && cell ? +cell : cell]);
+      Object.entries(row).map(([name, cell]) => [
+        name,
+        doubles.includes(name) && cell ? +cell : cell,
+      ]);
     const expected = (await csvRowsOf(inputs, { table })).map(exact);
     assert.ok(expected.length > 2, table);
     assert.deepEqual(textRows(folder, table).map(exact), expected, table);
