@@ -44,7 +44,7 @@ test('each table has the columns and rows of its CSV', { skip }, async () => {
   );
   for (const table of TABLES) {
     // DuckDB spells a double its own way, as 1.0 for 1.
-    const doubles = query(folder, `DESCRIBE FROM '${table}.parquet'`)
+    const doubles = query(folder, `FROM (DESCRIBE FROM '${table}.parquet')`)
       .filter((column) => column.column_type === 'DOUBLE')
       .map((column) => column.column_name);
     const exact = (row) =>
