@@ -9,6 +9,7 @@ namespace halprof::hsa {
 namespace {
 
 constexpr int64_t kUrgentPeriodNs = kMillisecondNs / 4;
+constexpr int64_t kSoonPeriodNs = kMillisecondNs;
 constexpr int64_t kPeriodNs = 10 * kMillisecondNs;
 // Waking is nearly all that an idle session costs (test/bench/hsa.js). This must leave room in the
 // 50 ms after which a killed program's dispatches are promised to be kept.
@@ -45,7 +46,9 @@ void Poller::Run() {
   int quiet_rounds = 0;
   for (PollPace pace = PollPace::kBusy;; pace = round_()) {
     quiet_rounds = pace == PollPace::kQuiet ? std::min(quiet_rounds + 1, kRoundsUntilIdle) : 0;
-    const int64_t period_ns = quiet_rounds == kRoundsUntilIdle ? kIdlePeriodNs : kPeriodNs;
+    const int64_t period_ns = pace == PollPace::kSoon            ? kSoonPeriodNs
+                              : quiet_rounds == kRoundsUntilIdle ? kIdlePeriodNs
+                                                                 : kPeriodNs;
     std::unique_lock lock(mutex_);
     if (pace == PollPace::kUrgent ||
         changed_.wait_for(lock, std::chrono::nanoseconds(period_ns), [this] { return hurried_; })) {

@@ -13,15 +13,16 @@ namespace halprof::hsa {
 enum class PollPace {
   kQuiet,   // No packet has come since the last round.
   kBusy,    // Some have.
+  kSoon,    // Some wait to be polled, but the device has others to run first.
   kUrgent,  // The program's packets start only when they are polled.
 };
 
 // The thread that runs `round` every few milliseconds. A round records the work that has finished,
 // which submitters, flushes and exit also do.
 //
-// In two cases the program's progress depends on this thread. If the program writes doorbells
+// In three cases the program's progress depends on this thread. If the program writes doorbells
 // without the API, a round is what passes its packets on to the device. And a packet that a
-// RereadGuard holds, unless its thread submits again, waits until a round releases it.
+// RereadGuard or a Detour holds, unless its thread submits again, waits until a round releases it.
 class Poller {
  public:
   explicit Poller(std::function<PollPace()> round) : round_(std::move(round)) {}

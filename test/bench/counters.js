@@ -36,7 +36,7 @@ async function during(words, counters, counterMode, measure) {
   return result;
 }
 
-const BATCHES = 40;
+const BATCHES = 100;
 
 /** CPU time for a dispatch: in the thread that submits, our threads beside it, and the recorder. */
 function dispatchCost(counters) {

@@ -67,14 +67,17 @@ bool Detour::HandOver(uint64_t end) {
   std::lock_guard lock(gpu_.mutex);
   next_ = std::max(next_, queue_.write_index());
   end_ = end;
+  const bool was_held = held_.has_value();
   Advance();
-  if (held_) g_tool->poller.Hurry();
+  if (held_ && !was_held) g_tool->poller.Hurry();
   return diverted_ || held_ || gpu_.MeasuresDispatches() || (gpu_.EnablePacket() && !counting_);
 }
 
 PollPace Detour::Poll() {
   if (!lane_) return PollPace::kQuiet;
   Advance();
+  // Waking is most of what a counted dispatch costs this thread (test/bench/counters.js).
+  if (held_ && lane_was_full_ && !tracer_) return PollPace::kSoon;
   if (held_ || tracer_) return PollPace::kUrgent;
   if (AwaitsResults()) return PollPace::kBusy;
   // A GPU has few hardware queues, so ours is given up as soon as it is idle and not needed.
@@ -155,7 +158,8 @@ bool Detour::Leave(Packet* in_slot) {
 bool Detour::Send() {
   const std::vector<Packet>* markers =
       held_->measured ? At(sent_).selection.trace_markers : nullptr;
-  if (lane_->FreeSlots() < kSlotsPerSend + (markers ? markers->size() : 0)) return false;
+  lane_was_full_ = lane_->FreeSlots() < kSlotsPerSend + (markers ? markers->size() : 0);
+  if (lane_was_full_) return false;
   if (const Packet* enable = gpu_.EnablePacket(); enable && !std::exchange(lane_counting_, true)) {
     lane_->Push(*enable);
   }

@@ -108,6 +108,7 @@ class Detour final : public EndingListener {
 
   std::unique_ptr<OwnQueue> lane_;
   bool lane_counting_ = false;
+  bool lane_was_full_ = false;  // At the last Send.
   // The fences of `lane_` behind its last packet that may wait, dispatch, and measured dispatch.
   uint64_t waits_until_ = 0, runs_until_ = 0, measures_until_ = 0;
   uint64_t seen_read_index_ = 0;
