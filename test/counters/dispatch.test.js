@@ -75,6 +75,29 @@ test("a HIP graph's nodes each have their own waves", { skip }, async () => {
   assert.deepEqual((await summaryOf(file)).problems, []);
 });
 
+test("HIP's events order two streams, and enclose their kernels", { skip }, async () => {
+  const options = { flags: WAVES.split(' '), env: countingGpu().env };
+  const { file, status, stdout } = record([rocm('7.2').program('hip_events')], options);
+  assert.equal(status, 0);
+  const rows = await assertExactWaves(file);
+  const legs = rows.filter(({ name }) => name === 'timed_leg').sort((a, b) => a.grid_x - b.grid_x);
+  const measured = stdout.trim().split('\n').map(Number);
+  assert.deepEqual([legs.length, measured.length], [6, 6]);
+  legs.forEach((leg, i) => {
+    assert.ok(measured[i] >= 0.999 * (i + 1), `launch ${i + 1} took ${measured[i]} ms`);
+    assert.ok(i === 0 || BigInt(leg.start_tick) >= BigInt(legs[i - 1].end_tick));
+  });
+});
+
+test('grids that alternate as the sets do still get every set', { skip }, async () => {
+  const { file } = recordScene('two_grids', '--counters l2_hit_rate,memory_bytes');
+  assert.equal((await recordsOf(file, 'counter-sets')).length, 2);
+  const { counters } = await summaryOf(file);
+  const meanOf = (name) => counters.find((counter) => counter.name === name).mean;
+  // The virtual GPU counts an event's number for each wave, and the launches have 10 and 1,000.
+  assert.deepEqual([meanOf('TCC_HIT'), meanOf('TCC_EA_RDREQ')], [17 * 505, 38 * 505]);
+});
+
 test('queues that wait for each other and for the host need no timeout', { skip }, async () => {
   const { file, gpu } = recordScene('crossed', WAVES);
   await assertExactWaves(file);

@@ -47,10 +47,13 @@ test("gfx1100's 32-bit counters are followed past their wrap", { skip }, async (
 });
 
 test('sets that do not fit together take the intervals in turn', { skip }, async () => {
-  const flags = '--counters l2_hit_rate,memory_bytes --counter-mode interval';
+  const flags = '--counters l2_hit_rate,memory_bytes,SQ_WAVES --counter-mode interval';
   const { file } = recordScene('alternating pause_us=5000 shut_down=1', flags);
   const sets = (await recordsOf(file, 'counter-samples')).map(({ counterSetId }) => counterSetId);
   assert.ok(sets.length >= 2);
   sets.forEach((id, i) => assert.equal(id, sets[i % 2]));
   assert.notEqual(sets[0], sets[1]);
+  const { counters } = await summaryOf(file);
+  const waves = counters.find(({ name }) => name === 'SQ_WAVES');
+  assert.equal(waves.samples, sets.length, 'a block with room does not take turns');
 });

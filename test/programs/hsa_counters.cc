@@ -86,6 +86,14 @@ void Alternating(Scene& scene) {
   if (scene.args.Number("shut_down", 0)) CHECK(hsa_shut_down());
 }
 
+// One kernel on a small grid and a large one in turn, as a model's layers launch it.
+void TwoGrids(Scene& scene) {
+  for (uint32_t launch = 0; launch < 8; ++launch) {
+    Submit(scene.queue, Dispatch(scene.wait, scene.brief, {}, launch % 2 ? 64'000 : 640));
+  }
+  Finish(scene.queue);
+}
+
 // Begins and ends sessions through the C API, while another thread keeps one queue busy. That
 // thread's tags rise by one.
 void Windows(Scene& scene) {
@@ -141,6 +149,7 @@ int main(int argc, char** argv) {
                       {"crossed", Crossed},
                       {"persistent", Persistent},
                       {"alternating", Alternating},
+                      {"two_grids", TwoGrids},
                       {"windows", Windows},
                       {"phases", Phases},
                       {"endless", Endless}});

@@ -132,7 +132,8 @@ Selection GpuMeter::Select(const DispatchEvent& dispatch, uint64_t kernel_object
   if (added && plan_.trace_glob && !closed_) {
     kernel.trace_markers = MarkersIfTraced(dispatch.executable_id, kernel_object);
   }
-  return {sets_.empty() ? nullptr : sets_[kernel.launches++ % sets_.size()], kernel.trace_markers};
+  const uint64_t turn = sets_.size() > 1 ? kernel.rotation.TurnOf(dispatch) % sets_.size() : 0;
+  return {sets_.empty() ? nullptr : sets_[turn], kernel.trace_markers};
 }
 
 const std::vector<Packet>* GpuMeter::MarkersIfTraced(uint64_t executable_id,

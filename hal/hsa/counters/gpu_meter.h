@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hsa/counters/interval_sampler.h"
+#include "hsa/counters/set_rotation.h"
 #include "hsa/counters/tracer.h"
 
 namespace halprof::hsa {
@@ -69,7 +70,7 @@ class GpuMeter {
 
  private:
   struct KernelState {
-    uint64_t launches = 0;
+    SetRotation rotation;
     const std::vector<Packet>* trace_markers = nullptr;
   };
 

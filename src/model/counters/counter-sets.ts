@@ -51,7 +51,10 @@ const fits = (set: HardwareCounter[]): boolean =>
     return inBlock.length <= slotsOf(block) && twins.length === 1;
   });
 
-/** Puts each group, whole, into the first set that has room for it. */
+/**
+ * Puts each group, whole, into the first set that has room for it. A block that can count all of its
+ * counters at once has them in every set, so that only the others take turns.
+ */
 export function packSets(groups: HardwareCounter[][]): HardwareCounter[][] {
   const sets: HardwareCounter[][] = [];
   const lacking = (set: HardwareCounter[], group: HardwareCounter[]): HardwareCounter[] =>
@@ -62,5 +65,7 @@ export function packSets(groups: HardwareCounter[][]): HardwareCounter[][] {
     if (roomy) roomy.push(...lacking(roomy, group));
     else sets.push([...group]);
   }
-  return sets;
+  const all = [...new Map(groups.flat().map((counter) => [counter.name, counter])).values()];
+  const constant = all.filter(({ block }) => fits(all.filter((other) => other.block === block)));
+  return sets.map((set) => [...set, ...lacking(set, constant)]);
 }
