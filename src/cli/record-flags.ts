@@ -87,6 +87,7 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
   const rotateMib = wholeNumber('rotate', flags.rotate);
   const maxFiles = wholeNumber('max-files', flags['max-files']);
   const durationMs = timeMs('duration', flags.duration);
+  const families = familiesIn(flags.families);
   const refusals: [unknown, string][] = [
     [!hasCommand && !listen, 'record needs a command, as in `record -- ./app`, or --listen PATH'],
     [output === '' || output === '-', '-o needs a file: standard output belongs to the command'],
@@ -94,6 +95,11 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
     [flags.paused && !listen, '--paused needs --listen PATH, through which recording is started'],
     [flags.paused && flags.delay, '--paused and --delay both say when to start: choose one'],
     [flags['counter-mode'] && !flags.counters, '--counter-mode needs --counters LIST'],
+    [families.includes('counters') && !flags.counters, 'the counters family needs --counters LIST'],
+    [
+      families.includes('executable-traces') && !flags['trace-kernel'] && !filter,
+      'the executable-traces family needs --trace-kernel GLOB',
+    ],
     [flags['trace-kernel'] === '', '--trace-kernel needs a glob for the names of kernels'],
     [
       flags['trace-kernel'] && flags['counter-mode'] === 'interval',
@@ -133,7 +139,7 @@ export function settingsFrom(flags: FlagValues<typeof FLAGS>, hasCommand: boolea
   return {
     session: {
       ...measurements,
-      families: withMeasurements(familiesIn(flags.families), measurements),
+      families: withMeasurements(families, measurements),
       stacks: !flags['no-stacks'],
       filter: { function: filter },
       maxBufferBytes: bufferMib && bufferMib * 2 ** 20,

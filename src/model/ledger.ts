@@ -81,11 +81,12 @@ class SessionAccount {
   }
 
   /** A part of a session can have a dispatch whose sample is in the next, so nothing is owed. */
-  get collection(): Collection {
+  collection(unavailable: boolean): Collection {
     const selected = this.recorded + this.dropped + this.unfinishedDispatches.length;
     return this.collected.total(
       this.session.facts.begin?.collection ?? 0,
       this.partial ? 0 : selected,
+      unavailable,
     );
   }
 
@@ -118,6 +119,7 @@ class SessionAccount {
     if (this.uncountedLoss) {
       yield { code: 'RECORDS_DROPPED', message: `${name} dropped records without counting them` };
     }
+    yield* this.collected.problems();
   }
 }
 
@@ -207,7 +209,8 @@ export class Ledger {
         -sharedSignalDispatches - damagedTicks,
       ),
     };
-    const collection = sumOfCollections(ledgers.map((ledger) => ledger.collection));
+    const unavailable = this.stored.some(({ code }) => code === 'COUNTERS_UNAVAILABLE');
+    const collection = sumOfCollections(ledgers.map((ledger) => ledger.collection(unavailable)));
     return {
       problems: [
         ...foldUnknownCompleteness(this.stored),

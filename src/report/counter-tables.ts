@@ -25,7 +25,7 @@ export function collectionText({ collection }: Summary): string | undefined {
     collection.intervalSamples > 0 && counted(collection.intervalSamples, 'interval'),
     collection.traces > 0 && counted(collection.traces, 'thread trace'),
   ];
-  return parts.filter(Boolean).join(', ');
+  return parts.filter(Boolean).join(', ') || 'no kernel matched';
 }
 
 export function resourcesTable({ kernels }: Summary, limit: number): Table {

@@ -29,8 +29,10 @@ export function problemLines(
   ];
 }
 
-function findingLines({ findings, kernels }: Summary, width: number, limit: number): string[] {
-  if (findings.length === 0) return kernels.length > 0 ? ['No findings: nothing stands out.'] : [];
+function findingLines(summary: Summary, width: number, limit: number): string[] {
+  const { findings, kernels, collection } = summary;
+  const none = collection?.timingDisturbed ? 'No findings.' : 'No findings: nothing stands out.';
+  if (findings.length === 0) return kernels.length > 0 ? [none] : [];
   return [
     'Findings, by cost',
     ...findings.slice(0, limit).flatMap(({ code, message, costNs, bytes: size, next }) => [

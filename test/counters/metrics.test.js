@@ -244,6 +244,7 @@ test('the verdict is memory, compute or too small, and the report draws it', asy
     gemm: [counts(9000, 0.2, 0.1, 0.7), 'compute', /matrix units 70%/],
     small: [counts(100, 0.02, 0.01, 0), 'too-small', /100 waves for 416 SIMDs/],
     chase: [counts(9000, 0.1, 0.05, 0), 'memory', /or latency/],
+    twin: [counts(9000, 0.79, 0.1, 0), 'memory', /79% of peak/],
     unknown: [{ SQ_WAVES: 9000 }],
   };
   Object.entries(kernels).forEach(([name, [values]], i) => {
@@ -281,7 +282,7 @@ test('the verdict is memory, compute or too small, and the report draws it', asy
     'the share of the flat roof',
   );
   near(roofline.operationsPerSecond / roofline.operationsPerByte, 0.8 * 1638e9, 'the bandwidth');
-  assert.equal(counterMetrics.length, 5);
+  assert.equal(counterMetrics.length, 6);
 
   const { value: browser, skip } = requirement(chromium);
   await t.test(
@@ -310,7 +311,8 @@ test('the verdict is memory, compute or too small, and the report draws it', asy
             };
           }),
       );
-      assert.deepEqual(Object.keys(points), ['stream', 'gemm', 'small', 'chase']);
+      // The twin's label would lie on the stream's.
+      assert.deepEqual(Object.keys(points), ['stream', 'gemm', 'small', 'chase', '']);
       assert.ok(
         Math.abs((points.stream - roof) / decade - 1) < 0.05 &&
           Math.abs((points.small - roof) / decade - 2) < 0.05,
@@ -318,6 +320,22 @@ test('the verdict is memory, compute or too small, and the report draws it', asy
       assert.match(text, /bound by memory: 80%/);
     },
   );
+});
+
+test('processes that count on one GPU at the same time make a problem', async () => {
+  const problemsOf = async (...samples) => {
+    const gpu = gpuSession({ devices: [{}, {}] });
+    for (const [processId, device, start, end] of samples) {
+      const ticks = { startTick: gpu.tick(start * 1e6), endTick: gpu.tick(end * 1e6) };
+      gpu.session.add('counter-samples', [{ device, ...ticks, scope: 'dispatch' }], { processId });
+    }
+    const { problems } = await summaryOf(gpu.end().write());
+    return problems.filter(({ code }) => code === 'COUNTERS_OVERLAPPED');
+  };
+  const [shared] = await problemsOf([1, 1, 1, 2], [1, 1, 5, 6], [2, 1, 3, 4]);
+  assert.match(shared.message, /several processes counted on device 1/);
+  assert.deepEqual(await problemsOf([1, 0, 1, 4], [2, 1, 2, 3]), []);
+  assert.deepEqual(await problemsOf([1, 0, 1, 2], [2, 0, 3, 4], [2, 0, 3, 5]), []);
 });
 
 test('Perfetto and .ireeprof carry the samples', { skip }, async (t) => {

@@ -257,6 +257,8 @@ test('flags that cannot work are refused before the program starts', () => {
     ['--counters SQ:512', /0 to 511/],
     ['--counters GRMB:1', /did you mean GRBM/],
     ['--counter-mode interval', /needs --counters/],
+    ['--families counters', /needs --counters/],
+    ['--families executable-traces', /needs --trace-kernel/],
     ['--counters SQ_WAVES --counter-mode interval --trace-kernel k', /cannot go with/],
   ]) {
     const { status, stdout, stderr } = halprof([

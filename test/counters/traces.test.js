@@ -81,8 +81,12 @@ test(
   },
 );
 
-test('a capture with no trace is refused, with the remedy', { skip }, () => {
+test('a capture with no trace says so, and its export is refused', { skip }, () => {
   const { file } = recordScene('alternating launches=1', '--trace-kernel nothing');
+  assert.match(
+    halprof(['summary', file]).stdout,
+    /No findings\.\n.*one at a time.*no kernel matched/s,
+  );
   const { status, stderr } = halprof([
     'export',
     file,

@@ -1,4 +1,5 @@
 // What became of the counter samples and thread traces that sessions asked the GPUs for.
+import { ensure } from '../../base/maps.js';
 import { COUNTER_SAMPLE_SCOPE } from '../../format/generated/layouts.js';
 import {
   CollectionFlag,
@@ -26,13 +27,28 @@ export interface Collection {
   truncatedTraces: number;
 }
 
+/** The ticks between which one process has counted on a GPU, since any other last did. */
+interface Stretch {
+  processId: number;
+  start: number;
+  end: number;
+}
+
+const tickAt = (words: Uint32Array, at: number): number => words[at + 1] * 2 ** 32 + words[at];
+
 export class CollectionAccount {
   private readonly counts = {
     ...{ sampledDispatches: 0, intervalSamples: 0, overlapped: 0 },
     ...{ traces: 0, truncatedTraces: 0 },
   };
 
-  add({ type, payload }: Chunk): void {
+  /** By device. */
+  private readonly stretches = new Map<number, Stretch>();
+  private readonly sharedDevices = new Set<number>();
+
+  add(chunk: Chunk): void {
+    const { type, payload } = chunk;
+    if (type === 'counter-samples') this.noticeSharing(chunk);
     const { counts } = this;
     const { words, step, end } = wordsOf(payload);
     for (let at = 0; at < end; at += step) {
@@ -50,12 +66,51 @@ export class CollectionAccount {
     }
   }
 
-  /** `flags` are the session's `collection`, and `selected` the dispatches that its filter let by. */
-  total(flags: number, selected: number): Collection {
+  /** Queues take turns only within a process, and the counters belong to the whole GPU. */
+  private noticeSharing({ payload, processId }: Chunk): void {
+    const { words, step, end } = wordsOf(payload);
+    const own = new Map<number, Stretch>();
+    const empty = (): Stretch => ({ processId, start: Infinity, end: 0 });
+    for (let at = 0; at < end; at += step) {
+      const start = tickAt(words, at + CounterSampleWord.startTick);
+      if (start === 0) continue;
+      const stretch = ensure(own, words[at + CounterSampleWord.device], empty);
+      stretch.start = Math.min(stretch.start, start);
+      stretch.end = Math.max(stretch.end, tickAt(words, at + CounterSampleWord.endTick));
+    }
+    for (const [device, stretch] of own) {
+      const last = this.stretches.get(device);
+      if (last?.processId === processId) {
+        stretch.start = Math.min(stretch.start, last.start);
+        stretch.end = Math.max(stretch.end, last.end);
+      } else if (last && stretch.start < last.end && last.start < stretch.end) {
+        this.sharedDevices.add(device);
+      }
+      this.stretches.set(device, stretch);
+    }
+  }
+
+  *problems(): Generator<Problem> {
+    if (this.sharedDevices.size === 0) return;
+    yield {
+      code: 'COUNTERS_OVERLAPPED',
+      message:
+        `several processes counted on device ${[...this.sharedDevices].join(' and ')} at the same ` +
+        "time, so each may have added to the others' values, or reset them: give each a GPU of its own",
+    };
+  }
+
+  /**
+   * `flags` are the session's `collection`, and `selected` the dispatches that its filter let by.
+   * `unavailable` says that a GPU could not be measured, so its kernels ran as they would have.
+   */
+  total(flags: number, selected: number, unavailable = false): Collection {
     const { sampledDispatches, traces } = this.counts;
     const owed = flags & CollectionFlag.CountsDispatches ? selected : 0;
     return {
-      timingDisturbed: (flags & CollectionFlag.Serialized) !== 0 && sampledDispatches + traces > 0,
+      timingDisturbed:
+        (flags & CollectionFlag.Serialized) !== 0 &&
+        (sampledDispatches + traces > 0 || !unavailable),
       ...this.counts,
       unsampledDispatches: Math.max(0, owed - sampledDispatches),
     };

@@ -34,7 +34,8 @@ export function verdict({ complete, problems }: Summary): Markup {
   </div>`;
 }
 
-export function findingsSection({ summary: { findings, notes, kernels } }: Report): Content {
+export function findingsSection({ summary }: Report): Content {
+  const { findings, notes, kernels, collection } = summary;
   const items = findings.map(
     ({ code, message, costNs, bytes: size, next }) =>
       html`<li>
@@ -48,7 +49,8 @@ export function findingsSection({ summary: { findings, notes, kernels } }: Repor
         </div>
       </li>`,
   );
-  const none = kernels.length > 0 && html`<p class="healthy">None: nothing stands out.</p>`;
+  const judged = kernels.length > 0 && !collection?.timingDisturbed;
+  const none = judged && html`<p class="healthy">None: nothing stands out.</p>`;
   return [
     items.length > 0
       ? html`<ol class="findings">

@@ -9,6 +9,8 @@ import { logScale } from './scales.js';
 import { clipped, type Report } from './section.js';
 
 const [MAX_DEVICES, MAX_KERNELS, LABELLED_KERNELS] = [8, 200, 5];
+/** The room that a label takes, as shares of the plot. */
+const [LABEL_WIDTH, LABEL_HEIGHT] = [0.16, 0.08];
 
 const COLOURS: Record<Verdict['bound'], [style: string, meaning: string]> = {
   memory: ['c1', 'nearer the roof of memory'],
@@ -44,6 +46,12 @@ export function rooflineSection({ summary, namer }: Report): Content {
       [right, peak],
     ];
     const roof = corners.map(([across, up]) => `${xOf(x, across)} ${yOf(y, up)}`).join(' ');
+    const labelled: number[] = [];
+    const crowds = (a: number, b: number): boolean =>
+      Math.abs(x.at(intensities[a]) - x.at(intensities[b])) < LABEL_WIDTH &&
+      Math.abs(y.at(rates[a]) - y.at(rates[b])) < LABEL_HEIGHT;
+    for (let rank = 0; rank < kernels.length && labelled.length < LABELLED_KERNELS; rank++)
+      if (!labelled.some((other) => crowds(rank, other))) labelled.push(rank);
     return plotFigure({
       ...{ title, x, y, tall: true },
       note: `vector operations a second; the roofs are ${bandwidth(peakBytesPerSecond)} and ${count(peak)}`,
@@ -53,7 +61,7 @@ export function rooflineSection({ summary, namer }: Report): Content {
         x: operationsPerByte,
         y: operationsPerSecond,
         tip: verdict ? `${kernel}: ${verdict.message}` : kernel,
-        label: rank < LABELLED_KERNELS ? clipped(kernel, 24) : undefined,
+        label: labelled.includes(rank) ? clipped(kernel, 24) : undefined,
         style: verdict ? COLOURS[verdict.bound][0] : 'c0',
       })),
     });
