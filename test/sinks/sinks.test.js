@@ -232,3 +232,16 @@ test("live statistics take no rate from a sleeping GPU's sample, and bad ticks a
     assert.equal(live.snapshot().kernels[0].totalNs, 200);
   }
 });
+
+test('a sink hears of each flush, unless its `flushed` is data of its own', async (t) => {
+  const [quiet, times] = [{ begin() {}, write() {}, end() {} }, []];
+  const listening = { ...quiet, flushed: (ns) => times.push(ns) };
+  const device = await deviceFor(t);
+  for (const sink of [{ ...quiet, flushed: 0 }, teeSink({ ...quiet, flushed: [] }, listening)]) {
+    const options = { families: ['host-execution'], sink, flushIntervalMs: 0 };
+    const session = await device.beginProfiling(options);
+    await session.flush();
+    await session.end();
+  }
+  assert.ok(times.length === 1 && times[0] < process.hrtime.bigint());
+});

@@ -6,6 +6,7 @@ import { checkOptions } from '../../options/check.js';
 import { closeGate, openGate, ringsOf, type Gate } from '../recorder/gate.js';
 import type { PendingChunk } from './pending-chunk.js';
 import { Failures } from './failures.js';
+import { tellFlushed } from '../sinks/check-sink.js';
 import { GuardedSink } from './guarded-sink.js';
 import { identityChunks } from './identity.js';
 import { BacklogReader } from './backlog-reader.js';
@@ -275,7 +276,7 @@ export class ActiveSession implements Session {
     this.#outbox.add(this.#collect(false));
     await failures.attempt('flush', async () => {
       await this.#write();
-      this.#setup.settings.sink.flushed?.(startNs);
+      tellFlushed(this.#setup.settings.sink, startNs);
     });
     if (failures.first) throw failures.first;
   }

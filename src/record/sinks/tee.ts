@@ -1,7 +1,7 @@
 import { invalid, wrapError } from '../../base/errors.js';
 import { encodeSessionEnd, fieldsAfter } from '../../format/session-chunks.js';
 import type { Sink, SinkChunk } from './sink.js';
-import { checkSink } from './check-sink.js';
+import { checkSink, tellFlushed } from './check-sink.js';
 
 /** Calls `call` on every sink at once, and waits for all. Throws the first failure. */
 async function each(sinks: readonly Sink[], call: (sink: Sink) => unknown): Promise<void> {
@@ -43,7 +43,7 @@ export function teeSink(...sinks: Sink[]): Sink {
         latest.set(sink, chunk);
       }),
     flushed(hostTimeNs) {
-      for (const sink of sinks) sink.flushed?.(hostTimeNs);
+      for (const sink of sinks) tellFlushed(sink, hostTimeNs);
     },
     writeAtExit(chunk) {
       for (const sink of lacking(chunk)) sink.writeAtExit?.(chunk);
