@@ -42,6 +42,16 @@ export class Kernels {
     else row.invalid++;
   }
 
+  addAll(spans: Spans): void {
+    const { count, kernel, timing, durationNs } = spans;
+    for (let from = 0, to = 0; from < count; from = ++to) {
+      while (to < count && timing[to] <= +Timing.DurationOnly) to++;
+      for (let i = from; (i = this.durations.addWithin(kernel, durationNs, i, to)) < to; i++)
+        this.addOne(spans, i);
+      if (to < count) this.addOne(spans, to);
+    }
+  }
+
   addMany(kernel: number, { durations, untimed }: Launches): void {
     (this.rows[kernel] ?? this.newRow(kernel)).untimed += untimed;
     this.durations.add(kernel, durations);

@@ -130,8 +130,9 @@ export class Histogram {
 
   /** The buckets that hold anything, rising. */
   *buckets(): Generator<{ value: number; count: number }> {
-    for (const [cell, count] of this.cells.entries()) {
-      if (cell >= FIGURES && count > 0) yield { value: middleOf(cell - this.offset), count };
+    const { cells, offset } = this;
+    for (let cell = FIGURES; cell < cells.length; cell++) {
+      if (cells[cell] > 0) yield { value: middleOf(cell - offset), count: cells[cell] };
     }
   }
 

@@ -1,3 +1,4 @@
+import v8 from 'node:v8';
 import { addon } from '../record/native/addon.js';
 import { CaptureFiles } from '../record/program/capture-files.js';
 import { readInheritance, type Inheritance } from '../record/program/inheritance.js';
@@ -10,6 +11,13 @@ import { keepStderrBlocking } from './blocking-stderr.js';
 import { defineCommand } from './command.js';
 import { FLAGS, settingsFrom, type Settings } from './record-flags.js';
 import { complain } from './streams.js';
+
+/**
+ * A recorder's garbage is mostly buffers, which V8 counts against a heap that is small. By default it
+ * would collect all of that heap each second, on four threads. With a young generation that stays
+ * small, the buffers go cheaply and soon. test/bench/soak.js protects this.
+ */
+const GC_FLAGS = '--semi-space-growth-factor=1 --no-parallel-scavenge --heap-growing-percent=200';
 
 async function run(
   command: string[],
@@ -76,6 +84,7 @@ export const command = defineCommand({
     const inherited = readInheritance();
     const files = new CaptureFiles(settings);
     const { destination, server } = await monitored(files, settings);
+    v8.setFlagsFromString(GC_FLAGS);
     let status = 2;
     try {
       status = await (operands.length > 0

@@ -16,8 +16,13 @@ const MAX_EXPANSION = 1024;
 const MIN_PAYLOAD_BYTES = 512;
 /** A low `memLevel` makes short blocks, so that each plane gets Huffman codes of its own. */
 const DEFLATE = { level: 1, memLevel: 5, chunkSize: 128 << 10 };
+/** Up to this size, waking a thread of the pool and waiting for it costs about as much as deflating. */
+const MAX_INLINE_BYTES = 64 << 10;
 
 const deflateRawAsync = promisify(deflateRaw);
+
+const deflateInline = (packed: Uint8Array): Buffer =>
+  deflateRawSync(packed, { ...DEFLATE, chunkSize: packed.length + constants.Z_MIN_CHUNK });
 
 const hasColumns = ({ count, stride }: Envelope, length: number): boolean =>
   count > 0 &&
@@ -53,17 +58,24 @@ function assemble(chunk: Uint8Array, envelope: Envelope, deflated: Buffer): Uint
 
 /**
  * The compressed form of an encoded chunk, or the chunk itself where that is no smaller. The columns
- * are made on this thread and deflated on Node's thread pool.
+ * are made on this thread and deflated on Node's thread pool unless they are small.
  */
 export async function compressChunk(chunk: Uint8Array): Promise<Uint8Array> {
   const plan = transform(chunk);
-  return plan ? assemble(chunk, plan.envelope, await deflateRawAsync(plan.packed, DEFLATE)) : chunk;
+  if (!plan) return chunk;
+  const { envelope, packed } = plan;
+  const small = packed.length <= MAX_INLINE_BYTES;
+  return assemble(
+    chunk,
+    envelope,
+    small ? deflateInline(packed) : await deflateRawAsync(packed, DEFLATE),
+  );
 }
 
 /** As `compressChunk`, for when the event loop will not run again. */
 export function compressChunkSync(chunk: Uint8Array): Uint8Array {
   const plan = transform(chunk);
-  return plan ? assemble(chunk, plan.envelope, deflateRawSync(plan.packed, DEFLATE)) : chunk;
+  return plan ? assemble(chunk, plan.envelope, deflateInline(plan.packed)) : chunk;
 }
 
 /**

@@ -103,3 +103,15 @@ test('the steps change when the program calls for others, and not back and forth
   const { name, p50Ns, maxNs } = program.status().steps;
   assert.deepEqual([changes, /ward$/.test(name), maxNs < 1.01 * p50Ns], [2, true, true]);
 });
+
+test("in a short run, top's kernels are the summary's", async () => {
+  const [random, program] = [seededRandom(9), new MonitoredProgram()];
+  for (let index = 0; index < 300; index++, program.tick())
+    token(program, index, () => 0.2 + random());
+  program.rest(1e9);
+  const figures = ({ kernels }) =>
+    kernels.map(({ name, count, totalNs, p50Ns, p99Ns }) => [name, count, totalNs, p50Ns, p99Ns]);
+  const live = figures(program.status());
+  assert.equal(live.length, 4);
+  assert.deepEqual(live, figures(await summaryOf(program.end())));
+});

@@ -29,7 +29,8 @@ export class BusyLanes implements Sweep {
 
   take({ held, order }: Stretch): void {
     const { startNs, endNs, kind, queue } = held.work;
-    for (const i of order) {
+    for (let at = 0; at < order.length; at++) {
+      const i = order[at];
       if (kind[i] === +WorkKind.Copy) continue;
       const lane = this.lanes.ofQueue(queue[i]);
       lane.count++;

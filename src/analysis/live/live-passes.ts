@@ -30,6 +30,9 @@ const PERIOD_STEPS = 20;
 const MAX_PERIOD_NS = 600e9;
 /** A younger period has too little to go by, if there is an older one to speak for it. */
 const MIN_EVIDENCE_NS = 10e9;
+/** An analysis takes many milliseconds, so it is kept for this share of its period's age. */
+const FRESH_SHARE = 1 / 4;
+const MAX_ANALYSIS_AGE_NS = 5e9;
 
 export interface LiveListener {
   /** A step has ended, warm-up or not. */
@@ -47,8 +50,6 @@ export interface LiveAnswers {
   /** Without warm-up. */
   stepTimes: Histogram;
   findings: Finding[];
-  /** Of the present period alone. */
-  idle: SteadyIdle[];
 }
 
 export class LivePasses {
@@ -67,6 +68,7 @@ export class LivePasses {
   private stepsRule: StepRule | undefined;
   private period: Period;
   private previous: { startNs: number; analysis: Analysis } | undefined;
+  private latest: { untilNs: number; analysis: Analysis } | undefined;
   /** Processes that have gone and are not forgotten yet, each with when that was heard of. */
   private readonly leaving = new Map<Process, number>();
 
@@ -149,7 +151,7 @@ export class LivePasses {
 
   answers(): LiveAnswers {
     const { period, previous } = this;
-    const present = period.analyze(this.horizonNs, this.memory);
+    const present = this.analyze();
     const analyses = previous ? [present, previous.analysis] : [present];
     const young = previous && this.horizonNs - period.startNs < MIN_EVIDENCE_NS;
     const own = present.summary.findings.filter(({ code }) => !young || code === 'LEAK');
@@ -161,8 +163,25 @@ export class LivePasses {
       stepName: analyses.find(({ summary }) => summary.steps)?.summary.steps?.name,
       stepTimes,
       findings: [...own, ...older.filter(({ code }) => own.every((one) => one.code !== code))],
-      idle: present.idle,
     };
+  }
+
+  /** Of the present period alone. */
+  idle(): SteadyIdle[] {
+    return this.period.idle(this.horizonNs);
+  }
+
+  /** Its findings may be a few seconds old, but its `steps` go on counting. */
+  private analyze(): Analysis {
+    const { period, horizonNs } = this;
+    if (!this.latest || horizonNs > this.latest.untilNs) {
+      const freshNs = Math.min(MAX_ANALYSIS_AGE_NS, FRESH_SHARE * (horizonNs - period.startNs));
+      this.latest = {
+        untilNs: horizonNs + freshNs,
+        analysis: period.analyze(horizonNs, this.memory),
+      };
+    }
+    return this.latest.analysis;
   }
 
   private reviewRanges(nowNs: number): void {
@@ -181,7 +200,7 @@ export class LivePasses {
   private followRule(): boolean {
     if (this.watch.rule === this.stepsRule) return false;
     this.lasting.steps = this.newSteps();
-    this.previous = undefined;
+    this.previous = this.latest = undefined;
     return true;
   }
 
@@ -198,8 +217,10 @@ export class LivePasses {
 
   private startPeriod(): void {
     const { period, lasting, horizonNs } = this;
-    this.previous = { startNs: period.startNs, analysis: period.analyze(horizonNs) };
-    this.listener.periodEnded(this.previous.analysis.idle);
+    const analysis = period.analyze(horizonNs);
+    this.previous = { startNs: period.startNs, analysis };
+    this.latest = undefined;
+    this.listener.periodEnded(analysis.idle);
     if (period.kernelsInSteps < period.kernelCount / 2) this.watch.searchForPattern();
     lasting.steps.restart();
     lasting.idle.restart();

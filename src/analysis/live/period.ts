@@ -5,7 +5,7 @@ import type { Process } from '../../model/scopes.js';
 import type { Step, TimelineView } from '../../model/timeline.js';
 import { Commands } from '../findings/commands.js';
 import { findingsOf } from '../findings/findings.js';
-import type { Idle } from '../idle/idle.js';
+import type { Idle, SteadyIdle } from '../idle/idle.js';
 import { Kernels } from '../kernels.js';
 import { Overlap } from '../overlap.js';
 import { summaries, type Analysis } from '../pass.js';
@@ -45,7 +45,7 @@ export class Period implements Sweep {
   }
 
   add({ chunk, kernels }: Step): void {
-    for (let i = 0; kernels && i < kernels.count; i++) this.kernels.addOne(kernels, i);
+    if (kernels) this.kernels.addAll(kernels);
     if (chunk.type === 'dispatch-events') this.leftOut.dropped += chunk.droppedRecords;
     if (chunk.type !== 'dispatch-counts') return;
     for (const { filtered, skipped } of decodeRecords(chunk.type, chunk.payload)) {
@@ -61,19 +61,29 @@ export class Period implements Sweep {
 
   /** The parts of an analysis that findings are drawn from, and those. The period goes on. */
   analyze(nowNs: number, memory?: LiveMemory): Analysis {
-    const { steps, idle, busy } = this.lasting;
+    const { steps, idle } = this.lasting;
+    const analysis = this.newAnalysis(nowNs);
+    const summary = Object.assign(analysis.summary, { kernels: summaries(this.kernels.ranked()) });
+    for (const sweep of [steps, idle, ...this.sweeps]) sweep.finish?.(analysis);
+    summary.leaks = memory?.leaks(summary.steps) ?? [];
+    summary.findings = findingsOf(analysis, this.timeline.selector, new Commands([], undefined));
+    return analysis;
+  }
+
+  /** That part of `analyze`, at a fraction of the cost. */
+  idle(nowNs: number): SteadyIdle[] {
+    const analysis = this.newAnalysis(nowNs);
+    this.lasting.idle.finish(analysis);
+    return analysis.idle;
+  }
+
+  private newAnalysis(nowNs: number): Analysis {
     const spanNs = nowNs - this.startNs;
-    const devices = busy.since(this.busyBefore).map(({ identity, source, count, busyNs }) => {
+    const lanes = this.lasting.busy.since(this.busyBefore);
+    const devices = lanes.map(({ identity, source, count, busyNs }) => {
       const times = { count, busyNs, spanNs, idleNs: Math.max(0, Math.round(spanNs - busyNs)) };
       return { summary: { ...identity, source, ...times }, identity, aligned: true };
     });
-    const kernels = summaries(this.kernels.ranked());
-    const summary = { dispatches: this.leftOut, kernels };
-    const analysis = { summary, devices } as unknown as Analysis;
-    for (const sweep of [steps, idle, ...this.sweeps]) sweep.finish?.(analysis);
-    analysis.summary.leaks = memory?.leaks(analysis.summary.steps) ?? [];
-    const commands = new Commands([], undefined);
-    analysis.summary.findings = findingsOf(analysis, this.timeline.selector, commands);
-    return analysis;
+    return { summary: { dispatches: this.leftOut }, devices } as unknown as Analysis;
   }
 }

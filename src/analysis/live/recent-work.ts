@@ -25,8 +25,7 @@ export class RecentWork {
   }
 
   add(kernels: Spans): void {
-    const table = this.slices[this.slices.length - 1].kernels;
-    for (let i = 0; i < kernels.count; i++) table.addOne(kernels, i);
+    this.slices[this.slices.length - 1].kernels.addAll(kernels);
   }
 
   /** `ns` is the time up to which the busy lanes have counted. */

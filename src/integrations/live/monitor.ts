@@ -1,7 +1,7 @@
 // A sink that analyses a session as it is written, for metrics, `halprof top` and `--dump-above`.
 import type { IdleCause } from '../../analysis/idle/causes.js';
 import type { SteadyIdle } from '../../analysis/idle/idle.js';
-import { LivePasses, type LiveAnswers } from '../../analysis/live/live-passes.js';
+import { LivePasses } from '../../analysis/live/live-passes.js';
 import type { StepRun } from '../../analysis/steps/step-builder.js';
 import type { StepRule } from '../../analysis/steps/step-rule.js';
 import { precondition } from '../../base/errors.js';
@@ -18,8 +18,6 @@ import { LiveFeed } from './live-feed.js';
 /** For the names of kernels that have run. A program that compiles them for ever would fill any room. */
 const MAX_SYMBOL_BYTES = 16 << 20;
 const PROBLEMS_KEPT = 5;
-/** Findings take milliseconds to draw, so those who ask often share them for this long. */
-const ANSWERS_FRESH_NS = 1e9;
 
 /** Hears of events as the monitor learns of them. */
 export interface MonitorListener {
@@ -81,7 +79,6 @@ export class Monitor implements Sink {
   readonly #labels = new KernelLabels((label) => this.#tell((to) => to.labelRetired?.(label)));
   #earlierBusy: DeviceTime[] = [];
   #earlierIdle: DeviceTime[] = [];
-  #answers: { atNs: number; answers: LiveAnswers } | undefined;
 
   /** `step` is a glob for the ranges that are steps. */
   constructor(private readonly step?: string) {}
@@ -103,7 +100,6 @@ export class Monitor implements Sink {
       ruleChanged: (rule) => this.#follow(rule),
       periodEnded: (idle) => {
         this.#earlierIdle = sumOf(this.#earlierIdle, idleTimesOf(idle));
-        this.#answers = undefined;
       },
     });
     const [session] = scopes.sessions.values();
@@ -134,7 +130,6 @@ export class Monitor implements Sink {
     try {
       this.current?.feed.settle(true);
       this.current?.passes.end();
-      this.#answers = undefined;
       [this.#earlierBusy, this.#earlierIdle] = [this.busyTimes(), this.idleTimes()];
     } finally {
       this.abort();
@@ -142,14 +137,7 @@ export class Monitor implements Sink {
   }
 
   abort(): void {
-    this.current = this.#answers = undefined;
-  }
-
-  answers(): LiveAnswers | undefined {
-    const passes = this.current?.passes;
-    if (passes && !(this.#answers && passes.nowNs - this.#answers.atNs < ANSWERS_FRESH_NS))
-      this.#answers = { atNs: passes.nowNs, answers: passes.answers() };
-    return this.#answers?.answers;
+    this.current = undefined;
   }
 
   busyTimes(): DeviceTime[] {
@@ -166,7 +154,7 @@ export class Monitor implements Sink {
 
   /** After warm-up, by cause. A gap counts once a kernel has ended it. */
   idleTimes(): DeviceTime[] {
-    return sumOf(this.#earlierIdle, idleTimesOf(this.answers()?.idle ?? []));
+    return sumOf(this.#earlierIdle, idleTimesOf(this.current?.passes.idle() ?? []));
   }
 
   #tell(call: (listener: MonitorListener) => void): void {

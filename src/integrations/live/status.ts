@@ -100,12 +100,10 @@ function recentStatus({
   };
 }
 
-function sessionStatus(monitor: Monitor): Partial<SessionStatus> {
-  const [current, answers] = [monitor.current, monitor.answers()];
-  if (!current || !answers) return {};
+function sessionStatus(current: MonitoredSession): SessionStatus {
   const { passes, processes, problems } = current;
   const { rule } = passes;
-  const { stepName, stepTimes, findings, startNs } = answers;
+  const { stepName, stepTimes, findings, startNs } = passes.answers();
   const { p50Ns, p99Ns, maxNs } = stepTimes.statistics();
   const times = { count: stepTimes.count, p50Ns, p99Ns, maxNs };
   return {
@@ -135,5 +133,11 @@ function sessionStatus(monitor: Monitor): Partial<SessionStatus> {
 export function statusOf(monitor: Monitor, files: FileStatus): RecorderStatus {
   const { current, dispatches, droppedRecords } = monitor;
   const recording = current !== undefined;
-  return { recording, ...files, dispatches, droppedRecords, ...sessionStatus(monitor) };
+  return {
+    recording,
+    ...files,
+    dispatches,
+    droppedRecords,
+    ...(current && sessionStatus(current)),
+  };
 }

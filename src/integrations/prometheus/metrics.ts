@@ -93,7 +93,7 @@ export class PrometheusMetrics implements MonitorListener {
     const memory = (current?.passes.memory.levels() ?? []).map(
       ({ device, kind, liveBytes }): Sample => [{ device: deviceLabel(device), kind }, liveBytes],
     );
-    const findings = [...groupBy(monitor.answers()?.findings ?? [], ({ code }) => code)].map(
+    const findings = [...groupBy(current?.passes.answers().findings ?? [], ({ code }) => code)].map(
       ([code, all]): Sample => [{ code }, all.length],
     );
     const oldest = current?.passes.running.all().at(0);
