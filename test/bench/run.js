@@ -15,6 +15,7 @@ const ALL = [
   'import',
   'export',
   'size',
+  'soak',
   'start-up',
 ];
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
