@@ -206,6 +206,12 @@ runs('recording.md sh 3', { skip }, async (t, script) => {
   assert.ok(codesOf(await summaryOf(dump)).includes('SESSION_PARTIAL'));
 });
 
+runs('production.md sh 1', { skip }, async (t, script) => {
+  const output = await controlled(t, script.replace('--metrics 9400', '--metrics 0'));
+  assert.match(output, /^(Not r|R)ecording/m);
+  assert.equal(JSON.parse(/^\{$[^]*^\}$/m.exec(output)[0]).dumps, 0);
+});
+
 runs('recording.md js 1', { skip }, async (t, source) => {
   const project = server(t, 'shutdown');
   assert.match(await project.node(source), /^exit status 0, 10 dispatches$/m);

@@ -22,7 +22,8 @@ const PROGRAM = `
   import * as experimental from 'halprof/experimental';
   import * as hip from 'halprof/hip';
   import * as onnxruntime from 'halprof/onnxruntime';
-  globalThis.keep = [experimental, hip, onnxruntime];
+  import * as opentelemetry from 'halprof/opentelemetry';
+  globalThis.keep = [experimental, hip, onnxruntime, opentelemetry];
 
   const commands = {
     async read(file, folder, ...formats) {
