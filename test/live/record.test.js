@@ -155,7 +155,10 @@ test(
     await shows(/^Steps, last \d+ s: 4 of decode; p50 .* max /m);
     await server.steps('hang');
     const screen = await shows(/^never_finish \(pid \d+\) has not finished after/m);
-    assert.match(screen, /^Recording for 0:\d\d:\d\d: 5 dispatches, 0 dropped, \d dumps?\.\n/);
+    assert.match(
+      screen,
+      /^Recording for 0:\d\d:\d\d: 5 dispatches, 0 dropped, \d dumps?\.\nstepper /,
+    );
     assert.match(screen, /^ +0 +[\d.]+% +[█·]{20} .* gfx90a$/m);
     tmux('send-keys', 'q');
     assert.doesNotMatch(await shows(/left with 0/), /Recording/);

@@ -33,7 +33,10 @@ function heading(status: RecorderStatus): string[] {
     return [`Not recording: ${totals} so far.`, ...(file ? [`The latest file is ${file}`] : [])];
   const more =
     processCount > 1 ? `, and ${counted(processCount - 1, 'more process', 'more processes')}` : '';
-  const who = processes.map(({ pid, title }) => `${title} (pid ${ordinal(pid)})${more}`).at(0);
+  // A program's folder can be wider than the screen.
+  const who = processes
+    .map(({ pid, title }) => `${title.replace(/^\S*\//, '')} (pid ${ordinal(pid)})${more}`)
+    .at(0);
   return [`Recording for ${clock(elapsedNs)}: ${totals}.`, who ?? 'No program is at work.'];
 }
 
