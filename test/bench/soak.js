@@ -31,8 +31,10 @@ function llamaServer() {
     const [response] = await once(http.request(options).end(JSON.stringify(body)), 'response');
     return (await json(response), response.statusCode);
   };
+  // Its cache of prompts would grow to 8 GiB.
+  const flags = ['--host', socketPath, '-t', '1', '--cache-ram', '0'];
   return {
-    command: llamaCpp().command('llama-server', '-m', tinyModel(), '--host', socketPath, '-t', '1'),
+    command: llamaCpp().command('llama-server', '-m', tinyModel(), ...flags),
     ready: () => until(async () => (await request('/health').catch(() => 0)) === 200),
     /** `owed()` is how many dispatches it is behind the rate. */
     async drive(isOver, owed) {

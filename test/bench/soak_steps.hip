@@ -38,7 +38,7 @@ int main() {
     roctxRangePush("decode");
     for (unsigned launch = 0; launch < kLaunches; ++launch) {
       const unsigned id = launch % kKernels;
-      kernels[id]<<<8 + id * id, 64>>>(jittered(5000 + 1000 * id));
+      kernels[id]<<<8 + id * id, 64>>>(jittered(3000 + 500 * id));
       const auto until = Clock::now() + std::chrono::nanoseconds(jittered(8000));
       while (Clock::now() < until) continue;
     }
