@@ -3,7 +3,6 @@ import { constants, deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib
 import { MAX_COLUMNS, packColumns, packedLimit, unpackColumns } from './chunk-columns.js';
 import { MAX_CHUNK_BYTES, encodeChunk } from './chunk-encoder.js';
 import { readEnvelope, type Envelope } from './chunk-envelope.js';
-import { choosePredictors } from './chunk-predictors.js';
 import { HalprofError, invalid } from '../base/errors.js';
 import { Codec } from './generated/halprof/codec.js';
 import { CHUNK_TYPES } from './generated/layouts.js';
@@ -38,12 +37,9 @@ function transform(chunk: Uint8Array): { envelope: Envelope; packed: Uint8Array 
   const { type, codec, count, stride, payloadOffset, payloadLength } = envelope;
   const worthwhile = codec === Codec.None && payloadLength >= MIN_PAYLOAD_BYTES;
   if (!worthwhile || !hasColumns(envelope, payloadLength)) return undefined;
-  const stored = chunk.subarray(payloadOffset, payloadOffset + payloadLength);
-  const bytes = stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored);
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, (count * stride) / 4);
+  const bytes = chunk.subarray(payloadOffset, payloadOffset + payloadLength);
   const layout = Object.values(CHUNK_TYPES).find(({ id }) => id === type)?.layout;
-  const predictors = choosePredictors(words, stride / 4, layout);
-  return { envelope, packed: packColumns({ count, stride, bytes }, words, predictors) };
+  return { envelope, packed: packColumns({ count, stride, bytes }, layout) };
 }
 
 function assemble(chunk: Uint8Array, envelope: Envelope, deflated: Buffer): Uint8Array {

@@ -1,6 +1,6 @@
 // Chooses how each column of a chunk is predicted. The choice is stored in the chunk, so this file
 // can get cleverer without changing the format.
-import { Rule, residuals, type Predictor } from './chunk-columns.js';
+import { Rule, type ColumnMemory, type Predictor } from './column-memory.js';
 import type { StructLayout } from './layout.js';
 
 /** Candidates are tried on this many rows: enough for a few hundred kernels to recur. */
@@ -48,32 +48,9 @@ function hints(column: number, find: Finder): Predictor[] {
   return found;
 }
 
-/** Roughly how many bits the later half of a sample takes. The earlier half warms the keys. */
-function cost(p: Predictor, words: Int32Array, columns: number, sample: Int32Array): number {
-  residuals(p, words, columns, sample);
-  let bits = 0;
-  for (let i = Math.max(1, sample.length >> 1); i < sample.length; i++) {
-    if (sample[i] !== sample[i - 1]) bits += 34 - Math.clz32(sample[i]);
-  }
-  return bits;
-}
-
-/** By column, 0 where every row holds the same value. */
-function variation(words: Int32Array, columns: number): Int32Array {
-  const bits = new Int32Array(columns);
-  for (let row = columns; row < words.length; row += columns) {
-    for (let column = 0; column < columns; column++)
-      bits[column] |= words[row + column] ^ words[column];
-  }
-  return bits;
-}
-
 /** One predictor for each column, keys first. `layout` is that of the records, if it is known. */
-export function choosePredictors(
-  words: Int32Array,
-  columns: number,
-  layout?: StructLayout,
-): Predictor[] {
+export function choosePredictors(memory: ColumnMemory, layout?: StructLayout): Predictor[] {
+  const { columns } = memory;
   const starts = new Map(layout?.fields.map(({ name, offset }) => [name, offset / 4]));
   const find: Finder = (...names) => {
     const found = names.map((name) => starts.get(name) ?? Infinity);
@@ -81,16 +58,15 @@ export function choosePredictors(
     return found.every((column) => column + 2 < columns) ? found : undefined;
   };
   const keys = [...(find(...KERNEL) ?? []), ...(find(...QUEUE) ?? [])];
-  const varies = variation(words, columns);
-  const sample = new Int32Array(Math.min(SAMPLE_ROWS, words.length / columns));
-  return [...new Set([...keys, ...varies.keys()])].map((column) => {
-    if (!varies[column]) return predictor(column, Rule.Constant);
+  const sampleRows = Math.min(SAMPLE_ROWS, memory.count);
+  return [...new Set([...keys, ...Array(columns).keys()])].map((column) => {
+    if (!memory.varies(column)) return predictor(column, Rule.Constant);
     const candidates = [
       predictor(column, Rule.Previous, column),
       predictor(column, Rule.Plain),
       ...(keys.includes(column) ? [] : hints(column, find)),
     ];
-    const costs = candidates.map((candidate) => cost(candidate, words, columns, sample));
+    const costs = candidates.map((candidate) => memory.cost(candidate, sampleRows));
     return candidates[costs.indexOf(Math.min(...costs))];
   });
 }

@@ -41,7 +41,7 @@ export class Submissions {
       try {
         this.enter(chunk, process);
       } catch (error) {
-        if (!(error instanceof HalprofError)) throw error;
+        if (!(error instanceof HalprofError) || error.code !== 'DATA_LOSS') throw error;
         const { file, offset } = chunk;
         const message = `the chunk at byte ${offset} of ${file} cannot be decoded (${error.message})`;
         this.onDamage({ type: 'damage', code: 'FILE_DAMAGED', message, file, offset });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { deflateRawSync } from 'node:zlib';
 import { compressChunk, compressChunkSync } from '../../dist/format/chunk-compression.js';
@@ -6,8 +7,11 @@ import { encodeChunk } from '../../dist/format/chunk-encoder.js';
 import { encodeFileHeader } from '../../dist/format/file-header.js';
 import { encodeRecords } from '../../dist/format/record-codec.js';
 import { irregularDispatches } from '../support/irregular-dispatches.js';
+import { writeLargeCapture } from '../support/large-capture.js';
 import { randomCapture } from '../support/random-capture.js';
 import { readItems } from '../support/read-items.js';
+import { HALPROF } from '../support/reading.js';
+import { scratchPath } from '../support/scratch.js';
 
 const FIELDS = { type: 'dispatch-events', sessionId: 1, sessionKey: 2n, sequence: 3 };
 const chunkOf = (records) => encodeChunk(FIELDS, encodeRecords('dispatch-events', records));
@@ -67,4 +71,19 @@ test('a decompression bomb is refused', async () => {
     damage.map(({ message }) => /over the limit|inflate/.exec(message)?.[0]),
     ['over the limit', 'over the limit', 'inflate'],
   );
+});
+
+test('where WebAssembly gets no memory, the error has the remedy, and the remedy works', () => {
+  const file = scratchPath();
+  writeLargeCapture(file, 1000, { recorded: true });
+  const summary = (NODE_OPTIONS) =>
+    spawnSync('sh', ['-c', 'ulimit -v 6000000; exec "$@"', 'sh', HALPROF, 'summary', file], {
+      encoding: 'utf8',
+      env: { ...process.env, NODE_OPTIONS },
+    });
+  const { status, stderr } = summary('');
+  // Newer versions of Node fall back by themselves.
+  if (status === 0) return assert.equal(stderr, '');
+  const [, remedy] = /need WebAssembly .* NODE_OPTIONS=(\S+)/.exec(stderr);
+  assert.match(summary(remedy).stdout, /^Complete/);
 });

@@ -1,12 +1,14 @@
 // A second reader, which follows docs/file-format.md and shares no code with ours.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { crc32, inflateRawSync } from 'node:zlib';
+import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { unpackColumns } from '../../dist/format/chunk-columns.js';
 import { compressChunkSync } from '../../dist/format/chunk-compression.js';
 import { encodeRecords } from '../../dist/format/record-codec.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { irregularDispatches } from '../support/irregular-dispatches.js';
 import { randomCapture } from '../support/random-capture.js';
+import { seededRandom } from '../support/random.js';
 
 const rulesMet = new Set();
 
@@ -79,4 +81,26 @@ test('a reader written from the specification finds our payloads, compressed or 
     assert.deepEqual([...chunksOf(Buffer.concat([header, ...parts]))], expected);
   }
   assert.deepEqual([...rulesMet].sort(), [0, 1, 2, 3, 4, 5]);
+});
+
+test('our reader agrees with it on any columns that another writer might choose', () => {
+  const random = seededRandom(7);
+  const below = (limit) => Math.floor(random() * limit);
+  for (let round = 0; round < 300; round++) {
+    const [columns, count] = [1 + below(13), 1 + below(round % 10 ? 40 : 300)];
+    const order = [...Array(columns).keys()].sort(() => random() - 0.5);
+    const [headers, planes] = [[], []];
+    order.forEach((column, index) => {
+      const earlier = () => order[below(Math.min(index, 1 + (round % 4)))];
+      const [rule, planeCount] = [below(index === 0 ? 3 : 6), below(5)];
+      const source = rule === 3 ? earlier() : [column, below(columns)][below(2)];
+      headers.push(column, rule, planeCount, source, earlier(), earlier(), 0, 0);
+      const most = [2, 256][below(2)];
+      planes.push(...Array.from({ length: planeCount * (rule ? count : 1) }, () => below(most)));
+    });
+    const packed = Uint8Array.from([...headers, ...planes, 1, 2, 3]);
+    const bytes = Buffer.alloc(4 * columns * count + 3);
+    unpackColumns(packed, { count, stride: 4 * columns, bytes });
+    assert.deepEqual(bytes, decodeColumns(deflateRawSync(packed), count, 4 * columns), `${round}`);
+  }
 });

@@ -148,7 +148,7 @@ async function* readHalprof(
       try {
         chunk = toChunk(file, frame, scratch, defer);
       } catch (error) {
-        if (!(error instanceof HalprofError)) throw error;
+        if (!(error instanceof HalprofError) || error.code === 'RESOURCE_EXHAUSTED') throw error;
         const cause = `a chunk cannot be decoded (${error.message})`;
         yield damaged(file, frame.offset, frame.bytes.length, cause);
         continue;
