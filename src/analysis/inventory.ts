@@ -48,9 +48,9 @@ export class Inventory implements Pass {
   private readonly processes = new Map<Process, Set<string>>();
   private readonly records: Record<string, number> = {};
 
-  add({ chunk: { type, payload }, process }: Step): void {
+  add({ chunk: { type, payload, skippedRecords }, process }: Step): void {
     const libraries = type === 'libraries' ? decodeRecords(type, payload) : [];
-    this.count(type, payload.count);
+    this.count(type, skippedRecords ?? payload.count);
     this.list(
       process,
       libraries.map(({ path }) => path),

@@ -6,6 +6,7 @@ import { readEnvelope, type Envelope } from './chunk-envelope.js';
 import { HalprofError, invalid } from '../base/errors.js';
 import { Codec } from './generated/halprof/codec.js';
 import { CHUNK_TYPES } from './generated/layouts.js';
+import { timeBoundsOf } from './time-bounds.js';
 
 const { promisify } = process.getBuiltinModule('node:util');
 
@@ -37,9 +38,12 @@ function transform(chunk: Uint8Array): { envelope: Envelope; packed: Uint8Array 
   const { type, codec, count, stride, payloadOffset, payloadLength } = envelope;
   const worthwhile = codec === Codec.None && payloadLength >= MIN_PAYLOAD_BYTES;
   if (!worthwhile || !hasColumns(envelope, payloadLength)) return undefined;
-  const bytes = chunk.subarray(payloadOffset, payloadOffset + payloadLength);
+  const stored = chunk.subarray(payloadOffset, payloadOffset + payloadLength);
+  const bytes = stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored);
   const layout = Object.values(CHUNK_TYPES).find(({ id }) => id === type)?.layout;
-  return { envelope, packed: packColumns({ count, stride, bytes }, layout) };
+  const timeBounds = timeBoundsOf(type, { count, stride, bytes });
+  const packed = packColumns({ count, stride, bytes }, layout);
+  return { envelope: { ...envelope, timeBounds }, packed };
 }
 
 function assemble(chunk: Uint8Array, envelope: Envelope, deflated: Buffer): Uint8Array {

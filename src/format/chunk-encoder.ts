@@ -28,11 +28,12 @@ export interface ChunkFields {
   droppedRecords?: number;
   /** Implied by `droppedRecords`. */
   truncated?: boolean;
-  /** These four need more than `CHUNK_HEADROOM_BYTES`, and so `encodeChunk`. */
+  /** These five need more than `CHUNK_HEADROOM_BYTES`, and so `encodeChunk`. */
   codec?: Codec;
   decodedLength?: number;
   ireeHeader?: Uint8Array;
   restates?: number;
+  timeBounds?: BigUint64Array | undefined;
 }
 
 type Crc32 = (bytes: Uint8Array, crc: number) => number;
@@ -47,6 +48,7 @@ function envelope(fields: ChunkFields, payload: Payload): Uint8Array {
   builder.startVector(1, 0, 8);
   const vector = builder.endVector();
   const ireeHeader = fields.ireeHeader ? builder.createByteVector(fields.ireeHeader) : 0;
+  const bounds = fields.timeBounds && Chunk.createTimeBoundsVector(builder, [...fields.timeBounds]);
   Chunk.startChunk(builder);
   Chunk.addSessionId(builder, BigInt(fields.sessionId));
   Chunk.addSessionKey(builder, fields.sessionKey);
@@ -59,6 +61,7 @@ function envelope(fields: ChunkFields, payload: Payload): Uint8Array {
   Chunk.addPayload(builder, vector);
   Chunk.addDecodedLength(builder, fields.decodedLength ?? 0);
   Chunk.addIreeHeader(builder, ireeHeader);
+  Chunk.addTimeBounds(builder, bounds ?? 0);
   Chunk.addType(
     builder,
     typeof fields.type === 'number' ? fields.type : CHUNK_TYPES[fields.type].id,

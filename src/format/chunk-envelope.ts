@@ -27,6 +27,7 @@ const enum Field {
   DecodedLength,
   IreeHeader,
   Restates,
+  TimeBounds,
 }
 
 export interface Envelope {
@@ -47,6 +48,8 @@ export interface Envelope {
   /** A copy. */
   ireeHeader: Uint8Array | undefined;
   restates: number;
+  /** A copy. */
+  timeBounds: BigUint64Array | undefined;
 }
 
 /** The length of the chunk whose 16-byte prefix is at `at`, or 0 if none can start there. */
@@ -130,7 +133,10 @@ export function readEnvelope(head: Uint8Array, length: number): Envelope | undef
   if (payloadOffset + align8(payloadLength) !== length) return undefined;
   const ireeOffset = table.vector(Field.IreeHeader);
   const ireeEnd = ireeOffset && ireeOffset + view.getUint32(ireeOffset - 4, true);
-  if (ireeEnd > payloadOffset) return undefined;
+  const boundsOffset = table.vector(Field.TimeBounds);
+  const boundsEnd = boundsOffset && boundsOffset + 8 * view.getUint32(boundsOffset - 4, true);
+  if (Math.max(ireeEnd, boundsEnd) > payloadOffset) return undefined;
+  const copyOf = (from: number, to: number): Uint8Array => new Uint8Array(head.subarray(from, to));
   const envelope: Envelope = {
     type: table.uint(Field.Type, 2),
     codec: table.uint(Field.Codec, 1),
@@ -145,8 +151,11 @@ export function readEnvelope(head: Uint8Array, length: number): Envelope | undef
     payloadOffset,
     payloadLength,
     decodedLength: table.uint(Field.DecodedLength, 4),
-    ireeHeader: ireeOffset ? new Uint8Array(head.subarray(ireeOffset, ireeEnd)) : undefined,
+    ireeHeader: ireeOffset ? copyOf(ireeOffset, ireeEnd) : undefined,
     restates: table.count(Field.Restates),
+    timeBounds: boundsOffset
+      ? new BigUint64Array(copyOf(boundsOffset, boundsEnd).buffer)
+      : undefined,
   };
   return table.valid ? envelope : undefined;
 }

@@ -70,6 +70,8 @@ export interface Chunk extends ChunkBase {
   unconverted?: DispatchRecords;
   /** Its payload is not borrowed, and is decompressed only if its `bytes` are read. That may throw `DATA_LOSS`. */
   deferred?: true;
+  /** How many records it really has, if `ReadOptions.skips` left its payload empty. */
+  skippedRecords?: number;
 }
 
 /** Dispatches in the layout of either format. Offsets are in bytes from the start of a record. */
@@ -115,6 +117,8 @@ export interface ReadOptions {
   types?: ReadonlySet<ChunkType>;
   /** Chunks of this type are seldom needed, so those that are compressed may come `deferred`. */
   defer?: ChunkType | undefined;
+  /** Is asked of each chunk that has time bounds, whose payload is then still empty. */
+  skips?: ((chunk: Chunk, timeBounds: BigUint64Array) => boolean) | undefined;
   /** Read only these of the source's files, in this order. */
   files?: readonly string[];
 }

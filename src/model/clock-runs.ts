@@ -84,6 +84,11 @@ export class ClockRuns {
     this.lastSampleNs = groups.length > 1 ? this.current.lastNs : this.current.clock.lastSampleNs;
   }
 
+  /** Whether all samples lie on one line. */
+  get unbroken(): boolean {
+    return this.runs.length === 1;
+  }
+
   /** Whether ticks give durations. */
   get hasRate(): boolean {
     return this.current.clock.nsPerTick > 0;

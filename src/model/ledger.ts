@@ -154,7 +154,7 @@ export class Ledger {
     ledger.droppedRecords += chunk.droppedRecords;
     ledger.uncountedLoss ||= chunk.truncated && chunk.droppedRecords === 0;
     if (type === 'dispatch-events') {
-      ledger.recorded += payload.count;
+      ledger.recorded += chunk.skippedRecords ?? payload.count;
       ledger.dropped += chunk.droppedRecords;
     } else if (type === 'dispatch-counts') {
       for (const { filtered, skipped, sampled, droppedSamples } of decodeRecords(type, payload)) {

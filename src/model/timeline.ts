@@ -5,7 +5,7 @@ import {
   QueueDeviceEventWord,
 } from '../format/generated/words.js';
 import type { ChunkType } from '../format/generated/records.js';
-import type { CaptureSource, Damage } from './chunk.js';
+import type { CaptureSource, Damage, ReadOptions } from './chunk.js';
 import { Ledger } from './ledger.js';
 import type { StepTest } from './range-names.js';
 import { Ranges } from './ranges.js';
@@ -14,6 +14,7 @@ import { Selector, type Selection } from './selection.js';
 import { SpanDecoder, type Step } from './span-decoder.js';
 import { Submissions } from './submissions.js';
 import { outlineOf, type Outline } from './outline.js';
+import { outsideWindow } from './outside-window.js';
 
 export interface TimelineOptions extends Selection {
   /** Called after each chunk with the fraction read so far, from 0 to 1. */
@@ -71,9 +72,12 @@ export class Timeline {
 
   /** May be called once. */
   async *steps({ onDamage, readsQueueEvents }: StepsOptions = {}): AsyncGenerator<Step, void> {
-    const { source, scopes } = this;
+    const { source, scopes, selector } = this;
     const defer = readsQueueEvents ? undefined : 'queue-events';
-    for await (const chunk of source.read({ files: this.outline.files, defer })) {
+    const skips: ReadOptions['skips'] = (chunk, bounds) =>
+      selector.windowed &&
+      outsideWindow(chunk.type, bounds, scopes.process(chunk).session, scopes, selector);
+    for await (const chunk of source.read({ files: this.outline.files, defer, skips })) {
       this.options.onProgress?.(source.bytesRead / source.totalBytes);
       if (chunk.type === 'damage') {
         this.ledger.addDamage(chunk);
@@ -86,10 +90,10 @@ export class Timeline {
       scopes.define(chunk, process);
       // Decoded even if not selected, because invalid times bear on completeness.
       const step = this.decoder.decode(chunk, process);
-      if (!this.selector.hasProcess(process)) continue;
+      if (!selector.hasProcess(process)) continue;
       if (chunk.type === 'range-events') this.ranges.add(chunk, process);
       else if (chunk.type === 'queue-events') this.submissions.add(chunk, process);
-      if (this.selector.byRange) this.selectByRange(step);
+      if (selector.byRange) this.selectByRange(step);
       yield step;
     }
   }

@@ -10,6 +10,7 @@ import {
   QueueDeviceEventWord as Operation,
 } from '../../format/generated/words.js';
 import { isZero, nsSince, wordsOf } from '../../format/words.js';
+import { CALLS_LEAD_NS } from '../../model/outside-window.js';
 import type { StepRange } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
 import { Timing, type Spans } from '../../model/spans.js';
@@ -144,12 +145,17 @@ export class HeldEvents {
     const host = this.host(process);
     const { origin } = process.session;
     const { words, step, end } = wordsOf(chunk.payload);
+    const { fromNs, toNs } = this.timeline.selector;
     let latestNs = -Infinity;
+    host.hasCalls ||= (chunk.skippedRecords ?? chunk.payload.count) > 0;
     for (let at = 0; at < end; at += step) {
       const startNs = nsSince(words, at + Call.startNs, origin);
       const endNs = Math.max(startNs, nsSince(words, at + Call.endNs, origin));
       const kind = words[at + Call.kind];
       const effects = effectsOf(kind, words[at + Call.flags]);
+      if (effects & Effect.LoadsCode) host.loads.push(startNs);
+      if (endNs > latestNs) latestNs = endNs;
+      if (endNs < fromNs - CALLS_LEAD_NS || startNs >= toNs) continue;
       const { calls } = host.thread(words[at + Call.threadId] | 0);
       const row = calls.push(startNs);
       calls.data[row + CallRow.EndNs] = endNs;
@@ -160,9 +166,6 @@ export class HeldEvents {
         words[at + Call.stackId],
         kind,
       );
-      if (effects & Effect.LoadsCode) host.loads.push(startNs);
-      if (endNs > latestNs) latestNs = endNs;
-      host.hasCalls = true;
     }
     this.hostRows += chunk.payload.count;
     return latestNs;

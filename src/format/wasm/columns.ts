@@ -77,8 +77,9 @@ export function toRows(
   pitch: usize,
   count: usize,
 ): void {
-  for (let field = <isize>((stride - 1) & ~15); field >= 0; field -= 16) {
-    const from = columns + <usize>(field >> 2) * pitch;
+  for (let field = (stride + 15) & ~15; field > 0;) {
+    field -= 16;
+    const from = columns + (field >> 2) * pitch;
     for (let i: usize = 0; i < count; i += 4)
       inline.always(transpose(from + 4 * i, pitch, rows + i * stride + field, stride));
   }

@@ -28,6 +28,8 @@ import { damaged, newerVersion } from '../damage.js';
 import { FrameScanner, type Frame } from './frames.js';
 import { ScratchBuffer } from '../scratch-buffer.js';
 
+const NO_BYTES = new Uint8Array();
+
 function alignedPayload({ envelope, bytes }: Frame, scratch: ScratchBuffer): Payload {
   const { count, stride, codec, payloadOffset, payloadLength } = envelope;
   const stored = bytes.subarray(payloadOffset, payloadOffset + payloadLength);
@@ -72,7 +74,7 @@ function toChunk(
   file: string,
   frame: Frame,
   scratch: ScratchBuffer,
-  defer: ChunkType | undefined,
+  { defer, skips }: ReadOptions,
 ): Chunk | UnknownChunk {
   const { envelope } = frame;
   const type = CHUNK_TYPE_OF_ID.get(envelope.type);
@@ -85,13 +87,6 @@ function toChunk(
   if (envelope.ireeHeader && !isHeader(envelope.ireeHeader)) {
     throw new HalprofError('DATA_LOSS', 'its IREE header is malformed');
   }
-  const deferred =
-    type !== undefined &&
-    type === defer &&
-    envelope.codec === Codec.Columns &&
-    envelope.count > 0 &&
-    envelope.stride === CHUNK_TYPES[type].layout.size;
-  const payload = deferred ? deferredPayload(type, frame) : alignedPayload(frame, scratch);
   const fields: Omit<Chunk, 'type'> = {
     file,
     offset: frame.offset,
@@ -102,14 +97,23 @@ function toChunk(
     processId: envelope.processId,
     droppedRecords: envelope.droppedRecords,
     truncated: envelope.truncated || envelope.droppedRecords > 0,
-    payload: type && !deferred ? checked(type, payload) : payload,
+    payload: { count: 0, stride: type ? CHUNK_TYPES[type].layout.size : 0, bytes: NO_BYTES },
     ireeHeader: envelope.ireeHeader,
     restates: envelope.restates,
-    ...(deferred && { deferred }),
   };
-  return type
-    ? Object.assign(fields, { type })
-    : { ...fields, type: 'unknown', typeId: envelope.type };
+  if (!type) {
+    const payload = alignedPayload(frame, scratch);
+    return { ...fields, payload, type: 'unknown', typeId: envelope.type };
+  }
+  const chunk: Chunk = Object.assign(fields, { type });
+  const { timeBounds, codec, count, stride } = envelope;
+  const usual = codec === Codec.Columns && count > 0 && stride === chunk.payload.stride;
+  if (usual && timeBounds && skips?.(chunk, timeBounds)) chunk.skippedRecords = count;
+  else if (usual && type === defer) {
+    chunk.payload = deferredPayload(type, frame);
+    chunk.deferred = true;
+  } else chunk.payload = checked(type, alignedPayload(frame, scratch));
+  return chunk;
 }
 
 /** Problems that belong to no session record the damage in the files that this one was made from. */
@@ -130,8 +134,9 @@ function carriedDamage({ file, offset, payload }: Chunk | UnknownChunk): Damage[
 async function* readHalprof(
   file: string,
   window: ByteWindow,
-  { types, defer }: ReadOptions,
+  options: ReadOptions,
 ): AsyncGenerator<CaptureItem, void> {
+  const { types } = options;
   const ids = types && new Set([...types].map((type) => CHUNK_TYPES[type].id));
   const wanted = (id: number): boolean => !ids || ids.has(id);
   const ahead = types ? undefined : await ChecksumsAhead.start(window.input);
@@ -146,7 +151,7 @@ async function* readHalprof(
       if (!wanted(frame.envelope.type)) continue;
       let chunk;
       try {
-        chunk = toChunk(file, frame, scratch, defer);
+        chunk = toChunk(file, frame, scratch, options);
       } catch (error) {
         if (!(error instanceof HalprofError) || error.code === 'RESOURCE_EXHAUSTED') throw error;
         const cause = `a chunk cannot be decoded (${error.message})`;

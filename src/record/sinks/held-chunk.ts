@@ -12,7 +12,7 @@ function decompress(stored: Uint8Array): Uint8Array {
   const { count, stride, payloadOffset, payloadLength } = envelope;
   const packed = stored.subarray(payloadOffset, payloadOffset + payloadLength);
   const bytes = decompressPayload(envelope, packed, (length) => new Uint8Array(length));
-  const fields = { ...envelope, codec: Codec.None, decodedLength: 0 };
+  const fields = { ...envelope, codec: Codec.None, decodedLength: 0, timeBounds: undefined };
   return encodeChunk(fields, { count, stride, bytes });
 }
 

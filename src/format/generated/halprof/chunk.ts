@@ -158,8 +158,21 @@ restates():bigint {
   return offset ? this.bb!.readUint64(this.bb_pos + offset) : BigInt('0');
 }
 
+/**
+ * Since 1.1, and optional. When its dispatches or calls were: see docs/file-format.md.
+ */
+timeBounds(index: number):bigint|null {
+  const offset = this.bb!.__offset(this.bb_pos, 32);
+  return offset ? this.bb!.readUint64(this.bb!.__vector(this.bb_pos + offset) + index * 8) : BigInt(0);
+}
+
+timeBoundsLength():number {
+  const offset = this.bb!.__offset(this.bb_pos, 32);
+  return offset ? this.bb!.__vector_len(this.bb_pos + offset) : 0;
+}
+
 static startChunk(builder:flatbuffers.Builder) {
-  builder.startObject(14);
+  builder.startObject(15);
 }
 
 static addType(builder:flatbuffers.Builder, type:number) {
@@ -242,6 +255,22 @@ static addRestates(builder:flatbuffers.Builder, restates:bigint) {
   builder.addFieldInt64(13, restates, BigInt('0'));
 }
 
+static addTimeBounds(builder:flatbuffers.Builder, timeBoundsOffset:flatbuffers.Offset) {
+  builder.addFieldOffset(14, timeBoundsOffset, 0);
+}
+
+static createTimeBoundsVector(builder:flatbuffers.Builder, data:bigint[]):flatbuffers.Offset {
+  builder.startVector(8, data.length, 8);
+  for (let i = data.length - 1; i >= 0; i--) {
+    builder.addInt64(data[i]!);
+  }
+  return builder.endVector();
+}
+
+static startTimeBoundsVector(builder:flatbuffers.Builder, numElems:number) {
+  builder.startVector(8, numElems, 8);
+}
+
 static endChunk(builder:flatbuffers.Builder):flatbuffers.Offset {
   const offset = builder.endObject();
   return offset;
@@ -255,7 +284,7 @@ static finishSizePrefixedChunkBuffer(builder:flatbuffers.Builder, offset:flatbuf
   builder.finish(offset, 'HPCK', true);
 }
 
-static createChunk(builder:flatbuffers.Builder, type:number, codec:Codec, sessionId:bigint, sessionKey:bigint, sequence:bigint, processId:number, droppedRecords:bigint, truncated:boolean, recordCount:number, recordStride:number, payloadOffset:flatbuffers.Offset, decodedLength:number, ireeHeaderOffset:flatbuffers.Offset, restates:bigint):flatbuffers.Offset {
+static createChunk(builder:flatbuffers.Builder, type:number, codec:Codec, sessionId:bigint, sessionKey:bigint, sequence:bigint, processId:number, droppedRecords:bigint, truncated:boolean, recordCount:number, recordStride:number, payloadOffset:flatbuffers.Offset, decodedLength:number, ireeHeaderOffset:flatbuffers.Offset, restates:bigint, timeBoundsOffset:flatbuffers.Offset):flatbuffers.Offset {
   Chunk.startChunk(builder);
   Chunk.addType(builder, type);
   Chunk.addCodec(builder, codec);
@@ -271,6 +300,7 @@ static createChunk(builder:flatbuffers.Builder, type:number, codec:Codec, sessio
   Chunk.addDecodedLength(builder, decodedLength);
   Chunk.addIreeHeader(builder, ireeHeaderOffset);
   Chunk.addRestates(builder, restates);
+  Chunk.addTimeBounds(builder, timeBoundsOffset);
   return Chunk.endChunk(builder);
 }
 }
