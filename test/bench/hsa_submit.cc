@@ -3,6 +3,7 @@
 //   mode=submit   CPU time to submit, while a barrier holds the device back
 //   mode=wait     wall time to launch a 30 µs kernel and wait for it
 //   mode=idle     submits once, prints, and sleeps until its input ends
+//   mode=flood    submits `dispatches` empty kernels as fast as the device takes them
 //   batches=N     of 1,000 submits each; a profiler needs a few hundred
 //   stay=1        sleeps until its input ends, as mode=idle does
 #include <time.h>
@@ -51,6 +52,12 @@ int main(int argc, char** argv) {
   const std::string mode = args.Text("mode", "submit");
   const Gpu gpu = StartHsa(args.code_object())[0];
   hsa_queue_t* queue = gpu.NewQueue(4096);
+  if (mode == "flood") {
+    const Packet empty = Dispatch(gpu.Find("timed_wait"), Kernargs({0}));
+    for (uint64_t left = args.Number("dispatches", 12); left > 0; --left) Submit(queue, empty);
+    Finish(queue);
+    return 0;
+  }
   const bool wait = mode == "wait";
   const Packet packet = Dispatch(gpu.Find("timed_wait"), Kernargs({wait ? 30'000u : 100u}),
                                  wait ? NewSignal() : hsa_signal_t{});

@@ -10,6 +10,7 @@ const ALL = [
   'hsa',
   'hip',
   'counters',
+  'record',
   'drain',
   'summary',
   'import',

@@ -1,0 +1,121 @@
+// What `halprof record` adds to a whole run, with its defaults, on ROCm 7.2 and the virtual GPU:
+// node test/bench/record.js [cpu] [memory] [long] [drops] [bytes]
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { compressChunkSync } from '../../dist/format/chunk-compression.js';
+import { encodeChunk } from '../../dist/format/chunk-encoder.js';
+import { llamaCpp, tinyModel } from '../support/llama.js';
+import { seededRandom } from '../support/random.js';
+import { HALPROF, summaryOf, withCapture } from '../support/reading.js';
+import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
+import { scratchPath } from '../support/scratch.js';
+import { figure, interleaved, median, report } from './report.js';
+import { wholeRun } from './whole-run.js';
+
+const env = { ...virtualGpu({ log: false }).env, NODE_EXTRA_CA_CERTS: undefined };
+const program = rocm('7.2').program(`${import.meta.dirname}/hsa_submit.cc`);
+const flood = (dispatches) => [program, codeObject(), 'mode=flood', `dispatches=${dispatches}`];
+const file = scratchPath();
+const recording = (command) => {
+  fs.rmSync(file, { force: true });
+  return [HALPROF, 'record', '-o', file, '--', ...command];
+};
+
+const PEERS = {
+  rocprofv3: () => ['rocprofv3', '--kernel-trace', '-d', scratchPath('rocprofv3'), '--'],
+  'rocm-trace-lite': () => ['rtl', 'trace', '--mode', 'full', '-o', scratchPath('rtl.db'), '--'],
+};
+const peers = Object.entries(PEERS).filter(([name, words]) => {
+  const installed = spawnSync(words()[0], ['--help']).status === 0;
+  if (!installed) console.log(`${name} is not installed, so it was not compared`);
+  return installed;
+});
+
+/** For halprof and each peer, the median of what it adds to `key`. */
+async function added(key, dispatches, rounds, rivals = peers) {
+  const measure = (words) => async () => (await wholeRun(words(flood(dispatches)), env))[key];
+  const { plain, ...tools } = await interleaved(rounds, {
+    plain: measure((command) => command),
+    halprof: measure(recording),
+    ...Object.fromEntries(rivals.map(([name, words]) => [name, measure((c) => [...words(), ...c])])),
+  });
+  return Object.fromEntries(Object.entries(tools).map(([name, value]) => [name, value - plain]));
+}
+
+const ofPeers = (values, unit) =>
+  peers.map(([name]) => `${name} adds ${figure(values[name])}${unit}`);
+
+/** The virtual GPU's kernels last exactly as long every time, which no real one's do. */
+function withJitter({ count, stride, bytes }, random) {
+  const ticks = new BigUint64Array(new Uint8Array(bytes).buffer);
+  for (let at = 0; at < (count * stride) / 8; at += stride / 8) {
+    const duration = Number(ticks[at + 1] - ticks[at]);
+    ticks[at] += BigInt(Math.round(0.4 * duration * (2 * random() - 1)));
+    ticks[at + 1] = ticks[at] + BigInt(Math.round(duration * (0.6 + 0.8 * random())));
+  }
+  return { count, stride, bytes: new Uint8Array(ticks.buffer) };
+}
+
+const ROWS = {
+  async cpu() {
+    const bare = [];
+    const empty = scratchPath('empty.mjs');
+    fs.writeFileSync(empty, '');
+    while (bare.length < 15) bare.push((await wholeRun([process.execPath, empty], env)).cpuSeconds);
+    const seconds = await added('cpuSeconds', 12, 15);
+    const own = `${figure(seconds.halprof)} s against ${figure(median(bare))}`;
+    const detail = [own, ...ofPeers(seconds, ' s')].join('; ');
+    const ratio = seconds.halprof / median(bare);
+    report('CPU added to 12 dispatches', ratio, '× a bare Node start', { atMost: 3 }, detail);
+  },
+
+  async memory() {
+    const peak = await added('peakMiB', 50_000, 5);
+    const detail = ofPeers(peak, ' MiB').join('; ');
+    report('Peak memory added, 50,000 kernels', peak.halprof, ' MiB', { atMost: 65 }, detail);
+  },
+
+  async long() {
+    const { halprof } = await added('peakMiB', 10_000_000, 1, []);
+    const detail = `${(await summaryOf(file)).dispatches.dropped} dropped`;
+    report('Peak memory added, 10 million kernels', halprof, ' MiB', { atMost: 90 }, detail);
+  },
+
+  async drops() {
+    let incomplete = 0;
+    for (let run = 0; run < 20; run++) {
+      await wholeRun(recording(flood(1_000_000)), env);
+      incomplete += Number(!(await summaryOf(file, { toNs: 1 })).complete);
+    }
+    report('A million empty kernels, flat out', incomplete, ' of 20 runs lost any', { atMost: 0 });
+  },
+
+  async bytes() {
+    const bench = ['-m', tinyModel(), '-p', '256', '-n', '1024', '-r', '1', '-t', '1'];
+    await wholeRun(recording(llamaCpp().command('llama-bench', ...bench)), env);
+    const random = seededRandom(1);
+    const byType = {};
+    let dispatches = 0;
+    await withCapture(file, async ({ source }) => {
+      for await (const { payload, ...fields } of source.read()) {
+        const timed = fields.type === 'dispatch-events';
+        const chunk = encodeChunk(fields, timed ? withJitter(payload, random) : payload);
+        byType[fields.type] = (byType[fields.type] ?? 0) + compressChunkSync(chunk).length;
+        if (timed) dispatches += payload.count;
+      }
+    });
+    const shares = Object.entries(byType).sort(([, a], [, b]) => b - a);
+    const largest = shares.slice(0, 5).map(([type, n]) => `${figure(n / dispatches)} in ${type}`);
+    report(
+      `llama.cpp with 40% jitter, ${figure(dispatches)} dispatches`,
+      shares.reduce((sum, [, bytes]) => sum + bytes, 0) / dispatches,
+      ' bytes a dispatch',
+      { atMost: 12 },
+      largest.join(', '),
+    );
+  },
+};
+
+console.log('On a virtual GPU: these are host-side costs only.');
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS))
+  await ROWS[name]();
