@@ -146,15 +146,17 @@ napi_value Settle(Call* call, BackendHandle* handle, Collector::SettleOptions op
 }
 
 // The batch is copied to after `headroom` zero bytes, in which JavaScript builds the chunk's
-// header.
-napi_value Take(Call* call, Collector* collector, size_t headroom) {
+// header. It goes into `spare` if it nearly fills that, and otherwise into a new buffer.
+napi_value Take(Call* call, Collector* collector, size_t headroom, Bytes spare) {
   napi_value result = nullptr;
   collector->Take([&](const Batch& batch) {
     const size_t record_bytes = size_t{batch.count} * ShapeOf(batch.type).size;
     const size_t length = record_bytes + batch.heap.size();
-    void* memory = nullptr;
+    const size_t size = headroom + ((length + 7) & ~size_t{7});
+    const bool fits = size <= spare.size && size >= spare.size / 4 * 3;
+    void* memory = fits ? spare.data : nullptr;
     const napi_value buffer =
-        call->Get(napi_create_buffer, headroom + ((length + 7) & ~size_t{7}), &memory);
+        fits ? call->Get(napi_get_undefined) : call->Get(napi_create_buffer, size, &memory);
     if (!memory) return;
     auto* payload = static_cast<uint8_t*>(std::memset(memory, 0, headroom)) + headroom;
     if (record_bytes) std::memcpy(payload, batch.records.data(), record_bytes);

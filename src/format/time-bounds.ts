@@ -1,6 +1,5 @@
 // A compressed chunk's `time_bounds`, by which a reader can leave it undecoded when it wants other
 // times. docs/file-format.md specifies them.
-import { ensure } from '../base/maps.js';
 import { CALL_KIND, CHUNK_TYPES } from './generated/layouts.js';
 import { ApiCallWord as Call, CallFlag, DispatchEventWord as Dispatch } from './generated/words.js';
 import type { Payload } from './record-codec.js';
@@ -13,6 +12,8 @@ const MAX_NUMBERS = 1024;
 /** Of ticks and of nanoseconds. Doubles compare such spans far more finely than a reader needs. */
 const MAX_SPAN = 2 ** 44;
 
+type Words = ReturnType<typeof wordsOf>;
+
 /** One device's dispatches in a chunk. */
 export interface DispatchBounds {
   device: number;
@@ -24,76 +25,91 @@ export interface DispatchBounds {
   firstSubmitNs: bigint;
 }
 
-/** A dispatch, by its end and its submit time. `at` is its first word. */
-interface Point {
-  at: number;
-  x: number;
-  y: number;
-}
+/** Of the chunk in hand, by row: each dispatch's end and submit time, from its device's first. */
+let [xs, ys] = [new Float64Array(0), new Float64Array(0)];
 
-/** The corners of the points' upper convex hull that lie between two of its corners. */
-function cornersBetween(left: Point, right: Point, points: Point[]): Point[] {
-  const [width, rise] = [right.x - left.x, right.y - left.y];
-  const above: Point[] = [];
-  let top: Point | undefined;
+/** The corners of the rows' upper convex hull that lie between two of its corners. */
+function cornersBetween(left: number, right: number, rows: number[]): number[] {
+  const [x, y] = [xs[left], ys[left]];
+  const [width, rise] = [xs[right] - x, ys[right] - y];
+  const above: number[] = [];
+  let top = -1;
   let greatest = 0;
-  for (const point of points) {
-    const height = (point.y - left.y) * width - (point.x - left.x) * rise;
+  for (let i = 0; i < rows.length; i++) {
+    const height = (ys[rows[i]] - y) * width - (xs[rows[i]] - x) * rise;
     if (height <= 0) continue;
-    above.push(point);
+    above.push(rows[i]);
     if (height <= greatest) continue;
-    top = point;
+    top = rows[i];
     greatest = height;
   }
-  if (!top) return [];
+  if (top < 0) return [];
   return [...cornersBetween(left, top, above), top, ...cornersBetween(top, right, above)];
 }
 
-function upperHull(points: Point[]): Point[] {
-  if (points.length < 2) return points;
-  const left = points.reduce((a, b) => (b.x < a.x || (b.x === a.x && b.y > a.y) ? b : a));
-  const right = points.reduce((a, b) => (b.x > a.x || (b.x === a.x && b.y > a.y) ? b : a));
-  return [left, ...cornersBetween(left, right, points), right];
-}
-
-/** The first words of the records that start first and end last, and those with a submit time. */
-interface Extremes {
+/** One device's rows that start first and end last, and those that have a submit time. */
+interface Rows {
   first: number;
   last: number;
-  submitted: Point[];
+  submitted: number[];
+}
+
+/** Nothing, if the chunk has a dispatch that is invalid by itself. */
+function rowsByDevice({ words, step, end }: Words): Map<number, Rows> | undefined {
+  const devices = new Map<number, Rows>();
+  let own: Rows | undefined;
+  for (let at = 0, row = 0; at < end; at += step, row++) {
+    const start = at + Dispatch.startTick;
+    const submit = at + Dispatch.submitTimeNs;
+    if (words[at + Dispatch.source] >>> 16 !== 0 || isZero(words, start)) return undefined;
+    if (difference(words, start, at + Dispatch.endTick) < 0) return undefined;
+    const device = words[at + Dispatch.device];
+    if (!own || device !== words[own.first * step + Dispatch.device]) {
+      own = devices.get(device);
+      if (!own) devices.set(device, (own = { first: row, last: row, submitted: [] }));
+    }
+    if (difference(words, own.first * step + Dispatch.startTick, start) < 0) own.first = row;
+    if (difference(words, own.last * step + Dispatch.endTick, at + Dispatch.endTick) > 0)
+      own.last = row;
+    if (isZero(words, submit)) continue;
+    own.submitted.push(row);
+    const origin = own.submitted[0] * step;
+    xs[row] = difference(words, origin + Dispatch.endTick, at + Dispatch.endTick);
+    ys[row] = nsBetween(words, origin + Dispatch.submitTimeNs, submit);
+    if (Math.abs(xs[row]) + Math.abs(ys[row]) > MAX_SPAN) return undefined;
+  }
+  return devices;
+}
+
+/** The row that was submitted first, and the corners of the upper hull. `rows` is not empty. */
+function outlineOf(rows: number[]): { soonest: number; corners: number[] } {
+  let [soonest, left, right] = [rows[0], rows[0], rows[0]];
+  for (let i = 1; i < rows.length; i++) {
+    const row = rows[i];
+    if (ys[row] < ys[soonest]) soonest = row;
+    if (xs[row] < xs[left] || (xs[row] === xs[left] && ys[row] > ys[left])) left = row;
+    if (xs[row] > xs[right] || (xs[row] === xs[right] && ys[row] > ys[right])) right = row;
+  }
+  return { soonest, corners: [left, ...cornersBetween(left, right, rows), right] };
 }
 
 function ofDispatches(payload: Payload): bigint[] {
-  const { words, step, end } = wordsOf(payload);
-  const [startTick, endTick] = [+Dispatch.startTick, +Dispatch.endTick];
-  const submitTimeNs = +Dispatch.submitTimeNs;
-  const devices = new Map<number, Extremes>();
-  let own: Extremes | undefined;
-  for (let at = 0; at < end; at += step) {
-    const flawed = words[at + Dispatch.source] >>> 16 !== 0 || isZero(words, at + startTick);
-    if (flawed || difference(words, at + startTick, at + endTick) < 0) return [];
-    const device = words[at + Dispatch.device];
-    if (!own || device !== words[own.first + Dispatch.device])
-      own = ensure(devices, device, () => ({ first: at, last: at, submitted: [] }));
-    if (difference(words, own.first + startTick, at + startTick) < 0) own.first = at;
-    if (difference(words, own.last + endTick, at + endTick) > 0) own.last = at;
-    if (isZero(words, at + submitTimeNs)) continue;
-    const origin = own.submitted.length > 0 ? own.submitted[0].at : at;
-    const x = difference(words, origin + endTick, at + endTick);
-    const y = nsBetween(words, origin + submitTimeNs, at + submitTimeNs);
-    if (Math.abs(x) + Math.abs(y) > MAX_SPAN) return [];
-    own.submitted.push({ at, x, y });
-  }
-  return [...devices].flatMap(([device, { first, last, submitted }]) => {
-    const soonest = submitted.length > 0 && submitted.reduce((a, b) => (b.y < a.y ? b : a));
-    const corners = upperHull(submitted);
+  if (xs.length < payload.count) [xs, ys] = [0, 1].map(() => new Float64Array(2 * payload.count));
+  const records = wordsOf(payload);
+  const field = (row: number, word: Dispatch): bigint =>
+    unsignedAt(records.words, row * records.step + word);
+  return [...(rowsByDevice(records) ?? [])].flatMap(([device, { first, last, submitted }]) => {
+    const { soonest, corners = [] } = submitted.length > 0 ? outlineOf(submitted) : {};
     return [
       BigInt(device),
-      unsignedAt(words, first + startTick),
-      unsignedAt(words, last + endTick),
-      soonest ? unsignedAt(words, soonest.at + submitTimeNs) : 0n,
+      field(first, Dispatch.startTick),
+      field(last, Dispatch.endTick),
+      soonest === undefined ? 0n : field(soonest, Dispatch.submitTimeNs),
       BigInt(corners.length),
-      ...corners.flatMap(({ at }) => [endTick, submitTimeNs].map((w) => unsignedAt(words, at + w))),
+      ...corners.flatMap((row) => [
+        field(row, Dispatch.endTick),
+        field(row, Dispatch.submitTimeNs),
+      ]),
     ];
   });
 }
@@ -119,6 +135,7 @@ const BOUNDED = [
 
 /** Nothing, where a chunk of this type number has none or must always be read. */
 export function timeBoundsOf(type: number, payload: Payload): BigUint64Array | undefined {
+  if (payload.count < 2 * MIN_RECORDS_PER_NUMBER) return undefined;
   const found = BOUNDED.find(([{ id, layout }]) => id === type && layout.size === payload.stride);
   const numbers = found?.[1](payload) ?? [];
   const most = Math.min(MAX_NUMBERS, payload.count / MIN_RECORDS_PER_NUMBER);

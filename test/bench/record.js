@@ -37,7 +37,9 @@ async function added(key, dispatches, rounds, rivals = peers) {
   const { plain, ...tools } = await interleaved(rounds, {
     plain: measure((command) => command),
     halprof: measure(recording),
-    ...Object.fromEntries(rivals.map(([name, words]) => [name, measure((c) => [...words(), ...c])])),
+    ...Object.fromEntries(
+      rivals.map(([name, words]) => [name, measure((c) => [...words(), ...c])]),
+    ),
   });
   return Object.fromEntries(Object.entries(tools).map(([name, value]) => [name, value - plain]));
 }

@@ -54,7 +54,8 @@ export interface Batch {
   filtered: number;
   /** The payload's length in bytes. In `buffer` it follows the headroom that `take` was given. */
   length: number;
-  buffer: Buffer;
+  /** Missing if the batch went into the spare buffer. */
+  buffer?: Buffer;
 }
 
 /** What a thread must know of a session in order to record into it. */
@@ -111,7 +112,7 @@ export interface Backend {
   settleSync(harvestMs: number, runningMs: number, last: boolean): void;
   /** Marks the end of what this flush writes. `take` then gives the batches before the mark. */
   cut(): SourceReport[];
-  take(headroom: number): Batch | undefined;
+  take(headroom: number, spare: Buffer): Batch | undefined;
   end(): void;
   /** Whether the backlog is large enough to be flushed early. */
   underPressure(): boolean;

@@ -35,6 +35,10 @@ export class DeferredFile implements Sink {
     await this.#afterCatchingUp((sink) => sink.write(chunk));
   }
 
+  isDoneWith(chunk: SinkChunk): boolean {
+    return !this.#unwritten.includes(chunk) && Boolean(this.#sink?.isDoneWith?.(chunk));
+  }
+
   end(info: EndInfo): Promise<unknown> {
     return this.#afterCatchingUp((sink) => sink.end(info));
   }

@@ -18,6 +18,13 @@ import { producerProblems } from './producer-problems.js';
 import { ProducerState, type Surroundings } from './producer-state.js';
 import { StackNames } from './stack-names.js';
 
+/** That of the backlog's largest batches, which are nearly all of a busy session's. */
+const SPARE_BYTES = CHUNK_HEADROOM_BYTES + (1 << 20);
+
+interface TakenBatch extends Batch, Pick<PendingChunk, 'recycle'> {
+  buffer: Buffer;
+}
+
 /** Whether records of this type can have come only from a user of the C API. */
 function showsApiUse(type: ChunkType, report: SourceReport | undefined): boolean {
   if (type === 'range-events') return !report?.usesRoctx;
@@ -44,6 +51,8 @@ export class BacklogReader {
   readonly #sources = new Map<number, ProducerState>();
   readonly #stackNames = new StackNames();
   readonly #writtenDevices = new Set<DeviceRecord>();
+  /** Fresh buffers cost page faults and collections, and wait long to be freed (test/bench/record.js). */
+  readonly #spares: Buffer[] = [];
 
   constructor(around: Surroundings, problems: ProblemLog) {
     this.#around = around;
@@ -65,17 +74,26 @@ export class BacklogReader {
     }
     yield* this.#metadata(reports);
     const reportOf = new Map(reports.map((report) => [report.source, report]));
-    let batch = backend.take(CHUNK_HEADROOM_BYTES);
-    for (; batch && batch.source !== SAMPLER_SOURCE; batch = backend.take(CHUNK_HEADROOM_BYTES)) {
+    let batch = this.#take();
+    for (; batch && batch.source !== SAMPLER_SOURCE; batch = this.#take()) {
       yield* this.#events(batch, reportOf.get(batch.source));
     }
     for (const report of reports) yield* this.#conclude(report, last);
     yield* extra();
     for (const problem of excuses.read()) this.#problems.report(problem);
     yield* this.#problems.chunks();
-    for (; batch; batch = backend.take(CHUNK_HEADROOM_BYTES))
-      yield* this.#events(batch, reportOf.get(batch.source));
+    for (; batch; batch = this.#take()) yield* this.#events(batch, reportOf.get(batch.source));
     for (const report of reports) if (report.gone) yield* this.#forget(report);
+  }
+
+  #take(): TakenBatch | undefined {
+    const spares = this.#spares;
+    const spare = spares.pop() ?? Buffer.allocUnsafeSlow(SPARE_BYTES);
+    const batch = this.#around.backend.take(CHUNK_HEADROOM_BYTES, spare);
+    if (batch && !batch.buffer)
+      return { ...batch, buffer: spare, recycle: () => void spares.push(spare) };
+    spares.push(spare);
+    return batch as TakenBatch | undefined;
   }
 
   /** Yields the process's last chunk, which lets a sink forget it too. */
@@ -137,7 +155,7 @@ export class BacklogReader {
     }
   }
 
-  *#events(batch: Batch, report: SourceReport | undefined): Generator<PendingChunk> {
+  *#events(batch: TakenBatch, report: SourceReport | undefined): Generator<PendingChunk> {
     const type = CHUNK_TYPE_OF_ID.get(batch.type);
     const source = this.#sources.get(batch.source);
     if (!type) return;
@@ -170,7 +188,7 @@ export class BacklogReader {
       ? []
       : [...launchAccounts(type, processId, payload, { dropped, filtered }, this.#problems)];
     if (payload.count > 0 || dropped > 0)
-      yield { type, processId, payload, dropped, inPlace: true };
+      yield { type, processId, payload, dropped, inPlace: true, recycle: batch.recycle };
     if (type === 'dispatch-events') yield* filteredCount(processId, filtered);
     yield* launches;
   }

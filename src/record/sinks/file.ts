@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { compressChunk, compressChunkSync } from '../../format/chunk-compression.js';
+import type { ChunkType } from '../../format/generated/records.js';
 import { precondition, invalid } from '../../base/errors.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from './sink.js';
 import { checkOptions } from '../../options/check.js';
@@ -33,6 +34,14 @@ const CLOSING_BYTES = 256;
  * dispatches may land in the next file and cite them.
  */
 const HISTORY_BYTES = 16 << 20;
+/** The plentiful records, which no later file restates. */
+const NOT_IN_HISTORY = new Set<ChunkType>([
+  'dispatch-events',
+  'queue-events',
+  'queue-device-events',
+  'host-execution-events',
+  'api-calls',
+]);
 
 export class FileSink implements Sink {
   readonly #path: string;
@@ -94,6 +103,11 @@ export class FileSink implements Sink {
     const plan = this.#plan(chunk, bytes);
     plan.file.appendSync(plan.bytes);
     this.#wrote(chunk);
+  }
+
+  isDoneWith({ type }: SinkChunk): boolean {
+    // Whoever has replaced `write` may be keeping chunks.
+    return NOT_IN_HISTORY.has(type) && this.write === FileSink.prototype.write;
   }
 
   end(info: EndInfo): Promise<void> | void {
