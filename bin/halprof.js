@@ -9,6 +9,11 @@
 )"
 exec node "$0" "$@"
 */;
-import { main } from '../dist/cli/main.js';
+const args = process.argv.slice(2);
+const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
+const { main } =
+  args[0] === 'record'
+    ? require('../dist/cli/record-bundle.cjs')
+    : await import('../dist/cli/main.js');
 
-process.exitCode = await main(process.argv.slice(2));
+process.exitCode = await main(args);

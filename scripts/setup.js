@@ -1,4 +1,4 @@
-// Brings a checkout up to date: dependencies, and the native, WebAssembly and TypeScript builds.
+// Brings a checkout up to date: dependencies, the native build and the TypeScript build.
 import fs from 'node:fs';
 import path from 'node:path';
 import { root, run } from './tools.js';
@@ -31,5 +31,4 @@ if (process.platform === 'linux') {
   }
   step('Compiling C++', 'npx', ['node-gyp', 'build', '--jobs', 'max']);
 }
-step('Compiling WebAssembly', process.execPath, ['scripts/wasm.js']);
-step('Compiling TypeScript', 'npx', ['tsc']);
+step('Compiling TypeScript', process.execPath, ['scripts/compile.js']);

@@ -1,2 +1,2 @@
-/** wasm/columns.ts, compiled by scripts/wasm.js. It is text, so that any bundler carries it along. */
+/** wasm/columns.ts, compiled by scripts/compile.js. It is text, so that any bundler carries it along. */
 export declare const WASM_BASE64: string;

@@ -1,4 +1,4 @@
-// The loops of the `Columns` codec, in AssemblyScript. scripts/wasm.js compiles them to WebAssembly,
+// The loops of the `Columns` codec, in AssemblyScript. scripts/compile.js compiles them to WebAssembly,
 // and ../column-memory.ts lays out their memory. Loops take four or sixteen rows at a time, and so
 // run a little past the last row; each column has room for that. The word before a column is zero,
 // and stands for the row before the first. test/bench/summary.js and size.js protect this.
