@@ -24,6 +24,9 @@ interface Row {
   durations: Histogram;
 }
 
+/** Scratch for the durations of one function's calls in a row, as launches are. */
+const run = new Float64Array(1024);
+
 export class Calls implements Pass {
   readonly types = ['api-calls'] as const;
   private readonly rows = new Map<string, Row>();
@@ -33,18 +36,28 @@ export class Calls implements Pass {
   add({ chunk, process }: Step): void {
     const { selector, ranges } = this.timeline;
     const { words, step, end } = wordsOf(chunk.payload);
+    const { origin } = process.session;
     const byId = new Map<number, Row>();
+    let row: Row | undefined;
+    let [nameId, waiting] = [-1, 0];
     for (let at = 0; at < end; at += step) {
-      const startNs = nsSince(words, at + Word.startNs, process.session.origin);
-      if (!selector.hasTime(startNs)) continue;
-      if (selector.byRange && !ranges.at(process, words, at + Word.rangeId, startNs)?.selected)
-        continue;
-      const nameId = words[at + Word.nameId];
-      let row = byId.get(nameId);
-      if (!row) byId.set(nameId, (row = this.rowOf(process.callSites.callName(nameId))));
-      row.durations.add(Math.max(0, difference(words, at + Word.startNs, at + Word.endNs)));
+      if (selector.narrow) {
+        const startNs = nsSince(words, at + Word.startNs, origin);
+        if (!selector.hasTime(startNs)) continue;
+        if (selector.byRange && !ranges.at(process, words, at + Word.rangeId, startNs)?.selected)
+          continue;
+      }
+      if (!row || words[at + Word.nameId] !== nameId || waiting === run.length) {
+        row?.durations.addAll(run, waiting);
+        waiting = 0;
+        nameId = words[at + Word.nameId];
+        row = byId.get(nameId);
+        if (!row) byId.set(nameId, (row = this.rowOf(process.callSites.callName(nameId))));
+      }
+      run[waiting++] = Math.max(0, difference(words, at + Word.startNs, at + Word.endNs));
       if (words[at + Word.result] !== 0) row.failed++;
     }
+    row?.durations.addAll(run, waiting);
   }
 
   merge(later: this): void {

@@ -5,7 +5,7 @@ import type { DevicePlace } from './by-device.js';
 import type { Analysis } from './pass.js';
 import { ByLane } from './time-order/by-lane.js';
 import type { Stretch, Sweep } from './time-order/time-order.js';
-import { WorkKind } from './time-order/work.js';
+import { WorkKind, type Work } from './time-order/work.js';
 
 /** Each time is a union of intervals, so work that overlaps counts once. */
 export interface OverlapSummary extends DevicePlace {
@@ -37,15 +37,15 @@ interface Lane {
   startNs: number;
   unions: Float64Array;
   /** When warm-up ended, and the unions as they were then. */
-  steady?: { startNs: number; unions: Float64Array };
+  steady: { startNs: number; unions: Float64Array } | undefined;
 }
 
-/** Intervals come in order of their starts. */
-function unite(unions: Float64Array, at: Union, startNs: number, endNs: number): void {
+/** Takes row `i` of the work. Rows come in order of their starts. */
+function unite(unions: Float64Array, at: Union, { startNs, endNs }: Work, i: number): void {
   const reachNs = unions[at + 1];
-  if (endNs <= reachNs) return;
-  unions[at] += endNs - (startNs > reachNs ? startNs : reachNs);
-  unions[at + 1] = endNs;
+  if (endNs[i] <= reachNs) return;
+  unions[at] += endNs[i] - (startNs[i] > reachNs ? startNs[i] : reachNs);
+  unions[at + 1] = endNs[i];
 }
 
 /** What a lane did from `startNs` on, when its unions were `before`. */
@@ -77,24 +77,25 @@ export class Overlap implements Sweep {
   ) {
     this.lanes = new ByLane(scopes, (identity, source) => {
       const unions = Float64Array.from({ length: 10 }, (_, at) => (at % 2 ? -Infinity : 0));
-      return { identity, source, startNs: Infinity, unions };
+      return { identity, source, startNs: Infinity, unions, steady: undefined };
     });
   }
 
-  take({ held, order }: Stretch): void {
-    const { startNs, endNs, kind, queue } = held.work;
+  take({ held: { work }, order }: Stretch): void {
+    const { startNs, kind, queue } = work;
     for (let at = 0; at < order.length; at++) {
       const i = order[at];
       const lane = this.lanes.ofQueue(queue[i]);
+      const { unions } = lane;
       if (startNs[i] < lane.startNs) lane.startNs = startNs[i];
       if (!lane.steady && !(startNs[i] < this.steadyFromNs(this.scopes.queues[queue[i]].process)))
-        lane.steady = { startNs: startNs[i], unions: lane.unions.slice() };
-      unite(lane.unions, Union.All, startNs[i], endNs[i]);
-      if (kind[i] >= +WorkKind.CopyKernel) unite(lane.unions, Union.Copy, startNs[i], endNs[i]);
+        lane.steady = { startNs: startNs[i], unions: unions.slice() };
+      unite(unions, Union.All, work, i);
+      if (kind[i] >= +WorkKind.CopyKernel) unite(unions, Union.Copy, work, i);
       else {
         const own = kind[i] === +WorkKind.Compute ? Union.Compute : Union.Communication;
-        unite(lane.unions, own, startNs[i], endNs[i]);
-        unite(lane.unions, Union.ComputeOrCommunication, startNs[i], endNs[i]);
+        unite(unions, own, work, i);
+        unite(unions, Union.ComputeOrCommunication, work, i);
       }
     }
   }

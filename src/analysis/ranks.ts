@@ -32,6 +32,7 @@ export class Ranks implements Sweep {
   constructor(private readonly scopes: Scopes) {}
 
   take({ held, order }: Stretch): void {
+    if (this.scopes.queues.every(({ process }) => process.rank === null)) return;
     const { startNs, endNs, kind, queue } = held.work;
     for (let at = 0; at < order.length; at++) {
       const i = order[at];

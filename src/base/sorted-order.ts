@@ -3,6 +3,9 @@
 
 const RUN = 16;
 
+/** Shared by all sorts, which never overlap. */
+let spare = new Int32Array(0);
+
 /** The first place from `low` to `high` whose key is above `key`. */
 function placeAfter(
   keys: Float64Array,
@@ -33,7 +36,8 @@ function insertionSort(keys: Float64Array, order: Int32Array, from: number, to: 
 export function sortByKey(keys: Float64Array, order: Int32Array, count: number): void {
   for (let from = 0; from < count; from += RUN)
     insertionSort(keys, order, from, Math.min(count, from + RUN));
-  const left = new Int32Array(count);
+  if (spare.length < count) spare = new Int32Array(count);
+  const left = spare;
   for (let width = RUN; width < count; width *= 2) {
     for (let middle = width; middle < count; middle += 2 * width) {
       if (keys[order[middle - 1]] <= keys[order[middle]]) continue;

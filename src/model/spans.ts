@@ -93,6 +93,13 @@ export class Spans {
     if (timing > Timing.DurationOnly) this.durationNs[i] = NaN;
   }
 
+  allMapped(): boolean {
+    const { timing, count } = this;
+    let any = 0;
+    for (let i = 0; i < count; i++) any |= timing[i];
+    return any === +Timing.Mapped;
+  }
+
   /** Keeps the events for which `keep` is true, here or else in `into`, and returns them. */
   filter(keep: (i: number) => boolean, into: Spans = this): Spans {
     const { count } = this;

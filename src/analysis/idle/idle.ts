@@ -100,7 +100,8 @@ export class Idle implements Sweep {
       if (this.scopes.queues[queue[i]].process !== process) {
         ({ process } = this.scopes.queues[queue[i]]);
         launcher.host = held.host(process);
-        steadyFromNs = this.steadyFromNs(process);
+        // The `+` keeps V8 from boxing it on every turn.
+        steadyFromNs = +this.steadyFromNs(process);
       }
       // Without steps, warm-up lasts until the device's first kernel that is not a copy.
       const setsUp = Number.isNaN(steadyFromNs)

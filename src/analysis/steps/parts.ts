@@ -83,16 +83,21 @@ export class PartSums {
     if (owner === previous) return;
     this.owner = owner;
     if (!previous) return;
-    if (previous.parts.length >= previous.tidyAt) {
+    if (previous.parts.length > previous.tidyAt) {
       const { parts } = previous;
       for (let at = 0; at < parts.length; at += 2) this.add(parts[at], parts[at + 1]);
       previous.parts = [];
       previous.tidyAt = 4 * this.touchedCount + 64;
     }
-    for (let i = 0; i < this.touchedCount; i++) {
-      const part = this.touched[i];
-      previous.parts.push(part, this.times[part]);
-      this.times[part] = 0;
+    const { touched, touchedCount, times } = this;
+    const { parts } = previous;
+    // One growth, where pushing would copy the list several times.
+    let at = parts.length;
+    parts.length += 2 * touchedCount;
+    for (let i = 0; i < touchedCount; i++) {
+      parts[at++] = touched[i];
+      parts[at++] = times[touched[i]];
+      times[touched[i]] = 0;
     }
     this.touchedCount = 0;
   }

@@ -16,8 +16,15 @@ export class ByLane<T> {
   ofQueue(index: number): T {
     const queue = this.scopes.queues[index];
     const known = this.byQueue[index];
-    if (known?.queue === queue) return known.value;
-    const { identity } = queue.device;
+    return known?.queue === queue ? known.value : this.ofNewQueue(queue);
+  }
+
+  /** Apart, because a function with closures allocates on every call. */
+  private ofNewQueue(queue: Queue): T {
+    const {
+      index,
+      device: { identity },
+    } = queue;
     const bySource = ensure(this.values, identity, () => new Map<TimingSource, T>());
     const value = ensure(bySource, queue.source, () => this.make(identity, queue.source));
     while (this.byQueue.length < index) this.byQueue.push(undefined);

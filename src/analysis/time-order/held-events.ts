@@ -13,7 +13,7 @@ import { isZero, nsSince, wordsOf } from '../../format/words.js';
 import { CALLS_LEAD_NS } from '../../model/outside-window.js';
 import type { StepRange } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
-import { Timing, type Spans } from '../../model/spans.js';
+import { Spans, Timing } from '../../model/spans.js';
 import type { Step, TimelineView } from '../../model/timeline.js';
 import { ANY_THREAD, stepKey } from '../steps/step-lookup.js';
 import { CallRow, Effect, Host, RANGE_LABEL } from './host.js';
@@ -23,8 +23,7 @@ import { GRAPH_START, kindOfKernel, Work, WorkKind } from './work.js';
 const { copy, fill, update, read, write } = QUEUE_EVENT_TYPE;
 const COPY_TYPES = new Set<number>([copy, fill, update, read, write]);
 
-const DISPATCH_WORDS = [Dispatch.threadId, Dispatch.rangeId, Dispatch.workgroupCount];
-const EXECUTION_WORDS = [Execution.threadId, Execution.rangeId, Execution.workgroupCount];
+const SPAN_COLUMNS = ['startNs', 'endNs', 'submitNs', 'kernel', 'queue'] as const;
 
 const effectsOf = (kind: number, flags: number): number =>
   (kind === CALL_KIND.launch ? Effect.Launches : 0) |
@@ -46,6 +45,7 @@ export class HeldEvents {
   hostRows = 0;
   /** By kernel id: 1 more than its `WorkKind`. */
   private kinds = new Uint8Array(0);
+  private readonly mapped = new Spans();
 
   constructor(private readonly timeline: TimelineView) {
     this.labels = Labels.of(timeline.scopes);
@@ -92,32 +92,58 @@ export class HeldEvents {
 
   private addKernels({ chunk, process }: Step, spans: Spans): void {
     const { work } = this;
-    const { ranges } = this.timeline;
-    const onDevice = chunk.type === 'dispatch-events';
-    const [threadWord, rangeWord, gridWord] = onDevice ? DISPATCH_WORDS : EXECUTION_WORDS;
-    // IREE's dispatches cite no thread or range, and converting them would double the cost.
-    const words = chunk.unconverted ? undefined : spans.words;
-    let [rangeLow, rangeHigh, key] = [0, 0, ANY_THREAD];
+    const first = work.count;
     work.reserve(spans.count);
-    for (let i = 0; i < spans.count; i++) {
-      if (spans.timing[i] !== +Timing.Mapped) continue;
-      const row = this.addSpan(spans, i, this.kindOf(spans.kernel[i]));
-      if (words) {
-        const at = spans.record[i];
-        const id = at + rangeWord;
-        const differs = words[id] !== rangeLow || words[id + 1] !== rangeHigh || ranges.anyMoved;
-        if (differs && ranges.paths.length > 0) {
-          rangeLow = words[id];
-          rangeHigh = words[id + 1];
-          key = stepKey(ranges.at(process, words, id, spans.submitNs[i]));
-        }
-        const inGraph = onDevice && words[at + Dispatch.graph] !== 0;
-        work.node[row] = inGraph ? words[at + Dispatch.graphNode] : 0;
-        const startsGraph = inGraph && work.node[row] === 0;
-        work.threadId[row] = words[at + threadWord];
-        work.shape[row] = startsGraph ? GRAPH_START : gridHash(words, at + gridWord);
-      } else work.threadId[row] = work.shape[row] = work.node[row] = 0;
-      work.step[row] = key;
+    const timed = spans.allMapped()
+      ? spans
+      : spans.filter((i) => spans.timing[i] === +Timing.Mapped, this.mapped);
+    const { count, kernel } = timed;
+    for (const column of SPAN_COLUMNS) work[column].set(timed[column].subarray(0, count), first);
+    work.count += count;
+    const { kind } = work;
+    for (let i = 0; i < count; i++) {
+      const known = kernel[i] < this.kinds.length ? this.kinds[kernel[i]] : 0;
+      kind[first + i] = known > 0 ? known - 1 : this.kindOf(kernel[i]);
+    }
+    work.step.fill(ANY_THREAD, first, work.count);
+    // IREE's dispatches cite no thread or range, and converting them would double the cost.
+    if (chunk.unconverted) {
+      for (const column of [work.threadId, work.shape, work.node])
+        column.fill(0, first, work.count);
+      return;
+    }
+    const onDevice = chunk.type === 'dispatch-events';
+    this.addLaunches(timed, first, onDevice);
+    if (this.timeline.ranges.paths.length > 0) this.addSteps(timed, first, onDevice, process);
+  }
+
+  /** These two fill in the rows from `first` on, which are those of `spans`. */
+  private addLaunches({ words, record, count }: Spans, first: number, onDevice: boolean): void {
+    const { threadId, shape, node } = this.work;
+    const threadWord: number = onDevice ? Dispatch.threadId : Execution.threadId;
+    const gridWord: number = onDevice ? Dispatch.workgroupCount : Execution.workgroupCount;
+    for (let i = 0, row = first; i < count; i++, row++) {
+      const at = record[i];
+      const inGraph = onDevice && words[at + Dispatch.graph] !== 0;
+      node[row] = inGraph ? words[at + Dispatch.graphNode] : 0;
+      threadId[row] = words[at + threadWord];
+      shape[row] = inGraph && node[row] === 0 ? GRAPH_START : gridHash(words, at + gridWord);
+    }
+  }
+
+  private addSteps(spans: Spans, first: number, onDevice: boolean, process: Process): void {
+    const { words, record, count, submitNs } = spans;
+    const [{ ranges }, { step }] = [this.timeline, this.work];
+    const rangeWord: number = onDevice ? Dispatch.rangeId : Execution.rangeId;
+    let [low, high, key] = [0, 0, ANY_THREAD];
+    for (let i = 0; i < count; i++) {
+      const id = record[i] + rangeWord;
+      if (words[id] !== low || words[id + 1] !== high || ranges.anyMoved) {
+        low = words[id];
+        high = words[id + 1];
+        key = stepKey(ranges.at(process, words, id, submitNs[i]));
+      }
+      step[first + i] = key;
     }
   }
 
@@ -145,7 +171,8 @@ export class HeldEvents {
     const host = this.host(process);
     const { origin } = process.session;
     const { words, step, end } = wordsOf(chunk.payload);
-    const { fromNs, toNs } = this.timeline.selector;
+    const fromNs = +this.timeline.selector.fromNs;
+    const toNs = +this.timeline.selector.toNs;
     let latestNs = -Infinity;
     host.hasCalls ||= (chunk.skippedRecords ?? chunk.payload.count) > 0;
     for (let at = 0; at < end; at += step) {

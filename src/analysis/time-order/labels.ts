@@ -37,9 +37,17 @@ export class Labels {
     return labels;
   }
 
-  call({ index, callSites }: Process, nameId: number, stackId: number, kind: number): number {
-    const known = this.callsById.get(index, nameId, stackId);
-    if (known >= 0) return known;
+  call(process: Process, nameId: number, stackId: number, kind: number): number {
+    const known = this.callsById.get(process.index, nameId, stackId);
+    return known >= 0 ? known : this.newCall(process, nameId, stackId, kind);
+  }
+
+  private newCall(
+    { index, callSites }: Process,
+    nameId: number,
+    stackId: number,
+    kind: number,
+  ): number {
     const [name, site] = [callSites.callName(nameId), callSites.site(stackId)];
     const add = (): number => this.calls.push({ name, site, kind }) - 1;
     const label = ensure(this.callsByText, textKey(`${name}\0${site}`), add);

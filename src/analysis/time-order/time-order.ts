@@ -48,6 +48,16 @@ interface Progress {
   previouslySettledNs: number;
 }
 
+function staysOpen(
+  progress: Progress,
+  startNs: Float64Array,
+  submitNs: Float64Array,
+  row: number,
+): void {
+  if (submitNs[row] < progress.settledNs) progress.settledNs = submitNs[row];
+  if (startNs[row] < progress.settledNs) progress.settledNs = startNs[row];
+}
+
 export class TimeOrder implements Pass {
   readonly types = [
     'dispatch-events',
@@ -104,7 +114,9 @@ export class TimeOrder implements Pass {
   /** Hands on all that is held. */
   drain(): void {
     for (const progress of this.sessions.values()) progress.settledNs = Infinity;
-    this.handOn(Int32Array.from({ length: this.held.work.count }, (_, row) => row));
+    const order = new Int32Array(this.held.work.count);
+    for (let row = 0; row < order.length; row++) order[row] = row;
+    this.handOn(order);
     this.held.work.count = 0;
   }
 
@@ -176,24 +188,21 @@ export class TimeOrder implements Pass {
       progress.previouslySettledNs = progress.settledNs;
       progress.settledNs = Infinity;
     }
-    const stays = (row: number): void => {
-      const progress = byQueue[work.queue[row]];
-      const ns = work.submitNs[row] < work.startNs[row] ? work.submitNs[row] : work.startNs[row];
-      if (ns < progress.settledNs) progress.settledNs = ns;
-    };
-    for (let row = recent; row < work.count; row++) {
-      const progress = byQueue[work.queue[row]];
-      if (!forced && work.startNs[row] < progress.horizonNs) progress.horizonNs = work.startNs[row];
-      stays(row);
-    }
+    const { startNs, submitNs, queue, count: total } = work;
     const order = new Int32Array(recent);
     const kept: number[] = [];
     let count = 0;
+    for (let row = recent; row < total; row++) {
+      const progress = byQueue[queue[row]];
+      if (!forced && startNs[row] < progress.horizonNs) progress.horizonNs = startNs[row];
+      staysOpen(progress, startNs, submitNs, row);
+    }
     for (let row = 0; row < recent; row++) {
-      if (work.startNs[row] <= byQueue[work.queue[row]].horizonNs) order[count++] = row;
+      const progress = byQueue[queue[row]];
+      if (startNs[row] <= progress.horizonNs) order[count++] = row;
       else {
         kept.push(row);
-        stays(row);
+        staysOpen(progress, startNs, submitNs, row);
       }
     }
     for (const progress of this.sessions.values()) {
