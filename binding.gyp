@@ -35,6 +35,7 @@
         'hal/collector/collector.cc',
         'hal/collector/departed_peers.cc',
         'hal/collector/listener.cc',
+        'hal/collector/packed_records.cc',
         'hal/collector/peer.cc',
         'hal/collector/ring_reader.cc',
         'hal/collector/sampler.cc',

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "collector/packed_records.h"
 #include "protocol/control.h"
 
 namespace halprof {
@@ -11,6 +12,8 @@ namespace {
 constexpr size_t kMinBlockBytes = 4 << 10;
 constexpr size_t kMaxBlockBytes = 1 << 20;
 constexpr size_t kMaxSpareBlocks = 32;
+// A session that keeps up holds less than this.
+constexpr size_t kBehindBytes = 8 << 20;
 
 size_t BlockBytesFor(size_t wanted, size_t most) {
   size_t bytes = kMinBlockBytes;
@@ -19,6 +22,13 @@ size_t BlockBytesFor(size_t wanted, size_t most) {
 }
 
 }  // namespace
+
+void Batch::CopyRecords(uint8_t* out) const {
+  if (count == 0) return;
+  const size_t size = ShapeOf(type).size;
+  if (packed) return UnpackRecords(records, size, count, out);
+  std::memcpy(out, records.data(), size * count);
+}
 
 void Backlog::Reset(size_t max_bytes) {
   *this = {};
@@ -60,9 +70,28 @@ Mapping Backlog::NewBlock(ChunkType type, size_t bytes) {
   return block;
 }
 
+void Backlog::FreeBlock(Mapping block) {
+  if (block.size() == max_block_bytes_ && spare_blocks_.size() < kMaxSpareBlocks) {
+    spare_blocks_.push_back(std::move(block));
+  } else {
+    held_bytes_ -= block.size();
+  }
+}
+
+void Backlog::PackIfBehind(Batch& batch) {
+  if (held_bytes_ - spare_blocks_.size() * max_block_bytes_ < kBehindBytes) return;
+  if (!MakeRoom(batch.records.size() / 2)) return;
+  Mapping packed = PackRecords(batch.records.data(), ShapeOf(batch.type).size, batch.count);
+  if (!packed) return;
+  held_bytes_ += packed.size();
+  uncut_bytes_ -= batch.records.size() - packed.size();
+  batch.packed = true;
+  FreeBlock(std::exchange(batch.records, std::move(packed)));
+}
+
 Batch* Backlog::OpenBatch(ChunkType type, uint32_t source, Uncut& uncut, size_t incoming_bytes) {
   Batch* last = uncut.batches.empty() ? nullptr : &uncut.batches.back();
-  if (last && last->heap.size() >= max_block_bytes_) last = nullptr;
+  if (last && (last->packed || last->heap.size() >= max_block_bytes_)) last = nullptr;
   const size_t used = last ? size_t{last->count} * ShapeOf(type).size : 0;
   if (last && used + ShapeOf(type).size <= last->records.size()) return last;
 
@@ -77,6 +106,7 @@ Batch* Backlog::OpenBatch(ChunkType type, uint32_t source, Uncut& uncut, size_t 
       return last;
     }
   }
+  if (last) PackIfBehind(*last);
   Batch batch;
   const size_t wanted = uncut.batches.empty() ? incoming_bytes : max_block_bytes_;
   for (size_t bytes = BlockBytesFor(wanted, max_block_bytes_); !batch.records; bytes /= 2) {
@@ -170,11 +200,7 @@ std::optional<Batch> Backlog::Take() {
 
 void Backlog::Recycle(Batch batch) {
   held_bytes_ -= batch.heap.size();
-  if (batch.records.size() == max_block_bytes_ && spare_blocks_.size() < kMaxSpareBlocks) {
-    spare_blocks_.push_back(std::move(batch.records));
-  } else {
-    held_bytes_ -= batch.records.size();
-  }
+  FreeBlock(std::move(batch.records));
 }
 
 }  // namespace halprof

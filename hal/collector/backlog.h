@@ -22,7 +22,10 @@ struct Batch {
   uint64_t dropped = 0;
   uint64_t filtered = 0;
   Mapping records;
+  bool packed = false;  // By PackRecords.
   std::string heap;
+
+  void CopyRecords(uint8_t* out) const;
 };
 
 // Holds what the collector has taken from rings until the session writes it, within a limit on
@@ -71,6 +74,9 @@ class Backlog {
   bool MakeRoom(size_t bytes);
   // Memory for a batch's records. Empty if there is no room.
   Mapping NewBlock(ChunkType type, size_t bytes);
+  // Takes a full batch, and packs it if the session is falling behind.
+  void PackIfBehind(Batch& batch);
+  void FreeBlock(Mapping block);
   // The last uncut batch if a record fits in it, else a new one, else null.
   Batch* OpenBatch(ChunkType type, uint32_t source, Uncut& uncut, size_t incoming_bytes);
 

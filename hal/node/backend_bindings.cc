@@ -159,7 +159,7 @@ napi_value Take(Call* call, Collector* collector, size_t headroom, Bytes spare) 
         fits ? call->Get(napi_get_undefined) : call->Get(napi_create_buffer, size, &memory);
     if (!memory) return;
     auto* payload = static_cast<uint8_t*>(std::memset(memory, 0, headroom)) + headroom;
-    if (record_bytes) std::memcpy(payload, batch.records.data(), record_bytes);
+    batch.CopyRecords(payload);
     std::memcpy(payload + record_bytes, batch.heap.data(), batch.heap.size());
     result = call->Object({{"type", batch.type},
                            {"source", batch.source},

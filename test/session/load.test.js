@@ -1,8 +1,9 @@
-// Sessions under strain. Each runs in a process of its own, so that its memory can be measured.
+// Sessions under strain. Those whose memory is measured run in a process of their own.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { codesOf, summaryOf } from '../support/reading.js';
-import { recordsOf, start, startScript } from '../support/recording.js';
+import { seededRandom } from '../support/random.js';
+import { codesOf, summaryOf, withCapture } from '../support/reading.js';
+import { captureOf, deviceFor, recordsOf, start, startScript } from '../support/recording.js';
 import { scratchPath } from '../support/scratch.js';
 import { root } from '../../scripts/tools.js';
 
@@ -134,4 +135,42 @@ test('a file that can grow no more gives a clear error and stays readable', asyn
   const summary = await summaryOf(file);
   assert.equal(summary.droppedRecords, 1000);
   assert.ok(!summary.complete && !codesOf(summary).some((problem) => problem.startsWith('FILE_')));
+});
+
+test('a burst of several times maxBufferBytes is kept whole, word for word', async (t) => {
+  const [count, device] = [400_000, await deviceFor(t)];
+  const recorder = device.createRecorder();
+  const eventsFrom = (random) => (i) => ({
+    submissionId: i + 1,
+    payloadLength: random() < 0.1 ? Math.floor(random() * 2 ** 50) : 4096,
+    // Records that share nothing stay as they are.
+    ...(i > 200_000 &&
+      i < 220_000 && {
+        ...{
+          allocationId: i * 2 ** 33 + i,
+          readyHostTimeNs: BigInt(i * 2 ** 32 + i),
+          flags: i,
+          waitCount: i,
+        },
+        ...{ signalCount: i, barrierCount: i, operationCount: i },
+      }),
+  });
+  const options = { families: ['queue-events'], flushIntervalMs: 0, maxBufferBytes: 24 << 20 };
+  const { file, result } = await captureOf(device, options, () => {
+    const eventOf = eventsFrom(seededRandom(1));
+    for (let i = 0; i < count; i++) recorder.queueEvent({ type: 'dispatch', ...eventOf(i) });
+  });
+  assert.deepEqual(result.problems, []);
+  const eventOf = eventsFrom(seededRandom(1));
+  let i = 0;
+  await withCapture(file, async (capture) => {
+    for await (const { type, records } of capture.chunks()) {
+      for (const record of type === 'queue-events' ? records : []) {
+        const expected = { allocationId: 0, signalCount: 0, ...eventOf(i++) };
+        const wrong = Object.keys(expected).find((key) => Number(record[key]) !== expected[key]);
+        if (wrong) assert.fail(`${wrong} of event ${i} is ${record[wrong]}`);
+      }
+    }
+  });
+  assert.equal(i, count);
 });

@@ -41,6 +41,7 @@ const NOT_IN_HISTORY = new Set<ChunkType>([
   'queue-device-events',
   'host-execution-events',
   'api-calls',
+  'counter-samples',
 ]);
 
 export class FileSink implements Sink {
