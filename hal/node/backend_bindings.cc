@@ -146,14 +146,15 @@ napi_value Settle(Call* call, BackendHandle* handle, Collector::SettleOptions op
 }
 
 // The batch is copied to after `headroom` zero bytes, in which JavaScript builds the chunk's
-// header. It goes into `spare` if it nearly fills that, and otherwise into a new buffer.
-napi_value Take(Call* call, Collector* collector, size_t headroom, Bytes spare) {
+// header. It goes into `spare` if its type is among `spare_types`, and otherwise into a new buffer.
+napi_value Take(Call* call, Collector* collector, size_t headroom, Bytes spare, Bytes spare_types) {
   napi_value result = nullptr;
   collector->Take([&](const Batch& batch) {
     const size_t record_bytes = size_t{batch.count} * ShapeOf(batch.type).size;
     const size_t length = record_bytes + batch.heap.size();
     const size_t size = headroom + ((length + 7) & ~size_t{7});
-    const bool fits = size <= spare.size && size >= spare.size / 4 * 3;
+    const bool fits = spare_types.size > 0 && size <= spare.size &&
+                      std::memchr(spare_types.data, static_cast<int>(batch.type), spare_types.size);
     void* memory = fits ? spare.data : nullptr;
     const napi_value buffer =
         fits ? call->Get(napi_get_undefined) : call->Get(napi_create_buffer, size, &memory);

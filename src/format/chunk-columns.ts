@@ -17,8 +17,11 @@ const rowsStored = (rule: Rule, count: number): number => (rule === Rule.Constan
 export const packedLimit = (stride: number, payloadLength: number): number =>
   (stride / 4) * COLUMN_HEADER_BYTES + payloadLength;
 
-/** `layout` is that of the records, if it is known. */
-export function packColumns({ count, stride, bytes }: Payload, layout?: StructLayout): Uint8Array {
+/** The pieces last until the next call of either function. `layout` is that of the records, if known. */
+export function packColumns(
+  { count, stride, bytes }: Payload,
+  layout?: StructLayout,
+): Uint8Array[] {
   const memory = new ColumnMemory(count, stride);
   memory.takeRows(bytes);
   let length = 0;
@@ -29,7 +32,7 @@ export function packColumns({ count, stride, bytes }: Payload, layout?: StructLa
     return [p.column, p.rule, planes, p.source, p.a, p.b, 0, 0];
   });
   const heap = bytes.subarray(count * stride);
-  return Buffer.concat([Uint8Array.from(headers), memory.planes.subarray(0, length), heap]);
+  return [Uint8Array.from(headers), memory.planes.subarray(0, length), heap];
 }
 
 const malformed = (): HalprofError => new HalprofError('DATA_LOSS', 'its columns are malformed');

@@ -1,5 +1,5 @@
 // Turns an encoded chunk into one with the `Columns` codec, and that one's payload back.
-import { constants, deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { constants, deflateRaw, deflateRawSync, inflateRawSync, type ZlibOptions } from 'node:zlib';
 import { MAX_COLUMNS, packColumns, packedLimit, unpackColumns } from './chunk-columns.js';
 import { MAX_CHUNK_BYTES, encodeChunk } from './chunk-encoder.js';
 import { readEnvelope, type Envelope } from './chunk-envelope.js';
@@ -15,14 +15,40 @@ const MAX_EXPANSION = 1024;
 /** A shorter payload has less to save than its column headers cost. */
 const MIN_PAYLOAD_BYTES = 512;
 /** A low `memLevel` makes short blocks, so that each plane gets Huffman codes of its own. */
-const DEFLATE = { level: 1, memLevel: 5, chunkSize: 128 << 10 };
+const DEFLATE = { level: 1, memLevel: 5 };
+/** A larger buffer is not kept for the next chunk. */
+const MAX_SPARE_BYTES = 4 << 20;
 /** Up to this size, waking a thread of the pool and waiting for it costs about as much as deflating. */
 const MAX_INLINE_BYTES = 64 << 10;
 
 const deflateRawAsync = promisify(deflateRaw);
 
-const deflateInline = (packed: Uint8Array): Buffer =>
-  deflateRawSync(packed, { ...DEFLATE, chunkSize: packed.length + constants.Z_MIN_CHUNK });
+/** Every new buffer brings V8's next full collection nearer (test/bench/counters.js). */
+let spare: Buffer | undefined;
+
+function joined(pieces: Uint8Array[]): Buffer {
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  const buffer =
+    spare && spare.length >= length ? spare : Buffer.allocUnsafeSlow(Math.ceil(1.25 * length));
+  spare = undefined;
+  let at = 0;
+  for (const piece of pieces) {
+    buffer.set(piece, at);
+    at += piece.length;
+  }
+  return buffer.subarray(0, length);
+}
+
+const deflateOptions = ({ length }: Buffer): ZlibOptions => ({
+  ...DEFLATE,
+  chunkSize: Math.min(128 << 10, constants.Z_MIN_CHUNK + (length >> 1)),
+});
+
+/** A chunk's envelope as it will be, and what to deflate. */
+interface Plan {
+  envelope: Envelope;
+  packed: Buffer;
+}
 
 const hasColumns = ({ count, stride }: Envelope, length: number): boolean =>
   count > 0 &&
@@ -31,8 +57,8 @@ const hasColumns = ({ count, stride }: Envelope, length: number): boolean =>
   stride / 4 <= MAX_COLUMNS &&
   count * stride <= length;
 
-/** What to deflate, or nothing if the chunk is best left as it is. */
-function transform(chunk: Uint8Array): { envelope: Envelope; packed: Uint8Array } | undefined {
+/** Nothing, if the chunk is best left as it is. */
+function transform(chunk: Uint8Array): Plan | undefined {
   const envelope = readEnvelope(chunk, chunk.length);
   if (!envelope) throw invalid('cannot compress: not a whole chunk');
   const { type, codec, count, stride, payloadOffset, payloadLength } = envelope;
@@ -42,11 +68,12 @@ function transform(chunk: Uint8Array): { envelope: Envelope; packed: Uint8Array 
   const bytes = stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored);
   const layout = Object.values(CHUNK_TYPES).find(({ id }) => id === type)?.layout;
   const timeBounds = timeBoundsOf(type, { count, stride, bytes });
-  const packed = packColumns({ count, stride, bytes }, layout);
+  const packed = joined(packColumns({ count, stride, bytes }, layout));
   return { envelope: { ...envelope, timeBounds }, packed };
 }
 
-function assemble(chunk: Uint8Array, envelope: Envelope, deflated: Buffer): Uint8Array {
+function assemble(chunk: Uint8Array, { envelope, packed }: Plan, deflated: Buffer): Uint8Array {
+  if (packed.buffer.byteLength <= MAX_SPARE_BYTES) spare = Buffer.from(packed.buffer);
   const { count, stride, payloadLength } = envelope;
   // Zeros after the stream, which inflating ignores, keep the payload within the readers' limit.
   const least = Math.ceil(payloadLength / MAX_EXPANSION);
@@ -63,19 +90,16 @@ function assemble(chunk: Uint8Array, envelope: Envelope, deflated: Buffer): Uint
 export async function compressChunk(chunk: Uint8Array): Promise<Uint8Array> {
   const plan = transform(chunk);
   if (!plan) return chunk;
-  const { envelope, packed } = plan;
-  const small = packed.length <= MAX_INLINE_BYTES;
-  return assemble(
-    chunk,
-    envelope,
-    small ? deflateInline(packed) : await deflateRawAsync(packed, DEFLATE),
-  );
+  const deflate = plan.packed.length > MAX_INLINE_BYTES ? deflateRawAsync : deflateRawSync;
+  return assemble(chunk, plan, await deflate(plan.packed, deflateOptions(plan.packed)));
 }
 
 /** As `compressChunk`, for when the event loop will not run again. */
 export function compressChunkSync(chunk: Uint8Array): Uint8Array {
   const plan = transform(chunk);
-  return plan ? assemble(chunk, plan.envelope, deflateInline(plan.packed)) : chunk;
+  return plan
+    ? assemble(chunk, plan, deflateRawSync(plan.packed, deflateOptions(plan.packed)))
+    : chunk;
 }
 
 /**

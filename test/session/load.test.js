@@ -167,7 +167,7 @@ test('a burst of several times maxBufferBytes is kept whole, word for word', asy
     for await (const { type, records } of capture.chunks()) {
       for (const record of type === 'queue-events' ? records : []) {
         const expected = { allocationId: 0, signalCount: 0, ...eventOf(i++) };
-        const wrong = Object.keys(expected).find((key) => Number(record[key]) !== expected[key]);
+        const wrong = Object.keys(expected).find((key) => record[key] != expected[key]);
         if (wrong) assert.fail(`${wrong} of event ${i} is ${record[wrong]}`);
       }
     }

@@ -112,7 +112,7 @@ export interface Backend {
   settleSync(harvestMs: number, runningMs: number, last: boolean): void;
   /** Marks the end of what this flush writes. `take` then gives the batches before the mark. */
   cut(): SourceReport[];
-  take(headroom: number, spare: Buffer): Batch | undefined;
+  take(headroom: number, spare: Buffer, spareTypes: Uint8Array): Batch | undefined;
   end(): void;
   /** Whether the backlog is large enough to be flushed early. */
   underPressure(): boolean;

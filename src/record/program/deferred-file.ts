@@ -35,8 +35,8 @@ export class DeferredFile implements Sink {
     await this.#afterCatchingUp((sink) => sink.write(chunk));
   }
 
-  isDoneWith(chunk: SinkChunk): boolean {
-    return !this.#unwritten.includes(chunk) && Boolean(this.#sink?.isDoneWith?.(chunk));
+  get unkeptTypes(): Sink['unkeptTypes'] {
+    return this.#sink?.unkeptTypes;
   }
 
   end(info: EndInfo): Promise<unknown> {

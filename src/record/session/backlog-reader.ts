@@ -18,8 +18,8 @@ import { producerProblems } from './producer-problems.js';
 import { ProducerState, type Surroundings } from './producer-state.js';
 import { StackNames } from './stack-names.js';
 
-/** That of the backlog's largest batches, which are nearly all of a busy session's. */
-const SPARE_BYTES = CHUNK_HEADROOM_BYTES + (1 << 20);
+/** Room for the backlog's largest batch with its heap. What is never written takes no memory. */
+const SPARE_BYTES = 3 << 20;
 
 interface TakenBatch extends Batch, Pick<PendingChunk, 'recycle'> {
   buffer: Buffer;
@@ -89,7 +89,9 @@ export class BacklogReader {
   #take(): TakenBatch | undefined {
     const spares = this.#spares;
     const spare = spares.pop() ?? Buffer.allocUnsafeSlow(SPARE_BYTES);
-    const batch = this.#around.backend.take(CHUNK_HEADROOM_BYTES, spare);
+    const { backend, settings } = this.#around;
+    const types = Uint8Array.from(settings.sink.unkeptTypes ?? [], (type) => CHUNK_TYPES[type].id);
+    const batch = backend.take(CHUNK_HEADROOM_BYTES, spare, types);
     if (batch && !batch.buffer)
       return { ...batch, buffer: spare, recycle: () => void spares.push(spare) };
     spares.push(spare);

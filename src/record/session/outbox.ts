@@ -7,7 +7,7 @@ import type { ChunkType, Records } from '../../format/generated/records.js';
 import { decodeRecords } from '../../format/record-codec.js';
 import { encodeSessionEnd, payloadOf } from '../../format/session-chunks.js';
 import { TRAITS } from '../../model/generated/traits.js';
-import type { BeginInfo, ChunkOf, EndInfo, Sink, SinkChunk } from '../sinks/sink.js';
+import type { BeginInfo, ChunkOf, EndInfo, SinkChunk } from '../sinks/sink.js';
 import { addon } from '../native/addon.js';
 import { pendingChunk, type PendingChunk } from './pending-chunk.js';
 import type { LiveLedger } from '../../model/live-ledger.js';
@@ -86,11 +86,11 @@ export class Outbox {
   }
 
   /** Call when the sink has taken the head: enters it in the ledger, and moves on. */
-  advance(sink: Sink): void {
+  advance(): void {
     const head = this.#ready.shift();
     if (!head) return;
     this.#enter(head.pending);
-    if (sink.isDoneWith?.(head.chunk)) head.pending.recycle?.();
+    head.pending.recycle?.();
   }
 
   /** Gives up on what is still unwritten, and returns the small chunks that account for it. */

@@ -9,7 +9,7 @@ export interface PendingChunk {
   dropped: number;
   /** The payload's buffer has the room that `encodeChunkInPlace` needs. */
   inPlace?: boolean;
-  /** Lets a later chunk use that buffer. Call it only if the sink has kept nothing of this one. */
+  /** Lets a later chunk use that buffer, once this one has been written. */
   recycle?: (() => void) | undefined;
   endsProcess?: boolean;
 }

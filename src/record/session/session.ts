@@ -203,7 +203,7 @@ export class ActiveSession implements Session {
     this.#stopAdmitting();
     backend.settleSync(HARVEST_AT_EXIT_MS, 0, true);
     this.#outbox.add(this.#collect(true));
-    for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance(settings.sink))
+    for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance())
       settings.sink.writeAtExit(chunk);
   }
 
@@ -250,10 +250,9 @@ export class ActiveSession implements Session {
   }
 
   async #write(): Promise<void> {
-    const { sink } = this.#setup.settings;
     let failing = true;
     try {
-      for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance(sink)) {
+      for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance()) {
         const written = this.#sink.write(chunk);
         try {
           this.#outbox.prepareNext();

@@ -35,14 +35,14 @@ const CLOSING_BYTES = 256;
  */
 const HISTORY_BYTES = 16 << 20;
 /** The plentiful records, which no later file restates. */
-const NOT_IN_HISTORY = new Set<ChunkType>([
+const NOT_IN_HISTORY: readonly ChunkType[] = [
   'dispatch-events',
   'queue-events',
   'queue-device-events',
   'host-execution-events',
   'api-calls',
   'counter-samples',
-]);
+];
 
 export class FileSink implements Sink {
   readonly #path: string;
@@ -106,9 +106,9 @@ export class FileSink implements Sink {
     this.#wrote(chunk);
   }
 
-  isDoneWith({ type }: SinkChunk): boolean {
+  get unkeptTypes(): readonly ChunkType[] {
     // Whoever has replaced `write` may be keeping chunks.
-    return NOT_IN_HISTORY.has(type) && this.write === FileSink.prototype.write;
+    return this.write === FileSink.prototype.write ? NOT_IN_HISTORY : [];
   }
 
   end(info: EndInfo): Promise<void> | void {

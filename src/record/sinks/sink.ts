@@ -60,6 +60,6 @@ export interface Sink {
    * is still running. The sink should make that call return, and let go of what it holds.
    */
   abort?(reason: HalprofError): void;
-  /** @internal Whether it kept nothing of a chunk that it has written, whose bytes may then be reused. */
-  isDoneWith?(chunk: SinkChunk): boolean;
+  /** @internal From now on it keeps nothing of such chunks once written, so their bytes may be reused. */
+  readonly unkeptTypes?: readonly ChunkType[] | undefined;
 }
