@@ -12,7 +12,8 @@ import type { BeginInfo, SinkChunk } from '../../record/sinks/sink.js';
 const CLOCK_SAMPLES = 32;
 /** Of events that wait for the samples after them, or for their device's rate. */
 const MAX_WAITING_BYTES = 16 << 20;
-const IN_TICKS = new Set<ChunkType>(['dispatch-events', 'queue-device-events']);
+/** Such chunks wait for clock samples. No others are kept. */
+export const IN_TICKS = new Set<ChunkType>(['dispatch-events', 'queue-device-events']);
 
 export interface FeedReader {
   /** The chunks that it wants. With none given, it gets them all. */

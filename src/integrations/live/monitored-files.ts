@@ -6,6 +6,7 @@ import type { SessionOutcome } from '../../record/program/end-session.js';
 import type { Destination } from '../../record/program/session-schedule.js';
 import type { Sink } from '../../record/sinks/sink.js';
 import { DumpTrigger } from './dump-trigger.js';
+import { IN_TICKS } from './live-feed.js';
 import { Monitor } from './monitor.js';
 import { statusOf } from './status.js';
 
@@ -61,6 +62,9 @@ export class MonitoredFiles implements Destination {
       write: async (chunk) => {
         await sink.write(chunk);
         this.#guarded((monitor) => monitor.write(chunk));
+      },
+      get unkeptTypes() {
+        return sink.unkeptTypes?.filter((type) => !IN_TICKS.has(type));
       },
       flushed: (hostTimeNs) => this.#guarded((monitor) => monitor.flushed(hostTimeNs)),
       end: (info) => {
