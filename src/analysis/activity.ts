@@ -5,7 +5,7 @@ import type { Spans } from '../model/spans.js';
 import { kernelOf, type TimingSource } from '../model/symbols.js';
 import { Histogram, type DurationStatistics } from '../base/histogram.js';
 import { ensure } from '../base/maps.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 import { BusyTime } from './busy-time.js';
 import { compareDevices } from './by-device.js';
 import { Interval, IntervalList } from './intervals.js';
@@ -145,7 +145,7 @@ export class Activity implements Pass {
     private readonly midway: boolean,
   ) {}
 
-  add({ kernels: spans }: Step): void {
+  add({ kernels: spans }: DecodedChunk): void {
     const { queues } = this.scopes;
     for (let from = 0; spans && from < spans.count; from += MAX_SORTED) {
       const to = Math.min(spans.count, from + MAX_SORTED);

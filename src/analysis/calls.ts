@@ -4,7 +4,7 @@ import { ensure } from '../base/maps.js';
 import { textKey } from '../base/text-key.js';
 import { ApiCallWord as Word } from '../format/generated/words.js';
 import { difference, nsSince, wordsOf } from '../format/words.js';
-import type { Step, Timeline } from '../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../model/timeline.js';
 import type { Analysis, Pass } from './pass.js';
 
 export interface CallSummary {
@@ -33,7 +33,7 @@ export class Calls implements Pass {
 
   constructor(private readonly timeline: Timeline) {}
 
-  add({ chunk, process }: Step): void {
+  add({ chunk, process }: DecodedChunk): void {
     const { selector, ranges } = this.timeline;
     const { words, step, end } = wordsOf(chunk.payload);
     const { origin } = process.session;

@@ -11,7 +11,7 @@ import { callEvents } from '../model/call-events.js';
 import type { Device } from '../model/scopes.js';
 import { operationName, Timing, type Spans } from '../model/spans.js';
 import { directionOf } from '../model/timed-events.js';
-import type { Step, Timeline } from '../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../model/timeline.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
 import type { Analysis, Pass } from './pass.js';
 
@@ -103,9 +103,9 @@ export class Copies implements Pass {
 
   constructor(private readonly timeline: Timeline) {}
 
-  add(step: Step): void {
-    const { chunk, spans } = step;
-    if (!spans) this.addCalls(step);
+  add(decoded: DecodedChunk): void {
+    const { chunk, spans } = decoded;
+    if (!spans) this.addCalls(decoded);
     else if (chunk.type !== 'dispatch-events') {
       this.addOperations(spans, chunk.type === 'host-execution-events');
     }
@@ -141,13 +141,13 @@ export class Copies implements Pass {
     }
   }
 
-  private addCalls(step: Step): void {
+  private addCalls(decoded: DecodedChunk): void {
     const { scopes, selector } = this.timeline;
     const copying = CallFlag.CopiedByKernel | CallFlag.CopiedByHost;
-    for (const call of callEvents(this.timeline, step, copying)) {
+    for (const call of callEvents(this.timeline, decoded, copying)) {
       if (!selector.hasSymbol(scopes.symbols.intern('(copy)'))) return;
       if (!selector.hasDevice(call.device)) continue;
-      const { identity } = scopes.device(step.process.session, call.device ?? ABSENT);
+      const { identity } = scopes.device(decoded.process.session, call.device ?? ABSENT);
       const onHost = (call.flags & CallFlag.CopiedByHost) !== 0;
       const row = this.row(identity, QUEUE_EVENT_TYPE.copy, onHost, call.direction);
       const bytes = Number(call.bytes) || NaN;

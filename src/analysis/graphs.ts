@@ -5,7 +5,7 @@ import { DispatchEventWord as Word } from '../format/generated/words.js';
 import type { Process, Scopes } from '../model/scopes.js';
 import type { Spans } from '../model/spans.js';
 import { kernelOf } from '../model/symbols.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 import {
   Breakdown,
   FOLDED,
@@ -62,7 +62,7 @@ export class Graphs implements Pass {
 
   constructor(private readonly scopes: Scopes) {}
 
-  add({ chunk, process, kernels: spans }: Step): void {
+  add({ chunk, process, kernels: spans }: DecodedChunk): void {
     // IREE records no graphs, and looking would convert its dispatches.
     if (!spans || chunk.unconverted || !hasNodes(spans)) return;
     this.nodes.add(spans, (table, ids) => numberNodes(spans, process, table, ids));

@@ -1,6 +1,6 @@
 import { ensure } from '../base/maps.js';
 import type { Device, Process, Queue, Scopes } from '../model/scopes.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 import { compareDevices } from './by-device.js';
 import { KERNEL_TYPES, Kernels } from './kernels.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
@@ -18,7 +18,7 @@ export class Groups implements Pass {
     private readonly by: 'process' | 'device',
   ) {}
 
-  add({ kernels }: Step): void {
+  add({ kernels }: DecodedChunk): void {
     for (let i = 0; kernels && i < kernels.count; i++) {
       const queue = this.scopes.queues[kernels.queue[i]];
       let entry = this.cached[queue.index];

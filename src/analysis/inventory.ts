@@ -2,7 +2,7 @@ import type { Process, Session } from '../model/scopes.js';
 import { STATUS_NAMES } from '../base/errors.js';
 import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 import type { Analysis, Pass } from './pass.js';
 import type { SessionSummary } from './summary.js';
 
@@ -48,7 +48,7 @@ export class Inventory implements Pass {
   private readonly processes = new Map<Process, Set<string>>();
   private readonly records: Record<string, number> = {};
 
-  add({ chunk: { type, payload, skippedRecords }, process }: Step): void {
+  add({ chunk: { type, payload, skippedRecords }, process }: DecodedChunk): void {
     const libraries = type === 'libraries' ? decodeRecords(type, payload) : [];
     this.count(type, skippedRecords ?? payload.count);
     this.list(

@@ -1,7 +1,7 @@
 // What the launch timer's samples leave out, and what can be estimated from them.
 import type { Chunk } from '../model/chunk.js';
 import type { Process } from '../model/scopes.js';
-import type { Step, Timeline } from '../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../model/timeline.js';
 import { textKey } from '../base/text-key.js';
 import { wordsOf } from '../format/words.js';
 import { LAUNCH_MODE } from '../format/generated/layouts.js';
@@ -42,7 +42,7 @@ export class LaunchTiming implements Pass {
 
   constructor(private readonly timeline: Timeline) {}
 
-  add({ chunk, process }: Step): void {
+  add({ chunk, process }: DecodedChunk): void {
     this.seen = true;
     if (chunk.type === 'launch-samples') this.addSamples(chunk);
     else this.addCounts(chunk, process);

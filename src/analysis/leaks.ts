@@ -1,7 +1,7 @@
 // The sites whose memory grows through the run. growth.ts has the rule.
 import { ensure, groupBy } from '../base/maps.js';
 import type { Process } from '../model/scopes.js';
-import type { Step, TimelineView } from '../model/timeline.js';
+import type { DecodedChunk, TimelineView } from '../model/timeline.js';
 import { growthOf, type Growth } from './growth.js';
 import type { MemoryPlace, Track } from './memory-sites.js';
 import type { StepsSummary } from './steps/steps.js';
@@ -50,12 +50,12 @@ export class LeakFinder {
 
   constructor(private readonly timeline: TimelineView) {}
 
-  add(step: Step): void {
-    const { chunk, process, kernels } = step;
+  add(decoded: DecodedChunk): void {
+    const { chunk, process, kernels } = decoded;
     const { scopes, selector } = this.timeline;
     // Weights would grow through all of a run that was only the kernels which load them.
     if (selector.leavesHoles && chunk.type === 'dispatch-events')
-      this.clockOf(process).addUnselected(step, selector);
+      this.clockOf(process).addUnselected(decoded, selector);
     else if (kernels) this.clockOf(process).add(kernels, scopes.symbols);
     else if (chunk.type === 'memory-events') this.countDropped(process, chunk.droppedRecords);
   }

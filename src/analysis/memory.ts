@@ -4,7 +4,7 @@ import { MemoryEventWord as Word, MemoryFlag } from '../format/generated/words.j
 import { magnitude, nsSince, wordsOf } from '../format/words.js';
 import { allocationKeyAt, KIND_OF_TYPE, KINDS } from '../model/memory-kinds.js';
 import type { Process } from '../model/scopes.js';
-import type { Step, TimelineView } from '../model/timeline.js';
+import type { DecodedChunk, TimelineView } from '../model/timeline.js';
 import { LeakFinder, type LeakSummary } from './leaks.js';
 import { MemoryEventStore, type MemoryEvent } from './memory-events.js';
 import { MemorySites, systemKeyOf } from './memory-sites.js';
@@ -50,9 +50,9 @@ export class Memory implements Pass {
     this.leaks = new LeakFinder(timeline);
   }
 
-  add(step: Step): void {
-    this.leaks.add(step);
-    const { chunk, process } = step;
+  add(decoded: DecodedChunk): void {
+    this.leaks.add(decoded);
+    const { chunk, process } = decoded;
     if (chunk.type !== 'memory-events' && chunk.type !== 'earlier-memory') return;
     const { scopes, selector } = this.timeline;
     const { words, step: stride, end } = wordsOf(chunk.payload);

@@ -1,4 +1,4 @@
-import type { Step, Timeline } from '../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../model/timeline.js';
 import type { MetricDescriptorRecord } from '../format/generated/records.js';
 import { ABSENT } from '../format/layout.js';
 import { decodeRecords } from '../format/record-codec.js';
@@ -38,7 +38,7 @@ export class Metrics implements Pass {
     private readonly observe?: Observer,
   ) {}
 
-  add({ chunk, process }: Step): void {
+  add({ chunk, process }: DecodedChunk): void {
     const { scopes, selector } = this.timeline;
     for (const sample of decodeRecords('device-metric-samples', chunk.payload)) {
       const ns = Number(sample.hostTimeBeginNs - process.session.originNs);

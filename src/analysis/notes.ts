@@ -3,7 +3,7 @@ import { integer } from '../base/units.js';
 import { DispatchEventWord } from '../format/generated/words.js';
 import { isZero } from '../format/words.js';
 import type { Problem } from '../model/problems.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 import type { Analysis, Pass } from './pass.js';
 
 export type Note = Problem;
@@ -31,7 +31,7 @@ export class Notes implements Pass {
   private kernels = 0;
   private unlinked = 0;
 
-  add({ chunk, spans }: Step): void {
+  add({ chunk, spans }: DecodedChunk): void {
     // IREE's dispatches are not worth converting to learn that they have no call.
     if (!spans || chunk.unconverted) return;
     const { words, record, count } = spans;

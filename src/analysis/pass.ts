@@ -1,7 +1,7 @@
 import type { Histogram } from '../base/histogram.js';
 import type { ChunkType } from '../format/generated/records.js';
 import type { Device, Process } from '../model/scopes.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 import type { DeviceSummary } from './activity.js';
 import type { SteadyIdle } from './idle/idle.js';
 import type { KernelSummary } from './kernels.js';
@@ -35,16 +35,17 @@ export interface Analysis {
 export interface Pass {
   /** The chunks that it wants. With none given, it gets them all. */
   readonly types?: readonly ChunkType[];
-  add(step: Step): void;
-  /** Takes in the same pass over the next slice, whose steps came from the same timeline. */
+  add(decoded: DecodedChunk): void;
+  /** Takes in the same pass over the next slice, whose chunks came from the same timeline. */
   merge(later: this): void;
   /** Fills in its part, once. The passes that are listed before it have filled in theirs. */
   finish(analysis: Analysis): void;
 }
 
 /** Gives a chunk to the passes that want it. */
-export function offer(passes: readonly Pass[], step: Step): void {
-  for (const pass of passes) if (pass.types?.includes(step.chunk.type) ?? true) pass.add(step);
+export function offer(passes: readonly Pass[], decoded: DecodedChunk): void {
+  for (const pass of passes)
+    if (pass.types?.includes(decoded.chunk.type) ?? true) pass.add(decoded);
 }
 
 export const summaries = <T>(rows: { summary: T }[]): T[] => rows.map(({ summary }) => summary);

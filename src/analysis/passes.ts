@@ -2,7 +2,7 @@
 import { invalid } from '../base/errors.js';
 import { PERCENTILE_ERROR } from '../base/histogram.js';
 import type { CaptureSource } from '../model/chunk.js';
-import type { Step, Timeline } from '../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../model/timeline.js';
 import { Activity } from './activity.js';
 import { Calls } from './calls.js';
 import { Copies } from './copies.js';
@@ -78,8 +78,8 @@ export class Passes {
     ];
   }
 
-  add(step: Step): void {
-    offer(this.list, step);
+  add(decoded: DecodedChunk): void {
+    offer(this.list, decoded);
   }
 
   merge(later: Passes): void {

@@ -3,7 +3,7 @@ import { ensure } from '../base/maps.js';
 import { textKey } from '../base/text-key.js';
 import type { Analysis, Pass } from './pass.js';
 import type { RangePath, Ranges } from '../model/ranges.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 import { Timing } from '../model/spans.js';
 import { TIMING_SOURCES, type TimingSource } from '../model/symbols.js';
 import { DispatchEventWord, HostExecutionEventWord } from '../format/generated/words.js';
@@ -63,7 +63,7 @@ export class RangeTimes implements Pass {
 
   constructor(private readonly ranges: Ranges) {}
 
-  add({ chunk, process, kernels: spans }: Step): void {
+  add({ chunk, process, kernels: spans }: DecodedChunk): void {
     if (!spans || this.ranges.paths.length === 0) return;
     const onHost = chunk.type === 'host-execution-events';
     const { words, record, timing, kernel, durationNs, startNs, submitNs } = spans;

@@ -6,7 +6,7 @@ import type { Build } from '../model/builds.js';
 import { numberShapes, shapeKey, shapeOf, type Shape } from '../model/launch-shapes.js';
 import type { Scopes } from '../model/scopes.js';
 import { kernelOf, type Kernel } from '../model/symbols.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 import {
   Breakdown,
   byTime,
@@ -94,12 +94,12 @@ export class Shapes implements Pass {
     this.kernels = new Kernels(scopes);
   }
 
-  add(step: Step): void {
-    const { kernels: spans } = step;
+  add(decoded: DecodedChunk): void {
+    const { kernels: spans } = decoded;
     if (!spans) return;
     this.times.add(
       spans,
-      (table, ids) => numberShapes(step, spans, table, ids, this.scopes.builds),
+      (table, ids) => numberShapes(decoded, spans, table, ids, this.scopes.builds),
       (i) => this.kernels.addOne(spans, i),
     );
   }

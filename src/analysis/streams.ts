@@ -4,7 +4,7 @@ import { groupBy } from '../base/maps.js';
 import { DispatchEventWord as Word } from '../format/generated/words.js';
 import { streamOf, type Scopes } from '../model/scopes.js';
 import { Timing } from '../model/spans.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 import type { DevicePlace } from './by-device.js';
 import type { Analysis, Pass } from './pass.js';
 
@@ -40,7 +40,7 @@ export class Streams implements Pass {
 
   constructor(private readonly scopes: Scopes) {}
 
-  add({ chunk, kernels: spans }: Step): void {
+  add({ chunk, kernels: spans }: DecodedChunk): void {
     // IREE records no streams, and looking would convert its dispatches.
     if (!spans || chunk.unconverted) return;
     const { words, record, count, queue, timing, durationNs } = spans;

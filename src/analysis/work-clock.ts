@@ -5,7 +5,7 @@ import { isZero, nsSince, wordsOf } from '../format/words.js';
 import type { Selector } from '../model/selection.js';
 import { Timing, type Spans } from '../model/spans.js';
 import { symbolOfKernel, type Symbols } from '../model/symbols.js';
-import type { Step } from '../model/timeline.js';
+import type { DecodedChunk } from '../model/timeline.js';
 
 /** Between half and all of this many launches are kept, which places each within about 1%. */
 const MAX_SAMPLES = 4096;
@@ -42,7 +42,7 @@ export class WorkClock {
   }
 
   /** Takes every dispatch of a chunk that is in the window, whatever its name or range. */
-  addUnselected({ chunk, process }: Step, selector: Selector): void {
+  addUnselected({ chunk, process }: DecodedChunk, selector: Selector): void {
     const { words, step, end } = wordsOf(chunk.payload);
     for (let at: number = DispatchEventWord.submitTimeNs; at < end; at += step) {
       const ns = nsSince(words, at, process.session.origin);

@@ -151,7 +151,7 @@ export class Capture {
       await writeFolder(entry.loadFolder()(this.source, options), output, this.source.files);
     } else throw invalid(`${format} is a folder of files: give its path, not a stream`);
     const timeline = await Timeline.open(this.source);
-    for await (const step of timeline.steps({ readsQueueEvents: true })) void step;
+    for await (const decoded of timeline.chunks({ readsQueueEvents: true })) void decoded;
     const { problems } = timeline.ledger.accounts();
     return { complete: problems.length === 0, problems };
   }

@@ -35,7 +35,7 @@ export interface StatisticsSink extends Sink {
 class LiveSink implements StatisticsSink {
   readonly #feed: LiveFeed = new LiveFeed({
     types: KERNEL_TYPES,
-    add: (step) => this.#kernels.add(step),
+    add: (decoded) => this.#kernels.add(decoded),
     leave: (process) => this.#feed.session.forget(process),
   });
   #kernels = this.#newPass();
@@ -72,7 +72,7 @@ class LiveSink implements StatisticsSink {
   snapshot(): LiveStatistics {
     const all = this.#newPass();
     all.merge(this.#kernels);
-    for (const step of this.#feed.peek()) all.add(step);
+    for (const decoded of this.#feed.peek()) all.add(decoded);
     const kernels = all.rows().flatMap(({ device, kernels }) =>
       // eslint-disable-next-line @typescript-eslint/no-unused-vars -- a share is of one device only
       kernels.map(({ share, untimed, count, invalid, ...row }) => ({

@@ -7,7 +7,7 @@ import type { CaptureSource } from '../model/chunk.js';
 import { outlineOf } from '../model/outline.js';
 import { isMarkedStep } from '../model/range-names.js';
 import { timedEvents, type TimedEvent } from '../model/timed-events.js';
-import { Timeline, type Step } from '../model/timeline.js';
+import { Timeline, type DecodedChunk } from '../model/timeline.js';
 import { WholeRanges, type WholeRange } from '../model/whole-ranges.js';
 import { callTraits, type CallTraits } from '../read/imported/call-kinds.js';
 import { CallLinks, type LinkWriter } from './call-links.js';
@@ -75,18 +75,18 @@ class Converter implements LinkWriter<Placed<CallEvent>, Work> {
     this.ranges = new WholeRanges(timeline);
   }
 
-  add(step: Step): void {
+  add(decoded: DecodedChunk): void {
     const { out, links, timeline } = this;
-    const { chunk, process } = step;
+    const { chunk, process } = decoded;
     // A sampled launch would count twice beside its dispatch, and a trace cannot tell them apart.
-    for (const event of chunk.type === 'launch-samples' ? [] : timedEvents(timeline, step)) {
+    for (const event of chunk.type === 'launch-samples' ? [] : timedEvents(timeline, decoded)) {
       if (!isPlaced(event)) continue;
       if (event.source === 'host')
         out.hostSpan(process, event, { cat: 'cpu_op', name: event.name });
       else if (event.type in WORK) links.addWork(process, event.callId, event);
     }
-    for (const call of callEvents(timeline, step)) if (isPlaced(call)) links.addCall(call);
-    for (const range of this.ranges.add(step)) this.range(range);
+    for (const call of callEvents(timeline, decoded)) if (isPlaced(call)) links.addCall(call);
+    for (const range of this.ranges.add(decoded)) this.range(range);
     if (chunk.type !== 'threads') return;
     for (const { threadId, name } of decodeRecords(chunk.type, chunk.payload))
       out.nameThread(process, threadId, name);
@@ -179,8 +179,8 @@ export async function* exportChrome(
   const out = new EventWriter(await outlineOf(source), options);
   const converter = new Converter(out, timeline);
   converter.addSteps(steps);
-  for await (const step of timeline.steps()) {
-    converter.add(step);
+  for await (const decoded of timeline.chunks()) {
+    converter.add(decoded);
     yield* out.take(PIECE_LENGTH);
   }
   converter.finish();

@@ -7,7 +7,7 @@ import { readSteps, type ListedStep } from '../analysis/steps/step-table.js';
 import { streamingShortNames, type NameOptions } from '../base/short-name.js';
 import type { CaptureSource } from '../model/chunk.js';
 import { outlineOf } from '../model/outline.js';
-import { Timeline, type Step } from '../model/timeline.js';
+import { Timeline, type DecodedChunk } from '../model/timeline.js';
 import { counted, type Problem } from '../model/problems.js';
 import { WholeRanges, type WholeRange } from '../model/whole-ranges.js';
 import { decodeRecords } from '../format/record-codec.js';
@@ -20,7 +20,7 @@ import { Tracks } from './perfetto/tracks.js';
 
 const PIECE_BYTES = 1 << 18;
 
-/** Sends each step of a timeline to the tracks that show it. */
+/** Sends each chunk of a timeline to the tracks that show it. */
 class Tracer {
   private readonly tracks: Tracks;
   private readonly events: EventSlices;
@@ -51,22 +51,22 @@ class Tracer {
     this.counters = new Counters(timeline, plot);
   }
 
-  add(step: Step): void {
-    const { chunk, process } = step;
+  add(decoded: DecodedChunk): void {
+    const { chunk, process } = decoded;
     const { type } = chunk;
     this.trace.recentNs = -Infinity;
-    const leftOut = this.events.addSpans(step) + this.calls.add(step);
-    if (type === 'queue-events') this.events.addQueueEvents(step);
-    else if (type === 'range-events') this.drawRanges(this.ranges.add(step));
-    else if (type === 'memory-events' || type === 'earlier-memory') this.memory.add(step);
-    else if (type === 'device-metric-samples') this.metrics.add(step);
-    else if (type === 'counter-samples') this.counters.add(step);
+    const leftOut = this.events.addSpans(decoded) + this.calls.add(decoded);
+    if (type === 'queue-events') this.events.addQueueEvents(decoded);
+    else if (type === 'range-events') this.drawRanges(this.ranges.add(decoded));
+    else if (type === 'memory-events' || type === 'earlier-memory') this.memory.add(decoded);
+    else if (type === 'device-metric-samples') this.metrics.add(decoded);
+    else if (type === 'counter-samples') this.counters.add(decoded);
     else if (type === 'threads') {
       for (const { threadId, name } of decodeRecords(type, chunk.payload)) {
         this.tracks.nameThread(process, threadId, name);
       }
     }
-    if (type === 'memory-events' && chunk.truncated) this.noteLastMemoryEvent(step);
+    if (type === 'memory-events' && chunk.truncated) this.noteLastMemoryEvent(decoded);
     else if (this.trace.recentNs > -Infinity) this.nowNs = this.trace.recentNs;
     const details = { type, pid: process.pid };
     // A full ring drops what is newest, so the loss follows the chunk's events.
@@ -99,7 +99,7 @@ class Tracer {
   }
 
   /** Memory events are drawn late, once they are in order, so the trace has not seen their times. */
-  private noteLastMemoryEvent({ chunk, process }: Step): void {
+  private noteLastMemoryEvent({ chunk, process }: DecodedChunk): void {
     const last = decodeRecords('memory-events', chunk.payload).at(-1);
     const ns = last ? Number(last.hostTimeNs - process.session.originNs) : NaN;
     if (this.trace.holds(ns)) this.nowNs = ns;
@@ -120,11 +120,11 @@ export async function* exportPerfetto(
   const { origins } = await outlineOf(source);
   const trace = new TraceWriter([...origins.values()].reduce((a, b) => (b > a ? b : a), 0n));
   const tracer = new Tracer(trace, timeline, options);
-  for await (const step of timeline.steps({
+  for await (const decoded of timeline.chunks({
     readsQueueEvents: true,
     onDamage: (damage) => tracer.markProblem(damage),
   })) {
-    tracer.add(step);
+    tracer.add(decoded);
     if (trace.pendingBytes >= PIECE_BYTES) yield trace.take();
   }
   tracer.finish(steps.list.filter(({ startNs }) => timeline.selector.hasTime(startNs)));

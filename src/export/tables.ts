@@ -45,9 +45,9 @@ export async function* readTables(
     : new DispatchCounters();
   const timeline = await Timeline.open(source, options, steps.isStep);
   const tables = names.map((name) => TABLES[name](timeline, steps, counters));
-  for await (const step of timeline.steps()) {
+  for await (const decoded of timeline.chunks()) {
     for (const [i, table] of tables.entries()) {
-      table.add(step);
+      table.add(decoded);
       if (table.block[0].length < minRows) continue;
       yield { table: names[i], columns: table.block, last: false };
       for (const values of table.block) values.clear();

@@ -26,7 +26,7 @@ const keyOf = ({ session, id }: Process): string => `${session.facts.key} ${id}`
 async function findTraced(source: CaptureSource): Promise<Map<string, Traced>> {
   const timeline = await Timeline.open(source);
   const all = new Map<string, Traced>();
-  for await (const { chunk, process } of timeline.steps()) {
+  for await (const { chunk, process } of timeline.chunks()) {
     if (chunk.type !== 'executable-traces') continue;
     for (const { executableId, device } of decodeRecords(chunk.type, chunk.payload)) {
       const folder = `process_${all.size + 1}_pid_${process.pid ?? 0}/`;
@@ -61,7 +61,7 @@ export async function* exportThreadTrace(
   const all = await findTraced(source);
   const timeline = await Timeline.open(source, { onProgress });
   const { scopes } = timeline;
-  for await (const { chunk, process } of timeline.steps()) {
+  for await (const { chunk, process } of timeline.chunks()) {
     const traced = all.get(keyOf(process));
     if (!traced) continue;
     const { targets, folder, traces, codeObjects } = traced;

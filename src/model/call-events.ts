@@ -5,7 +5,7 @@ import { nsSince, unsignedAt, wordsOf } from '../format/words.js';
 import type { Range, RangePath } from './ranges.js';
 import { optional, streamOf, type Process } from './scopes.js';
 import { directionOf } from './timed-events.js';
-import type { Step, Timeline } from './timeline.js';
+import type { DecodedChunk, Timeline } from './timeline.js';
 
 const KINDS = Object.keys(CALL_KIND);
 
@@ -65,11 +65,15 @@ export function isSelectedCall(
 }
 
 /**
- * The selected calls of a step, in record order. They may be kept. With `flags`, only those that have
+ * The selected calls of a chunk, in record order. They may be kept. With `flags`, only those that have
  * one of them.
  */
-export function* callEvents(timeline: Timeline, step: Step, flags = 0): Generator<CallEvent, void> {
-  const { chunk, process } = step;
+export function* callEvents(
+  timeline: Timeline,
+  decoded: DecodedChunk,
+  flags = 0,
+): Generator<CallEvent, void> {
+  const { chunk, process } = decoded;
   if (chunk.type !== 'api-calls') return;
   const { words, step: stride, end } = wordsOf(chunk.payload);
   for (let at = 0; at < end; at += stride) {

@@ -9,7 +9,7 @@ import { viewOf } from '../format/layout.js';
 import type { Builds } from './builds.js';
 import type { Chunk, DispatchRecords } from './chunk.js';
 import { OwnDispatches } from './dispatch-shortcuts.js';
-import type { Step } from './span-decoder.js';
+import type { DecodedChunk } from './span-decoder.js';
 import type { Spans } from './spans.js';
 import type { Extent } from './timed-events.js';
 
@@ -36,7 +36,7 @@ function recordsOf({ type, payload, unconverted }: Chunk): ShapeRecords {
  * `builds`), its grid and its workgroup. test/bench/summary.js protects this.
  */
 export function numberShapes(
-  { chunk, process }: Step,
+  { chunk, process }: DecodedChunk,
   { count, record, kernel }: Spans,
   table: KeyTable,
   ids: Int32Array,

@@ -59,8 +59,8 @@ const endsBeforeSubmit = (spans: Spans, i: number, { device }: Queue): boolean =
   spans.endNs[i] + SKEW_NS + device.clock.uncertaintyNs(spans.submitNs[i], spans.submitNs[i]) <
   spans.submitNs[i];
 
-/** One chunk, as the passes and exporters get it. It and its spans last until the next step. */
-export interface Step {
+/** One chunk, as the passes and exporters get it. It and its spans last until the next one. */
+export interface DecodedChunk {
   chunk: Chunk;
   process: Process;
   /** The selected events, if the chunk's type has durations. */
@@ -84,7 +84,7 @@ export class SpanDecoder {
     private readonly submissions?: Submissions,
   ) {}
 
-  decode(chunk: Chunk, process: Process): Step {
+  decode(chunk: Chunk, process: Process): DecodedChunk {
     const spans = this.spansOf(chunk, process);
     if (spans && chunk.type !== 'queue-device-events' && chunk.type !== 'launch-samples')
       this.submissions?.complete(spans, process, chunk.type === 'host-execution-events');

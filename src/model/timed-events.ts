@@ -1,8 +1,8 @@
 // Timed events as objects, for exporters:
 //
 //   const timeline = await Timeline.open(source, options);
-//   for await (const step of timeline.steps()) {
-//     for (const event of timedEvents(timeline, step)) ...
+//   for await (const decoded of timeline.chunks()) {
+//     for (const event of timedEvents(timeline, decoded)) ...
 //   }
 import {
   DispatchEventWord as DispatchWord,
@@ -16,7 +16,7 @@ import type { RangePath } from './ranges.js';
 import { streamOf, type Queue } from './scopes.js';
 import { INVALID_REASONS, operationName, Timing, type InvalidReason, type Spans } from './spans.js';
 import { kernelOf, type Kernel } from './symbols.js';
-import type { Step, Timeline } from './timeline.js';
+import type { DecodedChunk, Timeline } from './timeline.js';
 import { isZero, nsBetween, unsignedAt } from '../format/words.js';
 
 export type Extent = [x: number, y: number, z: number];
@@ -28,7 +28,7 @@ export const directionOf = (word: number): string | null =>
 
 /** A dispatch, a host execution, or a queue operation that the device timed. */
 export interface TimedEvent extends Kernel {
-  /** Its record's place in the step's chunk, for `decodeRecords`. */
+  /** Its record's place in its chunk, for `decodeRecords`. */
   index: number;
   /** `dispatch`, or another queue event type. */
   type: string;
@@ -162,13 +162,13 @@ export function uncertaintyOf(
   return Math.max(0, nsBetween(spans.words, start, start + 2) - spans.durationNs[i]);
 }
 
-/** The selected events of a step whose records pass `wanted`, in their order. They may be kept. */
+/** The selected events of a chunk whose records pass `wanted`, in their order. They may be kept. */
 export function* timedEvents(
   timeline: Timeline,
-  step: Step,
-  wanted?: (step: Step, words: Uint32Array, at: number) => boolean,
+  decoded: DecodedChunk,
+  wanted?: (decoded: DecodedChunk, words: Uint32Array, at: number) => boolean,
 ): Generator<TimedEvent, void> {
-  const { chunk, process, spans } = step;
+  const { chunk, process, spans } = decoded;
   if (!spans) return;
   const { words } = spans;
   const word = TIMED_WORDS[chunk.type];
@@ -182,7 +182,7 @@ export function* timedEvents(
       : null;
   for (let i = 0; i < spans.count; i++) {
     const at = spans.record[i];
-    if (wanted?.(step, words, at) === false) continue;
+    if (wanted?.(decoded, words, at) === false) continue;
     const timing: Timing = spans.timing[i];
     const queue = timeline.scopes.queues[spans.queue[i]];
     const { name, symbol, source } = kernelOf(timeline.scopes.symbols, spans.kernel[i]);

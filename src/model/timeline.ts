@@ -11,7 +11,7 @@ import type { StepTest } from './range-names.js';
 import { Ranges } from './ranges.js';
 import { Scopes } from './scopes.js';
 import { Selector, type Selection } from './selection.js';
-import { SpanDecoder, type Step } from './span-decoder.js';
+import { SpanDecoder, type DecodedChunk } from './span-decoder.js';
 import { Submissions } from './submissions.js';
 import { outlineOf, type Outline } from './outline.js';
 import { outsideWindow } from './outside-window.js';
@@ -21,13 +21,13 @@ export interface TimelineOptions extends Selection {
   onProgress?: ((fraction: number) => void) | undefined;
 }
 
-interface StepsOptions {
+interface ChunksOptions {
   /** They nearly repeat the dispatches, so by default they are decompressed only where needed. */
   readsQueueEvents?: boolean;
   onDamage?: (damage: Damage) => void;
 }
 
-export type { Step };
+export type { DecodedChunk };
 
 /** What passes need of a timeline, which a live session has too. */
 export type TimelineView = Pick<Timeline, 'scopes' | 'selector' | 'ranges'>;
@@ -43,7 +43,7 @@ export class Timeline {
   readonly scopes: Scopes;
   readonly selector: Selector;
   readonly ranges: Ranges;
-  /** Complete once `steps` has ended. */
+  /** Complete once `chunks` has ended. */
   readonly ledger: Ledger;
   private readonly decoder: SpanDecoder;
   private readonly submissions = new Submissions((damage) => this.ledger.addDamage(damage));
@@ -71,7 +71,10 @@ export class Timeline {
   }
 
   /** May be called once. */
-  async *steps({ onDamage, readsQueueEvents }: StepsOptions = {}): AsyncGenerator<Step, void> {
+  async *chunks({ onDamage, readsQueueEvents }: ChunksOptions = {}): AsyncGenerator<
+    DecodedChunk,
+    void
+  > {
     const { source, scopes, selector } = this;
     const defer = readsQueueEvents ? undefined : 'queue-events';
     const skips: ReadOptions['skips'] = (chunk, bounds) =>
@@ -89,28 +92,30 @@ export class Timeline {
       if (chunk.type === 'unknown') continue;
       scopes.define(chunk, process);
       // Decoded even if not selected, because invalid times bear on completeness.
-      const step = this.decoder.decode(chunk, process);
+      const decoded = this.decoder.decode(chunk, process);
       if (!selector.hasProcess(process)) continue;
       if (chunk.type === 'range-events') this.ranges.add(chunk, process);
       else if (chunk.type === 'queue-events') this.submissions.add(chunk, process);
-      if (selector.byRange) this.selectByRange(step);
-      yield step;
+      if (selector.byRange) this.selectByRange(decoded);
+      yield decoded;
     }
   }
 
   /** A queue operation cites no range, so it is kept if it started while its thread was in one. */
-  private selectByRange(step: Step): void {
+  private selectByRange(decoded: DecodedChunk): void {
     const { ranges } = this;
-    const word = RANGE_WORDS[step.chunk.type];
-    for (const spans of new Set([step.spans, step.kernels])) {
+    const word = RANGE_WORDS[decoded.chunk.type];
+    for (const spans of new Set([decoded.spans, decoded.kernels])) {
       spans?.filter((i) => {
         const { words, record, startNs, submitNs } = spans;
         if (word !== undefined)
-          return ranges.at(step.process, words, record[i] + word, submitNs[i])?.selected ?? false;
+          return (
+            ranges.at(decoded.process, words, record[i] + word, submitNs[i])?.selected ?? false
+          );
         const threadId = words[record[i] + QueueDeviceEventWord.threadId];
-        return ranges.threads.selects(step.process, threadId, startNs[i]);
+        return ranges.threads.selects(decoded.process, threadId, startNs[i]);
       });
     }
-    if (step.kernels?.count === 0) step.kernels = undefined;
+    if (decoded.kernels?.count === 0) decoded.kernels = undefined;
   }
 }

@@ -3,7 +3,7 @@ import { RangeEventWord as Word } from '../format/generated/words.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { wordsOf } from '../format/words.js';
 import type { Process } from './scopes.js';
-import type { Step, Timeline } from './timeline.js';
+import type { DecodedChunk, Timeline } from './timeline.js';
 
 /** When more ranges than this wait for their other end, they are given up as unfinished. */
 const MAX_WAITING = 1 << 17;
@@ -44,8 +44,8 @@ export class WholeRanges {
 
   constructor(private readonly timeline: Timeline) {}
 
-  /** Returns the marks of this step, and the ranges that it completes. */
-  add({ chunk, process }: Step): WholeRange[] {
+  /** Returns the marks of this chunk, and the ranges that it completes. */
+  add({ chunk, process }: DecodedChunk): WholeRange[] {
     if (chunk.type !== 'range-events') return [];
     const { open, earlyEnds } = this;
     const { words, step } = wordsOf(chunk.payload);

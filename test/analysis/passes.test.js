@@ -92,9 +92,9 @@ async function analysisOf(file, selection, cut, random) {
   const options = { ...selection, rule: await guessStepRule(source, selection) };
   const timeline = await Timeline.open(source, options, options.rule?.isStep);
   const slices = [new Passes(timeline, options)];
-  for await (const step of timeline.steps()) {
+  for await (const decoded of timeline.chunks()) {
     if (cut()) slices.push(new Passes(timeline, options, true));
-    slices.at(-1).add(step);
+    slices.at(-1).add(decoded);
   }
   await source.close();
   while (slices.length > 1) {

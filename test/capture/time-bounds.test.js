@@ -17,7 +17,7 @@ const MS = 1e6;
 const skippedIn = (input, window) =>
   withCapture(input, async ({ source }) => {
     const skipped = {};
-    for await (const { chunk } of (await Timeline.open(source, window)).steps())
+    for await (const { chunk } of (await Timeline.open(source, window)).chunks())
       if (chunk.skippedRecords) skipped[chunk.type] = (skipped[chunk.type] ?? 0) + 1;
     return skipped;
   });

@@ -163,7 +163,7 @@ test('tables that are filled by column agree with the events of other exports', 
     for (const [table, eventsOf] of Object.entries(events)) {
       const expected = await withCapture(input, async ({ source }) => {
         const [timeline, all] = [await Timeline.open(source), []];
-        for await (const step of timeline.steps()) all.push(...eventsOf(timeline, step));
+        for await (const decoded of timeline.chunks()) all.push(...eventsOf(timeline, decoded));
         return all.flatMap((event) =>
           event.invalid ? [] : { ...event, queue: event.queue?.number },
         );

@@ -6,7 +6,7 @@ import {
   type Sample,
   type SampledSet,
 } from '../../model/counters/samples.js';
-import type { Step, Timeline } from '../../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../../model/timeline.js';
 import { ByDevice, type DevicePlace } from '../by-device.js';
 import type { Analysis, Pass } from '../pass.js';
 import type { Observer } from '../series.js';
@@ -60,8 +60,8 @@ export class Counters implements Pass {
     this.reader = new SampleReader(timeline);
   }
 
-  add(step: Step): void {
-    for (const sample of this.reader.read(step)) if (!sample.overlapped) this.addSample(sample);
+  add(decoded: DecodedChunk): void {
+    for (const sample of this.reader.read(decoded)) if (!sample.overlapped) this.addSample(sample);
   }
 
   private addSample(sample: Sample): void {

@@ -4,7 +4,7 @@ import { unsignedAt } from '../../format/words.js';
 import { ARCHITECTURES, isKnownTarget, type Architecture } from '../../model/counters/catalogue.js';
 import { registersKey, type Scopes } from '../../model/scopes.js';
 import { kernelOf } from '../../model/symbols.js';
-import type { Step } from '../../model/timeline.js';
+import type { DecodedChunk } from '../../model/timeline.js';
 import type { Analysis, Pass } from '../pass.js';
 
 type Limit = 'vector-registers' | 'scalar-registers' | 'lds' | 'workgroup-size';
@@ -61,7 +61,7 @@ export class Resources implements Pass {
 
   constructor(private readonly scopes: Scopes) {}
 
-  add({ kernels: spans, process }: Step): void {
+  add({ kernels: spans, process }: DecodedChunk): void {
     if (!spans || !process.registers) return;
     const { longestNs } = this;
     const { count, kernel, durationNs } = spans;

@@ -95,12 +95,12 @@ export async function readLaunches(
       : (kernel.shapes.get(shapeKey(UNKNOWN_SHAPE)) ?? kernel.addShape(UNKNOWN_SHAPE)));
   // These only spare most launches the look-up by text, so they may be dropped at any time.
   let [table, byNumber, numbers] = [new KeyTable(), [] as ShapeLaunches[], new Int32Array(0)];
-  for await (const step of timeline.steps()) {
-    const { kernels: spans, process } = step;
+  for await (const decoded of timeline.chunks()) {
+    const { kernels: spans, process } = decoded;
     if (!spans) continue;
     if (table.size > 2 * MAX_SHAPES) [table, byNumber] = [new KeyTable(), []];
     if (numbers.length < spans.count) numbers = new Int32Array(spans.record.length);
-    numberShapes(step, spans, table, numbers);
+    numberShapes(decoded, spans, table, numbers);
     const untilNs = warmUntilNs?.get(process.index) ?? -Infinity;
     for (let i = 0; i < spans.count; i++) {
       if (spans.timing[i] > +Timing.DurationOnly) continue;

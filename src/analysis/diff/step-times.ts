@@ -3,7 +3,7 @@ import { ensure } from '../../base/maps.js';
 import type { CaptureSource } from '../../model/chunk.js';
 import { Selector } from '../../model/selection.js';
 import { TIMING_SOURCES } from '../../model/symbols.js';
-import type { Step, Timeline, TimelineOptions } from '../../model/timeline.js';
+import type { DecodedChunk, Timeline, TimelineOptions } from '../../model/timeline.js';
 import { offer, type Analysis, type Pass } from '../pass.js';
 import { RangeTimes } from '../range-times.js';
 import type { Part, PartNames } from '../steps/parts.js';
@@ -63,8 +63,8 @@ class StepReading implements Sweep {
     this.byName = new Selector({ name }, timeline.scopes.symbols);
   }
 
-  add(step: Step): void {
-    offer(this.passes, step);
+  add(decoded: DecodedChunk): void {
+    offer(this.passes, decoded);
   }
 
   take({ held }: Stretch): void {

@@ -1,6 +1,6 @@
 import { ensure } from '../../base/maps.js';
 import type { Process } from '../../model/scopes.js';
-import type { Step, TimelineView } from '../../model/timeline.js';
+import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import type { LeakSummary } from '../leaks.js';
 import { Memory, type MemorySummary } from '../memory.js';
 import type { StepsSummary } from '../steps/steps.js';
@@ -15,8 +15,8 @@ export class LiveMemory {
 
   constructor(private readonly timeline: TimelineView) {}
 
-  add(step: Step): void {
-    ensure(this.passes, step.process, () => new Memory(this.timeline, false)).add(step);
+  add(decoded: DecodedChunk): void {
+    ensure(this.passes, decoded.process, () => new Memory(this.timeline, false)).add(decoded);
   }
 
   /** All events before `ns` have come. */

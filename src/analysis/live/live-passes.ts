@@ -5,7 +5,7 @@ import { Histogram } from '../../base/histogram.js';
 import { Ranges } from '../../model/ranges.js';
 import type { Process, Scopes } from '../../model/scopes.js';
 import { Selector } from '../../model/selection.js';
-import type { Step, TimelineView } from '../../model/timeline.js';
+import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import type { Finding } from '../findings/finding.js';
 import { Idle, type SteadyIdle } from '../idle/idle.js';
 import { offer, type Analysis } from '../pass.js';
@@ -96,15 +96,15 @@ export class LivePasses {
     return this.stepsRule;
   }
 
-  add(step: Step): void {
-    const { chunk, process, kernels } = step;
+  add(decoded: DecodedChunk): void {
+    const { chunk, process, kernels } = decoded;
     if (chunk.type === 'range-events') this.timeline.ranges.add(chunk, process);
-    if (chunk.type === 'unfinished-dispatches') this.running.replace(step, this.nowNs);
+    if (chunk.type === 'unfinished-dispatches') this.running.replace(decoded, this.nowNs);
     if (kernels) this.recent.add(kernels);
-    this.watch.add(step);
-    this.period.add(step);
-    this.memory.add(step);
-    offer([this.order], step);
+    this.watch.add(decoded);
+    this.period.add(decoded);
+    this.memory.add(decoded);
+    offer([this.order], decoded);
   }
 
   /** No more will come from this process. */

@@ -2,7 +2,7 @@
 // about the present, and so that the passes behind them take bounded memory.
 import { decodeRecords } from '../../format/record-codec.js';
 import type { Process } from '../../model/scopes.js';
-import type { Step, TimelineView } from '../../model/timeline.js';
+import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import { Commands } from '../findings/commands.js';
 import { findingsOf } from '../findings/findings.js';
 import type { Idle, SteadyIdle } from '../idle/idle.js';
@@ -44,7 +44,7 @@ export class Period implements Sweep {
     this.busyBefore = lasting.busy.mark();
   }
 
-  add({ chunk, kernels }: Step): void {
+  add({ chunk, kernels }: DecodedChunk): void {
     if (kernels) this.kernels.addAll(kernels);
     if (chunk.type === 'dispatch-events') this.leftOut.dropped += chunk.droppedRecords;
     if (chunk.type !== 'dispatch-counts') return;

@@ -2,7 +2,7 @@
 import { DispatchEventWord as Word } from '../../format/generated/words.js';
 import { keyAt, nsSince, wordsOf } from '../../format/words.js';
 import type { Process } from '../../model/scopes.js';
-import type { Step, TimelineView } from '../../model/timeline.js';
+import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import type { AwaitedWork } from '../steps/process-steps.js';
 import { stepKey } from '../steps/step-lookup.js';
 
@@ -25,7 +25,7 @@ export class Running {
   constructor(private readonly timeline: TimelineView) {}
 
   /** Takes a chunk of unfinished dispatches. The earlier list was still true at `previousNs`. */
-  replace({ chunk, process }: Step, previousNs: number): void {
+  replace({ chunk, process }: DecodedChunk, previousNs: number): void {
     const { ranges, scopes } = this.timeline;
     const { words, step, end } = wordsOf(chunk.payload);
     const [earlier, heads] = [this.queues.get(process), new Map<string, QueueHead>()];

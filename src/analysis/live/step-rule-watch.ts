@@ -2,7 +2,7 @@
 // changes its mind when more of the program calls for another rule.
 import type { StepTest } from '../../model/range-names.js';
 import type { Process } from '../../model/scopes.js';
-import type { Step, TimelineView } from '../../model/timeline.js';
+import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import { offer } from '../pass.js';
 import { RangeTimes } from '../range-times.js';
 import { LaunchSample } from '../steps/launch-pattern.js';
@@ -44,10 +44,11 @@ export class StepRuleWatch {
     if (glob !== undefined) this.rule = namedRule(glob);
   }
 
-  add(step: Step): void {
+  add(decoded: DecodedChunk): void {
     if (this.isFinal) return;
-    offer([(this.times ??= new RangeTimes(this.timeline().ranges))], step);
-    if (step.chunk.type === 'range-events') this.rangeReviews.count += step.chunk.payload.count;
+    offer([(this.times ??= new RangeTimes(this.timeline().ranges))], decoded);
+    if (decoded.chunk.type === 'range-events')
+      this.rangeReviews.count += decoded.chunk.payload.count;
   }
 
   reviewRanges(nowNs: number): void {

@@ -9,7 +9,7 @@ import { isMarkedStep, unnumbered, type StepTest } from '../../model/range-names
 import type { RangePath, Ranges } from '../../model/ranges.js';
 import type { Selection } from '../../model/selection.js';
 import { offer } from '../pass.js';
-import { Timeline, type Step, type TimelineOptions } from '../../model/timeline.js';
+import { Timeline, type DecodedChunk, type TimelineOptions } from '../../model/timeline.js';
 import { RangeTimes } from '../range-times.js';
 import { TimeOrder } from '../time-order/time-order.js';
 import { LaunchSample, type LaunchPattern } from './launch-pattern.js';
@@ -125,14 +125,17 @@ export async function guessStepRule(
   const times = new RangeTimes(timeline.ranges);
   const order = new TimeOrder(timeline, [launches]);
   let [kernels, rangeEvents] = [0, 0];
-  for await (const step of timeline.steps()) {
-    const { type, payload } = step.chunk;
+  for await (const decoded of timeline.chunks()) {
+    const { type, payload } = decoded.chunk;
     // A flush has its calls after its dispatches, and a pattern needs both.
-    if ((step.kernels && kernels >= SAMPLE) || (type === 'range-events' && rangeEvents >= SAMPLE))
+    if (
+      (decoded.kernels && kernels >= SAMPLE) ||
+      (type === 'range-events' && rangeEvents >= SAMPLE)
+    )
       break;
-    kernels += step.kernels?.count ?? 0;
+    kernels += decoded.kernels?.count ?? 0;
     if (type === 'range-events') rangeEvents += payload.count;
-    offer([times, order], step);
+    offer([times, order], decoded);
   }
   const rule = ruleOfRanges(timeline.ranges, times);
   if (rule) return rule;
@@ -144,7 +147,7 @@ export async function guessStepRule(
 /** Passes over one timeline, which include one over its ranges. */
 export interface Reading {
   rangeTimes: RangeTimes;
-  add(step: Step): void;
+  add(decoded: DecodedChunk): void;
 }
 
 /**
@@ -163,7 +166,7 @@ export async function readWithStepRule<T extends Reading>(
   ): Promise<[T, Timeline]> => {
     const timeline = await Timeline.open(source, options, rule?.isStep);
     const reading = open(timeline, rule);
-    for await (const step of timeline.steps()) reading.add(step);
+    for await (const decoded of timeline.chunks()) reading.add(decoded);
     return [reading, timeline];
   };
   const guess = await guessed;

@@ -96,7 +96,7 @@ export async function readSteps(
     const rangeTimes = new RangeTimes(timeline.ranges);
     const order = new TimeOrder(timeline, [new Steps(timeline, rule, (run) => table.add(run))]);
     const passes = rule ? [rangeTimes, order] : [rangeTimes];
-    return { table, order, rangeTimes, add: (step) => offer(passes, step) };
+    return { table, order, rangeTimes, add: (decoded) => offer(passes, decoded) };
   };
   const { table, order } = await readWithStepRule(source, options, open, guessed);
   order.drain();

@@ -14,7 +14,7 @@ import { CALLS_LEAD_NS } from '../../model/outside-window.js';
 import type { StepRange } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
 import { Spans, Timing } from '../../model/spans.js';
-import type { Step, TimelineView } from '../../model/timeline.js';
+import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import { ANY_THREAD, stepKey } from '../steps/step-lookup.js';
 import { CallRow, Effect, Host, RANGE_LABEL } from './host.js';
 import { Labels } from './labels.js';
@@ -56,16 +56,16 @@ export class HeldEvents {
   }
 
   /** Returns the latest time of any call or range event that it took, or minus infinity. */
-  add(step: Step): number {
-    const { chunk, process, spans, kernels } = step;
-    if (kernels) this.addKernels(step, kernels);
+  add(decoded: DecodedChunk): number {
+    const { chunk, process, spans, kernels } = decoded;
+    if (kernels) this.addKernels(decoded, kernels);
     if (spans && chunk.type === 'queue-device-events')
       this.addCopies(spans, Operation.type, Operation.threadId);
     else if (spans && chunk.type === 'host-execution-events')
       this.addCopies(spans, Execution.type, Execution.threadId);
-    else if (chunk.type === 'api-calls') return this.addCalls(step);
+    else if (chunk.type === 'api-calls') return this.addCalls(decoded);
     else if (chunk.type === 'range-events') return this.addRanges(process);
-    else if (chunk.type === 'executables') this.addLoads(step);
+    else if (chunk.type === 'executables') this.addLoads(decoded);
     else if (chunk.type === 'libraries') this.host(process).hasRuntime = true;
     return -Infinity;
   }
@@ -90,7 +90,7 @@ export class HeldEvents {
     return row;
   }
 
-  private addKernels({ chunk, process }: Step, spans: Spans): void {
+  private addKernels({ chunk, process }: DecodedChunk, spans: Spans): void {
     const { work } = this;
     const first = work.count;
     work.reserve(spans.count);
@@ -167,7 +167,7 @@ export class HeldEvents {
     }
   }
 
-  private addCalls({ chunk, process }: Step): number {
+  private addCalls({ chunk, process }: DecodedChunk): number {
     const host = this.host(process);
     const { origin } = process.session;
     const { words, step, end } = wordsOf(chunk.payload);
@@ -214,7 +214,7 @@ export class HeldEvents {
     return latestNs;
   }
 
-  private addLoads({ chunk, process }: Step): void {
+  private addLoads({ chunk, process }: DecodedChunk): void {
     const { words, step, end } = wordsOf(chunk.payload);
     for (let at: number = Executable.hostTimeNs; at < end; at += step) {
       if (isZero(words, at)) continue;

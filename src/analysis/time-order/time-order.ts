@@ -4,7 +4,7 @@
 import { ensure } from '../../base/maps.js';
 import { sortByKey } from '../../base/sorted-order.js';
 import type { Process, Session } from '../../model/scopes.js';
-import type { Step, TimelineView } from '../../model/timeline.js';
+import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import type { Analysis, Pass } from '../pass.js';
 import { OWN_THREAD } from '../steps/step-lookup.js';
 import { HeldEvents } from './held-events.js';
@@ -86,12 +86,12 @@ export class TimeOrder implements Pass {
     this.sweeps = [new LikelyLoads(timeline.scopes), ...sweeps];
   }
 
-  add(step: Step): void {
-    const progress = this.progressOf(step.process.session);
-    const latestNs = this.held.add(step);
+  add(decoded: DecodedChunk): void {
+    const progress = this.progressOf(decoded.process.session);
+    const latestNs = this.held.add(decoded);
     progress.hostNs = Math.max(progress.hostNs, latestNs);
-    if (step.chunk.type === 'api-calls') progress.callNs = Math.max(progress.callNs, latestNs);
-    if (step.chunk.type === 'session-end') progress.ended = true;
+    if (decoded.chunk.type === 'api-calls') progress.callNs = Math.max(progress.callNs, latestNs);
+    if (decoded.chunk.type === 'session-end') progress.ended = true;
     const { work, hostRows } = this.held;
     if (!this.midway && (work.count >= this.dueAt || hostRows >= MAX_HOST_ROWS)) this.handOnOlder();
   }

@@ -188,11 +188,11 @@ export class IreeView {
   static async open(source: CaptureSource): Promise<IreeView> {
     const timeline = await Timeline.open(source);
     let skipped = false;
-    for await (const step of timeline.steps({
+    for await (const decoded of timeline.chunks({
       readsQueueEvents: true,
       onDamage: ({ code }) => (skipped ||= code === 'FILE_DAMAGED'),
     }))
-      void step;
+      void decoded;
     const { problems } = timeline.ledger.accounts();
     const outline = await outlineOf(source);
     return new IreeView(source, outline, hiddenProblems(problems, onlyIree(outline), skipped));

@@ -5,7 +5,7 @@ import { keyAt, nsSince, wordsOf } from '../../format/words.js';
 import { isSelectedCall } from '../../model/call-events.js';
 import { streamOf, type Process } from '../../model/scopes.js';
 import { directionOf } from '../../model/timed-events.js';
-import type { Step, Timeline } from '../../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../../model/timeline.js';
 import { CallLinks, type LinkedCall, type LinkWriter } from '../call-links.js';
 import type { TraceWriter } from './trace-writer.js';
 import type { Tracks } from './tracks.js';
@@ -33,7 +33,7 @@ export class CallSlices implements LinkWriter<Call, Arrow> {
   ) {}
 
   /** Returns how many calls were left out, for want of valid times. */
-  add({ chunk, process }: Step): number {
+  add({ chunk, process }: DecodedChunk): number {
     if (chunk.type !== 'api-calls') return 0;
     const { trace } = this;
     const { origin } = process.session;

@@ -6,7 +6,7 @@ import { optional, streamOf, type Queue } from '../../model/scopes.js';
 import { operationName, Timing } from '../../model/spans.js';
 import { kernelOf, type Kernel } from '../../model/symbols.js';
 import { directionOf, TIMED_WORDS, uncertaintyOf } from '../../model/timed-events.js';
-import type { Step, Timeline } from '../../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../../model/timeline.js';
 import { keyAt, nsSince, wordsOf } from '../../format/words.js';
 import {
   DispatchEventWord as Dispatch,
@@ -75,10 +75,10 @@ export class EventSlices {
   ) {}
 
   /** Returns how many selected events were left out, for want of a valid time on the host clock. */
-  addSpans(step: Step): number {
+  addSpans(decoded: DecodedChunk): number {
     const { trace } = this;
     const { scopes, ranges } = this.timeline;
-    const { chunk, process, spans } = step;
+    const { chunk, process, spans } = decoded;
     if (!spans) return 0;
     const { type } = chunk;
     const [{ words }, word] = [spans, TIMED_WORDS[type]];
@@ -140,7 +140,7 @@ export class EventSlices {
     return leftOut;
   }
 
-  addQueueEvents({ chunk, process }: Step): void {
+  addQueueEvents({ chunk, process }: DecodedChunk): void {
     const { scopes, selector } = this.timeline;
     const { words, step, end } = wordsOf(chunk.payload);
     for (let at = 0; at < end; at += step) {

@@ -3,7 +3,7 @@ import { CallFlag, DispatchEventWord } from '../../format/generated/words.js';
 import { callEvents, type CallEvent } from '../../model/call-events.js';
 import type { Process } from '../../model/scopes.js';
 import { timedEvents, type TimedEvent } from '../../model/timed-events.js';
-import type { Step } from '../../model/timeline.js';
+import type { DecodedChunk } from '../../model/timeline.js';
 import {
   int64,
   processColumns,
@@ -55,7 +55,7 @@ const COLUMNS: Column<Copy>[] = [
 ];
 
 /** Spares making an object of each ordinary kernel. */
-const mayCopy = ({ chunk }: Step, words: Uint32Array, at: number): boolean =>
+const mayCopy = ({ chunk }: DecodedChunk, words: Uint32Array, at: number): boolean =>
   chunk.type !== 'dispatch-events' || words[at + DispatchEventWord.direction] !== 0;
 
 const ofEvent = (event: TimedEvent): Copy => ({
@@ -107,16 +107,16 @@ export const copiesTable: MakeTable = (timeline) => {
   const waiting = new Map<string, Parts>();
   const partsOf = (process: Process, callId: bigint): Parts =>
     ensure(waiting, `${process.index} ${callId}`, () => ({ kernels: [] }));
-  function* rowsOf(step: Step): Generator<Copy, void> {
-    for (const event of timedEvents(timeline, step, mayCopy)) {
+  function* rowsOf(decoded: DecodedChunk): Generator<Copy, void> {
+    for (const event of timedEvents(timeline, decoded, mayCopy)) {
       if (MOVES_BYTES.has(event.type)) yield ofEvent(event);
       else if (event.direction === 'unknown') yield undescribed(event);
-      else if (event.direction) partsOf(step.process, event.callId).kernels.push(event);
+      else if (event.direction) partsOf(decoded.process, event.callId).kernels.push(event);
     }
     const copying = CallFlag.CopiedByHost | CallFlag.CopiedByKernel;
-    for (const call of callEvents(timeline, step, copying)) {
+    for (const call of callEvents(timeline, decoded, copying)) {
       if (call.flags & CallFlag.CopiedByHost) yield ofCall(call);
-      else partsOf(step.process, call.callId).call = call;
+      else partsOf(decoded.process, call.callId).call = call;
     }
     if (waiting.size >= MAX_WAITING) yield* joined(takeOldest(waiting, MAX_WAITING / 2));
   }

@@ -40,10 +40,10 @@ export class DispatchCounters {
     if (![...sessions.values()].some(({ hasCounters }) => hasCounters)) return counters;
     const timeline = await Timeline.open(source);
     const reader = new SampleReader(timeline);
-    for await (const step of timeline.steps()) {
-      if (step.chunk.type !== 'counter-samples') continue;
-      const ids = ensure(counters.samples, keyOf(step.process), () => new IdTable());
-      for (const sample of reader.read(step)) counters.add(sample, ids);
+    for await (const decoded of timeline.chunks()) {
+      if (decoded.chunk.type !== 'counter-samples') continue;
+      const ids = ensure(counters.samples, keyOf(decoded.process), () => new IdTable());
+      for (const sample of reader.read(decoded)) counters.add(sample, ids);
     }
     return counters;
   }

@@ -1,7 +1,7 @@
 import type { MemoryEvent } from '../../format/generated/records.js';
 import { decodeRecords } from '../../format/record-codec.js';
 import type { Process } from '../../model/scopes.js';
-import type { Step } from '../../model/timeline.js';
+import type { DecodedChunk } from '../../model/timeline.js';
 import {
   int64,
   processColumns,
@@ -35,7 +35,7 @@ const COLUMNS: Column<Row>[] = [
 /** One row for each memory event, such as an allocation or a free. */
 export const memoryTable: MakeTable = (timeline) => {
   const { selector } = timeline;
-  function* rowsOf({ chunk, process }: Step): Generator<Row, void> {
+  function* rowsOf({ chunk, process }: DecodedChunk): Generator<Row, void> {
     if (chunk.type !== 'memory-events') return;
     for (const event of decodeRecords(chunk.type, chunk.payload)) {
       const ns = Number(event.hostTimeNs - process.session.originNs);

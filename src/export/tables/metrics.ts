@@ -1,7 +1,7 @@
 import { metricNumber } from '../../analysis/metrics.js';
 import { decodeRecords } from '../../format/record-codec.js';
 import type { Process } from '../../model/scopes.js';
-import type { Step } from '../../model/timeline.js';
+import type { DecodedChunk } from '../../model/timeline.js';
 import {
   double,
   int64,
@@ -35,7 +35,7 @@ const COLUMNS: Column<Row>[] = [
 /** One row for each value of each sample of a device's metrics. */
 export const metricsTable: MakeTable = (timeline) => {
   const { selector } = timeline;
-  function* rowsOf({ chunk, process }: Step): Generator<Row, void> {
+  function* rowsOf({ chunk, process }: DecodedChunk): Generator<Row, void> {
     if (chunk.type !== 'device-metric-samples') return;
     for (const sample of decodeRecords(chunk.type, chunk.payload)) {
       const { device, hostTimeBeginNs: timeNs } = sample;

@@ -33,7 +33,7 @@ export const rangesTable: MakeTable = (timeline) => {
   ];
   return rowTable(
     columns,
-    (step) => ranges.add(step),
+    (decoded) => ranges.add(decoded),
     () => ranges.unfinished(),
   );
 };

@@ -3,7 +3,7 @@
 import { baseOf } from '../../format/words.js';
 import type { Range } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
-import type { Step } from '../../model/timeline.js';
+import type { DecodedChunk } from '../../model/timeline.js';
 import { pathTexts, processColumns, wallTime, type Table } from './table.js';
 import { Values, type Cell, type ColumnType } from './values.js';
 
@@ -54,7 +54,7 @@ export interface RecordColumn<R extends Records> {
 
 export function recordTable<R extends Records>(
   own: RecordColumn<R>[],
-  recordsOf: (step: Step) => R | undefined,
+  recordsOf: (decoded: DecodedChunk) => R | undefined,
 ): Table {
   const shared = processColumns<Process>((process) => process).map(
     ({ name, type, value }): RecordColumn<R> => ({
@@ -67,8 +67,8 @@ export function recordTable<R extends Records>(
   const block = columns.map(({ name, type }) => new Values(name, type));
   return {
     block,
-    add(step) {
-      const records = recordsOf(step);
+    add(decoded) {
+      const records = recordsOf(decoded);
       if (records?.count) columns.forEach(({ fill }, i) => fill(records, block[i]));
     },
   };

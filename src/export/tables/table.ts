@@ -2,7 +2,7 @@
 import type { StepTable } from '../../analysis/steps/step-table.js';
 import { ensure } from '../../base/maps.js';
 import type { Process } from '../../model/scopes.js';
-import type { Step, Timeline } from '../../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../../model/timeline.js';
 import type { Nesting } from '../../model/whole-ranges.js';
 import type { DispatchCounters } from './dispatch-counters.js';
 import { Values, type Cell, type ColumnType } from './values.js';
@@ -11,7 +11,7 @@ import { Values, type Cell, type ColumnType } from './values.js';
 export interface Table {
   /** The rows that have been made. A writer takes them by clearing each column. */
   block: Values[];
-  add(step: Step): void;
+  add(decoded: DecodedChunk): void;
   /** Adds the rows that were held back. */
   finish?(): void;
 }
@@ -55,14 +55,14 @@ export const text = <Row>(name: string, value: (row: Row) => string | null): Col
 
 export function rowTable<Row>(
   columns: Column<Row>[],
-  rowsOf: (step: Step) => Iterable<Row>,
+  rowsOf: (decoded: DecodedChunk) => Iterable<Row>,
   heldBack: () => Iterable<Row> = () => [],
 ): Table {
   const block = columns.map(({ name, type }) => new Values(name, type));
   const addRows = (rows: Iterable<Row>): void => {
     for (const row of rows) columns.forEach(({ value }, i) => block[i].push(value(row)));
   };
-  return { block, add: (step) => addRows(rowsOf(step)), finish: () => addRows(heldBack()) };
+  return { block, add: (decoded) => addRows(rowsOf(decoded)), finish: () => addRows(heldBack()) };
 }
 
 /** The columns that every table starts with. */

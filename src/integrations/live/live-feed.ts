@@ -5,7 +5,7 @@ import type { Chunk } from '../../model/chunk.js';
 import { LiveSession } from '../../model/live-session.js';
 import type { Process } from '../../model/scopes.js';
 import { Timing } from '../../model/spans.js';
-import type { Step } from '../../model/timeline.js';
+import type { DecodedChunk } from '../../model/timeline.js';
 import type { BeginInfo, SinkChunk } from '../../record/sinks/sink.js';
 
 /** Enough for an exact rate, and few enough to fit a clock to at every flush. */
@@ -18,7 +18,7 @@ export const IN_TICKS = new Set<ChunkType>(['dispatch-events', 'queue-device-eve
 export interface FeedReader {
   /** The chunks that it wants. With none given, it gets them all. */
   readonly types?: readonly ChunkType[];
-  add(step: Step): void;
+  add(decoded: DecodedChunk): void;
   /** No more will come from this process. The reader has `session` forget it, now or later. */
   leave(process: Process): void;
 }
@@ -64,17 +64,17 @@ export class LiveFeed {
     session.refitClocks(CLOCK_SAMPLES);
     for (; this.#waiting.length > 0; this.#waiting.shift()) {
       const [{ chunk, process }] = this.#waiting;
-      const step = chunk && session.decoder.decode(chunk, process);
-      const timings = step?.spans?.timing.subarray(0, step.spans.count);
+      const decoded = chunk && session.decoder.decode(chunk, process);
+      const timings = decoded?.spans?.timing.subarray(0, decoded.spans.count);
       if (!forced && timings?.includes(Timing.NoRate)) return;
-      if (step) reader.add(step);
+      if (decoded) reader.add(decoded);
       else reader.leave(process);
       this.#waitingBytes -= chunk?.payload.bytes.length ?? 0;
     }
   }
 
   /** What waits, by the clock samples so far. It goes on waiting. */
-  *peek(): Generator<Step> {
+  *peek(): Generator<DecodedChunk> {
     this.session.refitClocks(CLOCK_SAMPLES);
     for (const { chunk, process } of this.#waiting)
       if (chunk) yield this.session.decoder.decode(chunk, process);

@@ -10,7 +10,7 @@ import type { Problem } from '../../model/problems.js';
 import type { Process, Scopes, Session } from '../../model/scopes.js';
 import { Timing, type Spans } from '../../model/spans.js';
 import type { TimingSource } from '../../model/symbols.js';
-import type { Step } from '../../model/timeline.js';
+import type { DecodedChunk } from '../../model/timeline.js';
 import type { BeginInfo, Sink, SinkChunk } from '../../record/sinks/sink.js';
 import { KernelLabels, type KernelLabel } from './kernel-labels.js';
 import { LiveFeed } from './live-feed.js';
@@ -86,7 +86,7 @@ export class Monitor implements Sink {
   begin(info: BeginInfo): void {
     if (this.current) throw precondition('another session is using this sink');
     const feed = new LiveFeed({
-      add: (step) => this.#add(step, current),
+      add: (decoded) => this.#add(decoded, current),
       leave(process) {
         current.processes.delete(process);
         current.passes.leave(process);
@@ -161,9 +161,9 @@ export class Monitor implements Sink {
     this.listeners.forEach(call);
   }
 
-  #add(step: Step, { passes, scopes, processes, problems }: MonitoredSession): void {
-    const { chunk, process, kernels } = step;
-    passes.add(step);
+  #add(decoded: DecodedChunk, { passes, scopes, processes, problems }: MonitoredSession): void {
+    const { chunk, process, kernels } = decoded;
+    passes.add(decoded);
     if (kernels) this.#tellKernels(kernels, scopes);
     if (chunk.type === 'threads' || kernels) processes.add(process);
     if (chunk.type !== 'problems') return;

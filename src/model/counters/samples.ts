@@ -16,7 +16,7 @@ import {
   wordsOf,
 } from '../../format/words.js';
 import { optional, type Process, type SessionDevice } from '../scopes.js';
-import type { Step, Timeline } from '../timeline.js';
+import type { DecodedChunk, Timeline } from '../timeline.js';
 import { isKnownTarget } from './catalogue.js';
 import { metricsOf, type AvailableMetric, type Counting } from './derived-metrics.js';
 
@@ -73,7 +73,7 @@ export class SampleReader {
   constructor(private readonly timeline: Timeline) {}
 
   /** The samples of a chunk that the timeline's selection keeps. */
-  *read({ chunk: { payload }, process }: Step): Generator<Sample> {
+  *read({ chunk: { payload }, process }: DecodedChunk): Generator<Sample> {
     const { scopes, selector, ranges } = this.timeline;
     const { words, step, end } = wordsOf(payload);
     const view = viewOf(payload.bytes);

@@ -6,7 +6,7 @@ import { nsSince, wordsOf } from '../../format/words.js';
 import { callEvents } from '../../model/call-events.js';
 import type { Process } from '../../model/scopes.js';
 import { timedEvents, type TimedEvent } from '../../model/timed-events.js';
-import type { Step, Timeline } from '../../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../../model/timeline.js';
 import { WholeRanges, type WholeRange } from '../../model/whole-ranges.js';
 
 /** A lane with more events than this is drawn as this many columns. */
@@ -97,7 +97,7 @@ export class Lane {
 }
 
 /** The first and last times in a chunk, which are far cheaper to find than its events. */
-function timesOf({ chunk, process, spans }: Step): [number, number] {
+function timesOf({ chunk, process, spans }: DecodedChunk): [number, number] {
   let [fromNs, toNs] = [Infinity, -Infinity];
   const cover = (startNs: number, endNs: number): void => {
     if (startNs < fromNs) fromNs = startNs;
@@ -151,16 +151,16 @@ export async function readLanes(timeline: Timeline, windows: StepWindow[]): Prom
       if (range.type === 'range' && range.depth <= 2) add(range.process, ['ranges', label], range);
     }
   };
-  for await (const step of timeline.steps()) {
-    const { process } = step;
+  for await (const decoded of timeline.chunks()) {
+    const { process } = decoded;
     const own = windows.filter((window) => window.process.index === process.index);
-    const [fromNs, toNs] = own.length > 0 ? timesOf(step) : [0, 0];
+    const [fromNs, toNs] = own.length > 0 ? timesOf(decoded) : [0, 0];
     if (!own.some(({ startNs, endNs }) => toNs >= startNs && fromNs <= endNs)) continue;
-    for (const event of timedEvents(timeline, step))
+    for (const event of timedEvents(timeline, decoded))
       add(process, ['device', deviceLabel(event)], event);
-    for (const call of callEvents(timeline, step))
+    for (const call of callEvents(timeline, decoded))
       if (call.endNs !== null) add(process, ['calls', `Thread ${call.threadId}, calls`], call);
-    addRanges(ranges.add(step));
+    addRanges(ranges.add(decoded));
   }
   addRanges(ranges.unfinished());
   return lanes.map((byLabel) => [...byLabel.values()]);
