@@ -54,7 +54,7 @@ export class LevelHistory {
     this.end += Cell.SIZE;
     if (this.end < 8 * this.resolution * Cell.SIZE) return;
     let kept = 0;
-    for (let at = Cell.SIZE; at < this.end; at += Cell.SIZE)
+    for (let at = +Cell.SIZE; at < this.end; at += Cell.SIZE)
       if (!this.join(kept, at, ns)) cells.copyWithin((kept += Cell.SIZE), at, at + Cell.SIZE);
     this.end = kept + Cell.SIZE;
   }
