@@ -85,12 +85,15 @@ export class Outbox {
     if (this.#ready.length === 1) this.#prepare();
   }
 
-  /** Call when the sink has taken the head: enters it in the ledger, and moves on. */
-  advance(): void {
+  /**
+   * Call when the sink has taken the head: enters it in the ledger, and moves on. `atExit`, a write
+   * that was under way may still be reading its bytes.
+   */
+  advance(atExit = false): void {
     const head = this.#ready.shift();
     if (!head) return;
     this.#enter(head.pending);
-    head.pending.recycle?.();
+    if (!atExit) head.pending.recycle?.();
   }
 
   /** Gives up on what is still unwritten, and returns the small chunks that account for it. */

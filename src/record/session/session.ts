@@ -203,7 +203,7 @@ export class ActiveSession implements Session {
     this.#stopAdmitting();
     backend.settleSync(HARVEST_AT_EXIT_MS, 0, true);
     this.#outbox.add(this.#collect(true));
-    for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance())
+    for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance(true))
       settings.sink.writeAtExit(chunk);
   }
 
