@@ -213,6 +213,8 @@ export class Scopes {
     process.session.processes.delete(process.id);
     process.session.facts.processes.delete(process.id);
     this.freeQueues.push(...process.queues.values());
+    // Its queues refer to it until their places are taken.
+    process.uncited = process.registers = undefined;
   }
 
   private defineFunction(process: Process, record: FunctionRecord): void {
