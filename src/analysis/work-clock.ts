@@ -43,6 +43,8 @@ export class WorkClock {
 
   /** Takes every dispatch of a chunk that is in the window, whatever its name or range. */
   addUnselected({ chunk, process }: DecodedChunk, selector: Selector): void {
+    // IREE's dispatches have no submit time.
+    if (chunk.unconverted) return;
     const { words, step, end } = wordsOf(chunk.payload);
     for (let at: number = DispatchEventWord.submitTimeNs; at < end; at += step) {
       const ns = nsSince(words, at, process.session.origin);

@@ -37,7 +37,7 @@ test('a flipped bit costs its chunk, and the thread vouches only for what preced
   assert.deepEqual(codesOf(summary), ['FILE_DAMAGED', 'CHUNKS_MISSING']);
   assert.equal(summary.dispatches.recorded, DISPATCHES - 6144);
 
-  const file = await openCaptureFile(path, true);
+  const file = await openCaptureFile({ path }, true);
   const ahead = await ChecksumsAhead.start((await file.open()).input);
   if (ahead) {
     const chunkStart = Number(/byte (\d+)/.exec(summary.problems[0].message)[1]);

@@ -64,6 +64,7 @@ test("the envelope reads as flatc's accessors do", () => {
     decodedLength: 6,
     restates: 2 ** 41 + 1,
     ireeHeader: Uint8Array.of(7, 8, 9),
+    timeBounds: BigUint64Array.of(4n, 2n ** 63n),
   };
   const bytes = encodeChunk(fields, { count: 10, stride: 11, bytes: Uint8Array.of(12, 13) });
   const chunk = Chunk.getSizePrefixedRootAsChunk(new ByteBuffer(bytes));
@@ -78,6 +79,7 @@ test("the envelope reads as flatc's accessors do", () => {
   for (const name of [...Object.keys(FIELDS), 'codec', 'decodedLength', 'restates']) {
     assert.equal(BigInt(chunk[name]()), BigInt(fields[name]), name);
   }
+  assert.deepEqual([chunk.timeBounds(0), chunk.timeBounds(1)], [...fields.timeBounds]);
 });
 
 test('a chunk built in place fits its headroom and equals one that is copied', () => {

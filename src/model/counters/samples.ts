@@ -46,6 +46,9 @@ export interface Sample {
   durationNs: number;
 }
 
+/** Far above any count, and low enough that sums stay finite. */
+const MAX_VALUE = 1e100;
+
 /** A metric of one sample. NaN where it has no value, as a hit rate has none without requests. */
 export function metricOf(metric: AvailableMetric, { set, values, durationNs }: Sample): number {
   const value = (name: string): number => values[set.indices.get(name) ?? -1];
@@ -101,13 +104,15 @@ export class SampleReader {
       const last = first + words[at + Word.values + 1];
       const id = at + Word.dispatchEventId;
       const ticks = difference(words, at + Word.startTick, at + Word.endTick);
+      const values = set.counters.map(({ sampleValueOffset, sampleValueCount, flags }) => {
+        const from = first + 8 * sampleValueOffset;
+        const to = Math.min(last, from + 8 * sampleValueCount);
+        return combine(view, from, to, flags);
+      });
+      // A made-up file may hold NaN, which would spoil every sum.
+      if (!values.every((value) => Math.abs(value) < MAX_VALUE)) continue;
       yield {
-        ...{ set, device, symbol, startNs },
-        values: set.counters.map(({ sampleValueOffset, sampleValueCount, flags }) => {
-          const from = first + 8 * sampleValueOffset;
-          const to = Math.min(last, from + 8 * sampleValueCount);
-          return combine(view, from, to, flags);
-        }),
+        ...{ set, device, symbol, startNs, values },
         event: isZero(words, id) ? undefined : { low: words[id], high: words[id + 1] },
         interval: words[at + Word.scope] === COUNTER_SAMPLE_SCOPE['device-time-range'],
         overlapped: (words[at + Word.flags] & SampleFlag.SampleOverlapped) !== 0,
