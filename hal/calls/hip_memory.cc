@@ -27,8 +27,12 @@ __thread MemoryCall t_memory_call;
 void SetHipBlockListener(const HipBlockListener* listener) { StoreRelease(g_listener, listener); }
 
 void BeginMemoryCall(const HipFunction& function, const HipArguments& arguments) {
-  t_memory_call = {
-      arguments.allocated(), arguments.Bytes(function.traits), arguments.freed(), NowNs(), false, false};
+  t_memory_call = {arguments.allocated(),
+                   arguments.Bytes(function.traits),
+                   arguments.freed(),
+                   NowNs(),
+                   false,
+                   false};
 }
 
 void EndMemoryCall(const HipFunction& function, int result) {
