@@ -15,5 +15,5 @@ test('`npm run demo:gpu` says where it runs, and names the kernels', { skip }, a
   assert.equal(status, 0, stderr);
   assert.match(stdout, /on the virtual GPU|on this machine's AMD GPU/);
   assert.match(stdout, /^Complete/m);
-  assert.match(stdout, /% +100 .*  rms_norm<_Float16>$/m);
+  assert.match(stdout, /% +100 .* {2}rms_norm<_Float16>$/m);
 });
