@@ -2,7 +2,8 @@
 // library that was opened with RTLD_DEEPBIND, and all of them in a process with no preload.
 //
 // HIP keeps one callback, and the last to register wins. We take that slot only if the call that
-// starts HIP passed the preload by, the slot is empty and no other tracer is loaded. We never take it back.
+// starts HIP passed the preload by, the slot is empty and no other tracer is loaded. We never take
+// it back.
 #pragma once
 
 namespace halprof::calls {

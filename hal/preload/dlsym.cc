@@ -1,5 +1,5 @@
-// Stands in front of dlsym, so that calls through the pointers that it gives for HIP's functions are
-// recorded too. Triton and ctypes call HIP that way, and hipGetProcAddress asks dlsym itself.
+// Stands in front of dlsym, so that calls through the pointers that it gives for HIP's functions
+// are recorded too. Triton and ctypes call HIP that way, and hipGetProcAddress asks dlsym itself.
 #include <dlfcn.h>
 
 #include <cstring>
@@ -20,8 +20,8 @@ void* FindHipFunction(void* library, const char* symbol) {
 
 }  // namespace
 
-// The function that is to answer a call of dlsym. A sanitizer calls dlsym before it can run strncmp,
-// but only with RTLD_NEXT.
+// The function that is to answer a call of dlsym. A sanitizer calls dlsym before it can run
+// strncmp, but only with RTLD_NEXT.
 extern "C" __attribute__((used)) Dlsym* HalprofChooseDlsym(void* library, const char* symbol) {
   const bool of_hip = library != RTLD_NEXT && symbol &&
                       (!std::strncmp(symbol, "hip", 3) || !std::strncmp(symbol, "_Z24hip", 7));

@@ -133,13 +133,14 @@ void* halprof::preload::StandInForHip(const char* symbol, void* real) {
 
 // With one @, only code that was linked against HIP binds to these. A program that asks dlsym
 // whether it has HIP is not misled.
-#define HIP_FUNCTION(symbol, version, kind, signature, traits)                                   \
-  __asm__(".symver HalprofHip_" #symbol ", " #symbol "@hip_" version);                           \
-  PRELOAD_EXPORT int HalprofHip_##symbol(uint64_t a, uint64_t b, uint64_t c, uint64_t d,         \
-                                         uint64_t e, uint64_t f,                                 \
-                                         Stacked<StackedWords(signature)> stacked) {             \
-    void* real = RealFor(kIndexOf_##symbol, #symbol, __builtin_return_address(0));               \
-    return Forward<StackedWords(signature)>(kIndexOf_##symbol, real, {{a, b, c, d, e, f}, stacked}); \
+#define HIP_FUNCTION(symbol, version, kind, signature, traits)                           \
+  __asm__(".symver HalprofHip_" #symbol ", " #symbol "@hip_" version);                   \
+  PRELOAD_EXPORT int HalprofHip_##symbol(uint64_t a, uint64_t b, uint64_t c, uint64_t d, \
+                                         uint64_t e, uint64_t f,                         \
+                                         Stacked<StackedWords(signature)> stacked) {     \
+    void* real = RealFor(kIndexOf_##symbol, #symbol, __builtin_return_address(0));       \
+    return Forward<StackedWords(signature)>(kIndexOf_##symbol, real,                     \
+                                            {{a, b, c, d, e, f}, stacked});              \
   }
 #include "preload/hip_functions.inc"
 

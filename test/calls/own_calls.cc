@@ -23,9 +23,8 @@ halprof_call_t Of(halprof_call_kind_t kind) {
 }  // namespace
 
 extern "C" __attribute__((noinline)) void AwaitToken() {
-  AsCall("engine_wait", Of(HALPROF_CALL_WAIT), -7, [](uint64_t) {
-    HIP_CHECK(hipDeviceSynchronize());
-  });
+  AsCall("engine_wait", Of(HALPROF_CALL_WAIT), -7,
+         [](uint64_t) { HIP_CHECK(hipDeviceSynchronize()); });
   fflush(stdout);  // So that the call above is no tail call.
 }
 

@@ -36,7 +36,7 @@ constexpr bool Fits(hipError_t (*)(Parameters...), const char* signature) {
 #define SIGNATURE(Pointer, signature) static_assert(Fits(Pointer{}, signature))
 
 // `start` is the signature as far as that member.
-#define TRACED(member, start)                                                             \
+#define TRACED(member, start)                                                               \
   static_assert(PlacesInTrace(start).end - SizeOfParameter(start[sizeof start - 2]) + 16 == \
                 offsetof(hip_api_data_t, args.member))
 
@@ -50,7 +50,7 @@ FIELD(Copy3d, to.address, hipMemcpy3DParms, dstPtr.ptr);
 FIELD(Copy3d, extent, hipMemcpy3DParms, extent);
 FIELD(Copy3d, kind, hipMemcpy3DParms, kind);
 
-#define DRIVER_END(Ours, end, Theirs, prefix)                  \
+#define DRIVER_END(Ours, end, Theirs, prefix)               \
   FIELD(Ours, end.memory_type, Theirs, prefix##MemoryType); \
   FIELD(Ours, end.host, Theirs, prefix##Host);              \
   FIELD(Ours, end.device, Theirs, prefix##Device);          \

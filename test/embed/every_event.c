@@ -46,8 +46,8 @@ int main(void) {
       9};
   const uint64_t queued_id = halprof_queue_event(&queued.event);
   const halprof_device_queue_event_t span = {
-      sizeof span, HALPROF_FILL, device, 5, UINT64_MAX - 900, UINT64_MAX - 800, 21, buffer,
-      22,          23,           2,      24, 25, 26, HALPROF_PEER};
+      sizeof span, HALPROF_FILL, device, 5,  UINT64_MAX - 900, UINT64_MAX - 800, 21, buffer, 22, 23,
+      2,           24,           25,     26, HALPROF_PEER};
   EXPECT(queued_id && halprof_device_queue_event(&span));
   const halprof_memory_event_t memory = {sizeof memory,
                                          HALPROF_POOL_RESERVE,
@@ -91,7 +91,12 @@ int main(void) {
                                        53,
                                        54,
                                        {7, 8, 9},
-55, 56, 57, 58, 59, HALPROF_DEVICE_TO_HOST};
+                                       55,
+                                       56,
+                                       57,
+                                       58,
+                                       59,
+                                       HALPROF_DEVICE_TO_HOST};
   const uint64_t dispatch_id = halprof_dispatch(&dispatch);
   halprof_range_pop();
   halprof_range_pop(); /* One too many does nothing. */

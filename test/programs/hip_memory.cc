@@ -1,6 +1,6 @@
-// Takes memory in each of HIP's ways in every step: hip_memory CODE_OBJECT [leak=1] [steps=N] [wait=N]
-// Each way has a function and a size of its own. With leak=1 nothing is given back. With wait=N it
-// waits for a line before step N.
+// Takes memory in each of HIP's ways in every step: hip_memory CODE_OBJECT [leak=1] [steps=N]
+// [wait=N] Each way has a function and a size of its own. With leak=1 nothing is given back. With
+// wait=N it waits for a line before step N.
 #include <sys/mman.h>
 
 #include "hip_program.h"
@@ -25,7 +25,8 @@ SITE void Pinned(bool leak) {
 }
 
 SITE void Registered(bool leak) {
-  void* block = mmap(nullptr, 3 * kUnit, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* block =
+      mmap(nullptr, 3 * kUnit, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   HIP_CHECK(hipHostRegister(block, 3 * kUnit, 0));
   if (!leak) HIP_CHECK(hipHostUnregister(block));
 }
