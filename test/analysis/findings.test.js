@@ -150,6 +150,16 @@ test('RECURRING_WAIT names the site of a wait that each step could do without', 
   }
 });
 
+test('a host that often loses its processor after the wait has no RECURRING_WAIT', async () => {
+  for (const seed of [1, 2, 3]) {
+    const codes = async (within) =>
+      (await findingsOf(server({ seed, preemption: 0.3, within }))).map(({ code }) => code);
+    assert.ok(!(await codes()).includes('RECURRING_WAIT'));
+    const slowly = (program) => [stopWords(program), program.work(2 * MS)];
+    assert.ok((await codes(slowly)).includes('RECURRING_WAIT'));
+  }
+});
+
 test('what comes between every twentieth step and the next is a RECURRING_WAIT', async () => {
   const before = (program, step) =>
     step % 20 === 10 && program.range('checkpoint', () => program.work(90 * MS));

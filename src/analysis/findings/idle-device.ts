@@ -142,7 +142,13 @@ function worthAvoiding(
   const work = rows.filter(
     (row) => !isWaking(row) && !(row.why === Cause.InCall && row.callKind === CALL_KIND.copy),
   );
-  const workNs = sum(work, usualNs);
+  // The host's work is there every time. Where the scheduler makes such gaps too, only that counts.
+  const schedulerNs = noiseNs(analysis);
+  const workNs = sum(work, (row) =>
+    row.parts.percentile(0.75) > schedulerNs
+      ? usualNs(row)
+      : Math.min(usualNs(row), 2 * row.count * row.parts.percentile(0.25)),
+  );
   const leastShare = workNs / count >= 50e3 ? 1 / 50 : 1 / 10;
   if (workNs / count >= 10e3 && workNs >= leastShare * spanNs) return largest(work);
   const onceAStep = timesAStep(count, analysis) < 1.5;
