@@ -34,9 +34,7 @@ function heading(status: RecorderStatus): string[] {
   const more =
     processCount > 1 ? `, and ${counted(processCount - 1, 'more process', 'more processes')}` : '';
   // A program's folder can be wider than the screen.
-  const who = processes
-    .map(({ pid, title }) => `${title.replace(/^\S*\//, '')} (pid ${ordinal(pid)})${more}`)
-    .at(0);
+  const who = processes.map(({ pid, title }) => `${title} (pid ${ordinal(pid)})${more}`).at(0);
   return [`Recording for ${clock(elapsedNs)}: ${totals}.`, who ?? 'No program is at work.'];
 }
 

@@ -112,7 +112,7 @@ function sessionStatus(current: MonitoredSession): SessionStatus {
     processCount: processes.size,
     processes: [...processes]
       .slice(0, PROCESSES_LISTED)
-      .map(({ pid, rank, title }) => ({ pid, rank, title: clipped(title) })),
+      .map(({ pid, rank, title }) => ({ pid, rank, title: clipped(title.replace(/^\S*\//, '')) })),
     problems: problems.map(({ code, message }) => ({
       code,
       message: message.slice(0, MAX_MESSAGE),
