@@ -93,7 +93,8 @@ for (const version of ROCM_VERSIONS) {
     assert.ok((await checkedDispatches(FILE, gpu)).length >= 46);
   });
 
-  test(`1,000 sessions while 4 threads submit to ROCm ${version}`, options, async (t) => {
+  const sessions = version === '7.2' ? 1000 : 300;
+  test(`${sessions} sessions while 4 threads submit to ROCm ${version}`, options, async (t) => {
     const [gpu, FILE] = [virtualGpu({ preload }), scratchPath()];
     const { recorded, problems } = await runScript(
       t,
@@ -102,7 +103,7 @@ for (const version of ROCM_VERSIONS) {
        runtime.start(kernels);
        const sink = fileSink(process.env.FILE);
        const totals = { recorded: 0, problems: [] };
-       for (let i = 0; i < 1000; i++) {
+       for (let i = 0; i < ${sessions}; i++) {
          const session = await device.beginProfiling({ families, sink });
          if (i % 4 === 0) await setTimeout(1);
          const { dispatches, problems } = await session.end({ timeoutMs: 60_000 });

@@ -1,6 +1,7 @@
-// Takes memory in each of HIP's ways in every step: hip_memory CODE_OBJECT [leak=1] [steps=N]
-// [wait=N] Each way has a function and a size of its own. With leak=1 nothing is given back. With
-// wait=N it waits for a line before step N.
+// Takes memory in each of HIP's ways in every step:
+//   hip_memory CODE_OBJECT [leak=1] [steps=N] [wait=N]
+// Each way has a function and a size of its own. With leak=1 nothing is given back. With wait=N it
+// waits for a line before step N.
 #include <sys/mman.h>
 
 #include "hip_program.h"

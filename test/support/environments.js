@@ -1,7 +1,10 @@
 // The conda-forge environments of the tests of Python, packages and shells. Run as a program, it
-// installs them all, which .ci/run does while the build keeps the processor busy.
+// installs them and the other large downloads, which .ci/run does while the build keeps the processor busy.
 import { nodePrefix, sysroot } from '../../scripts/package/toolchain.js';
 import { condaPrefix, pythonPrefix } from '../../scripts/tools.js';
+import { chromium } from './browser.js';
+import { llamaCpp } from './llama.js';
+import { rocm, ROCM_VERSIONS } from './rocm.js';
 
 /** CPU PyTorch, pandas and uvloop. */
 export const pytorchPrefix = () =>
@@ -25,5 +28,7 @@ export const shellsPrefix = () =>
 
 if (process.argv[1] === import.meta.filename) {
   const pythons = [pythonPrefix, pytorchPrefix, oldestPythonPrefix, newestPythonPrefix];
-  for (const install of [...pythons, sysroot, nodePrefix, shellsPrefix]) install();
+  const runtimes = ROCM_VERSIONS.map((version) => () => rocm(version));
+  const others = [sysroot, nodePrefix, shellsPrefix, chromium, llamaCpp];
+  for (const install of [...pythons, ...runtimes, ...others]) install();
 }
