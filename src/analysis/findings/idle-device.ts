@@ -143,9 +143,13 @@ function worthAvoiding(
     (row) => !isWaking(row) && !(row.why === Cause.InCall && row.callKind === CALL_KIND.copy),
   );
   // The host's work is there every time. Where the scheduler makes such gaps too, only that counts.
-  const schedulerNs = noiseNs(analysis);
+  const waking = analysis.idle.flatMap((lane) => lane.rows.filter(isWaking));
+  const schedulerNs = waking.reduce(
+    (most, { parts }) => (parts.count < RECURS ? most : Math.max(most, parts.percentile(0.9))),
+    0,
+  );
   const workNs = sum(work, (row) =>
-    row.parts.percentile(0.75) > schedulerNs
+    row.parts.percentile(0.75) > 4 * schedulerNs
       ? usualNs(row)
       : Math.min(usualNs(row), 2 * row.count * row.parts.percentile(0.25)),
   );
