@@ -27,8 +27,12 @@ class HipArguments {
 
   // Absent if the function takes no stream.
   std::optional<uintptr_t> stream() const {
+    // Each path makes its own: passing one on stalls on a copy through the stack
+    // (test/bench/hip.js).
     if (places_.stream != kNone) return At<uintptr_t>(places_.stream);
-    return places_.parameters_letter == 'L' ? ConfiguredStream() : std::nullopt;
+    if (places_.parameters_letter != 'L') return std::nullopt;
+    if (const std::optional<uintptr_t> configured = ConfiguredStream()) return *configured;
+    return std::nullopt;
   }
   // These are null, or 0, if the function has no such parameter.
   const uintptr_t* new_stream() const { return At<const uintptr_t*>(places_.new_stream); }

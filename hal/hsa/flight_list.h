@@ -151,7 +151,7 @@ void FlightList::Enlist(Flight& flight, uint64_t event_id, Describe describe) {
   describe(note);
   --target.reserved;
   target.ring.PublishRegardless();
-  target.ring.Prefetch<Record>(2);
+  target.ring.Prefetch<Record>(3);
 }
 
 }  // namespace halprof::hsa

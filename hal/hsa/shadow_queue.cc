@@ -105,7 +105,7 @@ void ShadowQueue::NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
     StoreRelaxed(owner.link.graph, link.graph);
     StoreRelaxed(owner.link.direction, link.direction);
   }
-  PrefetchToWrite(&owners_[(first + count + 1) & owner_mask_]);
+  PrefetchToWrite(&owners_[(first + count + 3) & owner_mask_]);
 }
 
 // One function, so that the submission stays in registers (test/bench/hsa.js).

@@ -65,7 +65,7 @@ class ShadowQueue {
 
  private:
   // Who reserved a slot. One thread's doorbell can publish another's packets.
-  struct SlotOwner {
+  struct alignas(64) SlotOwner {
     uint64_t index;
     uint32_t thread_id;
     uint32_t node_key;  // 1 more than its place among its graph's kernels; 0 until that is known.
