@@ -6,6 +6,8 @@ import { Timing, type Spans } from '../model/spans.js';
 
 /** Past this many keys, the half with the least time is folded. */
 const MAX_KEYS = 1 << 15;
+/** After that, a new key gets a row each time those without have had this share of all the time. */
+const ADMITTED_SHARE = 1 / 4096;
 /** In a word of a key, stands for all the values that were folded. */
 export const FOLDED = -1;
 
@@ -53,6 +55,8 @@ export class Breakdown {
   private readonly untimed = new Map<number, number>();
   private ids = new Int32Array(0);
   private limit = MAX_KEYS;
+  /** Once rows have been folded: roughly all time so far, and that since a new key last got a row. */
+  private crowded: { totalNs: number; refusedNs: number } | undefined;
 
   /**
    * `fold` gives the coarser key under which a small row is counted when room runs out. With
@@ -75,7 +79,9 @@ export class Breakdown {
     const { count, durationNs, timing } = spans;
     if (this.ids.length < count) this.ids = new Int32Array(spans.record.length);
     const { ids, durations, untimed } = this;
+    this.table.refused = this.crowded && [];
     number(this.table, ids);
+    this.placeRefused(spans);
     for (let i = 0; (i = durations.addWithin(ids, durationNs, i, count)) < count; i++) {
       const id = ids[i];
       if (id < 0) continue;
@@ -120,8 +126,34 @@ export class Breakdown {
     }
   }
 
+  /**
+   * Making a row for every new key only to fold it would take most of the time. One that matters
+   * soon gets its own, and the others go straight to their coarser key's, if that has a row.
+   */
+  private placeRefused({ count, durationNs }: Spans): void {
+    const { table, ids, crowded } = this;
+    const { refused } = table;
+    if (!refused || !crowded) return;
+    const admitted: [number, Key][] = [];
+    for (let i = 0; i < count; i++) {
+      const ns = durationNs[i] || 0;
+      crowded.totalNs += ns;
+      if (ids[i] >= -1) continue;
+      const key = refused[-2 - ids[i]];
+      const due = (crowded.refusedNs += ns) > ADMITTED_SHARE * crowded.totalNs;
+      if (due) crowded.refusedNs = 0;
+      if (due || (ids[i] = table.idOf(...this.fold(key))) < 0) admitted.push([i, key]);
+    }
+    table.refused = undefined;
+    for (const [i, key] of admitted) ids[i] = table.idOf(...key);
+  }
+
   private keepBounded(): void {
     if (this.table.size <= this.limit) return;
+    this.crowded ??= {
+      totalNs: this.rows().reduce((ns, { durations }) => ns + durations.sum, 0),
+      refusedNs: 0,
+    };
     this.trim(MAX_KEYS);
     this.limit = Math.max(MAX_KEYS, 1.5 * this.table.size);
   }

@@ -9,6 +9,8 @@ const WORDS = 8;
  */
 export class KeyTable {
   size = 0;
+  /** While this is set, a new key goes here and not in the table. Its id is -2 less its place. */
+  refused: Key[] | undefined = undefined;
   private keys = new Int32Array(16 * WORDS);
   /** Each holds an id plus 1, or 0. Open addressing, at most a quarter full. */
   private slots = new Int32Array(64);
@@ -47,6 +49,7 @@ export class KeyTable {
   }
 
   private insert(slot: number, key: Key): number {
+    if (this.refused) return -1 - this.refused.push(key);
     const id = this.size++;
     this.keys.set(key, id * WORDS);
     this.slots[slot] = id + 1;
