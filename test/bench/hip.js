@@ -31,7 +31,7 @@ for (const version of ROCM_VERSIONS) {
     `hipLaunchKernel under \`record\`, over unprofiled, on ROCm ${version}`,
     pairedRatio(ns.recorded, ns.plain),
     '×',
-    { atMost: 1.5 },
+    { atMost: 1.3 },
     `${figure(median(ns.recorded))} ns against ${figure(median(ns.plain))}`,
   );
 }

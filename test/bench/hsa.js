@@ -82,14 +82,14 @@ report(
   'Submit while recording dispatches, over an intercept queue that forwards',
   ns.dispatches / ns.forward,
   '×',
-  { atMost: 1.25 },
+  { atMost: 1 },
   `${versus(ns.dispatches, ns.forward)}; ${figure(ns.plain)} with no tool`,
 );
 report(
   'The same with queue events too',
   ns.everything / ns.forward,
   '×',
-  { atMost: 1.25 },
+  { atMost: 1 },
   versus(ns.everything, ns.forward),
 );
 report(
