@@ -137,17 +137,13 @@ function worthAvoiding(
   rows: IdleEvidence[],
   count: number,
   spanNs: number,
+  schedulerNs: number,
   analysis: Analysis,
 ): IdleEvidence | undefined {
   const work = rows.filter(
     (row) => !isWaking(row) && !(row.why === Cause.InCall && row.callKind === CALL_KIND.copy),
   );
   // The host's work is there every time. Where the scheduler makes such gaps too, only that counts.
-  const waking = analysis.idle.flatMap((lane) => lane.rows.filter(isWaking));
-  const schedulerNs = waking.reduce(
-    (most, { parts }) => (parts.count < RECURS ? most : Math.max(most, parts.percentile(0.9))),
-    0,
-  );
   const workNs = sum(work, (row) =>
     row.parts.percentile(0.75) > 4 * schedulerNs
       ? usualNs(row)
@@ -159,8 +155,17 @@ function worthAvoiding(
   return !onceAStep && sum(rows, usualNs) >= spanNs / 10 ? largest(rows) : undefined;
 }
 
+/** How long the slowest tenth of wakings take, at the place where they take longest. */
+function slowWakingNs({ idle }: Analysis): number {
+  const rows = idle.flatMap((lane) =>
+    lane.rows.filter((row) => isWaking(row) && row.parts.count >= RECURS),
+  );
+  return rows.reduce((most, { parts }) => Math.max(most, parts.percentile(0.9)), 0);
+}
+
 export function recurringWaits(analysis: Analysis, commands: Commands): Finding[] {
   const worst = new Worst();
+  const schedulerNs = slowWakingNs(analysis);
   for (const lane of analysis.idle) {
     const byCall = new Map<string, IdleEvidence[]>();
     for (const row of lane.rows) {
@@ -173,7 +178,7 @@ export function recurringWaits(analysis: Analysis, commands: Commands): Finding[
     }
     for (const [call, rows] of byCall) {
       const count = Math.max(...rows.map((row) => row.count));
-      const row = worthAvoiding(rows, count, lane.spanNs, analysis);
+      const row = worthAvoiding(rows, count, lane.spanNs, schedulerNs, analysis);
       if (!row) continue;
       const costNs = sum(rows, usualNs);
       worst.add(call, {
