@@ -2,10 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { root, run } from './tools.js';
-
-/** @param {string} file */
-const modified = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+import { modified, root, run } from './tools.js';
 
 /** @type {(source: string, target: string) => Promise<void>} */
 async function compileWasm(source, target) {

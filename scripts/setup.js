@@ -1,11 +1,7 @@
 // Brings a checkout up to date: dependencies, the native build and the TypeScript build.
 import fs from 'node:fs';
 import path from 'node:path';
-import { root, run } from './tools.js';
-
-/** @param {string} file */
-const modified = (file) =>
-  fs.statSync(path.join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+import { modified, root, run } from './tools.js';
 
 /** @type {(title: string, program: string, args: string[]) => void} */
 function step(title, program, args) {

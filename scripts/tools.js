@@ -96,6 +96,10 @@ export function condaPrefix(name, packages) {
   });
 }
 
+/** When a file last changed, or 0 if there is none. @param {string} file Absolute, or from `root`. */
+export const modified = (file) =>
+  fs.statSync(path.resolve(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
 /** The FlatBuffers compiler and C++ headers, at the version of the npm runtime. */
 export const flatbuffersPrefix = () => condaPrefix('flatbuffers', ['flatbuffers=25.9.23']);
 
