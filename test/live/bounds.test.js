@@ -104,4 +104,11 @@ test("top's screen fits any terminal, and obeys no kernel's name", () => {
     for (const line of lines) assert.ok(widthOf(line) <= width && !/\p{Cc}/u.test(line), line);
   }
   assert.match(statusLines(status, 80, 24).join('\n'), /^SLOW_STEPS: [^]* rebuild_cache$/m);
+
+  for (const folders of [0, 10, 100]) {
+    const processes = [{ pid: 7, title: `serve ${'/model'.repeat(folders)}/weights.gguf` }];
+    const [, who, blank] = statusLines({ ...status, processes }, 80, 24);
+    assert.match(who, /^serve .*weights\.gguf \(pid 7\)$/);
+    assert.ok(widthOf(who) <= 80 && blank === '', who);
+  }
 });

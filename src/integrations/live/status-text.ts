@@ -1,6 +1,8 @@
 // The screen of `halprof top`.
 import { bytes, duration, integer, ordinal, percent } from '../../base/units.js';
 import { counted } from '../../model/problems.js';
+import { fitNames } from '../../report/fit-names.js';
+import { printable } from '../../report/printable.js';
 import { table } from '../../report/table.js';
 import { paragraph, tableLines } from '../../report/terminal.js';
 import type { RecorderStatus, SessionStatus } from './status.js';
@@ -11,6 +13,8 @@ const STALE_NS = 3e9;
 const LONG_KERNEL_NS = 1e9;
 /** On a low screen, sentences give way before the kernels have fewer rows than this. */
 const MIN_KERNELS = 3;
+/** A command line is cut to fit one line, but to no fewer cells than this. */
+const MIN_TITLE = 20;
 
 function clock(ns: number): string {
   const seconds = Math.floor(ns / 1e9);
@@ -22,7 +26,7 @@ const lastOf = (ns: number): string => `last ${Math.max(1, Math.round(ns / 1e9))
 const bar = (share: number): string =>
   '█'.repeat(Math.round(share * BAR_CELLS)).padEnd(BAR_CELLS, '·');
 
-function heading(status: RecorderStatus): string[] {
+function heading(status: RecorderStatus, width: number): string[] {
   const { elapsedNs, processes = [], processCount = 0, dumps, file } = status;
   const totals = [
     `${integer(status.dispatches)} dispatches`,
@@ -33,9 +37,11 @@ function heading(status: RecorderStatus): string[] {
     return [`Not recording: ${totals} so far.`, ...(file ? [`The latest file is ${file}`] : [])];
   const more =
     processCount > 1 ? `, and ${counted(processCount - 1, 'more process', 'more processes')}` : '';
-  // A program's folder can be wider than the screen.
-  const who = processes.map(({ pid, title }) => `${title} (pid ${ordinal(pid)})${more}`).at(0);
-  return [`Recording for ${clock(elapsedNs)}: ${totals}.`, who ?? 'No program is at work.'];
+  const [who = 'No program is at work.'] = processes.map(({ pid, title }) => {
+    const rest = ` (pid ${ordinal(pid)})${more}`;
+    return fitNames([printable(title)], Math.max(MIN_TITLE, width - rest.length))[0] + rest;
+  });
+  return [`Recording for ${clock(elapsedNs)}: ${totals}.`, who];
 }
 
 function deviceLines({ devices, memory, recentNs }: SessionStatus, width: number): string[] {
@@ -112,7 +118,7 @@ export function statusLines(status: RecorderStatus, width: number, height: numbe
     sentences.flatMap((sentence) => paragraph(sentence, width));
   const spaced = (...blocks: string[][]): string[] =>
     blocks.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : []));
-  const lines = wrapped(heading(status));
+  const lines = wrapped(heading(status, width));
   if (!status.recording) return lines.slice(0, height);
   const session = status as SessionStatus;
   lines.push(...spaced(deviceLines(session, width), wrapped([stepsSentence(session)])));
