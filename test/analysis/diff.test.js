@@ -154,3 +154,36 @@ test('a single run has a change but no interval', async () => {
     assert.deepEqual([changePercent, intervalPercent], [100, null]);
   }
 });
+
+test('a kernel that is only untimed in one capture is neither new nor vanished', async () => {
+  const timed = steady(['a', 1000], ['b.llvm.1', 500], ['gone', 10]).end();
+  const untimed = steady(['a', 1000], ['b.llvm.2', 500, { flaw: 'untimed' }]).end();
+  const names = (kernels) => kernels.map(({ name }) => name);
+  const forward = await diffOf(timed, untimed, { failAbove: 5 });
+  assert.deepEqual([names(forward.added), names(forward.vanished)], [[], ['gone']]);
+  assert.equal(forward.notes[0].code, 'UNTIMED_KERNELS');
+  assert.match(forward.notes[0].message, /from after, b\.llvm\.1 ran with no valid duration/);
+  assert.equal(forward.check.passed, false);
+  const backward = await diffOf(untimed, timed);
+  assert.deepEqual([names(backward.added), names(backward.vanished)], [['gone'], []]);
+  assert.match(backward.notes[0].message, /from before/);
+});
+
+test('in one pass through 35 layers that differ, a kernel that is 30% slower is caught', () => {
+  const random = seededRandom(3);
+  const run = (slowdown) => {
+    const kernel = { name: 'attention', symbol: 'attention', source: 'dispatch' };
+    const launches = new KernelLaunches(kernel, new DurationsPool());
+    const shape = launches.addShape(UNKNOWN_SHAPE);
+    for (let layer = 0; layer < 35; layer++)
+      launches.add(slowdown * (100_000 + 3000 * layer) * (1 + 0.03 * random()), shape);
+    return { problems: [], kernels: [launches] };
+  };
+  for (let trial = 0; trial < 20; trial++) {
+    const { check, kernels } = compare([run(1), run(1.3)], { failAbove: 5 });
+    assert.match(check.failures.join(), /the median of attention rose/);
+    const [low, high] = kernels[0].intervalPercent;
+    assert.ok(low < 30 && 30 < high, `${low} to ${high}`);
+    assert.deepEqual(compare([run(1), run(1)], { failAbove: 0 }).check.failures, []);
+  }
+});

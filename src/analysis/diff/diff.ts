@@ -2,14 +2,16 @@
 import { HalprofError, invalid } from '../../base/errors.js';
 import { percent } from '../../base/units.js';
 import type { CaptureSource } from '../../model/chunk.js';
+import { counted } from '../../model/problems.js';
 import { TIMING_SOURCES } from '../../model/symbols.js';
 import type { TimelineOptions } from '../../model/timeline.js';
+import { clipped } from '../findings/finding.js';
 import type { Note } from '../notes.js';
 import { failuresOf } from './check.js';
 import { Comparison } from './comparison.js';
 import { both, type Both } from './estimates.js';
 import { KernelPair } from './kernel-pair.js';
-import { readLaunches, type Launches } from './launches.js';
+import { readLaunches, type KernelLaunches, type Launches } from './launches.js';
 import { matchKernels } from './matching.js';
 import type { Diff, StepsChange } from './result.js';
 import { areAlike, latencyChange } from './step-changes.js';
@@ -69,6 +71,27 @@ function notesOn(measured: Both<Measured>, comparisons: Comparison[], byStep: bo
   return notes;
 }
 
+/** For each capture, its kernels that ran in the other too, but have no duration there. */
+function untimedInOther(
+  measured: Both<Measured>,
+  unmatched: Both<KernelLaunches[]>,
+): Both<Set<KernelLaunches>> {
+  return both(unmatched, (own, side) => {
+    const { pairs } = matchKernels([own, measured[1 - side].untimed ?? []]);
+    return new Set(pairs.map(([timed]) => timed));
+  });
+}
+
+function untimedNote(kernels: Set<KernelLaunches>, where: string): Note[] {
+  if (kernels.size === 0) return [];
+  const [{ kernel }] = kernels;
+  const others = kernels.size > 1 ? ` and ${counted(kernels.size - 1, 'other kernel')}` : '';
+  const message =
+    `In the capture from ${where}, ${clipped(kernel.name)}${others} ran with no valid duration. ` +
+    "Such a kernel is not compared, and that capture's total lacks its time.";
+  return [{ code: 'UNTIMED_KERNELS', message }];
+}
+
 function stepsChange(
   steps: Both<StepTimes>,
   pairs: KernelPair[],
@@ -105,9 +128,14 @@ export function compare(
   const timeOf = ({ kernels }: KernelPair, side: 0 | 1): number =>
     Math.round(kernels[side].steady.totalNs) / (steps?.[side].wall.count ?? 1);
   const moved = (pair: KernelPair): number => Math.abs(timeOf(pair, 1) - timeOf(pair, 0));
+  const inOtherToo = untimedInOther(measured, matches.unmatched);
   const onlyIn = (side: 0 | 1): Diff['added'] =>
     comparisons
-      .flatMap((own) => own.unmatched[side].map((k) => ({ ...k.kernel, ...own.figures(k, side) })))
+      .flatMap((own) =>
+        own.unmatched[side]
+          .filter((k) => !inOtherToo[side].has(k))
+          .map((k) => ({ ...k.kernel, ...own.figures(k, side) })),
+      )
       .sort((a, b) => b.totalNs - a.totalNs);
   const [before, after] = both(measured, ({ problems }) => {
     return { complete: problems.length === 0, problems };
@@ -116,7 +144,11 @@ export function compare(
     before,
     after,
     confidence: CONFIDENCE,
-    notes: notesOn(measured, comparisons, steps !== undefined),
+    notes: [
+      ...untimedNote(inOtherToo[1], 'before'),
+      ...untimedNote(inOtherToo[0], 'after'),
+      ...notesOn(measured, comparisons, steps !== undefined),
+    ],
     steps: steps ? stepsChange(steps, pairs, each, name === undefined) : null,
     totals: comparisons.flatMap((own) => (own.hasTotal ? own.total(each) : [])),
     kernels: comparisons

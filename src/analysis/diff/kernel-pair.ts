@@ -7,6 +7,7 @@ import {
   FEW_LAUNCHES,
   meanOf,
   mediansOf,
+  quantile,
   type Both,
   type Estimate,
   type Series,
@@ -19,6 +20,8 @@ import { matchShapes, sumOf, type ShapeMatch } from './matching.js';
 const VAGUE = 0.1;
 /** About as many standard errors as an interval among dozens spans. */
 const STRICT_T = 4;
+/** Launches are taken to correspond if their ratios spread less than this share of their durations. */
+const CORRESPONDING = 1 / 3;
 
 export const summed = (durations: Durations): SummedSeries => ({
   count: durations.count,
@@ -117,6 +120,9 @@ export class KernelPair {
   }
 }
 
+const doubt = (estimates: Both<Estimate>): number =>
+  Math.max(...estimates.flatMap((estimate) => estimate.reach(STRICT_T)));
+
 function fillMedians(all: Pick<Stratum, 'series' | 'typical'>[]): void {
   const [before, after] = [0, 1].map((side) => mediansOf(all.map(({ series }) => series[side])));
   all.forEach((one, i) => (one.typical = [before[i], after[i]]));
@@ -128,12 +134,42 @@ function fillMedians(all: Pick<Stratum, 'series' | 'typical'>[]): void {
  */
 function replaceVagueMedians(pair: ShapePair): void {
   if (!pair.typical || sampledInBoth(pair) < 2 * FEW_LAUNCHES) return;
-  const doubt = (estimates: Both<Estimate>): number =>
-    Math.max(...estimates.flatMap((estimate) => estimate.reach(STRICT_T)));
   const means = both(pair.series, meanOf);
   if (doubt(pair.typical) > Math.max(VAGUE, 3 * doubt(means))) {
     [pair.typical, pair.byMean] = [means, true];
   }
+}
+
+/** The log of the ratio between the ninth decile and the first. */
+function spreadOf(values: number[]): number {
+  const sorted = Float32Array.from(values).sort();
+  return Math.log(quantile(sorted, 0.9) / quantile(sorted, 0.1));
+}
+
+/**
+ * Two runs of one program launch the same layers in the same order, and much of what looks like noise
+ * in each is the difference between layers. Where the durations show this, the nth launches of both
+ * runs are compared with each other, and the interval is that of their median ratio.
+ */
+function compareLaunchWithLaunch(pair: ShapePair): void {
+  const { typical, series } = pair;
+  const count = sampledInBoth(pair);
+  // A random sample has lost the correspondence.
+  const sampled = series.some((own) => own.values.length < own.count);
+  if (!typical || count < FEW_LAUNCHES || sampled) return;
+  const [before, after] = both(series, ({ values }) => values.slice(0, count));
+  const scaled = after.map((ns, i) => (typical[0].value * ns) / Math.max(1, before[i]));
+  if (!(spreadOf(scaled) < CORRESPONDING * Math.min(spreadOf(before), spreadOf(after)))) return;
+  const [paired] = mediansOf([{ count, values: scaled }]);
+  // The figure stays the one that is shown, so the interval must also reach from it to this one.
+  const offset = Math.abs(Math.log(paired.value / typical[1].value));
+  // One series has the noise of both captures, so they share its degrees of freedom.
+  const df = Math.ceil(paired.df / 2);
+  const estimates: Both<Estimate> = [
+    { value: typical[0].value, df, reach: () => [0, 0] },
+    { value: typical[1].value, df, reach: (t) => both(paired.reach(t), (log) => log + offset) },
+  ];
+  if (doubt(estimates) < doubt(typical)) pair.typical = estimates;
 }
 
 /** Kernels that were timed the same way go together, so that each learns of its noise from the rest. */
@@ -141,6 +177,7 @@ export function estimateMedians(kernels: KernelPair[]): void {
   const shapes = kernels.flatMap(({ common }) => common);
   fillMedians(shapes);
   shapes.forEach(replaceVagueMedians);
+  shapes.forEach(compareLaunchWithLaunch);
   const strata = kernels.map((kernel) => kernel.strata());
   fillMedians(strata.flat().filter(({ typical }) => !typical));
   kernels.forEach((kernel, i) => {

@@ -70,6 +70,8 @@ export interface Launches {
   timingDisturbed?: boolean | undefined;
   /** In the order of their first launches. */
   kernels: KernelLaunches[];
+  /** Kernels that ran, and of which no launch has a valid duration. They have no launches here. */
+  untimed?: KernelLaunches[] | undefined;
 }
 
 /** `warmUntilNs` has the end of each process's warm-up, by its index. */
@@ -87,6 +89,7 @@ export async function readLaunches(
     kernels.push(kernel);
     return kernel;
   };
+  const withoutDuration = new Set<number>();
   let shapeCount = 0;
   const findShape = (kernel: KernelLaunches, shape: Shape): ShapeLaunches =>
     kernel.shapes.get(shapeKey(shape)) ??
@@ -103,7 +106,10 @@ export async function readLaunches(
     numberShapes(decoded, spans, table, numbers);
     const untilNs = warmUntilNs?.get(process.index) ?? -Infinity;
     for (let i = 0; i < spans.count; i++) {
-      if (spans.timing[i] > +Timing.DurationOnly) continue;
+      if (spans.timing[i] > +Timing.DurationOnly) {
+        withoutDuration.add(spans.kernel[i]);
+        continue;
+      }
       const kernel = (byId[spans.kernel[i]] ??= addKernel(spans.kernel[i]));
       const warmsUp = spans.startNs[i] < untilNs && spans.timing[i] === +Timing.Mapped;
       const shape = warmsUp
@@ -113,5 +119,8 @@ export async function readLaunches(
     }
   }
   const { problems, collection } = timeline.ledger.accounts();
-  return { problems, kernels, timingDisturbed: collection?.timingDisturbed };
+  const untimed = [...withoutDuration]
+    .filter((id) => !byId[id])
+    .map((id) => new KernelLaunches(kernelOf(timeline.scopes.symbols, id), pool));
+  return { problems, kernels, untimed, timingDisturbed: collection?.timingDisturbed };
 }
