@@ -2,6 +2,7 @@
 import { ensure, groupBy } from '../base/maps.js';
 import type { Process } from '../model/scopes.js';
 import type { DecodedChunk, TimelineView } from '../model/timeline.js';
+import type { CopySummary } from './copies.js';
 import { growthOf, type Growth } from './growth.js';
 import type { MemoryPlace, Track } from './memory-sites.js';
 import type { StepsSummary } from './steps/steps.js';
@@ -12,6 +13,8 @@ const LISTED = 100;
 const EXIT_NS = 300e6;
 /** With no kernel to go by, allocations that are fewer and quicker than this are only a set-up. */
 const [IDLE_MIN_COUNT, IDLE_MIN_NS] = [32, 100e6];
+/** Weights may be padded, and a capture may end before the last of them are copied. */
+const UPLOADED_SHARE = 0.5;
 
 export interface LeakSummary extends MemoryPlace {
   /** What the site gained while it grew. It may have been freed at exit. */
@@ -44,6 +47,12 @@ function leakOf(track: Track, growth: Growth): LeakSummary {
   return { site, ...figures, host, device, pid, kind, memory, stack: stackOf(track, growth) };
 }
 
+/** What was copied from the host to the device that a site's memory is on, or for the host's to any. */
+const uploadedBytes = (copies: readonly CopySummary[], { host, device }: LeakSummary): number =>
+  copies
+    .filter((row) => row.direction === 'host-to-device' && row.host === host)
+    .reduce((sum, row) => sum + (device === null || row.device === device ? row.bytes : 0), 0);
+
 export class LeakFinder {
   private readonly clocks = new Map<Process, WorkClock>();
   private readonly dropped = new Map<Process, number>();
@@ -66,7 +75,13 @@ export class LeakFinder {
   }
 
   /** By bytes, descending. */
-  find(tracks: readonly Track[], steps: StepsSummary | null | undefined): LeakSummary[] {
+  find(
+    tracks: readonly Track[],
+    steps: StepsSummary | null | undefined,
+    copies: readonly CopySummary[] = [],
+  ): LeakSummary[] {
+    // Before any kernel has run, memory that is filled from the host is a model that is loading.
+    const loading = ![...this.clocks.values()].some((clock) => clock.timeOfShare());
     // What grows within one step is the step's own, such as a cache that each layer adds to.
     const stepNs = steps?.basis === 'marked' ? (steps.p50Ns ?? 0) : 0;
     // A slab is what a pool is made of.
@@ -76,6 +91,7 @@ export class LeakFinder {
     return [...groupBy(judged, ({ process }) => process)]
       .flatMap(([process, own]) => (process ? this.leaksOf(process, own) : []))
       .filter(({ firstNs, lastNs }) => lastNs - firstNs >= stepNs)
+      .filter((leak) => !loading || uploadedBytes(copies, leak) < UPLOADED_SHARE * leak.bytes)
       .sort((a, b) => b.bytes - a.bytes)
       .slice(0, LISTED);
   }

@@ -113,7 +113,11 @@ export class Memory implements Pass {
     analysis.memoryBySite = this.sites.list();
     analysis.summary.memory = summaries(analysis.memory);
     analysis.summary.memoryBySite = summaries(analysis.memoryBySite);
-    analysis.summary.leaks = this.findLeaks(analysis.summary.steps);
+    analysis.summary.leaks = this.leaks.find(
+      this.sites.tracks,
+      analysis.summary.steps,
+      analysis.summary.copies,
+    );
   }
 
   private hold(event: MemoryEvent): void {

@@ -114,7 +114,8 @@ test('a leak has its rate, its times and its callers, also beside weights from t
     code: 'LEAK',
     message:
       'alloc(), called from decode(), leaks device memory at 100 MiB/s: ' +
-      '99.0 MiB in 99 allocations over 980 ms.',
+      '99.0 MiB in 99 allocations over 980 ms. ' +
+      'A cache that is still filling, or a model that is still loading, looks the same.',
     costNs: 0,
     bytes: 99 * MIB,
     next: `halprof report ${file} -o report.html`,
@@ -188,6 +189,29 @@ test('with no kernel, growth is judged by time', async () => {
     run.wait(idleNs);
     assert.deepEqual(await leaksOf(run), expected);
   }
+});
+
+test('a model that is loading is no leak, but the same growth beside kernels is', async () => {
+  const leaksWhile = (copiedBytes, { kernel, direction = 'host-to-device', ...selection } = {}) => {
+    const run = memoryRun();
+    const copies = times(100, () => {
+      run.allocate('load', MIB);
+      run.launch(kernel ?? '__amd_rocclr_copyBuffer');
+      const startTick = run.gpu.tick(run.now());
+      run.wait(10e6);
+      const ticks = { startTick, endTick: startTick + 1000n };
+      return { type: 'copy', device: 0, direction, payloadLength: BigInt(copiedBytes), ...ticks };
+    });
+    run.gpu.session.add('queue-device-events', copies);
+    if (selection.toNs) times(100, () => [run.launch(), run.wait(10e6)]);
+    return leaksOf(run, selection);
+  };
+  assert.deepEqual(await leaksWhile(MIB), []);
+  assert.deepEqual(await leaksWhile(MIB, { toNs: 0.9e9 }), []);
+  const leak = [['load()', 100, 100 * MIB]];
+  assert.deepEqual(await leaksWhile(MIB, { kernel: 'matmul' }), leak);
+  assert.deepEqual(await leaksWhile(MIB, { direction: 'device-to-host' }), leak);
+  assert.deepEqual(await leaksWhile(1024), leak);
 });
 
 test('frees that were dropped do not make a leak', async () => {

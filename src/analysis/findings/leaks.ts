@@ -23,7 +23,8 @@ export function leaks({ summary }: Analysis, commands: Commands): Finding[] {
       message:
         `${culprit(worst)} leaks ${worst.memory} memory at ${bytes(worst.bytesPerSecond)}/s: ` +
         `${bytes(worst.bytes)} in ${integer(worst.count)} allocations ` +
-        `over ${duration(worst.lastNs - worst.firstNs)}${others.length > 0 ? elsewhere : ''}.`,
+        `over ${duration(worst.lastNs - worst.firstNs)}${others.length > 0 ? elsewhere : ''}. ` +
+        'A cache that is still filling, or a model that is still loading, looks the same.',
       costNs: 0,
       bytes: worst.bytes + otherBytes,
       next: commands.whole('report'),
