@@ -29,7 +29,6 @@ const LAYERS = {
   hal: {
     include: [],
     generated: [],
-    python: ['include'],
     base: ['generated'],
     protocol: ['base'],
     kfd: ['base'],
@@ -38,6 +37,7 @@ const LAYERS = {
     preload: ['base'],
     collector: ['protocol', 'kfd', 'metrics'],
     producer: ['protocol', 'include'],
+    python: ['producer'],
     hip: ['producer'],
     calls: ['producer', 'preload'],
     hsa: ['calls', 'kfd'],

@@ -391,13 +391,6 @@ HALPROF_API void halprof_range_end(uint64_t range_id);
 HALPROF_API uint64_t halprof_step_push(const char* name, uint64_t correlation_id);
 HALPROF_API uint64_t halprof_step_begin(const char* name, uint64_t correlation_id);
 
-/* For a runtime whose tasks take turns on a thread, such as coroutines. `source` returns the id,
- * from halprof_range_begin, of the innermost range of the calling thread's running task, or 0.
- * Dispatches and new ranges are then inside that range. It is called on any thread, inside
- * launches, so it must not block or call this API. A process has one source, and halprof's Python
- * package sets it. Since version 2. */
-HALPROF_API void halprof_set_task_range_source(uint64_t (*source)(void));
-
 HALPROF_API uint64_t halprof_mark(const char* name);
 
 /* ---- The launch timer. It times a sample of a runtime's launches with stream events, for when

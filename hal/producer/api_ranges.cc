@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "include/halprof.h"
+#include "producer/task_range_source.h"
 #include "producer/thread_context.h"
 
 using namespace halprof;
@@ -71,7 +72,7 @@ uint64_t halprof_step_push(const char* name, uint64_t correlation_id) {
 
 void halprof_range_pop(void) { halprof_range_end(ThreadContext::Current().PopRange()); }
 
-void halprof_set_task_range_source(uint64_t (*source)(void)) {
+void halprof_internal_set_task_range_source(uint64_t (*source)(void)) {
   StoreRelease(g_task_range_source, source);
 }
 

@@ -25,7 +25,7 @@ struct RangeScope {
 // one ends at its thread's pop, and a started one when any thread stops it.
 using StopTime = std::atomic<int64_t>;
 
-// As given to halprof_set_task_range_source.
+// As given to halprof_internal_set_task_range_source.
 inline uint64_t (*g_task_range_source)();
 
 struct DefinitionHash {

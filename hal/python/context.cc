@@ -8,6 +8,7 @@
 #include <new>
 
 #include "include/halprof.h"
+#include "producer/task_range_source.h"
 
 namespace halprof::python {
 namespace {
@@ -92,7 +93,7 @@ bool FollowContexts() {
   Py_DecRef(context);
   if (!readable) return false;
   pthread_atfork(nullptr, nullptr, [] { g_readers = 0; });
-  halprof_set_task_range_source(RunningRange);
+  halprof_internal_set_task_range_source(RunningRange);
   return true;
 }
 

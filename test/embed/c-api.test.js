@@ -30,13 +30,14 @@ test('libhalprof.so exports only its API, and needs no C++ library', () => {
   const header = fs.readFileSync(path.join(includeDir, 'halprof.h'), 'utf8');
   const declared = [...header.matchAll(/^HALPROF_API [^(;]*?(\w+)[(;]/gm)].map((match) => match[1]);
   const exported = run('nm', ['-D', '--defined-only', library]).match(/\w+$/gm);
-  const forRocrAndPreload = [
+  const forRocrAndOwnParts = [
     'OnLoad',
     'OnUnload',
     'halprof_internal_set_tap',
+    'halprof_internal_set_task_range_source',
     'HalprofPreloadHooks',
   ];
-  assert.deepEqual(exported.sort(), [...declared, ...forRocrAndPreload].sort());
+  assert.deepEqual(exported.sort(), [...declared, ...forRocrAndOwnParts].sort());
   const needed = run('readelf', ['-d', library]).match(/(?<=NEEDED.*\[)[^\]]+/g);
   assert.ok(needed.includes('libc.so.6'));
   for (const name of needed) assert.match(name, /^(lib(c|m|dl|pthread|rt)\.so|ld-linux)/);
