@@ -10,4 +10,3 @@ export type { Stream } from './integrations/hip/stream.js';
 export type { LaunchLabels, LaunchTimer, LaunchTimerOptions } from './integrations/hip/timer.js';
 export { replay, type ReplayOptions, type ReplayResult } from './integrations/replay/replay.js';
 export { writeFixture, type FixtureOptions } from './integrations/replay/write-fixture.js';
-export { replayWithCounters, type CountedReplayResult } from './api/replay-counters.js';

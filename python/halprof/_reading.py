@@ -53,7 +53,7 @@ def table(path: _Paths, table: _TableName = "kernels", **options: _Option) -> di
     columns: dict[str, list[Any]] = {}
     # The rows of one kernel share one copy of its name, which may be kilobytes long.
     texts: dict[str, str] = {}
-    command = ["export", "--format=columns", f"--table={table}", "--output=-"]
+    command = ["internal-python-table", f"--table={table}"]
     with _running(command, path, options) as (output, messages):
         for line in output:
             if not line.endswith(b"\n"):

@@ -2,18 +2,23 @@ import { analyze } from '../analysis/passes.js';
 import type { Diff, DiffOptions } from '../analysis/diff/diff.js';
 import type { Summary, SummaryOptions } from '../analysis/summary.js';
 import { FORMATS, TABLE_NAMES, type ExportFormat, type ExportOptions } from '../export/formats.js';
-import { checkOutput, writeFolder, writePieces, type Output } from '../export/output.js';
+import {
+  checkOutput,
+  runExporter,
+  writeFolder,
+  writePieces,
+  type Output,
+} from '../export/output.js';
 import { invalid } from '../base/errors.js';
 import type { NameOptions } from '../base/short-name.js';
 import { CHUNK_TYPES } from '../format/generated/layouts.js';
 import type { ChunkType, Records } from '../format/generated/records.js';
 import { unknownChoice } from '../base/near-miss.js';
-import type { Problem } from '../model/problems.js';
+import type { Completeness } from '../model/problems.js';
 import { decodeRecords } from '../format/record-codec.js';
 import type { CaptureSource } from '../model/chunk.js';
 import { SELECTION_KEYS } from '../model/selection.js';
 import { outlineOf } from '../model/outline.js';
-import { Timeline } from '../model/timeline.js';
 import { openSource } from '../read/open-source.js';
 import lazy from './lazy.cjs';
 
@@ -37,12 +42,6 @@ export type CaptureChunk = {
     records: Records[T][];
   };
 }[ChunkType];
-
-/** Whether the capture that was read is complete, as its summary would say. */
-export interface Completeness {
-  complete: boolean;
-  problems: Problem[];
-}
 
 function checkKeys(options: object, ...more: string[]): void {
   const known = [...SELECTION_KEYS, 'onProgress', ...more];
@@ -135,8 +134,7 @@ export class Capture {
     if (table !== undefined && !TABLE_NAMES.includes(table)) {
       throw invalid(unknownChoice('table', String(table), TABLE_NAMES));
     }
-    if (table && format !== 'csv' && format !== 'columns')
-      throw invalid(`only csv and columns take a table, not ${format}`);
+    if (table && format !== 'csv') throw invalid(`only csv takes a table, not ${format}`);
     if (options.compress && format !== 'halprof') {
       throw invalid(`only halprof can be compressed, not ${format}`);
     }
@@ -144,16 +142,16 @@ export class Capture {
     if (selected && !FORMATS[format].selects) {
       throw invalid(`${format} converts a capture whole, so it cannot select by ${selected}`);
     }
-    await checkOutput(output, this.source.files);
+    const { source } = this;
+    await checkOutput(output, source.files);
     const entry = FORMATS[format];
-    if ('load' in entry) await writePieces(entry.load()(this.source, options), output);
-    else if (typeof output === 'string') {
-      await writeFolder(entry.loadFolder()(this.source, options), output, this.source.files);
-    } else throw invalid(`${format} is a folder of files: give its path, not a stream`);
-    const timeline = await Timeline.open(this.source);
-    for await (const decoded of timeline.chunks({ readsQueueEvents: true })) void decoded;
-    const { problems } = timeline.ledger.accounts();
-    return { complete: problems.length === 0, problems };
+    if ('load' in entry)
+      return runExporter(entry.load()(source, options), (pieces) => writePieces(pieces, output));
+    if (typeof output !== 'string')
+      throw invalid(`${format} is a folder of files: give its path, not a stream`);
+    return runExporter(entry.loadFolder()(source, options), (pieces) =>
+      writeFolder(pieces, output, source.files),
+    );
   }
 
   /** Closing twice is safe. */

@@ -25,7 +25,7 @@ export const command = defineCommand({
     table: {
       value: 'TABLE',
       choices: TABLE_NAMES,
-      help: `With --format csv or columns: ${TABLE_NAMES.join(', ')}`,
+      help: `With --format csv: ${TABLE_NAMES.join(', ')}`,
     },
     compress: { help: 'Compress each chunk, with --format halprof' },
     ...NAME_FLAGS,

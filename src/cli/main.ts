@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { HalprofError, invalid } from '../base/errors.js';
 import { unknownChoice } from '../base/near-miss.js';
 import { HELP_FLAG, parseCommandLine, type Command, type Flags } from './command.js';
-import { COMMANDS } from './commands.js';
+import { ALL_COMMANDS, COMMANDS } from './commands.js';
 import { complain, print } from './streams.js';
 
 function aligned(rows: [string, string][]): string {
@@ -11,7 +11,7 @@ function aligned(rows: [string, string][]): string {
 }
 
 const overallHelp = (): string =>
-  'halprof records what an AMD GPU did, and says whether the record is complete.\n\n' +
+  'halprof records what an AMD GPU did, and says why it was slow.\n\n' +
   'Usage: halprof COMMAND [options]\n\n' +
   aligned(Object.entries(COMMANDS).map(([name, [about]]) => [name, about])) +
   "\n'halprof COMMAND --help' describes a command; 'halprof --version' prints the version.\n" +
@@ -23,7 +23,7 @@ function commandHelp(name: string, { usage, details, flags }: Command): string {
     const value = flag.value ?? flag.choices?.join('|') ?? '';
     return [`${flag.short ? `-${flag.short}, ` : ''}--${long} ${value}`.trimEnd(), flag.help];
   });
-  const paragraphs = [`${COMMANDS[name][0]}.`, `Usage: halprof ${name} ${usage}`, details];
+  const paragraphs = [`${ALL_COMMANDS[name][0]}.`, `Usage: halprof ${name} ${usage}`, details];
   return [...paragraphs.filter(Boolean), aligned(rows)].join('\n\n');
 }
 
@@ -34,14 +34,14 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
     const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
     return print(`${version}\n`).then(() => 0);
   }
-  if (!Object.hasOwn(COMMANDS, name)) {
+  if (!Object.hasOwn(ALL_COMMANDS, name)) {
     throw invalid(
       name.startsWith('-')
         ? unknownChoice('option', name, ['--help', '--version'])
         : unknownChoice('command', name, Object.keys(COMMANDS)),
     );
   }
-  const { command } = await COMMANDS[name][1]();
+  const { command } = await ALL_COMMANDS[name][1]();
   const { flags, operands } = parseCommandLine(command, args);
   if (flags.help) return print(commandHelp(name, command)).then(() => 0);
   return command.run(flags as Parameters<Command['run']>[0], operands);

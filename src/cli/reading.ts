@@ -1,7 +1,7 @@
 // What the commands that read captures share.
 import { Writable } from 'node:stream';
-import type { Capture, Completeness } from '../api/capture.js';
-import { isUnknownCompleteness } from '../model/problems.js';
+import type { Capture } from '../api/capture.js';
+import { isUnknownCompleteness, type Completeness } from '../model/problems.js';
 import { openCapture } from '../api/functions.js';
 import type { Selection } from '../model/selection.js';
 import { outlineOf } from '../model/outline.js';

@@ -4,6 +4,7 @@ import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { callEvents, type CallEvent } from '../model/call-events.js';
 import type { CaptureSource } from '../model/chunk.js';
+import type { Problem } from '../model/problems.js';
 import { outlineOf } from '../model/outline.js';
 import { isMarkedStep } from '../model/range-names.js';
 import { timedEvents, type TimedEvent } from '../model/timed-events.js';
@@ -173,7 +174,7 @@ class Converter implements LinkWriter<Placed<CallEvent>, Work> {
 export async function* exportChrome(
   source: CaptureSource,
   options: ExportOptions,
-): AsyncGenerator<string, void> {
+): AsyncGenerator<string, Problem[]> {
   const steps = await readSteps(source, options);
   const timeline = await Timeline.open(source, options);
   const out = new EventWriter(await outlineOf(source), options);
@@ -184,6 +185,8 @@ export async function* exportChrome(
     yield* out.take(PIECE_LENGTH);
   }
   converter.finish();
-  out.finish(timeline.ledger.accounts().problems);
+  const { problems } = timeline.ledger.accounts();
+  out.finish(problems);
   yield* out.take(0);
+  return problems;
 }

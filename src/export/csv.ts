@@ -1,4 +1,5 @@
 import type { CaptureSource } from '../model/chunk.js';
+import type { Problem } from '../model/problems.js';
 import { MAX_INTEGER_BYTES, TextBuffer } from './csv/text-buffer.js';
 import type { ExportOptions } from './formats.js';
 import { readTables } from './tables.js';
@@ -102,14 +103,16 @@ class CsvWriter {
 export async function* exportCsv(
   source: CaptureSource,
   options: ExportOptions,
-): AsyncGenerator<string | Uint8Array, void> {
+): AsyncGenerator<string | Uint8Array, Problem[]> {
   const writer = new CsvWriter();
   let first = true;
   const names = [options.table ?? 'kernels'];
-  for await (const { columns } of readTables(source, options, names, BLOCK_ROWS)) {
+  const { blocks, problems } = await readTables(source, options, names, BLOCK_ROWS);
+  for await (const { columns } of blocks) {
     if (first) yield `${columns.map(({ name }) => textCell(name)).join()}\n`;
     first = false;
     yield* writer.lines(columns);
   }
   yield writer.out.take();
+  return problems();
 }

@@ -1,6 +1,7 @@
 // Merges and converts captures into one .halprof. Sessions keep their keys and sequence numbers, so
 // whatever was missing from the input shows as missing from the output.
 import type { CaptureItem, CaptureSource } from '../model/chunk.js';
+import type { Problem } from '../model/problems.js';
 import { outlineOf } from '../model/outline.js';
 import { compressChunk } from '../format/chunk-compression.js';
 import { MAX_CHUNK_BYTES, MAX_CHUNK_RECORDS, encodeChunk } from '../format/chunk-encoder.js';
@@ -8,6 +9,7 @@ import { HalprofError } from '../base/errors.js';
 import { encodeFileHeader } from '../format/file-header.js';
 import { encodeRecords } from '../format/record-codec.js';
 import type { ExportOptions } from './formats.js';
+import { problemsOf } from './problems-of.js';
 
 function encodeItem(item: CaptureItem): Uint8Array {
   if (item.type === 'damage') {
@@ -28,7 +30,7 @@ function encodeItem(item: CaptureItem): Uint8Array {
 export async function* exportHalprof(
   source: CaptureSource,
   { compress, onProgress }: ExportOptions,
-): AsyncGenerator<Uint8Array, void> {
+): AsyncGenerator<Uint8Array, Problem[]> {
   const { files } = await outlineOf(source);
   let previous: Uint8Array | Promise<Uint8Array> = encodeFileHeader();
   for await (const item of source.read({ files })) {
@@ -39,4 +41,5 @@ export async function* exportHalprof(
     previous = current;
   }
   yield await previous;
+  return problemsOf(source);
 }

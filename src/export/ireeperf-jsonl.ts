@@ -1,9 +1,11 @@
 // IREE's interchange format: the text of `iree-profile export --format=ireeperf-jsonl`, byte for byte.
 import type { CaptureSource } from '../model/chunk.js';
+import type { Problem } from '../model/problems.js';
 import { CHUNK_FLAG_TRUNCATED, IREE_MAJOR, RecordType } from '../read/ireeprof/headers.js';
 import { STATUS_NAMES } from '../base/errors.js';
 import type { ChunkType } from '../format/generated/records.js';
 import type { ExportOptions } from './formats.js';
+import { problemsOf } from './problems-of.js';
 import { EVENT_ROWS } from './iree/event-rows.js';
 import { MEASUREMENT_ROWS } from './iree/measurement-rows.js';
 import { METADATA_ROWS } from './iree/metadata-rows.js';
@@ -95,7 +97,7 @@ function* rowsOf(record: IreeRecord, model: IreeModel): Generator<[string, Row]>
 export async function* exportIreeperf(
   source: CaptureSource,
   { onProgress }: ExportOptions,
-): AsyncGenerator<Uint8Array, void> {
+): AsyncGenerator<Uint8Array, Problem[]> {
   const view = await IreeView.open(source);
   const model = await IreeModel.of(view);
   const start = `{"schema_version":${SCHEMA_VERSION},"record_type":`;
@@ -111,4 +113,5 @@ export async function* exportIreeperf(
     model.index++;
   }
   yield Buffer.from(piece, 'latin1');
+  return problemsOf(source);
 }

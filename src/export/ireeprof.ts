@@ -1,4 +1,5 @@
 import type { CaptureSource } from '../model/chunk.js';
+import type { Problem } from '../model/problems.js';
 import { ireeBytes, toIree } from '../read/ireeprof/convert.js';
 import {
   IREE_FILE_HEADER_BYTES,
@@ -8,6 +9,7 @@ import {
   headLength,
 } from '../read/ireeprof/headers.js';
 import type { ExportOptions } from './formats.js';
+import { problemsOf } from './problems-of.js';
 import { IreeView } from './iree/records.js';
 
 /** The header's `file_length`. It takes a reading of its own, because the output may be a pipe. */
@@ -28,7 +30,7 @@ async function statedLength(
 export async function* exportIreeprof(
   source: CaptureSource,
   { onProgress }: ExportOptions,
-): AsyncGenerator<Uint8Array, void> {
+): AsyncGenerator<Uint8Array, Problem[]> {
   const view = await IreeView.open(source);
   yield encodeFileHeader(view.minor, await statedLength(view, (part) => onProgress?.(part / 2)));
   for await (const { header, layout, payload } of view.records((part) =>
@@ -37,4 +39,5 @@ export async function* exportIreeprof(
     const bytes = layout ? toIree(layout, payload) : payload.bytes;
     yield Buffer.concat([encodeHeader(header, bytes.length), bytes]);
   }
+  return problemsOf(source);
 }

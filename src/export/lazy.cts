@@ -1,6 +1,5 @@
 // Loads an exporter when it is asked for. api/lazy.cts says why this is CommonJS.
 import type * as Chrome from './chrome.js';
-import type * as Columns from './columns.js';
 import type * as Csv from './csv.js';
 import type * as Halprof from './halprof.js';
 import type * as IreeperfJsonl from './ireeperf-jsonl.js';
@@ -11,7 +10,6 @@ import type * as ThreadTrace from './thread-trace.js';
 
 export = {
   chrome: () => (require('./chrome.js') as typeof Chrome).exportChrome,
-  columns: () => (require('./columns.js') as typeof Columns).exportColumns,
   csv: () => (require('./csv.js') as typeof Csv).exportCsv,
   halprof: () => (require('./halprof.js') as typeof Halprof).exportHalprof,
   ireeperfJsonl: () => (require('./ireeperf-jsonl.js') as typeof IreeperfJsonl).exportIreeperf,

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { HalprofError, invalid, wrapError } from '../base/errors.js';
+import type { Completeness, Problem } from '../model/problems.js';
 
 const { inspect } = process.getBuiltinModule('node:util');
 
@@ -84,4 +85,17 @@ export async function writeFolder(
   } finally {
     for (const handle of handles.values()) await handle.close();
   }
+}
+
+/** Gives an exporter's pieces to `write`, and resolves with what the exporter's reading found. */
+export async function runExporter<Piece>(
+  exporting: AsyncGenerator<Piece, Problem[]>,
+  write: (pieces: AsyncIterable<Piece>) => Promise<void>,
+): Promise<Completeness> {
+  let problems: Problem[] = [];
+  async function* pieces(): AsyncGenerator<Piece, void> {
+    problems = yield* exporting;
+  }
+  await write(pieces());
+  return { complete: problems.length === 0, problems };
 }

@@ -7,6 +7,7 @@ import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { ensure } from '../base/maps.js';
 import { VERSION } from '../base/package.js';
 import type { CaptureSource } from '../model/chunk.js';
+import type { Problem } from '../model/problems.js';
 import { TABLE_NAMES, type ExportOptions } from './formats.js';
 import type { FilePiece } from './output.js';
 import { schemaOf, writeColumn, type RowGroup } from './parquet/columns.js';
@@ -57,13 +58,14 @@ class ParquetFile {
 export async function* exportParquet(
   source: CaptureSource,
   options: ExportOptions,
-): AsyncGenerator<FilePiece, void> {
+): AsyncGenerator<FilePiece, Problem[]> {
   const files = new Map<string, ParquetFile>();
-  const blocks = readTables(source, options, TABLE_NAMES, GROUP_ROWS);
+  const { blocks, problems } = await readTables(source, options, TABLE_NAMES, GROUP_ROWS);
   for await (const { table, columns, last } of blocks) {
     const file = ensure(files, table, () => new ParquetFile());
     if (columns[0].length > 0) file.addGroup(columns);
     if (last) file.finish(columns);
     yield { file: `${table}.parquet`, piece: file.take() };
   }
+  return problems();
 }

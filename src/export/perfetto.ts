@@ -113,7 +113,7 @@ class Tracer {
 export async function* exportPerfetto(
   source: CaptureSource,
   options: ExportOptions,
-): AsyncGenerator<Uint8Array, void> {
+): AsyncGenerator<Uint8Array, Problem[]> {
   const steps = await readSteps(source, options);
   const timeline = await Timeline.open(source, options);
   // With one host, timestamps are its own clock's. With several, that of the one longest up.
@@ -129,4 +129,5 @@ export async function* exportPerfetto(
   }
   tracer.finish(steps.list.filter(({ startNs }) => timeline.selector.hasTime(startNs)));
   yield trace.take();
+  return timeline.ledger.accounts().problems;
 }

@@ -1,6 +1,7 @@
 // The tables that CSV and Parquet hold. docs/tables.md describes their columns.
 import { readSteps, StepTable } from '../analysis/steps/step-table.js';
 import type { CaptureSource } from '../model/chunk.js';
+import type { Problem } from '../model/problems.js';
 import { Timeline, type TimelineOptions } from '../model/timeline.js';
 import type { TableName } from './formats.js';
 import { callsTable } from './tables/calls.js';
@@ -30,13 +31,19 @@ export interface Block {
   last: boolean;
 }
 
+export interface TableReading {
+  blocks: AsyncIterable<Block>;
+  /** Known once `blocks` has ended. */
+  problems(this: void): Problem[];
+}
+
 /** Reads the capture once for all of `names`. A block that is not the last has `minRows` or more. */
-export async function* readTables(
+export async function readTables(
   source: CaptureSource,
   options: TimelineOptions,
   names: readonly TableName[],
   minRows: number,
-): AsyncGenerator<Block, void> {
+): Promise<TableReading> {
   const steps = names.includes('kernels')
     ? await readSteps(source, options)
     : new StepTable(undefined);
@@ -45,16 +52,19 @@ export async function* readTables(
     : new DispatchCounters();
   const timeline = await Timeline.open(source, options, steps.isStep);
   const tables = names.map((name) => TABLES[name](timeline, steps, counters));
-  for await (const decoded of timeline.chunks()) {
+  async function* blocks(): AsyncGenerator<Block, void> {
+    for await (const decoded of timeline.chunks()) {
+      for (const [i, table] of tables.entries()) {
+        table.add(decoded);
+        if (table.block[0].length < minRows) continue;
+        yield { table: names[i], columns: table.block, last: false };
+        for (const values of table.block) values.clear();
+      }
+    }
     for (const [i, table] of tables.entries()) {
-      table.add(decoded);
-      if (table.block[0].length < minRows) continue;
-      yield { table: names[i], columns: table.block, last: false };
-      for (const values of table.block) values.clear();
+      table.finish?.();
+      yield { table: names[i], columns: table.block, last: true };
     }
   }
-  for (const [i, table] of tables.entries()) {
-    table.finish?.();
-    yield { table: names[i], columns: table.block, last: true };
-  }
+  return { blocks: blocks(), problems: () => timeline.ledger.accounts().problems };
 }

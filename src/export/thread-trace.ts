@@ -7,6 +7,7 @@ import { ABSENT } from '../format/layout.js';
 import { decodeRecords } from '../format/record-codec.js';
 import { baseOf } from '../format/words.js';
 import type { CaptureSource } from '../model/chunk.js';
+import type { Problem } from '../model/problems.js';
 import type { Process } from '../model/scopes.js';
 import { Timeline, type TimelineOptions } from '../model/timeline.js';
 import type { FilePiece } from './output.js';
@@ -57,7 +58,7 @@ async function findTraced(source: CaptureSource): Promise<Map<string, Traced>> {
 export async function* exportThreadTrace(
   source: CaptureSource,
   { onProgress }: TimelineOptions,
-): AsyncGenerator<FilePiece, void> {
+): AsyncGenerator<FilePiece, Problem[]> {
   const all = await findTraced(source);
   const timeline = await Timeline.open(source, { onProgress });
   const { scopes } = timeline;
@@ -109,4 +110,5 @@ export async function* exportThreadTrace(
     const index = { traces, codeObjects: [...codeObjects.values()] };
     yield { file: `${folder}index.json`, piece: `${JSON.stringify(index, null, 2)}\n`, last: true };
   }
+  return timeline.ledger.accounts().problems;
 }

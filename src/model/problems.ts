@@ -105,3 +105,9 @@ declare module '../base/errors.js' {
     result?: SessionResult;
   }
 }
+
+/** Whether the capture that was read is complete, as its summary would say. */
+export interface Completeness {
+  complete: boolean;
+  problems: Problem[];
+}

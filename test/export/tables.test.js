@@ -206,6 +206,6 @@ test('--table picks the table, and is refused where it means nothing', async () 
   assert.equal(parseCsv(run('csv', 'calls').stdout).length, 6);
   assert.match(run('csv', 'metrics').stdout, /^host,.*,unit\n$/);
   assert.match(run('csv', 'call').stderr, /did you mean calls\?/);
-  assert.match(run('perfetto', 'calls').stderr, /only csv and columns take a table/);
+  assert.match(run('perfetto', 'calls').stderr, /only csv takes a table/);
   await assert.rejects(csvRowsOf(file, { table: 'toString' }), { code: 'INVALID_ARGUMENT' });
 });

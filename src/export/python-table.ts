@@ -1,6 +1,7 @@
-// A table as JSON Lines, for programs that want its types and have no Parquet reader, as Python's
-// `halprof.table` does. Each line is a batch of rows: an object with an array for each column.
+// A table as JSON Lines, for Python's `halprof.table`, which wants the types that CSV loses and has
+// no Parquet reader. Each line is a batch of rows: an object with an array for each column.
 import type { CaptureSource } from '../model/chunk.js';
+import type { Problem } from '../model/problems.js';
 import { MAX_INTEGER_BYTES, TextBuffer } from './csv/text-buffer.js';
 import type { ExportOptions } from './formats.js';
 import { readTables } from './tables.js';
@@ -37,13 +38,14 @@ function writeText(out: TextBuffer, text: string): void {
   out.bytes(bytes);
 }
 
-export async function* exportColumns(
+export async function* exportPythonTable(
   source: CaptureSource,
   options: ExportOptions,
-): AsyncGenerator<Uint8Array, void> {
+): AsyncGenerator<Uint8Array, Problem[]> {
   const out = new TextBuffer();
   const names = [options.table ?? 'kernels'];
-  for await (const { columns } of readTables(source, options, names, LINE_ROWS)) {
+  const { blocks, problems } = await readTables(source, options, names, LINE_ROWS);
+  for await (const { columns } of blocks) {
     const rows = columns[0].length;
     // A table with no rows still has a line, which names its columns.
     for (let from = 0; from < Math.max(rows, 1); from += LINE_ROWS) {
@@ -55,4 +57,5 @@ export async function* exportColumns(
       yield out.take();
     }
   }
+  return problems();
 }
