@@ -24,5 +24,6 @@ export default defineConfig(
       ],
     },
   },
+  { files: ['bin/*.js'], languageOptions: { sourceType: 'commonjs' } },
   { files: ['src/**/lazy.cts'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
 );

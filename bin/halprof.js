@@ -3,17 +3,27 @@
 # Both a shell script and a module. Node resets signals, limits and descriptors before any
 # JavaScript runs, so for `record` the shell first has them noted: see hal/launch/note.cc.
 [ "$1" = record ] && eval "$(
-  set -- "$(readlink -f "$0")"
-  set -- "${1%/bin/halprof.js}/build/Release/halprof-launch"
+  set -- "$0"
+  [ -L "$1" ] && set -- "$(readlink -f "$1")"
+  set -- "${1%halprof.js}../build/Release/halprof-launch"
   [ -x "$1" ] && exec "$1" note $$
 )"
 exec node "$0" "$@"
 */;
-const args = process.argv.slice(2);
-const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
-const { main } =
-  args[0] === 'record'
-    ? require('../dist/cli/record-bundle.cjs')
-    : await import('../dist/cli/main.js');
+// This is CommonJS, because `record` does without the loader of ES modules (test/bench/record.js).
+async function run(args) {
+  if (args[0] !== 'record') {
+    process.exitCode = await (await import('../dist/cli/main.js')).main(args);
+    return;
+  }
+  // Only these flags need the live analysis, which is half of the code.
+  const { main } = args.some((word) => /^--(listen|metrics|dump-above)\b/.test(word))
+    ? require('../dist/cli/record-live-bundle.cjs')
+    : require('../dist/cli/code-cache.cjs').loadRecordBundle();
+  // All is written, and this spares Node the time to take itself apart.
+  process.exit(await main(args));
+}
 
-process.exitCode = await main(args);
+// A command that is cut short, with nothing left to wait for, must not pass for a success.
+process.exitCode = 2;
+run(process.argv.slice(2));

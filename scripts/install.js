@@ -17,6 +17,10 @@ function prebuiltWorks() {
   return !launcher.error && !launcher.signal && spawnSync(process.execPath, load).status === 0;
 }
 
+// V8's code cache suits one release of Node, so it is made here. A checkout has no dist/ yet, and
+// makes both later. Recording works without it.
+if (process.platform === 'linux') spawnSync(process.execPath, ['dist/cli/code-cache.cjs']);
+
 if (process.platform === 'linux' && !onlyPacking && !prebuiltWorks()) {
   // npm puts its own node-gyp on the PATH of a package's scripts.
   const { status } = spawnSync('node-gyp', ['rebuild', '--jobs', 'max'], { stdio: 'inherit' });

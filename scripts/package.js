@@ -50,6 +50,7 @@ function layOutPrefix(folder, prefix) {
   fs.cpSync(folder, installed, { recursive: true });
   copyDependencies(installed);
   copyNode(`${installed}/node`);
+  run(`${installed}/node/bin/node`, [`${installed}/dist/cli/code-cache.cjs`]);
   fs.cpSync(`${root}/scripts/package/halprof.sh`, `${prefix}/bin/halprof`);
 }
 

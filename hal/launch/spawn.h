@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/descriptor.h"
+
 namespace halprof::launch {
 
 // What a program starts with.
@@ -21,5 +23,9 @@ struct ProgramSetup {
 // Starts a child in our process group, searching PATH as a shell does. Returns its pid, which the
 // caller must wait for, or minus the errno of the failure.
 pid_t Spawn(const ProgramSetup& setup);
+
+// Starts halprof-launch, which is at `path`, as the witness of signals. `socket` gets the other end
+// of its input and output. Returns as Spawn does.
+pid_t SpawnWitness(const std::string& path, Descriptor* socket);
 
 }  // namespace halprof::launch

@@ -2,7 +2,7 @@
 // recorder's group, and nobody signals it by its pid. So if it got the same signal as the recorder,
 // that signal went to the whole group.
 //
-// It writes one byte when it is ready. Then it answers each byte that it reads, a signal's number,
+// It is started with every signal blocked. It answers each byte that it reads, a signal's number,
 // with 1 if it had that signal and 0 if not. It ends when its input does.
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -28,12 +28,10 @@ bool Received(int number) {
 }  // namespace
 
 int Witness() {
-  sigset_t all;
-  sigfillset(&all);
-  sigprocmask(SIG_SETMASK, &all, nullptr);
   prctl(PR_SET_NAME, "signal-witness");  // Signalling halprof by name must not count as the group.
-  for (unsigned char byte = 0; write(STDOUT_FILENO, &byte, 1) == 1; byte = Received(byte)) {
-    if (read(STDIN_FILENO, &byte, 1) != 1) break;
+  for (unsigned char byte; read(STDIN_FILENO, &byte, 1) == 1;) {
+    byte = Received(byte);
+    if (write(STDOUT_FILENO, &byte, 1) != 1) break;
   }
   return 0;
 }

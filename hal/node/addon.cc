@@ -1,5 +1,6 @@
 // The addon's exports. src/record/native/addon.ts declares and documents them.
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <cerrno>
 
@@ -15,6 +16,12 @@ napi_value WallClockNs(Call* call) {
   timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
   return call->Get(napi_create_bigint_int64, ToNs(now));
+}
+
+napi_value RandomBytes(Call* call, size_t count) {
+  std::string bytes(count, 0);
+  if (getentropy(bytes.data(), count) != 0) call->Check(ErrnoStatus("getentropy", errno));
+  return call->failed() ? nullptr : NewBuffer(*call, bytes);
 }
 
 uint32_t Crc32OfBytes(Bytes bytes, uint32_t crc) {
@@ -35,6 +42,7 @@ napi_value Exports(Call call) {
                       {"hip", hip},
                       {"launch", LaunchBindings(call)},
                       {"lockFile", &LockFile},
+                      {"randomBytes", &RandomBytes},
                       {"setErrorFactory", &SetErrorFactory},
                       {"wallClockNs", &WallClockNs},
                       {"threadId", CurrentThreadId()}});

@@ -3,8 +3,10 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "base/descriptor.h"
+#include "base/files.h"
 #include "launch/spawn.h"
 #include "node/bindings.h"
 
@@ -35,6 +37,30 @@ pid_t SpawnProgram(Call* call, Bytes arguments, Bytes environment, napi_value st
   return call->failed() ? 0 : launch::Spawn(setup);
 }
 
+napi_value StartWitness(Call* call, std::string path) {
+  Descriptor socket;
+  const pid_t pid = launch::SpawnWitness(path, &socket);
+  return pid < 0 ? nullptr : call->Object({{"pid", pid}, {"socket", socket.release()}});
+}
+
+void KillAndReap(pid_t pid) {
+  if (kill(pid, SIGKILL) == 0) TEMP_FAILURE_RETRY(waitpid(pid, nullptr, 0));
+}
+
+// A large machine has thousands of processes, and most refuse. JavaScript would throw for each.
+std::vector<pid_t> FindByEnvironment(std::string text) {
+  std::vector<std::string> names;
+  ListFolder("/proc", &names);
+  std::vector<pid_t> pids;
+  for (const std::string& name : names) {
+    const pid_t pid = atoi(name.c_str());
+    std::string environment;
+    if (pid > 0) ReadFile("/proc/" + name + "/environ", &environment);
+    if (environment.find(text) != environment.npos) pids.push_back(pid);
+  }
+  return pids;
+}
+
 napi_value Reap(Call* call, pid_t pid) {
   int status = 0;
   if (waitpid(pid, &status, WNOHANG) <= 0) return nullptr;
@@ -56,6 +82,9 @@ void ExitNow(int status) { _exit(status); }
 
 napi_value LaunchBindings(Call& call) {
   return call.Object({{"spawn", &SpawnProgram},
+                      {"startWitness", &StartWitness},
+                      {"killAndReap", &KillAndReap},
+                      {"findByEnvironment", &FindByEnvironment},
                       {"reap", &Reap},
                       {"sharesGroup", &SharesGroup},
                       {"exitNow", &ExitNow},

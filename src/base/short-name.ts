@@ -1,7 +1,7 @@
 // The names by which kernels are shown: short, and different wherever the whole names differ.
-import { createHash } from 'node:crypto';
 import { kernelLabel } from './kernel-label.js';
 import { ensure, groupBy } from './maps.js';
+import { sha256 } from './sha256.js';
 import { textKey } from './text-key.js';
 
 /** Gives the name to show for a whole one. */
@@ -44,7 +44,7 @@ function withHints(label: string, hints: string[]): string {
 export function claim(taken: Set<string>, name: string, form: (tag: string) => string): string {
   let shown = form('');
   for (let attempt = 0; taken.has(shown); attempt++) {
-    const hash = createHash('sha256').update(`${attempt} ${name}`).digest('hex');
+    const hash = sha256(`${attempt} ${name}`).toString('hex');
     shown = form(`#${hash.slice(0, 4 + (attempt >> 2))}`);
   }
   taken.add(shown);

@@ -1,4 +1,3 @@
-import v8 from 'node:v8';
 import { addon } from '../record/native/addon.js';
 import { CaptureFiles } from '../record/program/capture-files.js';
 import { readInheritance, type Inheritance } from '../record/program/inheritance.js';
@@ -57,6 +56,7 @@ async function monitored(
   files: CaptureFiles,
   settings: Settings,
 ): Promise<{ destination: Destination; server?: { close(): void } }> {
+  // bin/halprof.js looks for the same three flags, and otherwise runs a bundle that lacks the rest.
   if (!(settings.metrics ?? settings.dumpAboveNs ?? settings.listen)) return { destination: files };
   const { MonitoredFiles } = await import('../integrations/live/monitored-files.js');
   const destination = new MonitoredFiles(files, settings);
@@ -84,7 +84,10 @@ export const command = defineCommand({
     const inherited = readInheritance();
     const files = new CaptureFiles(settings);
     const { destination, server } = await monitored(files, settings);
-    v8.setFlagsFromString(GC_FLAGS);
+    setTimeout(
+      () => process.getBuiltinModule('node:v8').setFlagsFromString(GC_FLAGS),
+      1000,
+    ).unref();
     let status = 2;
     try {
       status = await (operands.length > 0

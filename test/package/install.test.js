@@ -112,7 +112,6 @@ test(
     for (const file of [...docs, 'hal/include/halprof.h', 'python/halprof/py.typed'])
       assert.ok(files.includes(file), file);
     assert.deepEqual(Object.keys(manifest.dependencies), [
-      'bindings',
       'csv-parse',
       'd3-array',
       'flatbuffers',
@@ -182,6 +181,12 @@ for (const [name, spec, builds] of [
       ]) {
         assert.deepEqual([stdout, stderr], ['true matmul 1\n', '']);
       }
+    });
+
+    test('its code cache is for the Node that installed it', () => {
+      const script = "require('./dist/cli/code-cache.cjs').loadRecordBundle().cached";
+      const cwd = `${installed.cwd}/node_modules/halprof`;
+      assert.equal(run(process.execPath, ['-p', script], { cwd }), 'true\n');
     });
 
     // The types of this one are the tarball's.

@@ -104,6 +104,12 @@ print(os.confstr("CS_GNU_LIBC_VERSION"), halprof.summary(sys.argv[1])["complete"
     );
   });
 
+  test('its code cache is for the Node that comes with it', () => {
+    const installed = `${prefix}/libexec/halprof`;
+    const script = "require('./dist/cli/code-cache.cjs').loadRecordBundle().cached";
+    assert.equal(run(`${installed}/node/bin/node`, ['-p', script], { cwd: installed }), 'true\n');
+  });
+
   test('it has every run-time dependency, and the licence of each bundled program', () => {
     const installed = `${prefix}/libexec/halprof`;
     const { packages } = JSON.parse(fs.readFileSync(`${root}/package-lock.json`));

@@ -1,7 +1,5 @@
 // Finds and loads the native half, on first use, and declares what hal/node/ exports.
 import { createRequire } from 'node:module';
-import path from 'node:path';
-import type bindings from 'bindings';
 import { HalprofError, STATUS_NAMES } from '../../base/errors.js';
 import { packagePath } from '../../base/package.js';
 
@@ -161,6 +159,12 @@ export interface ProcessEnd {
 interface Launch {
   /** Each string ends with a NUL. Returns the pid, or minus an errno. */
   spawn(args: Uint8Array, environment: Uint8Array, state: ProcessState): number;
+  /** Starts the program at `path` as hal/launch/witness.cc. `socket` is both its input and its output. */
+  startWitness(path: string): { pid: number; socket: number } | undefined;
+  /** Kills a child, and waits for that. */
+  killAndReap(pid: number): void;
+  /** The processes that were started with `text` in their environment. */
+  findByEnvironment(text: string): number[];
   /** How the process ended, or undefined while it runs. */
   reap(pid: number): ProcessEnd | undefined;
   /** Whether the process is in our process group. */
@@ -177,6 +181,8 @@ interface Addon {
   Backend: new (onWakeOrToken: (() => void) | number) => Backend;
   setErrorFactory(factory: (status: number, message: string) => Error): void;
   wallClockNs(): bigint;
+  /** At most 256, from the kernel. Loading node:crypto for them would cost 3 ms. */
+  randomBytes(count: number): Buffer;
   /** Takes the file's `flock` until it is closed. Some file systems have no locks. */
   lockFile(fd: number): 'locked' | 'busy' | 'unsupported';
   /** As `zlib.crc32`. Absent unless the processor can make it faster than that. */
@@ -185,9 +191,9 @@ interface Addon {
   hip: unknown;
   /** The kernel's id for the thread that loaded this. */
   threadId: number;
-  /** The addon's own file. */
-  path: string;
 }
+
+const nativePath = (name: string): string => packagePath(`build/Release/${name}`);
 
 let loaded: Addon | undefined;
 
@@ -197,12 +203,9 @@ export function addon(): Addon {
     const message = `recording needs Linux, and this is ${process.platform}; captures can still be read`;
     throw new HalprofError('UNIMPLEMENTED', message);
   }
-  const root = packagePath('./');
+  const file = nativePath('halprof_addon.node');
   try {
-    const find = createRequire(root)('bindings') as typeof bindings;
-    // By default `bindings` would prefer a debug build.
-    const places = [['module_root', 'build', 'Release', 'bindings']];
-    loaded = find({ bindings: 'halprof_addon', module_root: root, try: places }) as Addon;
+    loaded = createRequire(file)(file) as Addon;
   } catch (cause) {
     throw new HalprofError(
       'FAILED_PRECONDITION',
@@ -216,7 +219,11 @@ export function addon(): Addon {
   return loaded;
 }
 
-const besideAddon = (name: string): string => path.join(path.dirname(addon().path), name);
+/** Throws as `addon` does if the native half is missing. */
+function besideAddon(name: string): string {
+  addon();
+  return nativePath(name);
+}
 
 export const libraryPath = (): string => besideAddon('libhalprof.so');
 export const preloadPath = (): string => besideAddon('libhalprof_preload.so');

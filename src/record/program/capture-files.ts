@@ -5,7 +5,7 @@ import { SerialQueue } from '../../base/serial-queue.js';
 import { counted } from '../../model/problems.js';
 import { FlightRecorderSink } from '../sinks/flight-recorder.js';
 import type { Sink } from '../sinks/sink.js';
-import { controlReply } from './control.js';
+import { controlReply } from './control-reply.js';
 import { DeferredFile } from './deferred-file.js';
 import type { SessionOutcome } from './end-session.js';
 import { FileNames, type NameSettings } from './file-names.js';

@@ -1,7 +1,6 @@
 // What `halprof control` does: one request to a recorder's socket, and its answer.
 import { once } from 'node:events';
 import net from 'node:net';
-import path from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HalprofError, invalid, STATUS_NAMES, wrapError } from '../../base/errors.js';
@@ -24,10 +23,6 @@ const RETRY_MS = 25;
 
 export const ACTIONS = { start: 'begin', stop: 'end', dump: 'dump' } as const;
 export const DEFAULT_TIMEOUT_MS = 60_000;
-
-/** The text of a recorder's answer, which `askRecorder` takes apart. */
-export const controlReply = (file: string | undefined, note: string): string =>
-  `${file ? path.resolve(file) : ''}\n${note}`;
 
 async function connect(
   socket: string,

@@ -1,6 +1,7 @@
 // Waits for the processes that outlive a command.
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { uptimeMs } from '../../base/uptime.js';
 import { counted, type Problem } from '../../model/problems.js';
 import type { Device } from '../session/device.js';
 import type { Program } from './program.js';
@@ -39,14 +40,14 @@ export async function awaitDescendants(
   recording: () => boolean,
   notify: (message: string) => void,
 ): Promise<Problem[]> {
-  const start = performance.now();
+  const start = uptimeMs();
   // Only this recorder's descendants have the name of that folder in their environment.
   const mark = path.basename(device.excuses.sharedFolder);
   const find = (): Straggler[] => findStragglers(mark, hangupIgnored);
   let [told, stopped, lastRecording] = [false, false, start];
   void interruption.stop.then(() => (stopped = true));
   for (; recording(); await sleep(POLL_MS)) {
-    const now = performance.now();
+    const now = uptimeMs();
     // The signal that ended the command can reach us after the news of that end.
     const interrupted =
       (stopped && now - start > QUIET_MS) || (interruption.hurried && now - start > HURRIED_MS);

@@ -2,9 +2,13 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { attempt, invalid, wrapError } from '../../base/errors.js';
+import { uptimeMs } from '../../base/uptime.js';
 import { ownRank } from '../session/identity.js';
 import { FileBusyError, OutputFile } from '../sinks/output-file.js';
 import { laterParts } from '../sinks/part-names.js';
+
+/** When this process began, by the wall clock. */
+const STARTED_MS = Date.now() - uptimeMs();
 
 function timeStamp(): string {
   const now = new Date();
@@ -146,6 +150,6 @@ export class FileNames {
   #writtenSinceStart(file: string): boolean {
     const modifiedMs = fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     // A time in the future is that of a copied file, or of a server's clock.
-    return modifiedMs > performance.timeOrigin && modifiedMs < Date.now() + 1000;
+    return modifiedMs > STARTED_MS && modifiedMs < Date.now() + 1000;
   }
 }

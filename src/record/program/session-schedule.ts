@@ -7,7 +7,7 @@ import type { ProfilingOptions } from '../session/options.js';
 import { noStatus, type Request } from '../session/requests.js';
 import type { ActiveSession } from '../session/session.js';
 import type { Sink } from '../sinks/sink.js';
-import { controlReply } from './control.js';
+import { controlReply } from './control-reply.js';
 import { endSession, type SessionOutcome } from './end-session.js';
 
 /** How long a write may take once somebody is waiting for the end. */

@@ -1,43 +1,36 @@
-import { spawn } from 'node:child_process';
-import { launcherPath } from '../native/addon.js';
+import type { Socket } from 'node:net';
+import { addon, launcherPath } from '../native/addon.js';
 
 /**
  * Tells whether a signal went to the whole process group, by asking a child in the group whether it
  * got one too: see hal/launch/witness.cc. If that child has died, the answer is always no.
  */
 export class SignalWitness {
-  readonly ready: Promise<unknown>;
-  readonly #child = spawn(launcherPath(), ['witness'], {
-    argv0: 'signal-witness',
-    env: {},
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
+  #child = addon().launch.startWitness(launcherPath());
+  /** Opened for the first question, because most runs have none and need not load node:net. */
+  #socket: Socket | undefined;
   readonly #askers: ((answer: boolean) => void)[] = [];
-  #gone = false;
-
-  constructor() {
-    const lose = (): void => {
-      this.#gone = true;
-      for (const asker of this.#askers.splice(0)) asker(false);
-    };
-    this.#child.on('error', lose).on('close', lose).stdin.on('error', lose);
-    this.#child.stdout.on('data', (answers: Buffer) => {
-      for (const answer of answers) this.#askers.shift()?.(answer === 1);
-    });
-    this.ready = this.#nextAnswer();
-  }
 
   wentToGroup(signal: number): Promise<boolean> {
-    if (this.#gone) return Promise.resolve(false);
-    this.#child.stdin.write(Uint8Array.of(signal));
-    return this.#nextAnswer();
+    if (!this.#child || this.#socket?.destroyed) return Promise.resolve(false);
+    (this.#socket ??= this.#open(this.#child.socket)).write(Uint8Array.of(signal));
+    return new Promise((resolve) => this.#askers.push(resolve));
   }
 
   close(): void {
-    this.#child.kill('SIGKILL');
+    if (this.#child) addon().launch.killAndReap(this.#child.pid);
+    this.#child = undefined;
   }
 
-  #nextAnswer(): Promise<boolean> {
-    return new Promise((resolve) => this.#askers.push(resolve));
+  #open(fd: number): Socket {
+    const net = process.getBuiltinModule('node:net');
+    return new net.Socket({ fd })
+      .on('data', (answers: Buffer) => {
+        for (const answer of answers) this.#askers.shift()?.(answer === 1);
+      })
+      .on('error', () => {}) // It closes next.
+      .on('close', () => {
+        for (const asker of this.#askers.splice(0)) asker(false);
+      });
   }
 }

@@ -39,6 +39,7 @@ export class StandInLauncher implements Launcher {
     private readonly handedOver: number[],
   ) {}
 
+  // eslint-disable-next-line @typescript-eslint/require-await -- failures are rejections
   async launch(variables: Record<string, string>): Promise<Program> {
     const { inherited } = this;
     const [name] = this.command;
@@ -46,7 +47,6 @@ export class StandInLauncher implements Launcher {
       ...inherited.environment.filter((entry) => !Object.hasOwn(variables, nameOf(entry))),
       ...Object.entries(variables).map(([name, value]) => toRaw(`${name}=${value}`)),
     ];
-    await this.#witness.ready;
     const interruption = new SignalRelay(inherited.ignoredSignals);
     const pid = addon().launch.spawn(
       packed(rawOperands(this.command)),

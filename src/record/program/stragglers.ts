@@ -2,6 +2,7 @@
 // init, so they are known by the environment that they inherited.
 import fs from 'node:fs';
 import { attempt } from '../../base/errors.js';
+import { addon } from '../native/addon.js';
 
 export interface Straggler {
   /** How messages name it. */
@@ -26,8 +27,9 @@ const ignoresHangup = (pid: string): boolean => /^SigIgn:.*[13579bdf]$/m.test(re
  * `hangupIgnored`, ignoring SIGHUP is no sign of a daemon.
  */
 export function findStragglers(mark: string, hangupIgnored: boolean): Straggler[] {
-  return (attempt(() => fs.readdirSync('/proc')) ?? [])
-    .filter((pid) => /^\d+$/.test(pid) && read(pid, 'environ').includes(mark))
+  return addon()
+    .launch.findByEnvironment(mark)
+    .map(String)
     .map((pid) => ({
       label: `${read(pid, 'comm').trim()} (pid ${pid})`,
       mayUseGpu:

@@ -1,6 +1,6 @@
 // What a session has the GPUs count and trace. hal/hsa/counters/plan.h describes the plan's text.
-import { createHash } from 'node:crypto';
 import { HalprofError, invalid } from '../../base/errors.js';
+import { sha256 } from '../../base/sha256.js';
 import type { CounterRecord, CounterSetRecord } from '../../format/generated/records.js';
 import { CollectionFlag, CounterFlag } from '../../format/generated/words.js';
 import { ABSENT } from '../../format/layout.js';
@@ -28,8 +28,7 @@ interface PlannedSet {
 }
 
 /** Never 0. Equal things get the same id in every session, so a producer prepares each only once. */
-const idOf = (value: unknown): number =>
-  createHash('sha256').update(JSON.stringify(value)).digest().readUInt32LE() || 1;
+const idOf = (value: unknown): number => sha256(JSON.stringify(value)).readUInt32LE() || 1;
 
 export class CounterPlan {
   readonly text: string;

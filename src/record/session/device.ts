@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { isMainThread } from 'node:worker_threads';
 import { HalprofError, precondition, wrapError } from '../../base/errors.js';
 import type { SessionResult } from '../../model/problems.js';
 import { ENDPOINT_VARIABLE, EXCUSES_VARIABLE } from '../generated/protocol.js';
@@ -228,7 +227,7 @@ export class Device extends Producer {
 
   async #intercept(): Promise<void> {
     // A worker's process.env is a copy, which ROCr would never see.
-    if (!isMainThread)
+    if (!process.getBuiltinModule('node:worker_threads').isMainThread)
       throw precondition(
         'openDevice: intercept works only on the main thread; share the device with workers',
       );

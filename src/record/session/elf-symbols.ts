@@ -24,8 +24,11 @@ const wideAt = (bytes: Buffer, at: number): number =>
   bytes.readUInt32LE(at + 4) * 2 ** 32 + bytes.readUInt32LE(at);
 
 /** FNV-1a, as hal/producer/code_map.cc takes it. */
-const hashOf = (bytes: Buffer): number =>
-  bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5) >>> 0;
+function hashOf(bytes: Buffer): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < bytes.length; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+  return hash >>> 0;
+}
 
 /** The index of the first of the `sorted` numbers that is at least `value`. */
 function firstFrom(sorted: readonly number[], value: number): number {
@@ -50,15 +53,19 @@ function namesIn(fd: number, header: Buffer, sorted: readonly number[]): Map<num
   if (!table || !strings) return new Map();
 
   const nameOffsets = new Map<number, number>();
+  const [lowest, highest] = [sorted[0], sorted[sorted.length - 1]];
   const start = wideAt(table, SECTION.offset);
   const end = Math.min(start + wideAt(table, SECTION.length), fs.fstatSync(fd).size);
   for (let position = start; position < end; position += BLOCK_BYTES) {
     const block = readAt(fd, position, Math.min(BLOCK_BYTES, end - position));
+    const view = new DataView(block.buffer, block.byteOffset, block.length);
     for (let at = 0; at + SYMBOL.BYTES <= block.length; at += SYMBOL.BYTES) {
       const info = block[at + SYMBOL.info];
       if ((info & 0xf) !== STT_FUNC) continue;
-      const from = wideAt(block, at + SYMBOL.value);
-      const to = from + wideAt(block, at + SYMBOL.length);
+      const from = Number(view.getBigUint64(at + SYMBOL.value, true));
+      if (from > highest) continue;
+      const to = from + Number(view.getBigUint64(at + SYMBOL.length, true));
+      if (to <= lowest) continue;
       for (let i = firstFrom(sorted, from); i < sorted.length && sorted[i] < to; i++) {
         if (info >> 4 !== STB_LOCAL || !nameOffsets.has(sorted[i]))
           nameOffsets.set(sorted[i], block.readUInt32LE(at + SYMBOL.name));

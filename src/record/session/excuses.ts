@@ -1,10 +1,10 @@
 // Processes that could not connect say so with a symbolic link, as hal/producer/excuse.h describes.
-import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { attempt, STATUS_NAMES, wrapError } from '../../base/errors.js';
 import type { Problem } from '../../model/problems.js';
+import { addon } from '../native/addon.js';
 import { TemporaryFolder } from './temporary-folder.js';
 
 /** Between sessions nobody reads the excuses of processes that have ended. */
@@ -59,7 +59,7 @@ export class Excuses {
         (place) => isWritable(place) && othersCanEnter(place),
       );
       parent = new TemporaryFolder(reachable.at(0) ?? temporary);
-      const folder = path.join(parent.path, randomBytes(12).toString('hex'));
+      const folder = path.join(parent.path, addon().randomBytes(12).toString('hex'));
       fs.mkdirSync(folder);
       fs.chmodSync(folder, 0o1733);
       fs.chmodSync(parent.path, 0o711);

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { HalprofError, wrapError } from '../../base/errors.js';
+import { uptimeMs } from '../../base/uptime.js';
 import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../sinks/sink.js';
 
 /** A timer that is this late was held up by the program, and the sink may have been too. */
@@ -54,11 +55,10 @@ export class GuardedSink {
     let timer: NodeJS.Timeout | undefined;
     await new Promise((resolve, reject) => {
       const wait = (ms: number, mayExtend: boolean): void => {
-        const due = performance.now() + ms;
+        const due = uptimeMs() + ms;
         clearTimeout(timer);
         timer = setTimeout(() => {
-          if (mayExtend && performance.now() > due + LATE_MS)
-            return wait(Math.min(ms, GRACE_MS), false);
+          if (mayExtend && uptimeMs() > due + LATE_MS) return wait(Math.min(ms, GRACE_MS), false);
           this.#timeout = `${what} took longer than sinkTimeoutMs, ${this.timeoutMs} ms`;
           stalled.add(this.sink);
           reject(this.#abort(new HalprofError('DEADLINE_EXCEEDED', this.#timeout)));

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { encodeChunk, encodeChunkInPlace } from '../../format/chunk-encoder.js';
 import type { Status } from '../../base/errors.js';
 import { encodeFileHeader } from '../../format/file-header.js';
@@ -53,7 +52,7 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
  * sink has taken it, so a failed write loses nothing and its retry is the same chunk.
  */
 export class Outbox {
-  readonly #key = randomBytes(8).readBigUInt64LE();
+  readonly #key = addon().randomBytes(8).readBigUInt64LE();
   readonly #queue: Iterator<PendingChunk>[] = [];
   /** Encoded chunks: the head, which the sink gets next, and perhaps the one after it. */
   readonly #ready: { pending: PendingChunk; chunk: SinkChunk }[] = [];

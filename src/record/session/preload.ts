@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { HalprofError, wrapError } from '../../base/errors.js';
+import { sha256 } from '../../base/sha256.js';
 import { ROCTX_VARIABLE } from '../generated/protocol.js';
 import { preloadPath } from '../native/addon.js';
 
@@ -18,7 +18,7 @@ function linkTo(library: string): string {
   const temporary = path.resolve(os.tmpdir());
   const user = process.geteuid?.();
   const folder = path.join(UNSPEAKABLE.test(temporary) ? '/tmp' : temporary, `halprof-${user}`);
-  const link = path.join(folder, `${createHash('sha256').update(library).digest('hex')}.so`);
+  const link = path.join(folder, `${sha256(library).toString('hex')}.so`);
   try {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     const { uid, mode } = fs.lstatSync(folder);
