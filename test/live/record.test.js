@@ -2,9 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import net from 'node:net';
 import path from 'node:path';
-import { once } from 'node:events';
 import { test } from 'node:test';
 import { controlRecorder } from 'halprof';
 import { root, run } from '../../scripts/tools.js';
@@ -43,17 +41,9 @@ function checkWithPromtool(input) {
   assert.deepEqual([status, `${stdout}${stderr}`], [0, '']);
 }
 
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
 /** Returns what asks it a question of its HTTP API. */
 async function startPrometheus(t, target) {
-  const [folder, address] = [scratchFolder(), `127.0.0.1:${await freePort()}`];
+  const folder = scratchFolder();
   const config = {
     global: { scrape_interval: '1s', evaluation_interval: '1s' },
     rule_files: [example('alerts.yml')],
@@ -64,9 +54,11 @@ async function startPrometheus(t, target) {
   const server = startGroup(t, [
     tools.path('prometheus'),
     ...flags,
-    `--web.listen-address=${address}`,
+    '--web.listen-address=127.0.0.1:0',
   ]);
   await server.said(/ready to receive web requests/);
+  const listening = /"Listening on" address=(\S+)\s/;
+  const [, address] = listening.exec(await server.said(listening));
   return async (question) =>
     (await (await fetch(`http://${address}/api/v1/${question}`)).json()).data;
 }

@@ -191,7 +191,7 @@ test('death by a real-time signal is not taken for success', async () => {
 });
 
 test('an abort ends the wait for a worker that outlives the command', { skip }, async () => {
-  const script = '{ "$@" & } | { read line; echo $line; cat >/dev/null <&4 & } 4<&0';
+  const script = '{ "$@" & } | { read line; echo $$ $line; cat >/dev/null <&4 & } 4<&0';
   const command = ['sh', '-c', script, 'sh', ...worker, 'end=never'];
   const log = scratchPath('log');
   const result = await inHarness(
@@ -200,7 +200,9 @@ test('an abort ends the wait for a worker that outlives the command', { skip }, 
      const { signal } = controller;
      const running = recordProgram({ command: ${JSON.stringify(command)}, sink: memorySink(), stdio, signal });
      while (fs.statSync(log).size === 0) await new Promise((resolve) => setTimeout(resolve, 20));
-     setTimeout(() => controller.abort(), 1000);
+     const shell = '/proc/' + parseInt(fs.readFileSync(log, 'utf8'));
+     while (fs.existsSync(shell)) await new Promise((resolve) => setTimeout(resolve, 20));
+     controller.abort();
      return running.finally(() => process.kill(Number(/\\d+\\n/.exec(fs.readFileSync(log, 'utf8')))));`,
     virtualGpu({ log: false }).env,
   );

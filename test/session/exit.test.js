@@ -57,10 +57,10 @@ for (const [how, sink, ending, status] of [
 
 test('a sink that never answers does not keep the process alive', async () => {
   const sink =
-    "{ begin() {}, end() {}, write: (chunk) => chunk.metadata || (console.log('stuck'), new Promise(() => {})) }";
+    "{ begin() {}, end() {}, write: (chunk) => chunk.metadata || (console.log('stuck'), (globalThis.stuck = new Promise(() => {}))) }";
   const { status, stdout } = await leaveOpen(
     sink,
-    'work(1); await new Promise((done) => setTimeout(done, 500));',
+    'work(1); while (!globalThis.stuck) await new Promise((done) => setTimeout(done, 5));',
   );
   assert.deepEqual([status, stdout], [0, 'stuck\n']);
 });
