@@ -6,7 +6,7 @@ import { modified, root, run } from './tools.js';
 /** @type {(title: string, program: string, args: string[]) => void} */
 function step(title, program, args) {
   console.error(title);
-  // Our own code must build without warnings. A user's newer compiler may find some, and is let be.
+  // Warnings are errors only in CI, since a user's newer compiler may find new ones.
   const strict =
     process.env.CI === 'true' ? { CXXFLAGS: `${process.env.CXXFLAGS ?? ''} -Werror` } : {};
   run(program, args, { cwd: root, env: { ...process.env, ...strict } });

@@ -67,7 +67,7 @@ std::string NameOf(const std::string& entry) { return entry.substr(0, entry.find
 void ExportEnvironmentChanges(const std::string& shell) {
   std::ifstream file(shell + "/environ");
   if (!file) return;
-  // A shell may give these one value for us and another for Node.
+  // The shell may change these between starting us and starting Node, so they are always restored.
   std::set<std::string> added = {"_", "SHLVL"}, kept;
   for (char** entry = environ; *entry; ++entry) {
     if (added.insert(NameOf(*entry)).second) kept.insert(*entry);

@@ -15,7 +15,8 @@ import type { DecodedChunk, Timeline } from '../model/timeline.js';
 import { ByDevice, type DevicePlace } from './by-device.js';
 import type { Analysis, Pass } from './pass.js';
 
-const MOVES_BYTES = new Set(['copy', 'fill', 'update', 'read', 'write']);
+/** The types of operation that count as copies. */
+export const MOVES_BYTES = new Set(['copy', 'fill', 'update', 'read', 'write']);
 const DIRECTIONS = ['host-to-device', 'device-to-host', 'device-to-device', 'peer'] as const;
 
 /** Operations of one type and direction that move bytes. */

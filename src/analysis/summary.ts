@@ -1,10 +1,10 @@
 // What `summary --json` prints. schemas/summary.json states the same shape for other languages.
 import type { CaptureFormat, ImportedFormat } from '../model/chunk.js';
-import type { Accounts } from '../model/ledger.js';
+import type { Collection } from '../model/counters/collection-account.js';
 import type { InvalidReason } from '../model/spans.js';
 import type { TimingSource } from '../model/symbols.js';
 import type { TimelineOptions } from '../model/timeline.js';
-import type { Problem } from '../model/problems.js';
+import type { DispatchAccount, Problem } from '../model/problems.js';
 import type { DeviceSummary } from './activity.js';
 import type { CallSummary } from './calls.js';
 import type { CopySummary } from './copies.js';
@@ -85,11 +85,12 @@ export interface Summary {
   /** Nothing that was requested was lost: `problems` is empty. */
   complete: boolean;
   problems: Problem[];
-  dispatches: Accounts['dispatches'];
+  /** `submitted` is null where IREE or another tool recorded the capture: they do not count submissions. */
+  dispatches: Omit<DispatchAccount, 'submitted'> & { submitted: number | null };
   /** Of all families. */
   droppedRecords: number;
   /** What became of counter samples and thread traces; null if there are none, and none is missing. */
-  collection: Accounts['collection'];
+  collection: Collection | null;
   /** Recorded dispatches whose ticks cannot be used, by reason. */
   invalidDispatches: Partial<Record<InvalidReason, number>>;
   unfinished: UnfinishedDispatch[];

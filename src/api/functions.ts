@@ -16,7 +16,8 @@ import lazy from './lazy.cjs';
 import type * as statistics from './statistics-sink.js';
 
 /**
- * Opens `.halprof` or `.ireeprof` files, gzipped or not, as one capture. `-` is standard input.
+ * Opens `.halprof` or `.ireeprof` files or other profilers' traces, gzipped or not, or folders of
+ * them, as one capture. `-` is standard input.
  * Rejects if one of them is no capture at all; damage is reported by `summary`.
  */
 export async function openCapture(paths: string | readonly string[]): Promise<Capture> {

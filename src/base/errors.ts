@@ -68,7 +68,10 @@ export function wrapping<T>(operation: string, work: () => T): T {
   }
 }
 
-/** For work on files that others may own, change or remove at any moment. */
+/**
+ * Runs `step`, and returns undefined if it throws. It is for files that others may own, change or
+ * remove at any moment.
+ */
 export function attempt<T>(step: () => T): T | undefined {
   try {
     return step();

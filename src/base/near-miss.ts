@@ -14,7 +14,10 @@ function editDistance(a: string, b: string): number {
   return rows[a.length][b.length];
 }
 
-/** Words the refusal of `given`: the choice that was probably meant, or else all of them. */
+/**
+ * The message that refuses `given`. It names the choice that was probably meant, or else all of
+ * them.
+ */
 export function unknownChoice(what: string, given: string, choices: readonly string[]): string {
   const word = given.toLowerCase().slice(0, 64);
   const ranked = choices

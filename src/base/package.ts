@@ -5,7 +5,7 @@ import path from 'node:path';
 import { HalprofError } from './errors.js';
 import manifest from 'halprof/package.json' with { type: 'json' };
 
-/** Of this code: a bundler copies the manifest too. */
+/** The version of the running code, even in a bundle: a bundler copies the manifest too. */
 export const VERSION: string = manifest.version;
 
 let root: string | undefined;

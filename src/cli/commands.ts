@@ -1,9 +1,9 @@
 import type { Command } from './command.js';
 
-type Commands = Record<string, [about: string, () => Promise<{ command: Command }>]>;
+type CommandTable = Record<string, [about: string, () => Promise<{ command: Command }>]>;
 
 /** Every public command, in the order that help lists them. Only the one that runs is loaded. */
-export const COMMANDS: Commands = {
+export const COMMANDS: CommandTable = {
   record: ['Run a ROCm program and capture what its GPUs do', () => import('./record.js')],
   control: ['Start, stop, dump or ask a running recorder', () => import('./control.js')],
   top: ['Watch a program that is being recorded', () => import('./top.js')],
@@ -26,8 +26,11 @@ export const COMMANDS: Commands = {
   ],
 };
 
-/** These add the commands that only halprof's own packages run. Those may change in any release. */
-export const ALL_COMMANDS: Commands = {
+/**
+ * The public commands, and those that only halprof's own packages run, which may change in any
+ * release.
+ */
+export const ALL_COMMANDS: CommandTable = {
   ...COMMANDS,
   'internal-python-table': ['Print a table for Python', () => import('./python-table.js')],
 };

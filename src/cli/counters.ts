@@ -18,11 +18,14 @@ interface Listing {
 
 function listingOf(target: GfxTarget): Listing {
   const metrics = metricsOf(target).map(({ name, unit, description, inputs }) => ({
-    ...{ name, unit, description },
+    name,
+    unit,
+    description,
     counters: inputs,
   }));
   const groups = METRIC_GROUPS.map(({ name, description, members }) => ({
-    ...{ name, description },
+    name,
+    description,
     metrics: members.filter((member) => metrics.some((metric) => metric.name === member)),
   }));
   return { target, groups, metrics, counters: countersOf(target) };

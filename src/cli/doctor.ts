@@ -1,11 +1,11 @@
 import { examine } from '../api/doctor/examine.js';
-import type { Finding } from '../api/doctor/finding.js';
+import type { Diagnosis } from '../api/doctor/diagnosis.js';
 import { invalid } from '../base/errors.js';
 import { printable } from '../report/printable.js';
 import { defineCommand } from './command.js';
 import { print, printJson } from './streams.js';
 
-function textOf(finding: Finding): string {
+function textOf(finding: Diagnosis): string {
   const line = (level: string, topic: string, text: string): string =>
     `${level.padEnd(9)}${topic.padEnd(13)}${printable(text)}\n`;
   const remedy = finding.level === 'ok' ? '' : line('', '', `Remedy: ${finding.remedy}`);

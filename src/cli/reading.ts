@@ -104,8 +104,8 @@ export async function writeOutput(
     const output = path === '-' ? standardOutput : path;
     const { problems } = await withProgress((onProgress) => write(output, onProgress));
     for (const problem of problems) {
-      const verdict = isUnknownCompleteness(problem) ? '' : 'incomplete capture: ';
-      complain(`${verdict}${problem.code}: ${problem.message}`);
+      const prefix = isUnknownCompleteness(problem) ? '' : 'incomplete capture: ';
+      complain(`${prefix}${problem.code}: ${problem.message}`);
     }
   } catch (error) {
     if (!readerLeft) throw error;

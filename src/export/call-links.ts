@@ -7,7 +7,7 @@ const WAITING = 1 << 16;
 /** Calls are written this many at a time. */
 const BATCH = 1 << 13;
 
-/** Equal ids must be of one type, as `keyAt` gives them. 0 is none. */
+/** A call's id as `keyAt` gives it, so that equal ids have the same type. 0 means no call. */
 type CallId = number | bigint;
 
 export interface LinkedCall {

@@ -12,7 +12,7 @@ import { Timeline, type DecodedChunk } from '../model/timeline.js';
 import { WholeRanges, type WholeRange } from '../model/whole-ranges.js';
 import { callTraits, type CallTraits } from '../read/imported/call-kinds.js';
 import { CallLinks, type LinkWriter } from './call-links.js';
-import { EventWriter, type Span } from './chrome/event-writer.js';
+import { EventWriter, type ChromeEvent } from './chrome/event-writer.js';
 import type { ExportOptions } from './formats.js';
 
 const PIECE_LENGTH = 1 << 18;
@@ -35,15 +35,15 @@ const WORK: Record<string, { cat: string; call: string }> = {
 
 /** An event that has a start and an end. */
 type Placed<Event> = Event & { startNs: bigint; endNs: bigint };
-type Work = Placed<TimedEvent>;
+type DeviceWork = Placed<TimedEvent>;
 
 const isPlaced = <Event extends { endNs: bigint | null }>(event: Event): event is Placed<Event> =>
   event.endNs !== null;
 
 function describe(
-  { type, name, direction, bytes, grid, workgroup }: Work,
+  { type, name, direction, bytes, grid, workgroup }: DeviceWork,
   inWorkItems: boolean,
-): Pick<Span, 'name' | 'args'> {
+): Pick<ChromeEvent, 'name' | 'args'> {
   if (type === 'dispatch') {
     const asLaunched = grid?.map((size, i) => size * ((inWorkItems && workgroup?.[i]) || 1));
     return { name, args: { grid: asLaunched, block: workgroup } };
@@ -63,8 +63,8 @@ function inputDims({ shapes }: WholeRange): unknown {
   }
 }
 
-class Converter implements LinkWriter<Placed<CallEvent>, Work> {
-  private readonly links = new CallLinks<Placed<CallEvent>, Work>(this);
+class ChromeConverter implements LinkWriter<Placed<CallEvent>, DeviceWork> {
+  private readonly links = new CallLinks<Placed<CallEvent>, DeviceWork>(this);
   private readonly ranges: WholeRanges;
   private readonly traits = new Map<string, CallTraits>();
   private correlations = 0;
@@ -112,7 +112,7 @@ class Converter implements LinkWriter<Placed<CallEvent>, Work> {
     }
   }
 
-  call(call: Placed<CallEvent>, work: Work[]): void {
+  call(call: Placed<CallEvent>, work: DeviceWork[]): void {
     // TraceLens gives any other call only one kernel, and leaves the rest out of its totals.
     const own = work.splice(0, this.traitsOf(call.name).launchesGraph ? work.length : 1);
     this.launch(call, call.name, { bytes: call.bytes ? Number(call.bytes) : null }, own);
@@ -120,7 +120,7 @@ class Converter implements LinkWriter<Placed<CallEvent>, Work> {
   }
 
   /** Both TraceLens and HolisticTraceAnalysis leave out work that has no call. */
-  unlinked(work: Work): void {
+  unlinked(work: DeviceWork): void {
     const { queue, threadId, submitNs, startNs, type } = work;
     const ns = submitNs ?? startNs;
     const call = { process: queue.process, threadId, startNs: ns, endNs: ns };
@@ -130,8 +130,8 @@ class Converter implements LinkWriter<Placed<CallEvent>, Work> {
   private launch(
     call: Placed<Pick<CallEvent, 'process' | 'threadId'>>,
     name: string,
-    args: Span['args'],
-    work: Work[],
+    args: ChromeEvent['args'],
+    work: DeviceWork[],
   ): void {
     const { gridInWorkItems } = this.traitsOf(name);
     const correlation = ++this.correlations;
@@ -178,7 +178,7 @@ export async function* exportChrome(
   const steps = await readSteps(source, options);
   const timeline = await Timeline.open(source, options);
   const out = new EventWriter(await outlineOf(source), options);
-  const converter = new Converter(out, timeline);
+  const converter = new ChromeConverter(out, timeline);
   converter.addSteps(steps);
   for await (const decoded of timeline.chunks()) {
     converter.add(decoded);

@@ -7,7 +7,7 @@ import type { Values } from './tables/values.js';
 
 const BLOCK_ROWS = 1024;
 const PIECE_BYTES = 1 << 20;
-/** Of the texts whose bytes are remembered. */
+/** How many texts have their encoded bytes cached, and how long such a text may be. */
 const [MAX_CACHED, MAX_CACHED_LENGTH] = [1 << 13, 1 << 13];
 const [COMMA, NEWLINE] = [',', '\n'].map((text) => Buffer.from(text));
 
@@ -28,7 +28,10 @@ interface Layout {
   shared: Uint8Array[];
 }
 
-/** A text or a double makes room for itself, and for `room` bytes after it. */
+/**
+ * Writes one cell. The caller has made room for an integer. A text or a double reserves its own,
+ * and `room` bytes more for the rest of the line.
+ */
 function writeCell(
   out: TextBuffer,
   values: Values,

@@ -21,7 +21,7 @@ import { Tracks } from './perfetto/tracks.js';
 const PIECE_BYTES = 1 << 18;
 
 /** Sends each chunk of a timeline to the tracks that show it. */
-class Tracer {
+class TraceBuilder {
   private readonly tracks: Tracks;
   private readonly events: EventSlices;
   private readonly calls: CallSlices;
@@ -119,7 +119,7 @@ export async function* exportPerfetto(
   // With one host, timestamps are its own clock's. With several, that of the one longest up.
   const { origins } = await outlineOf(source);
   const trace = new TraceWriter([...origins.values()].reduce((a, b) => (b > a ? b : a), 0n));
-  const tracer = new Tracer(trace, timeline, options);
+  const tracer = new TraceBuilder(trace, timeline, options);
   for await (const decoded of timeline.chunks({
     readsQueueEvents: true,
     onDamage: (damage) => tracer.markProblem(damage),

@@ -8,7 +8,6 @@ import { decodeRecords } from '../format/record-codec.js';
 import { baseOf } from '../format/words.js';
 import type { CaptureSource } from '../model/chunk.js';
 import type { Problem } from '../model/problems.js';
-import type { Process } from '../model/scopes.js';
 import { Timeline, type TimelineOptions } from '../model/timeline.js';
 import type { FilePiece } from './output.js';
 
@@ -21,12 +20,13 @@ interface Traced {
   codeObjects: Map<bigint, object>;
 }
 
-const keyOf = ({ session, id }: Process): string => `${session.facts.key} ${id}`;
-
-/** Code objects come before the traces that show which of them are needed. */
-async function findTraced(source: CaptureSource): Promise<Map<string, Traced>> {
+/**
+ * Finds the processes that have traces, by index. It takes a reading of its own, because a
+ * file has code objects before the traces that show which of them are needed.
+ */
+async function findTraced(source: CaptureSource): Promise<Map<number, Traced>> {
   const timeline = await Timeline.open(source);
-  const all = new Map<string, Traced>();
+  const all = new Map<number, Traced>();
   for await (const { chunk, process } of timeline.chunks()) {
     if (chunk.type !== 'executable-traces') continue;
     for (const { executableId, device } of decodeRecords(chunk.type, chunk.payload)) {
@@ -39,7 +39,7 @@ async function findTraced(source: CaptureSource): Promise<Map<string, Traced>> {
       });
       const { gfxTarget } = timeline.scopes.device(process.session, device ?? ABSENT).identity;
       // The name is part of a path, and a capture can hold anything there.
-      ensure(all, keyOf(process), empty).targets.set(
+      ensure(all, process.index, empty).targets.set(
         executableId,
         /^\w{1,32}/.exec(gfxTarget ?? '')?.[0] ?? 'gpu',
       );
@@ -63,7 +63,7 @@ export async function* exportThreadTrace(
   const timeline = await Timeline.open(source, { onProgress });
   const { scopes } = timeline;
   for await (const { chunk, process } of timeline.chunks()) {
-    const traced = all.get(keyOf(process));
+    const traced = all.get(process.index);
     if (!traced) continue;
     const { targets, folder, traces, codeObjects } = traced;
     const whole = (file: string, bytes: Uint8Array): FilePiece => ({
@@ -97,8 +97,11 @@ export async function* exportThreadTrace(
         const { low, high } = baseOf(trace.executableId);
         const key = Uint32Array.of(low, high, trace.functionOrdinal ?? ABSENT);
         traces.push({
-          ...{ file, kernel: scopes.symbols.name(scopes.symbolAt(process, key, 0)) },
-          ...{ device, dispatch, shaderEngine },
+          file,
+          kernel: scopes.symbols.name(scopes.symbolAt(process, key, 0)),
+          device,
+          dispatch,
+          shaderEngine,
           truncated: (flags & TraceFlag.TraceTruncated) !== 0,
           overlapped: (flags & TraceFlag.TraceOverlapped) !== 0,
         });

@@ -37,7 +37,10 @@ export interface OpenTelemetryOptions {
 
 const DECADES = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1];
 
-/** Nearly all times are a dispatch's own, and go without `source`. */
+/**
+ * A device's attributes. Times from a dispatch's own timestamps, as nearly all are, have no
+ * `source`.
+ */
 const placeOf = (device: number | null, source = 'dispatch'): Attributes => ({
   device: String(device ?? 'host'),
   ...(source === 'dispatch' ? {} : { source }),

@@ -48,7 +48,7 @@ function communicationSentence({ overlap }: Summary): string[] {
   return ns > 0 ? [`Communication: ${duration(ns)}, ${hidden} of it hidden behind compute.`] : [];
 }
 
-/** What a reader wants to know even where it is no finding. */
+/** The sentences that follow the findings: steps, the top kernel and communication. */
 export const headlines = (summary: Summary): string[] => [
   ...(summary.steps ? [stepsSentence(summary.steps)] : []),
   ...shapeSentence(summary),

@@ -15,7 +15,7 @@ export interface KernelPart extends LaunchStatistics {
   label: string;
 }
 
-type Cell = ShapeSummary & { build?: BuildSummary };
+type ShapeOfBuild = ShapeSummary & { build?: BuildSummary };
 
 export const extentText = (extent: Shape['grid']): string => extent?.join('×') ?? 'unknown';
 
@@ -41,8 +41,11 @@ function differ(parts: readonly LaunchStatistics[], kernel: DetailedKernel): boo
   return medians.length > 1 && Math.max(...medians) > DIFFERENT * Math.min(...medians);
 }
 
-/** Each shape of each build, if builds matter: one shape's time depends on them, or they share none. */
-function cellsOf(kernel: DetailedKernel): Cell[] {
+/**
+ * The parts to show. Builds are told apart if one shape's time depends on the build, or if builds
+ * differ in time and share no shape. Otherwise shapes are, if they differ in time.
+ */
+function cellsOf(kernel: DetailedKernel): ShapeOfBuild[] {
   const cells = kernel.builds.flatMap((build) =>
     (build.shapes ?? []).map((shape) => ({
       ...shape,
@@ -58,8 +61,8 @@ function cellsOf(kernel: DetailedKernel): Cell[] {
   return differ(kernel.shapes, kernel) ? kernel.shapes : [];
 }
 
-/** Percentiles do not add up, so this has none. */
-function restOf(cells: Cell[]): KernelPart {
+/** One row for the parts that are not shown. It has no percentiles, since those do not add up. */
+function restOf(cells: ShapeOfBuild[]): KernelPart {
   const sum = (key: 'count' | 'totalNs'): number => cells.reduce((n, cell) => n + cell[key], 0);
   const none = { meanNs: null, stddevNs: null, p50Ns: null, p99Ns: null, minNs: null, maxNs: null };
   const label = cells.some(({ others }) => others) ? 'others' : `${integer(cells.length)} others`;

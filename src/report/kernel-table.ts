@@ -2,18 +2,16 @@
 import type { KernelSummary } from '../analysis/kernels.js';
 import type { DetailedKernel } from '../analysis/shapes.js';
 import type { Summary } from '../analysis/summary.js';
+import type { TimingSource } from '../model/symbols.js';
 import { kernelParts } from './kernel-parts.js';
 import { table, type Column, type Table } from './table.js';
 import { duration, integer, percent } from '../base/units.js';
 
-const SOURCE_TITLES: Record<string, string> = {
+const SOURCE_TITLES: Record<TimingSource, string> = {
   dispatch: 'Kernels, by dispatch timestamps',
   events: 'Kernels, by stream events (upper bounds)',
   host: 'Kernels, timed on the host',
 };
-
-/** The ways in which a kernel can be timed. Each has a table of its own. */
-export const SOURCES = Object.keys(SOURCE_TITLES);
 
 /** A kernel with less of the time than this is not worth more than one row. */
 const MIN_SPLIT_SHARE = 0.01;
@@ -30,7 +28,12 @@ function withParts(kernel: DetailedKernel, rank: number): KernelSummary[] {
 }
 
 /** With `split`, a kernel whose shapes or builds differ in time has rows for those under its own. */
-export function kernelTable(summary: Summary, source: string, limit: number, split = false): Table {
+export function kernelTable(
+  summary: Summary,
+  source: TimingSource,
+  limit: number,
+  split = false,
+): Table {
   const kernels = summary.kernels.filter((kernel) => kernel.source === source);
   const scaled = kernels.some((k) => (k.launches ?? 0) > k.count);
   const columns: Column<KernelSummary>[] = [

@@ -10,7 +10,7 @@ import { slowestStepsTable } from './answers.js';
 import { counterTables } from './counter-tables.js';
 import { kernelsIn } from './kernel-names.js';
 import { memoryTables } from './memory-tables.js';
-import { findingsSection, verdict } from './page/findings.js';
+import { findingsSection, completenessBanner } from './page/findings.js';
 import { idleSection } from './page/idle.js';
 import { kernelsSection } from './page/kernels.js';
 import { html, Markup } from './page/markup.js';
@@ -19,7 +19,7 @@ import { overTimeSection } from './page/over-time.js';
 import { rooflineSection } from './page/roofline.js';
 import { SCRIPT } from './page/script.js';
 import { clipped, type Report, type Section } from './page/section.js';
-import { Latency, readComparisons } from './page/step-plots.js';
+import { LatencySeries, readComparisons } from './page/step-plots.js';
 import { timelineSection } from './page/step-timeline.js';
 import { stepsSection } from './page/steps.js';
 import { STYLE } from './page/style.js';
@@ -81,7 +81,7 @@ function pageOf(report: Report, files: readonly string[]): Markup {
       <body>
         <h1>${title}</h1>
         <nav>${sections.map(({ title, id }) => html`<a href="#${id}">${title}</a>`)}</nav>
-        ${verdict(report.summary)}
+        ${completenessBanner(report.summary)}
         ${sections.map(
           ({ title, id, body }) =>
             html`<section id="${id}">
@@ -99,9 +99,9 @@ export async function reportPage(
   source: CaptureSource,
   options: SummaryOptions & NameOptions,
 ): Promise<{ page: string; summary: Summary }> {
-  let latency = new Latency();
+  let latency = new LatencySeries();
   const analysis = await analyze(source, options, () => {
-    latency = new Latency();
+    latency = new LatencySeries();
     return (step) => latency.add(step);
   });
   const { summary, steps } = analysis;

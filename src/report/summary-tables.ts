@@ -1,13 +1,14 @@
 // A summary as sentences and tables, for the terminal and the HTML report alike.
+import { median } from '../base/median.js';
 import { textKey } from '../base/text-key.js';
 import type { BusySummary, DeviceSummary } from '../analysis/activity.js';
 import type { KernelSummary } from '../analysis/kernels.js';
 import type { Summary } from '../analysis/summary.js';
 import { counted } from '../model/problems.js';
+import { TIMING_SOURCES } from '../model/symbols.js';
 import { callsTable, idleTables, overlapTable, ranksTable, slowestStepsTable } from './answers.js';
 import { deviceColumn, deviceLabel, sourceColumn, varies } from './columns.js';
 import { collectionText, counterTables, resourcesTable } from './counter-tables.js';
-import { SOURCES } from './kernel-table.js';
 import { launchTimingText } from './launch-timing-text.js';
 import { streamTables } from './stream-tables.js';
 import { memoryTables } from './memory-tables.js';
@@ -60,9 +61,7 @@ export function unfinishedTable({ unfinished }: Summary, limit: number): Table {
  */
 export function groupTable(summary: Summary, limit: number): Table {
   const groups = summary.groups ?? [];
-  const median = (values: number[]): number =>
-    values.sort((a, b) => a - b)[(values.length - 1) >> 1];
-  const rows = SOURCES.flatMap((source) => {
+  const rows = TIMING_SOURCES.flatMap((source) => {
     const peers = groups.flatMap((group) => {
       const kernels = group.kernels.filter((kernel) => kernel.source === source);
       const totals = new Map(kernels.map(({ symbol, totalNs }) => [textKey(symbol), totalNs]));

@@ -2,9 +2,10 @@ import type { Summary } from '../analysis/summary.js';
 import type { NameOptions } from '../base/short-name.js';
 import { bytes, duration } from '../base/units.js';
 import { counted, isUnknownCompleteness, type Problem } from '../model/problems.js';
+import { TIMING_SOURCES } from '../model/symbols.js';
 import { headlines } from './answers.js';
 import { kernelsIn, tableNamer } from './kernel-names.js';
-import { kernelTable, SOURCES } from './kernel-table.js';
+import { kernelTable } from './kernel-table.js';
 import { printable } from './printable.js';
 import { detailTables, groupTable, overview, unfinishedTable } from './summary-tables.js';
 import type { Table } from './table.js';
@@ -62,7 +63,9 @@ export function summaryText(
     findingLines(summary, width, top ?? Infinity),
     paragraphs([...headlines(summary), ...summary.notes.map(({ message }) => message)]),
     lines(groupTable(summary, top ?? Infinity)),
-    ...SOURCES.map((source) => lines(kernelTable(summary, source, top ?? KERNEL_ROWS, true))),
+    ...TIMING_SOURCES.map((source) =>
+      lines(kernelTable(summary, source, top ?? KERNEL_ROWS, true)),
+    ),
     ...detailTables(summary, limit).map(lines),
     paragraphs(overview(summary)),
   ]);

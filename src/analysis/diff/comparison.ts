@@ -60,7 +60,10 @@ export class Comparison {
     return this.pairs.length > 0 || this.unmatched.every(({ length }) => length > 0);
   }
 
-  /** Work outside the steps does not grow with their number, so it counts only if that is the same. */
+  /**
+   * Whether the total leaves out work outside the steps. It does if the captures differ in their
+   * number of steps, since such work does not grow with that.
+   */
   get onlyInSteps(): boolean {
     return this.stepTimes?.[0].count !== this.stepTimes?.[1].count;
   }

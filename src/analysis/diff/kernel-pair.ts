@@ -172,7 +172,10 @@ function compareLaunchWithLaunch(pair: ShapePair): void {
   if (doubt(estimates) < doubt(typical)) pair.typical = estimates;
 }
 
-/** Kernels that were timed the same way go together, so that each learns of its noise from the rest. */
+/**
+ * Fills in `typical` for kernels of one timing source. They are estimated together, because a short
+ * series takes its correlation from the others'.
+ */
 export function estimateMedians(kernels: KernelPair[]): void {
   const shapes = kernels.flatMap(({ common }) => common);
   fillMedians(shapes);

@@ -8,7 +8,7 @@ import { leaks } from './leaks.js';
 import { exposedCommunication, slowRanks } from './ranks.js';
 import { slowSteps } from './slow-steps.js';
 
-/** By cost. Where there are too many, each code still keeps its costliest. */
+/** Orders findings by cost and cuts the list. Each code keeps its costliest finding. */
 function mostWorthFixing(findings: Finding[]): Finding[] {
   findings.sort((a, b) => b.costNs - a.costNs || b.bytes - a.bytes);
   const firsts = new Set(new Map(findings.toReversed().map((one) => [one.code, one])).values());

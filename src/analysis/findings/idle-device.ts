@@ -9,7 +9,7 @@ import type { Analysis } from '../pass.js';
 import type { Commands } from './commands.js';
 import { clipped, fromSite, share, type Finding } from './finding.js';
 
-/** What comes this often is the way of the program, and no accident. */
+/** A gap that comes this many times for one reason is a recurring one, and not a stall. */
 const RECURS = 5;
 
 const sum = (rows: readonly IdleEvidence[], value: (row: IdleEvidence) => number): number =>
@@ -53,7 +53,7 @@ function activity(row: IdleEvidence): string {
   return 'the host launched nothing';
 }
 
-/** So a server looks while it has nothing to do: in no call and in no range. */
+/** Whether a gap looks like a server that waits for requests: its thread is in no call and no range. */
 const awaitsRequests = ({ range, why, call }: IdleEvidence): boolean =>
   range === null && (why === Cause.AfterWait || call === null);
 
@@ -67,7 +67,7 @@ class Worst {
   }
 }
 
-/** The gap is at no place in particular: the host's scheduler alone could have made it. */
+/** Whether a gap is time spent waking up, which the host's scheduler alone could have caused. */
 const isWaking = ({ why, callKind }: IdleEvidence): boolean =>
   why === Cause.Queued ||
   (why === Cause.InCall && (callKind === CALL_KIND.wait || callKind === CALL_KIND.launch));
@@ -78,7 +78,10 @@ function noiseNs({ idle }: Analysis): number {
   return gaps.map((gap) => gap.durationNs).sort((a, b) => b - a)[RECURS - 1] ?? 0;
 }
 
-/** Also returns a time in the middle of each stall. */
+/**
+ * The STALL findings, and a time in the middle of each stall, so that SLOW_STEPS does not repeat
+ * it.
+ */
 export function stalls(analysis: Analysis, commands: Commands): [Finding[], number[]] {
   const { steps } = analysis.summary;
   const worst = new Worst();
@@ -124,7 +127,7 @@ function usualTimeline({ steps }: Analysis, commands: Commands): string {
     : commands.whole('export');
 }
 
-/** How many times a step of one process something happened that a device saw `count` times. */
+/** Turns a count of events on one device into a number for each step of one process. */
 const timesAStep = (count: number, { steps }: Analysis): number =>
   (count * steps.processes.size) / steps.wall.count;
 
@@ -171,7 +174,7 @@ export function recurringWaits(analysis: Analysis, commands: Commands): Finding[
     for (const row of lane.rows) {
       const blocks = row.call !== null && row.callKind !== CALL_KIND.launch;
       const rare = timesAStep(row.count, analysis) < 0.5;
-      // What only a few steps do makes those steps slow, and is told there.
+      // What only a few steps do is reported as SLOW_STEPS instead.
       const inSteps = row.inStep || analysis.summary.steps?.basis === 'pattern';
       if (!blocks || usualNs(row) === 0 || (rare && (inSteps || awaitsRequests(row)))) continue;
       ensure(byCall, textKey(`${callOf(row)}\0${rare}`), () => []).push(row);

@@ -31,7 +31,10 @@ function mostlyIn({ steps, summary }: Analysis, rank: number, onlyKernels: boole
   return `, most of all on the host${where ?? ''}`;
 }
 
-/** Kernel times are steady, so a tenth more stands out. The host's share of a step is noisier. */
+/**
+ * Judges a rank by its steps. Kernel times are steady, so a tenth more stands out. Time on the host
+ * is noisier, and must differ by more.
+ */
 function bySteps(rank: Rank, others: Rank[], analysis: Analysis): Evidence {
   const usual = (key: keyof Rank['steps'], fraction: number): number =>
     median(others.map(({ steps }) => steps[key].percentile(fraction)));
@@ -50,7 +53,7 @@ function bySteps(rank: Rank, others: Rank[], analysis: Analysis): Evidence {
   return undefined;
 }
 
-/** Totals compare only between ranks that did about as much. */
+/** Judges a rank that has no steps by its totals, against ranks that did about as much work. */
 function byTotals({ summary }: Rank, others: Rank[]): Evidence {
   const usual = (key: 'kernels' | 'computeNs' | 'communicationNs'): number =>
     median(others.map((other) => other.summary[key]));

@@ -22,7 +22,7 @@ const MIN_COST_NS = 100e3;
 
 /** Steps that were slow for one reason. */
 interface Group extends Pick<Excess, 'part' | 'usualNs'> {
-  /** Those that were kept, slowest first. `count` estimates all. */
+  /** The slow steps that are still in memory, slowest first. `count` estimates how many there were. */
   steps: StepRun[];
   count: number;
   /** Over the median: of the steps, and of `part` alone. */
@@ -49,7 +49,10 @@ function reasonFor(step: StepRun, statistics: StepStatistics): [Excess, number] 
 
 const totalOf = (excess: Excess[]): number => excess.reduce((sum, { ns }) => sum + ns, 0);
 
-/** What only the first or last turn of a pattern does comes before or after the loop, like a model's head. */
+/**
+ * Whether only the first or last turn of a pattern was slow. Such work, like a model's head, lies
+ * outside the loop.
+ */
 const isOutsideLoop = ({ steps, usualNs }: Group, { basis, count }: StepsSummary): boolean =>
   basis === 'pattern' &&
   usualNs === 0 &&
@@ -83,7 +86,10 @@ const isWaiting = ({ cause, call, range, symbol }: Part): boolean =>
   (cause === Cause.InCall && call?.kind === CALL_KIND.wait) ||
   isCollective({ symbol });
 
-/** The host's scheduler cannot make a kernel run longer, or a step do what others do not. */
+/**
+ * Whether the reason cannot be noise: a scheduler neither makes a kernel run longer nor adds work
+ * to a step.
+ */
 const isCertain = ({ part, usualNs }: Group): boolean =>
   !isWaiting(part) && (part.kind === 'kernel' || usualNs === 0);
 
@@ -105,20 +111,22 @@ function stands(group: Group, doubtful: Cost, { wall }: StepStatistics): boolean
 function whatTookLonger({ part, usualNs, partNs, count }: Group, summary: Summary): string {
   const { kind, cause, call, range } = part;
   const time = duration(partNs / count);
+  const [they, them, their, s] =
+    count < 1.5 ? ['it', 'it', 'its', 's'] : ['they', 'them', 'their', ''];
   if (kind !== 'idle') {
     const subject = `${partName(part, summary)}${fromSite(call?.site)}`;
     const hint = isCollective(part) ? ', as when another rank comes late' : '';
-    if (usualNs > 0) return `${subject} takes ${time} longer in them${hint}`;
-    return `they spend ${time} in ${subject}, which the median step does not`;
+    if (usualNs > 0) return `${subject} takes ${time} longer in ${them}${hint}`;
+    return `${they} spend${s} ${time} in ${subject}, which the median step does not`;
   }
   if (call)
     return `the host works ${time} longer after ${clipped(call.name)}${fromSite(call.site)}`;
   if (cause === Cause.Host)
     return `the host works ${time} longer${range ? ` in the range ${clipped(range)}` : ''}`;
-  if (cause === Cause.Queued) return `their kernels wait ${time} longer in the queue`;
-  if (cause === Cause.Copy) return `they wait ${time} longer for copies`;
-  if (cause === Cause.CodeLoad) return `the runtime loads code for ${time} in them`;
-  return `the GPU is idle ${time} longer in them`;
+  if (cause === Cause.Queued) return `${their} kernels wait ${time} longer in the queue`;
+  if (cause === Cause.Copy) return `${they} wait${s} ${time} longer for copies`;
+  if (cause === Cause.CodeLoad) return `the runtime loads code for ${time} in ${them}`;
+  return `the GPU is idle ${time} longer in ${them}`;
 }
 
 /** `stalls` are times that other findings have explained. */

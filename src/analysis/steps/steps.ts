@@ -37,12 +37,11 @@ export interface StepSummary {
 export interface StepsSummary {
   name: string;
   /** Named by the user, marked by the program, the range that repeats, or a pattern of launches. */
-  basis: StepRule['basis'];
+  basis: 'named' | 'marked' | 'range' | 'pattern';
   count: number;
   warmUp: number;
   totalNs: number;
   p50Ns: number | null;
-  p90Ns: number | null;
   p99Ns: number | null;
   maxNs: number | null;
   /** The median time from one step's end to the next's. It is below `p50Ns` where steps overlap. */
@@ -126,7 +125,6 @@ export class Steps implements Sweep {
       warmUp: statistics.warmUpCount,
       totalNs,
       p50Ns,
-      p90Ns: wall.count > 0 ? Math.round(wall.percentile(0.9)) : null,
       p99Ns,
       maxNs,
       intervalNs: statistics.intervals.statistics().p50Ns,

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { Capture } from '../capture.js';
 import { duration } from '../../base/units.js';
-import { ok, problem, warning, type Finding } from './finding.js';
+import { ok, problem, warning, type Diagnosis } from './diagnosis.js';
 
 /** Beyond this, short kernels can appear on the wrong side of their launches. */
 const WIDE_NS = 20_000;
@@ -15,7 +15,7 @@ interface Sample {
 }
 
 /** `samples` were taken after ROCm had started, which wakes a suspended GPU. */
-function judge(device: number, samples: Sample[]): Finding {
+function judge(device: number, samples: Sample[]): Diagnosis {
   if (samples.length === 0) {
     const remedy = 'check access to its /dev/dri/renderD* node, and dmesg for a GPU reset';
     return problem('clock', `the counter of device ${device} reads as zero or all ones`, remedy);
@@ -41,7 +41,7 @@ export async function examineClocks(
   capture: Capture,
   gpus: number,
   fromNs: bigint,
-): Promise<Finding[]> {
+): Promise<Diagnosis[]> {
   const devices = new Map<number | null, Sample[]>();
   for await (const record of capture.records('clock-correlations')) {
     const { device, deviceTick, hostTimeBeginNs, hostTimeEndNs } = record;

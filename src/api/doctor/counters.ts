@@ -3,7 +3,7 @@ import { HalprofError } from '../../base/errors.js';
 import { isKnownTarget } from '../../model/counters/catalogue.js';
 import type { Device } from '../../record/session/device.js';
 import type { PhysicalDevice } from '../../record/session/physical-devices.js';
-import { ok, warning, type Finding } from './finding.js';
+import { ok, warning, type Diagnosis } from './diagnosis.js';
 
 /** gfx11 and gfx12 switch off idle blocks, counters included, unless told to keep a steady state. */
 function mayPowerDown({ gfxTarget, pciAddress }: PhysicalDevice): boolean {
@@ -13,8 +13,8 @@ function mayPowerDown({ gfxTarget, pciAddress }: PhysicalDevice): boolean {
 }
 
 /** Whether each kind of GPU can give counters and thread traces. Recording works without them. */
-export async function examineCounters(device: Device): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function examineCounters(device: Device): Promise<Diagnosis[]> {
+  const findings: Diagnosis[] = [];
   const targets = device.physicalDevices.map(({ gfxTarget }) => gfxTarget);
   for (const target of new Set(targets)) {
     try {

@@ -9,7 +9,7 @@ import { TemporaryFolder } from '../../record/session/temporary-folder.js';
 import { fileSink } from '../../record/sinks/file.js';
 import { examineClocks } from './clock.js';
 import { examineCounters } from './counters.js';
-import { ok, problemFrom, type Finding } from './finding.js';
+import { ok, problemFrom, type Diagnosis } from './diagnosis.js';
 import { examineGpus } from './gpus.js';
 import { examineRocm, probeRocm } from './rocm.js';
 import { examineSettings } from './settings.js';
@@ -18,7 +18,7 @@ const CLOCK_SAMPLES = 8;
 const CLOCK_PERIOD_MS = 10;
 
 /** Records a process that starts ROCm, as `record` would. It dispatches nothing. */
-async function rehearse(device: Device, file: string): Promise<Finding[]> {
+async function rehearse(device: Device, file: string): Promise<Diagnosis[]> {
   const options = { families: ['dispatch-events' as const], sink: fileSink(file) };
   const session = (await device.beginProfiling(options)) as ActiveSession;
   const probe = await probeRocm(device.childEnv());
@@ -33,7 +33,7 @@ async function rehearse(device: Device, file: string): Promise<Finding[]> {
   return [...clocks, examineRocm(probe, { loaded: session.observed.hsaLoaded, refusal })];
 }
 
-async function examineMachine(): Promise<Finding[]> {
+async function examineMachine(): Promise<Diagnosis[]> {
   try {
     addon();
   } catch (error) {
@@ -57,6 +57,6 @@ async function examineMachine(): Promise<Finding[]> {
 }
 
 /** Checks whether this machine, with this environment, can record. */
-export async function examine(): Promise<Finding[]> {
+export async function examine(): Promise<Diagnosis[]> {
   return [...(await examineMachine()), ...examineSettings(process.env)];
 }

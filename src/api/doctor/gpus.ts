@@ -2,10 +2,10 @@ import { HalprofError } from '../../base/errors.js';
 import { counted } from '../../model/problems.js';
 import type { Device } from '../../record/session/device.js';
 import { openDevice } from '../functions.js';
-import { ok, problemFrom, type Finding } from './finding.js';
+import { ok, problemFrom, type Diagnosis } from './diagnosis.js';
 
 /** Opens the GPUs as `record` does. There is no device if that fails. */
-export async function examineGpus(): Promise<{ findings: Finding[]; device?: Device }> {
+export async function examineGpus(): Promise<{ findings: Diagnosis[]; device?: Device }> {
   try {
     const device = await openDevice({ driver: 'amdgpu' });
     const gpus = device.physicalDevices;

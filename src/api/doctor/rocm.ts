@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { launcherPath } from '../../record/native/addon.js';
-import { ok, problem, warning, type Finding } from './finding.js';
+import { ok, problem, warning, type Diagnosis } from './diagnosis.js';
 
 const ROCR = 'libhsa-runtime64.so.1';
 const PROBE_TIMEOUT_MS = 30_000;
@@ -63,7 +63,7 @@ function describe(library: string): string {
 export function examineRocm(
   { path: library, error }: Probe,
   seen?: { loaded: boolean; refusal?: string },
-): Finding {
+): Diagnosis {
   if (!library) {
     const remedy =
       'install ROCm, or set ROCM_PATH or LD_LIBRARY_PATH; a program that carries its own ROCm, ' +

@@ -1,5 +1,5 @@
 import { ENDPOINT_VARIABLE } from '../../record/generated/protocol.js';
-import { ok, warning, type Finding } from './finding.js';
+import { ok, warning, type Diagnosis } from './diagnosis.js';
 
 interface Conflict {
   variables: string[];
@@ -43,7 +43,7 @@ const CONFLICTS: Conflict[] = [
   },
 ];
 
-export function examineSettings(environment: NodeJS.ProcessEnv): Finding[] {
+export function examineSettings(environment: NodeJS.ProcessEnv): Diagnosis[] {
   const findings = CONFLICTS.flatMap(({ variables, pattern = /./, effect, remedy }) =>
     variables.flatMap((name) => {
       const value = environment[name];

@@ -1,10 +1,10 @@
-import { quoted, type CommandGrammar, type FlagGrammar, type Values } from './grammar.js';
+import { quoted, type CommandGrammar, type FlagGrammar, type Completions } from './grammar.js';
 
 const spellings = ({ long, short }: FlagGrammar): string[] =>
   short ? [`--${long}`, `-${short}`] : [`--${long}`];
 
-/** `/` stands for files, and no word for nothing. */
-const offer = (values: Values): string =>
+/** The completions as the script encodes them: `/` for file names, and an empty string for none. */
+const offer = (values: Completions): string =>
   quoted(values === 'files' ? '/' : values === 'free' ? '' : values.join(' '));
 
 function branch({ name, flags, operands, runsProgram }: CommandGrammar): string {

@@ -1,6 +1,6 @@
-import { quoted, type CommandGrammar, type Values } from './grammar.js';
+import { quoted, type CommandGrammar, type Completions } from './grammar.js';
 
-const offer = (values: Values): string =>
+const offer = (values: Completions): string =>
   values === 'files' ? ' -F' : values === 'free' ? ' -f' : ` -f -a ${quoted(values.join(' '))}`;
 
 function lines({ name, about, flags, operands, runsProgram }: CommandGrammar): string[] {

@@ -3,14 +3,14 @@ import { HELP_FLAG, type Flag } from '../command.js';
 import { COMMANDS } from '../commands.js';
 
 /** What completes a word: one of a list, a file's name, or nothing. */
-export type Values = readonly string[] | 'files' | 'free';
+export type Completions = readonly string[] | 'files' | 'free';
 
 export interface FlagGrammar {
   long: string;
   short: string | undefined;
   help: string;
   /** Undefined for a switch. */
-  values: Values | undefined;
+  values: Completions | undefined;
 }
 
 export interface CommandGrammar {
@@ -18,19 +18,19 @@ export interface CommandGrammar {
   about: string;
   flags: FlagGrammar[];
   /** For each operand. The last entry also serves any after it. */
-  operands: Values[];
+  operands: Completions[];
   runsProgram: boolean;
 }
 
-function valuesOf({ value, choices }: Flag): Values | undefined {
+function valuesOf({ value, choices }: Flag): Completions | undefined {
   if (choices || value === undefined) return choices;
   return /FILE|PATH|DIR/.test(value) ? 'files' : 'free';
 }
 
 /** From a usage such as `PATH start|stop|dump [options]`, whose operands come before its flags. */
-function operandsOf(usage: string): Values[] {
+function operandsOf(usage: string): Completions[] {
   const words = usage.split(/(?:^| )[-[]/)[0].match(/\S+/g) ?? [];
-  const operands = words.map((word): Values =>
+  const operands = words.map((word): Completions =>
     /^[a-z|-]+$/.test(word) ? word.split('|') : 'files',
   );
   return words.at(-1)?.endsWith('...') ? operands : [...operands, 'free'];
@@ -55,5 +55,5 @@ export const readGrammar = (): Promise<CommandGrammar[]> =>
     }),
   );
 
-/** As one word, for bash, zsh or fish. */
+/** Quotes text as one word, for bash, zsh or fish. */
 export const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;

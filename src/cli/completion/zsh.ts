@@ -1,6 +1,6 @@
-import { quoted, type CommandGrammar, type FlagGrammar, type Values } from './grammar.js';
+import { quoted, type CommandGrammar, type FlagGrammar, type Completions } from './grammar.js';
 
-const action = (values: Values): string =>
+const action = (values: Completions): string =>
   values === 'files' ? '_files' : values === 'free' ? ' ' : `(${values.join(' ')})`;
 
 function flagSpecs({ long, short, help, values }: FlagGrammar): string[] {

@@ -16,7 +16,7 @@ const TIDS_OF_A_PROCESS = 1 << 16;
 /** The text is kept in parts of about this length, since one string cannot hold a large trace. */
 const PART_LENGTH = 1 << 20;
 
-export interface Span {
+export interface ChromeEvent {
   cat: string;
   name: string;
   /** Null and undefined ones are left out. */
@@ -47,7 +47,7 @@ function microseconds(ns: bigint): string {
 }
 
 /** Each member ends with a comma. */
-function members(args: Span['args']): string {
+function members(args: ChromeEvent['args']): string {
   let text = '';
   for (const key in args)
     if ((args[key] ?? null) !== null) text += `"${key}": ${JSON.stringify(args[key])}, `;
@@ -94,7 +94,7 @@ export class EventWriter {
     this.text = `{\n"schemaVersion": 1,\n${ranked}"displayTimeUnit": "ms",\n${base}"traceEvents": [`;
   }
 
-  hostSpan(process: Process, times: Times & { threadId: number }, span: Span): void {
+  hostSpan(process: Process, times: Times & { threadId: number }, span: ChromeEvent): void {
     const row = this.rowOf(process);
     this.span(
       row,
@@ -106,7 +106,7 @@ export class EventWriter {
     );
   }
 
-  deviceSpan(event: TimedEvent & Times, span: Span): void {
+  deviceSpan(event: TimedEvent & Times, span: ChromeEvent): void {
     const { process, device, number } = event.queue;
     const [row, pid] = [this.rowOf(process), this.pidOf(device.identity)];
     const stream = event.stream ?? number ?? 0;
@@ -145,7 +145,7 @@ export class EventWriter {
     this.text += `\n],\n${members({ deviceProperties: devices })}\n"halprofProblems": ${JSON.stringify(problems)}\n}\n`;
   }
 
-  /** The text so far, but for a rest that is shorter than `minLength`. */
+  /** Hands over the text that has been written. A last part shorter than `minLength` stays behind. */
   take(minLength: number): string[] {
     if (this.text.length >= minLength) this.endPart();
     return this.parts.splice(0);
@@ -155,7 +155,7 @@ export class EventWriter {
     row: Row,
     place: string,
     times: Times,
-    span: Span,
+    span: ChromeEvent,
     flowPhase: string,
     more: string,
   ): void {

@@ -11,7 +11,7 @@ const INT64_MAX = 2n ** 63n - 1n;
 type Sample = Raw<'clock-correlations'>;
 
 /** A line through a device's first and last samples, onto the driver's CPU clock. */
-export class ClockFit {
+class ClockFit {
   private constructor(
     readonly first: Sample,
     readonly last: Sample,

@@ -33,8 +33,8 @@ interface Encoded {
   statistics?: ColumnChunk['statistics'];
 }
 
-/** What one look at a column tells of it. */
-interface Census {
+/** What writing the definition levels finds out about a column. */
+interface ColumnFacts {
   /** Of the rows that have a value. */
   count: number;
   /** All rows are equal, as in most columns of a usual table. */
@@ -56,7 +56,11 @@ function dropUnknown({ length, known, low, high }: Values, count: number): void 
   }
 }
 
-function encodeIntegers(page: ByteWriter, values: Values, { count, uniform }: Census): Encoded {
+function encodeIntegers(
+  page: ByteWriter,
+  values: Values,
+  { count, uniform }: ColumnFacts,
+): Encoded {
   const { low, high, type } = values;
   writeDeltas(page, low, high, count, uniform);
   const statistics =
@@ -64,7 +68,7 @@ function encodeIntegers(page: ByteWriter, values: Values, { count, uniform }: Ce
   return { encoding: 'DELTA_BINARY_PACKED', statistics };
 }
 
-function encodeDoubles(page: ByteWriter, values: Values, { count }: Census): Encoded {
+function encodeDoubles(page: ByteWriter, values: Values, { count }: ColumnFacts): Encoded {
   for (let row = 0; row < count; row++) page.appendFloat64(values.doubleAt(row));
   return { encoding: 'PLAIN' };
 }
@@ -72,7 +76,7 @@ function encodeDoubles(page: ByteWriter, values: Values, { count }: Census): Enc
 function encodeTexts(
   page: ByteWriter,
   { low, texts }: Values,
-  { count, uniform }: Census,
+  { count, uniform }: ColumnFacts,
 ): Encoded {
   if (count === 0) return { encoding: 'PLAIN' };
   const bits = 32 - Math.clz32(texts.length);
@@ -92,7 +96,7 @@ function dictionaryPage(dictionary: string[]): Uint8Array {
 }
 
 /** Writes which rows have a value. */
-function writeLevels(page: ByteWriter, values: Values): Census {
+function writeLevels(page: ByteWriter, values: Values): ColumnFacts {
   const { length, known } = values;
   const uniform = values.isUniform();
   // A Buffer is searched natively.
@@ -111,13 +115,13 @@ function writeLevels(page: ByteWriter, values: Values): Census {
 export function writeColumn(out: ByteWriter, values: Values): ColumnChunk {
   const { name, type, length, isInteger } = values;
   const page = new ByteWriter();
-  const census = writeLevels(page, values);
-  dropUnknown(values, census.count);
+  const facts = writeLevels(page, values);
+  dropUnknown(values, facts.count);
   const encode = isInteger ? encodeIntegers : type === 'text' ? encodeTexts : encodeDoubles;
-  const { encoding, dictionary, statistics } = encode(page, values, census);
+  const { encoding, dictionary, statistics } = encode(page, values, facts);
   const start = out.offset;
   let savedBytes = 0;
-  /** Packed differences leave a compressor nothing to find. */
+  /** Writes a page. Integers are not compressed, since their packed differences would not shrink. */
   const writePage = (
     bytes: Uint8Array,
     header: Partial<Parameters<typeof writePageHeader>[1]>,
@@ -136,7 +140,7 @@ export function writeColumn(out: ByteWriter, values: Values): ColumnChunk {
     codec: isInteger ? 'UNCOMPRESSED' : 'SNAPPY',
     encodings: dictionary ? ['PLAIN', 'RLE', encoding] : ['RLE', encoding],
     num_values: BigInt(length),
-    statistics: { ...statistics, null_count: BigInt(length - census.count) },
+    statistics: { ...statistics, null_count: BigInt(length - facts.count) },
     dictionary_page_offset:
       dictionary &&
       writePage(dictionaryPage(dictionary), {

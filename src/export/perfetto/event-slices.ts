@@ -25,7 +25,10 @@ const MAX_EXTENTS = 1 << 12;
 /** Most extents have one dimension. A text that was made before is quicker to intern. */
 const lineTexts = new Map<number, string>();
 
-/** Of the record at `at`. A `word` of 0 means that its type has no such field. */
+/**
+ * A grid or workgroup of the record at `at`, as text. A `word` of 0 means that its type has no such
+ * field.
+ */
 function extentText(words: Uint32Array, at: number, word: number): string | null {
   const x = word && words[at + word];
   if (x === 0) return null;
@@ -38,7 +41,7 @@ function extentText(words: Uint32Array, at: number, word: number): string | null
   return text;
 }
 
-/** A 64-bit field in the same way; null for 0. */
+/** A 64-bit field of the record at `at`. Null if it is 0, or if `word` is. */
 const longAt = (words: Uint32Array, at: number, word: number): number | bigint | null =>
   (word && keyAt(words, at + word)) || null;
 

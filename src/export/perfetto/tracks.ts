@@ -7,7 +7,7 @@ import type { TraceWriter, TrackDescription } from './trace-writer.js';
 const PID_LIMIT = 2 ** 22;
 
 /** A process of the trace, which may span several sessions. */
-interface Group {
+interface ProcessTracks {
   uuid: number;
   pid: number;
   /** Uuids and names, by thread id. */
@@ -23,8 +23,8 @@ export class Tracks {
   private readonly uuids = new Map<string, number>();
   private readonly lanes = new Map<string, Lanes>();
   private readonly lanesOfCalls = new Map<number, Lanes>();
-  private readonly groups = new Map<string, Group>();
-  private readonly byProcess: Group[] = [];
+  private readonly groups = new Map<string, ProcessTracks>();
+  private readonly byProcess: ProcessTracks[] = [];
   private readonly pids = new Set<number>();
   private readonly deviceGroups = new Map<Device, number>();
 
@@ -105,11 +105,11 @@ export class Tracks {
     return this.child(parent, name, unit);
   }
 
-  private groupOf(process: Process): Group {
+  private groupOf(process: Process): ProcessTracks {
     return (this.byProcess[process.index] ??= this.findGroup(process));
   }
 
-  private findGroup({ session, id, pid, rank, title }: Process): Group {
+  private findGroup({ session, id, pid, rank, title }: Process): ProcessTracks {
     const key = `${pid === null ? session.facts.file : session.facts.hostKey}\n${pid} ${id}`;
     let group = this.groups.get(key);
     if (group) return group;
@@ -135,7 +135,10 @@ export class Tracks {
     return shown;
   }
 
-  private threadDescription(group: Group, threadId: number): Omit<TrackDescription, 'uuid'> {
+  private threadDescription(
+    group: ProcessTracks,
+    threadId: number,
+  ): Omit<TrackDescription, 'uuid'> {
     const name = group.threadNames.get(threadId) || 'thread';
     return { pid: group.pid, tid: threadId % 2 ** 31, name };
   }

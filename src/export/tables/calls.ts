@@ -12,11 +12,11 @@ import {
   wallStartColumn,
   wordColumn,
   type RecordColumn,
-  type Records,
+  type RowRecords,
 } from './record-table.js';
 import type { MakeTable } from './table.js';
 
-const id = (name: string, word: Word): RecordColumn<Records> =>
+const id = (name: string, word: Word): RecordColumn<RowRecords> =>
   longColumn(name, 'uint64', () => word, { zero: null });
 
 const durationAt = (words: Uint32Array, at: number): number =>
@@ -25,7 +25,7 @@ const durationAt = (words: Uint32Array, at: number): number =>
 const start = longColumn('start_ns', 'int64', () => Word.startNs, { zero: 0 });
 
 /** A record that has its end before its start has neither an end nor a duration. */
-const END_COLUMNS: RecordColumn<Records>[] = [
+const END_COLUMNS: RecordColumn<RowRecords>[] = [
   {
     name: 'end_ns',
     type: 'int64',
@@ -49,7 +49,7 @@ const END_COLUMNS: RecordColumn<Records>[] = [
   },
 ];
 
-const callColumns = (): RecordColumn<Records>[] => [
+const callColumns = (): RecordColumn<RowRecords>[] => [
   wordColumn(
     'thread',
     'int64',

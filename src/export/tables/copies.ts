@@ -1,3 +1,4 @@
+import { MOVES_BYTES } from '../../analysis/copies.js';
 import { ensure, takeOldest } from '../../base/maps.js';
 import { CallFlag, DispatchEventWord } from '../../format/generated/words.js';
 import { callEvents, type CallEvent } from '../../model/call-events.js';
@@ -11,11 +12,10 @@ import {
   text,
   uint64,
   wallTime,
-  type Column,
+  type RowColumn,
   type MakeTable,
 } from './table.js';
 
-const MOVES_BYTES = new Set(['copy', 'fill', 'update', 'read', 'write']);
 /** When this many copies wait for their call or their kernels, the older half are written. */
 const MAX_WAITING = 1 << 17;
 
@@ -37,7 +37,7 @@ interface Parts {
   kernels: TimedEvent[];
 }
 
-const COLUMNS: Column<Copy>[] = [
+const COLUMNS: RowColumn<Copy>[] = [
   ...processColumns<Copy>((copy) => copy.process),
   int64('thread', (copy) => copy.threadId || null),
   int64('device', (copy) => copy.device),
@@ -54,7 +54,7 @@ const COLUMNS: Column<Copy>[] = [
   uint64('call_id', (copy) => copy.callId || null),
 ];
 
-/** Spares making an object of each ordinary kernel. */
+/** Whether a record can be a copy. It spares making an object of each ordinary kernel. */
 const mayCopy = ({ chunk }: DecodedChunk, words: Uint32Array, at: number): boolean =>
   chunk.type !== 'dispatch-events' || words[at + DispatchEventWord.direction] !== 0;
 

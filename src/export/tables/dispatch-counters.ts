@@ -21,16 +21,14 @@ const OVERLAPPED = 'counters_overlapped';
 const HEAD_CELLS = 2;
 const BLOCK_CELLS = 1 << 16;
 
-const keyOf = ({ session, id }: Process): string => `${session.facts.key} ${id}`;
-
 export class DispatchCounters {
   readonly columns: { name: string; type: ColumnType }[] = [];
   private readonly columnIndices = new Map<string, number>();
   /** For each set, from a column to the place of its value in a sample. */
   private readonly layouts: Map<number, number>[] = [];
   private readonly layoutIndices = new Map<SampledSet, number>();
-  /** From a dispatch's id to the first cell of its latest sample. */
-  private readonly samples = new Map<string, IdTable>();
+  /** For each process's index, from a dispatch's id to the first cell of its latest sample. */
+  private readonly samples = new Map<number, IdTable>();
   private readonly blocks: Float64Array[] = [];
   private cellCount = 0;
 
@@ -42,7 +40,7 @@ export class DispatchCounters {
     const reader = new SampleReader(timeline);
     for await (const decoded of timeline.chunks()) {
       if (decoded.chunk.type !== 'counter-samples') continue;
-      const ids = ensure(counters.samples, keyOf(decoded.process), () => new IdTable());
+      const ids = ensure(counters.samples, decoded.process.index, () => new IdTable());
       for (const sample of reader.read(decoded)) counters.add(sample, ids);
     }
     return counters;
@@ -50,7 +48,7 @@ export class DispatchCounters {
 
   /** Returns what gives a column's value for the process's dispatch whose id is at `words[at]`. */
   of(process: Process, column: number): (words: Uint32Array, at: number) => number | null {
-    const ids = this.samples.get(keyOf(process));
+    const ids = this.samples.get(process.index);
     return (words, at) => {
       let cell = ids?.get(words[at], words[at + 1], 0) ?? -1;
       for (; cell >= 0; cell = this.cellAt(cell)) {

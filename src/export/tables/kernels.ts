@@ -17,54 +17,62 @@ import {
   wallStartColumn,
   wordColumn,
   type RecordColumn,
-  type Records,
+  type RowRecords,
 } from './record-table.js';
 import { processColumns, type MakeTable } from './table.js';
 import type { Values } from './values.js';
 
-interface Kernels extends Records {
+interface KernelRecords extends RowRecords {
   type: ChunkType;
   word: TimedWords;
   spans: Spans;
 }
 
-type Column = RecordColumn<Kernels>;
+type KernelColumn = RecordColumn<KernelRecords>;
 
 /** Only a dispatch has ticks. Other records have host times. */
-const hasTicks = ({ type }: Kernels): boolean => type === 'dispatch-events';
+const hasTicks = ({ type }: KernelRecords): boolean => type === 'dispatch-events';
 const isMapped = (spans: Spans, row: number): boolean => spans.timing[row] === +Timing.Mapped;
 
-const int64 = (name: string, fill: Column['fill']): Column => ({ name, type: 'int64', fill });
+const int64 = (name: string, fill: KernelColumn['fill']): KernelColumn => ({
+  name,
+  type: 'int64',
+  fill,
+});
 
 const field =
   (key: keyof TimedWords) =>
-  ({ word }: Kernels): number | undefined =>
+  ({ word }: KernelRecords): number | undefined =>
     word[key] || undefined;
 
-const id = (name: string, key: keyof TimedWords): Column =>
+const id = (name: string, key: keyof TimedWords): KernelColumn =>
   longColumn(name, 'uint64', field(key), { zero: null });
 
-const ticks = (name: string, offset: number): Column =>
+const ticks = (name: string, offset: number): KernelColumn =>
   longColumn(name, 'uint64', (rows) => (hasTicks(rows) ? rows.word.start + offset : undefined), {
     zero: 0,
   });
 
-/** A field that holds only where the record's word for `key` is not 0. */
-const beside = (name: string, key: keyof TimedWords, offset: number): Column =>
+/** A column of the word at `offset` from the field `key`. It is null where that field is 0. */
+const beside = (name: string, key: keyof TimedWords, offset: number): KernelColumn =>
   int64(name, (rows, values) => {
     const word = rows.word[key];
     if (word === 0) values.repeat(null, rows.count);
     else values.gather(rows, word + offset, 1, word);
   });
 
-const extent = (key: 'grid' | 'workgroup'): Column[] =>
+const extent = (key: 'grid' | 'workgroup'): KernelColumn[] =>
   ['x', 'y', 'z'].map((axis, i) => beside(`${key}_${axis}`, key, i));
 
 /** Copies a host time from each record. A launch sample's first one is when it was enqueued. */
-const pushRecorded = (rows: Kernels, offset: number, values: Values): void =>
+const pushRecorded = (rows: KernelRecords, offset: number, values: Values): void =>
   values.gather(rows, rows.word.start + offset, 2);
 
-function pushMapped({ count, process, spans }: Kernels, ns: Float64Array, values: Values): void {
+function pushMapped(
+  { count, process, spans }: KernelRecords,
+  ns: Float64Array,
+  values: Values,
+): void {
   const { origin } = process.session;
   for (let row = 0; row < count; row++)
     values.pushSum(origin, isMapped(spans, row) ? Math.round(ns[row]) : NaN);
@@ -96,13 +104,13 @@ const submit = int64('submit_ns', (rows, values) => {
     values.pushSum(process.session.origin, Math.round(spans.submitNs[row]));
 });
 
-const uncertainty = (queues: Queue[]): Column =>
+const uncertainty = (queues: Queue[]): KernelColumn =>
   int64('uncertainty_ns', ({ type, count, spans }, values) => {
     for (let row = 0; row < count; row++)
       values.push(uncertaintyOf(type, queues[spans.queue[row]], spans, row));
   });
 
-const step = (steps: StepTable): Column =>
+const step = (steps: StepTable): KernelColumn =>
   int64('step', ({ process, count, words, at, word, ranges, spans }, values) => {
     if (steps.list.length === 0) return values.repeat(null, count);
     for (let row = 0; row < count; row++) {
@@ -114,12 +122,12 @@ const step = (steps: StepTable): Column =>
   });
 
 /** New columns go last: programs read the released ones by position. */
-function kernelColumns({ scopes }: Timeline, steps: StepTable): Column[] {
-  const ofQueue = (name: string, cell: (queue: Queue) => number | null): Column =>
+function kernelColumns({ scopes }: Timeline, steps: StepTable): KernelColumn[] {
+  const ofQueue = (name: string, cell: (queue: Queue) => number | null): KernelColumn =>
     int64(name, ({ count, spans }, values) =>
       values.pushKeyed(spans.queue, count, (index) => cell(scopes.queues[index])),
     );
-  const ofKernel = (name: keyof Kernel): Column => ({
+  const ofKernel = (name: keyof Kernel): KernelColumn => ({
     name,
     type: 'text',
     fill: ({ count, spans }, values) =>
@@ -163,7 +171,7 @@ function kernelColumns({ scopes }: Timeline, steps: StepTable): Column[] {
 }
 
 /** A runtime names its own counters, so a name may be one of `taken` already. */
-const counterColumns = (counters: DispatchCounters, taken: string[]): Column[] =>
+const counterColumns = (counters: DispatchCounters, taken: string[]): KernelColumn[] =>
   counters.columns.map(({ name, type }, column) => ({
     name: taken.includes(name.toLowerCase()) ? `counter_${name}` : name,
     type,

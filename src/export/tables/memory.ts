@@ -9,7 +9,7 @@ import {
   text,
   uint64,
   wallTime,
-  type Column,
+  type RowColumn,
   type MakeTable,
 } from './table.js';
 
@@ -18,7 +18,7 @@ interface Row {
   event: MemoryEvent;
 }
 
-const COLUMNS: Column<Row>[] = [
+const COLUMNS: RowColumn<Row>[] = [
   ...processColumns<Row>((row) => row.process),
   int64('thread', ({ event }) => event.threadId || null),
   int64('device', ({ event }) => event.device),

@@ -9,7 +9,7 @@ import {
   rowTable,
   text,
   wallTime,
-  type Column,
+  type RowColumn,
   type MakeTable,
 } from './table.js';
 
@@ -22,7 +22,7 @@ interface Row {
   value: number;
 }
 
-const COLUMNS: Column<Row>[] = [
+const COLUMNS: RowColumn<Row>[] = [
   ...processColumns<Row>((row) => row.process),
   int64('device', (row) => row.device),
   int64('time_ns', (row) => row.timeNs),

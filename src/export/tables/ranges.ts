@@ -7,7 +7,7 @@ import {
   wallTime,
   text,
   uint64,
-  type Column,
+  type RowColumn,
   type MakeTable,
 } from './table.js';
 
@@ -15,7 +15,7 @@ import {
 export const rangesTable: MakeTable = (timeline) => {
   const ranges = new WholeRanges(timeline);
   const pathText = pathTexts();
-  const columns: Column<WholeRange>[] = [
+  const columns: RowColumn<WholeRange>[] = [
     ...processColumns<WholeRange>((range) => range.process),
     int64('thread', (range) => range.threadId || null),
     uint64('range_id', (range) => range.rangeId || null),

@@ -4,11 +4,11 @@ import { baseOf } from '../../format/words.js';
 import type { Range } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
 import type { DecodedChunk } from '../../model/timeline.js';
-import { pathTexts, processColumns, wallTime, type Table } from './table.js';
+import { pathTexts, processColumns, wallTime, type TableBuilder } from './table.js';
 import { Values, type Cell, type ColumnType } from './values.js';
 
 /** The records of one chunk that become rows. */
-export interface Records {
+export interface RowRecords {
   process: Process;
   count: number;
   words: Uint32Array;
@@ -45,17 +45,17 @@ export function varyingWords(
   return varying;
 }
 
-export interface RecordColumn<R extends Records> {
+export interface RecordColumn<R extends RowRecords> {
   name: string;
   type: ColumnType;
   /** Adds a value for each record. */
   fill(this: void, records: R, values: Values): void;
 }
 
-export function recordTable<R extends Records>(
+export function recordTable<R extends RowRecords>(
   own: RecordColumn<R>[],
   recordsOf: (decoded: DecodedChunk) => R | undefined,
-): Table {
+): TableBuilder {
   const shared = processColumns<Process>((process) => process).map(
     ({ name, type, value }): RecordColumn<R> => ({
       name,
@@ -78,7 +78,7 @@ export function recordTable<R extends Records>(
 type WordOf<R> = (records: R) => number | undefined;
 
 /** A column that `cell` makes from one word. It is called again only when that word changes. */
-export const wordColumn = <R extends Records>(
+export const wordColumn = <R extends RowRecords>(
   name: string,
   type: ColumnType,
   wordOf: WordOf<R>,
@@ -101,7 +101,7 @@ export const wordColumn = <R extends Records>(
 });
 
 /** A 64-bit field as it is. With `zero: null`, 0 stands for none. */
-export const longColumn = <R extends Records>(
+export const longColumn = <R extends RowRecords>(
   name: string,
   type: ColumnType,
   wordOf: WordOf<R>,
@@ -117,7 +117,7 @@ export const longColumn = <R extends Records>(
 });
 
 /** The same times as `start`, since 1970. */
-export const wallStartColumn = <R extends Records>(start: RecordColumn<R>): RecordColumn<R> => ({
+export const wallStartColumn = <R extends RowRecords>(start: RecordColumn<R>): RecordColumn<R> => ({
   name: 'wall_start_ns',
   type: 'int64',
   fill(records, values) {
@@ -130,7 +130,10 @@ export const wallStartColumn = <R extends Records>(start: RecordColumn<R>): Reco
 });
 
 /** A column that `text` makes from each row's range. Rows come in runs that have the same. */
-const ofRange = (name: string, text: (range: Range) => string | null): RecordColumn<Records> => ({
+const ofRange = (
+  name: string,
+  text: (range: Range) => string | null,
+): RecordColumn<RowRecords> => ({
   name,
   type: 'text',
   fill({ count, ranges }, values) {
@@ -145,7 +148,7 @@ const ofRange = (name: string, text: (range: Range) => string | null): RecordCol
 
 export const rangeColumn = ofRange('range', ({ name }) => name);
 
-export function rangePathColumn(): RecordColumn<Records> {
+export function rangePathColumn(): RecordColumn<RowRecords> {
   const pathText = pathTexts();
   return ofRange('range_path', ({ path }) => pathText(path));
 }

@@ -8,7 +8,7 @@ import type { DispatchCounters } from './dispatch-counters.js';
 import { Values, type Cell, type ColumnType } from './values.js';
 
 /** Makes rows from one reading of a capture. */
-export interface Table {
+export interface TableBuilder {
   /** The rows that have been made. A writer takes them by clearing each column. */
   block: Values[];
   add(decoded: DecodedChunk): void;
@@ -17,10 +17,14 @@ export interface Table {
 }
 
 /** `steps` and `counters` are empty unless the table of kernels is wanted. */
-export type MakeTable = (timeline: Timeline, steps: StepTable, counters: DispatchCounters) => Table;
+export type MakeTable = (
+  timeline: Timeline,
+  steps: StepTable,
+  counters: DispatchCounters,
+) => TableBuilder;
 
 /** A column of a table whose rows are objects. record-table.ts has a faster kind. */
-export interface Column<Row> {
+export interface RowColumn<Row> {
   name: string;
   type: ColumnType;
   value(this: void, row: Row): Cell;
@@ -28,36 +32,36 @@ export interface Column<Row> {
 
 type Integer = number | bigint | null;
 
-export const int64 = <Row>(name: string, value: (row: Row) => Integer): Column<Row> => ({
+export const int64 = <Row>(name: string, value: (row: Row) => Integer): RowColumn<Row> => ({
   name,
   type: 'int64',
   value,
 });
 
 /** For ids, ticks and sizes, which may use all 64 bits. */
-export const uint64 = <Row>(name: string, value: (row: Row) => Integer): Column<Row> => ({
+export const uint64 = <Row>(name: string, value: (row: Row) => Integer): RowColumn<Row> => ({
   name,
   type: 'uint64',
   value,
 });
 
-export const double = <Row>(name: string, value: (row: Row) => number | null): Column<Row> => ({
+export const double = <Row>(name: string, value: (row: Row) => number | null): RowColumn<Row> => ({
   name,
   type: 'double',
   value,
 });
 
-export const text = <Row>(name: string, value: (row: Row) => string | null): Column<Row> => ({
+export const text = <Row>(name: string, value: (row: Row) => string | null): RowColumn<Row> => ({
   name,
   type: 'text',
   value,
 });
 
 export function rowTable<Row>(
-  columns: Column<Row>[],
+  columns: RowColumn<Row>[],
   rowsOf: (decoded: DecodedChunk) => Iterable<Row>,
   heldBack: () => Iterable<Row> = () => [],
-): Table {
+): TableBuilder {
   const block = columns.map(({ name, type }) => new Values(name, type));
   const addRows = (rows: Iterable<Row>): void => {
     for (const row of rows) columns.forEach(({ value }, i) => block[i].push(value(row)));
@@ -66,7 +70,7 @@ export function rowTable<Row>(
 }
 
 /** The columns that every table starts with. */
-export const processColumns = <Row>(of: (row: Row) => Process): Column<Row>[] => [
+export const processColumns = <Row>(of: (row: Row) => Process): RowColumn<Row>[] => [
   text('host', (row) => of(row).session.host || null),
   int64('rank', (row) => of(row).rank),
   uint64('session', (row) => of(row).session.facts.id),

@@ -8,8 +8,8 @@ export type ColumnType = 'int64' | 'uint64' | 'double' | 'text';
 
 const HIGH = 2 ** 32;
 
-/** Records whose fields are gathered: see `Records`. */
-interface Source {
+/** The part of record-table.ts's `RowRecords` that `gather` reads. */
+interface RecordWords {
   count: number;
   words: Uint32Array;
   at: Int32Array;
@@ -102,7 +102,7 @@ export class Values {
    * With a `test`, a value is known only where the field of that size at that word is not 0.
    */
   gather(
-    { count: all, words, at, varying }: Source,
+    { count: all, words, at, varying }: RecordWords,
     word: number,
     size: 1 | 2,
     test?: number,

@@ -15,7 +15,7 @@ import type { BeginInfo, Sink, SinkChunk } from '../../record/sinks/sink.js';
 import { KernelLabels, type KernelLabel } from './kernel-labels.js';
 import { LiveFeed } from './live-feed.js';
 
-/** For the names of kernels that have run. A program that compiles them for ever would fill any room. */
+/** The limit on the names of kernels that have run. A program may go on compiling new ones for ever. */
 const MAX_SYMBOL_BYTES = 16 << 20;
 const PROBLEMS_KEPT = 5;
 
@@ -65,7 +65,7 @@ export interface MonitoredSession {
   problems: Problem[];
 }
 
-/** Its totals go on from one session to the next. */
+/** Analyses each session that it is given. Its totals go on from one session to the next. */
 export class Monitor implements Sink {
   readonly listeners: MonitorListener[] = [];
   /** While one is being recorded. */

@@ -51,7 +51,10 @@ export class MonitoredFiles implements Destination {
     return this.files.path;
   }
 
-  /** The monitor gets what the files have taken. Unlike a tee, this never lets it cost the capture. */
+  /**
+   * A sink that writes to the files, and then to the monitor. Unlike in a tee, the monitor's
+   * failure never fails the capture.
+   */
   nextSink(): Sink {
     const sink = this.files.nextSink();
     return {

@@ -51,7 +51,7 @@ function family(name: string, type: string, help: string, samples: Sample[]): st
 }
 
 const deviceLabel = (device: number | null): string => String(device ?? 'host');
-/** Nearly all times are a dispatch's own, and go without the label. */
+/** The `source` label. Times from a dispatch's own timestamps, as nearly all are, have none. */
 const sourceLabel = (source: TimingSource): string | undefined =>
   source === 'dispatch' ? undefined : source;
 

@@ -3,7 +3,10 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { wrapError } from '../../base/errors.js';
 
-/** The recorder needs its descriptors for programs. */
+/**
+ * Scrapers are limited, because the recorder needs its file descriptors for the programs it
+ * records.
+ */
 const MAX_CONNECTIONS = 32;
 const TIMEOUT_MS = 30_000;
 

@@ -8,7 +8,7 @@ import { duration } from '../../base/units.js';
 import { deviceLabel } from '../columns.js';
 import { html, type Content, type Markup } from './markup.js';
 import { HEIGHT, plotFigure, WIDTH, xOf, yOf } from './plot.js';
-import { linearScale, timeScale, type Format, type Scale } from './scales.js';
+import { linearScale, timeScale, type ValueFormat, type Scale } from './scales.js';
 import { clipped } from './section.js';
 
 const BARS = 32;
@@ -45,7 +45,7 @@ export interface TimeChart {
   title: string;
   note?: Content;
   plot: Plot;
-  format: Format;
+  format: ValueFormat;
   /** A share is an area up to 1, bytes are an area too, and samples are a line. */
   kind: 'share' | 'bytes' | 'samples';
   /** What holds from the plot's end to the axis's. */

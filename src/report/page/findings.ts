@@ -7,10 +7,10 @@ import { clipped, command, type Report } from './section.js';
 
 const MAX_PROBLEMS = 40;
 const MESSAGE_LENGTH = 1000;
-/** A report that looks no closer than this one. */
+/** Matches a suggested command that would only make this same page again. */
 const THIS_PAGE = /^halprof report (?!.* --(?!step ))/;
 
-export function verdict({ complete, problems }: Summary): Markup {
+export function completenessBanner({ complete, problems }: Summary): Markup {
   if (complete) {
     return html`<p class="verdict">
       <strong>Complete:</strong> nothing that was requested was lost.

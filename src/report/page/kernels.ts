@@ -1,9 +1,10 @@
 // The kernels, with a histogram of each one's durations, and their launch shapes.
 import type { Summary } from '../../analysis/summary.js';
 import { duration, integer, percent } from '../../base/units.js';
+import { TIMING_SOURCES } from '../../model/symbols.js';
 import { sourceColumn } from '../columns.js';
 import { buildText, extentText } from '../kernel-parts.js';
-import { kernelTable, SOURCES } from '../kernel-table.js';
+import { kernelTable } from '../kernel-table.js';
 import { table, type Table } from '../table.js';
 import { histogramChart } from './charts.js';
 import type { Content } from './markup.js';
@@ -53,7 +54,9 @@ function shapesTable({ kernels }: Summary): Table {
 
 export function kernelsSection(report: Report): Content {
   const { summary, kernels } = report;
-  const sources = SOURCES.filter((source) => summary.kernels.some((k) => k.source === source));
+  const sources = TIMING_SOURCES.filter((source) =>
+    summary.kernels.some((k) => k.source === source),
+  );
   const tables = sources.map((source) => {
     const own = kernels.filter((kernel) => kernel.summary.source === source);
     return tableBlock(kernelTable(summary, source, MAX_ROWS), {

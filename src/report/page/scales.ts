@@ -7,7 +7,7 @@ export interface Scale {
   ticks: { value: number; label: string }[];
 }
 
-export type Format = (value: number) => string;
+export type ValueFormat = (value: number) => string;
 
 /** A label needs no trailing zeros, as `1.50 s` has. */
 const trimmed = (label: string): string => label.replace(/(\.\d*[1-9])0+(?!\d)|\.0+(?!\d)/, '$1');
@@ -33,7 +33,12 @@ export function timeScale(fromNs: number, toNs: number): Scale {
 }
 
 /** Widened to round numbers. With `binary`, as for bytes, they are round multiples of a power of 1024. */
-export function linearScale(least: number, most: number, format: Format, binary = false): Scale {
+export function linearScale(
+  least: number,
+  most: number,
+  format: ValueFormat,
+  binary = false,
+): Scale {
   const unit = binary ? 1024 ** Math.floor(Math.log2(Math.max(most, 1)) / 10) : 1;
   const [low, high] = nice(least / unit, (most > least ? most : least + 1) / unit, 3);
   return {
@@ -46,7 +51,7 @@ export function linearScale(least: number, most: number, format: Format, binary 
 }
 
 /** Widened to powers of ten. Both ends must be above 0. */
-export function logScale(least: number, most: number, format: Format): Scale {
+export function logScale(least: number, most: number, format: ValueFormat): Scale {
   const low = Math.floor(Math.log10(least));
   const high = Math.max(low + 1, Math.ceil(Math.log10(most)));
   const at = between(low, high);

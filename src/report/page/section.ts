@@ -22,7 +22,7 @@ export interface Section {
   tables?: (summary: Summary, maxRows: number) => Table[];
 }
 
-/** Users' text may be of any length, and the page may not. */
+/** Cuts a user's text, which may be of any length, so that the page stays within its size. */
 export const clipped = (text: string, length = 120): string => fitNames([text], length)[0];
 
 /** A row of figures, each under its name. */

@@ -24,15 +24,15 @@ export interface StepWindow {
 }
 
 /** The events of one name in a lane. */
-export interface Tally {
+export interface NameTotals {
   name: string;
   count: number;
   totalNs: number;
 }
 
 /** Times count from the start of the step. */
-export interface Mark {
-  tally: Tally;
+export interface Bar {
+  tally: NameTotals;
   startNs: number;
   durationNs: number;
 }
@@ -40,15 +40,15 @@ export interface Mark {
 export const LANE_KINDS = ['ranges', 'calls', 'device'] as const;
 
 /** One row of a step's timeline. */
-export class Lane {
-  readonly tallies = new Map<string, Tally>();
+export class StepLane {
+  readonly tallies = new Map<string, NameTotals>();
   count = 0;
   totalNs = 0;
-  private readonly exact: Mark[] = [];
+  private readonly exact: Bar[] = [];
   /** For each column: the time that events took of it, and the event that took most. */
   private readonly busyNs = new Float64Array(COLUMNS);
   private readonly mostNs = new Float64Array(COLUMNS);
-  private readonly owners: (Tally | undefined)[] = [];
+  private readonly owners: (NameTotals | undefined)[] = [];
   private readonly columnNs: number;
 
   constructor(
@@ -80,10 +80,10 @@ export class Lane {
   }
 
   /** Each event, or else a mark for each column that is as wide as the column was busy. */
-  marks(): Mark[] {
+  marks(): Bar[] {
     if (this.isExact) return this.exact;
     const { columnNs } = this;
-    const marks: Mark[] = [];
+    const marks: Bar[] = [];
     this.owners.forEach((tally, i) => {
       if (!tally) return;
       const [startNs, durationNs] = [i * columnNs, Math.min(this.busyNs[i], columnNs)];
@@ -124,11 +124,11 @@ function deviceLabel({ queue, stream, source, type }: TimedEvent): string {
 }
 
 /** For each window, the lanes of all that its process did during it. */
-export async function readLanes(timeline: Timeline, windows: StepWindow[]): Promise<Lane[][]> {
-  const lanes = windows.map(() => new Map<string, Lane>());
+export async function readLanes(timeline: Timeline, windows: StepWindow[]): Promise<StepLane[][]> {
+  const lanes = windows.map(() => new Map<string, StepLane>());
   const add = (
     process: Process,
-    [kind, label]: [Lane['kind'], string],
+    [kind, label]: [StepLane['kind'], string],
     { name, ...times }: { name: string; startNs: bigint | null; endNs: bigint | null },
   ): void => {
     if (times.startNs === null) return;
@@ -140,7 +140,7 @@ export async function readLanes(timeline: Timeline, windows: StepWindow[]): Prom
       // The step's own range, and those around it, would only fill a lane.
       if (kind === 'ranges' && (fromNs < startNs || name === stepName)) return;
       if (lanes[i].size === MAX_LANES && !lanes[i].has(label)) return;
-      const lane = ensure(lanes[i], label, () => new Lane(kind, label, endNs - startNs));
+      const lane = ensure(lanes[i], label, () => new StepLane(kind, label, endNs - startNs));
       lane.add(name, Math.max(fromNs, startNs) - startNs, Math.min(toNs, endNs) - startNs);
     });
   };

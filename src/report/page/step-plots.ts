@@ -5,12 +5,12 @@ import type { StepRun } from '../../analysis/steps/step-builder.js';
 import type { StepStatistics } from '../../analysis/steps/step-statistics.js';
 import { textKey } from '../../base/text-key.js';
 import type { Timeline } from '../../model/timeline.js';
-import { readLanes, type Lane } from './step-lanes.js';
+import { readLanes, type StepLane } from './step-lanes.js';
 
 const MAX_COMPARISONS = 4;
 
 /** The latency of any number of steps, by when they began. Warm-up is left out. */
-export class Latency {
+export class LatencySeries {
   readonly least = new Series(Math.min);
   readonly most = new Series(Math.max);
   readonly sums = new Series((a, b) => a + b);
@@ -25,17 +25,17 @@ export class Latency {
 
 export interface DrawnStep {
   step: StepRun;
-  lanes: Lane[];
+  lanes: StepLane[];
 }
 
-export interface Comparison {
+export interface StepPair {
   slow: DrawnStep;
   median: DrawnStep;
 }
 
 export interface StepPlots {
-  latency: Latency;
-  comparisons: Comparison[];
+  latency: LatencySeries;
+  comparisons: StepPair[];
 }
 
 /** The slowest step for each reason that steps were slow, by what that reason cost in all. */
@@ -65,7 +65,7 @@ function medianFor(slow: StepRun, statistics: StepStatistics): StepRun | undefin
 export async function readComparisons(
   statistics: StepStatistics,
   open: () => Promise<Timeline>,
-): Promise<Comparison[]> {
+): Promise<StepPair[]> {
   const pairs = stepsWorthSeeing(statistics).flatMap((slow) => {
     const median = medianFor(slow, statistics);
     return median && slow.wallNs > 0 ? { slow, median } : [];

@@ -8,8 +8,8 @@ import { html, type Content, type Markup } from './markup.js';
 import { HEIGHT, legend, share, stretched, WIDTH, xAxis, xGrid, xOf } from './plot.js';
 import { timeScale, type Scale } from './scales.js';
 import type { Report } from './section.js';
-import { LANE_KINDS, type Lane, type Mark, type Tally } from './step-lanes.js';
-import type { Comparison, DrawnStep } from './step-plots.js';
+import { LANE_KINDS, type StepLane, type Bar, type NameTotals } from './step-lanes.js';
+import type { StepPair, DrawnStep } from './step-plots.js';
 import { excessTexts, stepName } from './steps.js';
 
 const COLOURS = 8;
@@ -21,7 +21,7 @@ const NAME_LENGTH = 60;
 const [MIN_WIDTH, LABELLED_WIDTH] = [0.8, 70];
 
 /** How the names of one comparison look. */
-interface Look {
+interface Appearance {
   x: Scale;
   shown: (name: string) => string;
   colour: (name: string) => string;
@@ -29,9 +29,10 @@ interface Look {
 
 const byTime = (a: { totalNs: number }, b: { totalNs: number }): number => b.totalNs - a.totalNs;
 
-const tipped = (lane: Lane): Tally[] => [...lane.tallies.values()].sort(byTime).slice(0, MAX_TIPS);
+const tipped = (lane: StepLane): NameTotals[] =>
+  [...lane.tallies.values()].sort(byTime).slice(0, MAX_TIPS);
 
-function shownLanes(lanes: Lane[]): Lane[] {
+function shownLanes(lanes: StepLane[]): StepLane[] {
   const collator = new Intl.Collator('en', { numeric: true });
   return LANE_KINDS.flatMap((kind) =>
     lanes
@@ -42,10 +43,10 @@ function shownLanes(lanes: Lane[]): Lane[] {
   );
 }
 
-function laneRow(lane: Lane, stepNs: number, { x, shown, colour }: Look): Markup {
+function laneRow(lane: StepLane, stepNs: number, { x, shown, colour }: Appearance): Markup {
   const named = new Set(tipped(lane));
   const marks = lane.marks();
-  const widthOf = (mark: Mark): number => xOf(x, mark.durationNs);
+  const widthOf = (mark: Bar): number => xOf(x, mark.durationNs);
   const least = lane.isExact ? MIN_WIDTH : 0.1;
   const paths = [...group(marks, ({ tally }) => (named.has(tally) ? tally : undefined))].map(
     ([tally, own], i) => {
@@ -78,7 +79,7 @@ function laneRow(lane: Lane, stepNs: number, { x, shown, colour }: Look): Markup
     <div class="track">${stretched([after, xGrid(x), paths], lane.label)}${labels}</div>`;
 }
 
-function stepRows(title: string, { step, lanes }: DrawnStep, look: Look): Markup {
+function stepRows(title: string, { step, lanes }: DrawnStep, look: Appearance): Markup {
   const shown = shownLanes(lanes);
   const omitted = lanes.length - shown.length;
   return html`<h4>
@@ -91,7 +92,7 @@ function stepRows(title: string, { step, lanes }: DrawnStep, look: Look): Markup
     ${shown.map((lane) => laneRow(lane, step.wallNs, look))}`;
 }
 
-function panel({ slow, median }: Comparison, report: Report): Markup {
+function panel({ slow, median }: StepPair, report: Report): Markup {
   const lanes = [slow, median].flatMap((drawn) => shownLanes(drawn.lanes));
   const names = lanes.flatMap(tipped).map(({ name }) => name);
   const fitted = fitNames(names.map(report.namer), NAME_LENGTH);
@@ -102,7 +103,7 @@ function panel({ slow, median }: Comparison, report: Report): Markup {
     ({ name }) => textKey(name),
   ).sort(([, a], [, b]) => b - a);
   const colours = new Map(coloured.slice(0, COLOURS).map(([key], i) => [key, `c${i}`]));
-  const look: Look = {
+  const look: Appearance = {
     x: timeScale(0, Math.max(slow.step.wallNs, median.step.wallNs)),
     shown: (name) => shown.get(textKey(name)) ?? '',
     colour: (name) => colours.get(textKey(name)) ?? 'other',

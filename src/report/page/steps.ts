@@ -13,7 +13,7 @@ const [MAX_MARKED, MAX_LABELLED, MAX_DOTS] = [200, 8, 60];
 /** A stall of this many medians would flatten all other steps on a linear axis. */
 const LOGARITHMIC_FROM = 12;
 
-/** Says whose step it is only where that is in doubt. */
+/** A step's title, with its rank or pid if several processes have steps. */
 export function stepName({ index, process }: StepRun, { steps }: Report): string {
   const { rank, pid } = process;
   const owner = rank === null ? `pid ${pid ?? 'unknown'}` : `rank ${rank}`;
@@ -47,7 +47,7 @@ function runsOf({ values, binNs }: Plot): number[][] {
 export function stepsSection(report: Report): Content {
   const { steps, summary, stepPlots } = report;
   if (!summary.steps) return undefined;
-  const { count, warmUp, p50Ns, p90Ns, p99Ns, maxNs } = summary.steps;
+  const { count, warmUp, p50Ns, p99Ns, maxNs } = summary.steps;
   const sentence = html`<p class="faint">${clipped(headlines(summary)[0], 400)}</p>`;
   if (p50Ns === null) return sentence;
   const { latency } = stepPlots;
@@ -97,7 +97,7 @@ export function stepsSection(report: Report): Content {
     facts([
       [warmUp > 0 ? 'Steps after warm-up' : 'Steps', integer(count - warmUp)],
       ['Median', duration(p50Ns)],
-      ['p90', duration(p90Ns)],
+      ['p90', duration(steps.wall.percentile(0.9))],
       ['p99', duration(p99Ns)],
       ['Slowest', duration(maxNs)],
     ]),

@@ -41,7 +41,7 @@ function nameCells(names: string[], namer: Namer, fullNames: boolean): Markup[] 
   );
 }
 
-/** A title such as `In` or `On queues` goes on from the columns before it. */
+/** Whether the last column names the row. One with a title such as `In` or `On queues` does not. */
 const endsWithRowName = ({ columns, rows }: Table): boolean =>
   columns.findIndex(({ kind }) => kind === 'name') === columns.length - 1 &&
   !/^(In|On|Until|Host)\b/.test(columns[columns.length - 1].title) &&
