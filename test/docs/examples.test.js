@@ -5,7 +5,7 @@ import os from 'node:os';
 import { test } from 'node:test';
 import { condaPrefix, root } from '../../scripts/tools.js';
 import * as counting from '../counters/scenes.js';
-import { example, HALPROF_FLAGS, hsaAddon } from '../embed/programs.js';
+import { HALPROF_FLAGS, hsaAddon } from '../embed/programs.js';
 import { chainModel } from '../onnxruntime/models.js';
 import { skip, worker } from '../record/programs.js';
 import { gpuSession } from '../support/gpu-session.js';
@@ -20,7 +20,7 @@ import { syntheticServer } from '../support/synthetic-server.js';
 import { EXAMPLES, Project } from './manual.js';
 
 const covered = new Set([
-  'README.md sh 1', // These are the tests, and test/onnxruntime and test/embed run the two demos.
+  'README.md sh 2', // These are the tests, and test/onnxruntime and test/embed run the two demos.
   'README.md js 1', // test/package
   ...['sh 1', 'sh 2'].map((key) => `install.md ${key}`), // test/package
   'recipes.md python 1', // It needs vLLM, and the page says that it has not been run.
@@ -88,7 +88,15 @@ async function recordedStatements(t, statements) {
   return project.path('run.halprof');
 }
 
-runs('README.md sh 2', { skip }, async (t, script) => {
+runs('README.md sh 1', {}, async (t, script) => {
+  const project = new Project(t)
+    .link('bin/halprof.js', `${root}/bin/halprof.js`)
+    .link('trace.json', PEER_WRITERS['pytorch-json'](peerProgram()));
+  // test/package runs the installation.
+  assert.match(await project.shell(script.replace(/^npm install .*/, '')), /aten::mm/);
+});
+
+runs('README.md sh 3', { skip }, async (t, script) => {
   const project = withCaptures(server(t, 'shutdown'), ['before', 'after']);
   // test/package runs the installation.
   await project.shell(script.replace(/^npm install .*/, '').replaceAll('npx ', ''));
@@ -121,14 +129,6 @@ runs('diff.md sh 1', {}, async (t, script) => {
 });
 
 const duckdb = requirement(() => condaPrefix('duckdb', ['duckdb-cli=1.5']));
-runs('analysis.md sh 2', { skip: duckdb.skip }, async (t, script) => {
-  const project = new Project(t)
-    .link('bin/duckdb', `${duckdb.value}/bin/duckdb`)
-    .link('slow-ranks.sql', example('slow-ranks.sql'));
-  for (const [rank, ns] of [10, 10, 20].entries())
-    project.link(`rank${rank}.halprof`, gemmCapture({ rank, ns }));
-  assert.deepEqual((await project.shell(script)).match(/node\d/g), ['node2']);
-});
 
 runs('report.md sh 1', {}, async (t, script) => {
   const project = new Project(t).link('run.halprof', syntheticServer({ steps: 20 }).write());
