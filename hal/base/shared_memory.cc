@@ -56,12 +56,6 @@ Mapping Mapping::Anonymous(size_t bytes) {
   return mapping;
 }
 
-void Mapping::Shrink(size_t bytes) {
-  const auto page = static_cast<size_t>(getpagesize());
-  bytes = (bytes + page - 1) / page * page;
-  if (bytes < size_ && munmap(data_ + bytes, size_ - bytes) == 0) size_ = bytes;
-}
-
 void Mapping::DiscardContents() {
   const auto page = static_cast<size_t>(getpagesize());
   if (size_ > page) madvise(data_ + page, size_ - page, MADV_REMOVE);

@@ -30,8 +30,6 @@ class Mapping {
   // Private memory that goes back to the system when freed. Empty if there is none to be had.
   static Mapping Anonymous(size_t bytes);
 
-  // Unmaps the pages after the first `bytes`, which is not 0.
-  void Shrink(size_t bytes);
   // Frees the pages of shared memory after the first, even while the other side still maps them.
   void DiscardContents();
   // Frees the whole pages between two offsets in the same way. Returns how many bytes it freed.

@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <cstring>
 
-#include "collector/packed_records.h"
 #include "protocol/control.h"
 
 namespace halprof {
 namespace {
 
 constexpr size_t kMinBlockBytes = 4 << 10;
-constexpr size_t kMaxBlockBytes = 1 << 20;
-constexpr size_t kMaxSpareBlocks = 32;
-// A session that keeps up holds less than this.
-constexpr size_t kBehindBytes = 8 << 20;
+// The largest size of block, unless the limit is very small or very large.
+constexpr size_t kUsualBlockBytes = 64 << 10;
+constexpr size_t kMaxBatchBytes = 1 << 20;
+// Each block is a mapping, and Linux gives a process 65,530 of those.
+constexpr size_t kMaxBlocks = 1 << 14;
+constexpr size_t kMaxSpareBytes = 4 << 20;
 
 size_t BlockBytesFor(size_t wanted, size_t most) {
   size_t bytes = kMinBlockBytes;
@@ -21,19 +22,32 @@ size_t BlockBytesFor(size_t wanted, size_t most) {
   return bytes;
 }
 
+// How many more records are sure to fit.
+size_t RoomIn(const Block& block, size_t record_bytes) {
+  return (block.memory.size() - block.used_bytes) /
+         (block.packed ? RecordPacker::MaxPackedBytes(record_bytes) : record_bytes);
+}
+
 }  // namespace
 
 void Batch::CopyRecords(uint8_t* out) const {
-  if (count == 0) return;
   const size_t size = ShapeOf(type).size;
-  if (packed) return UnpackRecords(records, size, count, out);
-  std::memcpy(out, records.data(), size * count);
+  for (const Block& block : blocks) {
+    if (block.packed) {
+      UnpackRecords(block.memory.data(), size, block.count, out);
+    } else {
+      std::memcpy(out, block.memory.data(), block.used_bytes);
+    }
+    out += size * block.count;
+  }
 }
 
 void Backlog::Reset(size_t max_bytes) {
   *this = {};
   max_bytes_ = max_bytes;
-  max_block_bytes_ = BlockBytesFor(kMaxBlockBytes, max_bytes / 32);
+  max_batch_bytes_ = BlockBytesFor(kMaxBatchBytes, max_bytes / 32);
+  max_block_bytes_ =
+      BlockBytesFor(std::max(kUsualBlockBytes, max_bytes / kMaxBlocks), max_batch_bytes_);
 }
 
 // Without clock samples no other record has a time, so the last of the memory is theirs alone.
@@ -54,7 +68,7 @@ bool Backlog::MakeRoom(size_t bytes) {
   return true;
 }
 
-Mapping Backlog::NewBlock(ChunkType type, size_t bytes) {
+Mapping Backlog::NewMemory(ChunkType type, size_t bytes) {
   Mapping block;
   if (bytes == max_block_bytes_ && !spare_blocks_.empty()) {
     block = std::move(spare_blocks_.back());
@@ -70,53 +84,45 @@ Mapping Backlog::NewBlock(ChunkType type, size_t bytes) {
   return block;
 }
 
-void Backlog::FreeBlock(Mapping block) {
-  if (block.size() == max_block_bytes_ && spare_blocks_.size() < kMaxSpareBlocks) {
-    spare_blocks_.push_back(std::move(block));
-  } else {
-    held_bytes_ -= block.size();
-  }
-}
-
-void Backlog::PackIfBehind(Batch& batch) {
-  if (held_bytes_ - spare_blocks_.size() * max_block_bytes_ < kBehindBytes) return;
-  if (!MakeRoom(batch.records.size() / 2)) return;
-  Mapping packed = PackRecords(batch.records.data(), ShapeOf(batch.type).size, batch.count);
-  if (!packed) return;
-  held_bytes_ += packed.size();
-  uncut_bytes_ -= batch.records.size() - packed.size();
-  batch.packed = true;
-  FreeBlock(std::exchange(batch.records, std::move(packed)));
-}
-
 Batch* Backlog::OpenBatch(ChunkType type, uint32_t source, Uncut& uncut, size_t incoming_bytes) {
+  const size_t size = ShapeOf(type).size;
   Batch* last = uncut.batches.empty() ? nullptr : &uncut.batches.back();
-  if (last && (last->packed || last->heap.size() >= max_block_bytes_)) last = nullptr;
-  const size_t used = last ? size_t{last->count} * ShapeOf(type).size : 0;
-  if (last && used + ShapeOf(type).size <= last->records.size()) return last;
+  const bool open =
+      last && (last->count + 1) * size <= max_batch_bytes_ && last->heap.size() < max_batch_bytes_;
+  if (open && RoomIn(last->blocks.back(), size) > 0) return last;
 
-  // A batch moves to ever larger blocks, so that a quiet source holds little and a flush is still
-  // one chunk, which compresses far better than several.
-  if (last && last->records.size() < max_block_bytes_) {
-    if (Mapping block = NewBlock(type, BlockBytesFor(used + incoming_bytes, max_block_bytes_))) {
-      std::memcpy(block.data(), last->records.data(), used);
-      uncut_bytes_ += block.size() - last->records.size();
-      held_bytes_ -= last->records.size();
-      last->records = std::move(block);
-      return last;
-    }
-  }
-  if (last) PackIfBehind(*last);
-  Batch batch;
-  const size_t wanted = uncut.batches.empty() ? incoming_bytes : max_block_bytes_;
-  for (size_t bytes = BlockBytesFor(wanted, max_block_bytes_); !batch.records; bytes /= 2) {
+  const size_t wanted = std::max(incoming_bytes, last ? 2 * last->blocks.back().memory.size() : 0);
+  Block block;
+  for (size_t bytes = BlockBytesFor(wanted, max_block_bytes_); !block.memory; bytes /= 2) {
     if (bytes < kMinBlockBytes) return nullptr;
-    batch.records = NewBlock(type, bytes);
+    block.memory = NewMemory(type, bytes);
   }
+  block.packed = block.memory.size() >= kUsualBlockBytes && RecordPacker::CanPack(size);
+  uncut.packer = {};
+  uncut_bytes_ += block.memory.size();
+  Batch& batch = open ? *last : uncut.batches.emplace_back();
   batch.type = type;
   batch.source = source;
-  uncut_bytes_ += batch.records.size();
-  return &uncut.batches.emplace_back(std::move(batch));
+  batch.blocks.push_back(std::move(block));
+  return &batch;
+}
+
+uint32_t Backlog::Fill(Batch& batch, RecordPacker& packer, const uint8_t* records,
+                       uint32_t count) const {
+  const size_t size = ShapeOf(batch.type).size;
+  Block& block = batch.blocks.back();
+  count = static_cast<uint32_t>(
+      std::min({size_t{count}, RoomIn(block, size), max_batch_bytes_ / size - batch.count}));
+  uint8_t* out = block.memory.data() + block.used_bytes;
+  if (block.packed) {
+    for (uint32_t i = 0; i < count; ++i) out += packer.Pack(records + i * size, size, out);
+  } else {
+    out = std::copy_n(records, count * size, out);
+  }
+  block.used_bytes = static_cast<size_t>(out - block.memory.data());
+  block.count += count;
+  batch.count += count;
+  return count;
 }
 
 void Backlog::Append(ChunkType type, uint32_t source, const void* records, uint32_t count) {
@@ -126,10 +132,7 @@ void Backlog::Append(ChunkType type, uint32_t source, const void* records, uint3
   while (count > 0) {
     Batch* batch = OpenBatch(type, source, uncut, count * size);
     if (!batch) break;
-    const auto room = static_cast<uint32_t>(batch->records.size() / size) - batch->count;
-    const uint32_t taken = std::min(room, count);
-    std::memcpy(batch->records.data() + batch->count * size, from, taken * size);
-    batch->count += taken;
+    const uint32_t taken = Fill(*batch, uncut.packer, from, count);
     from += taken * size;
     count -= taken;
   }
@@ -145,12 +148,13 @@ void Backlog::AppendWithHeap(ChunkType type, uint32_t source, const void* record
     ++uncut.dropped;
     return;
   }
-  uint8_t* copy = batch->records.data() + size_t{batch->count++} * shape.size;
-  std::memcpy(copy, record, shape.size);
+  const auto* bytes = static_cast<const uint8_t*>(record);
+  moved_record_.assign(bytes, bytes + shape.size);
   for (uint32_t i = 0; i < shape.span_count; ++i) {
-    reinterpret_cast<HeapSpan*>(copy + shape.span_offsets[i])->offset +=
+    reinterpret_cast<HeapSpan*>(&moved_record_[shape.span_offsets[i]])->offset +=
         static_cast<uint32_t>(batch->heap.size());
   }
+  Fill(*batch, uncut.packer, moved_record_.data(), 1);
   batch->heap += heap;
   held_bytes_ += heap.size();
   uncut_bytes_ += heap.size();
@@ -171,36 +175,39 @@ void Backlog::Release(uint32_t source, uint32_t heir) {
     Uncut& uncut = entry.mapped();
     for (Batch& batch : uncut.batches) {
       uncut.dropped += batch.count;
-      uncut_bytes_ -= batch.records.size() + batch.heap.size();
+      uncut_bytes_ -= batch.heap.size();
+      for (const Block& block : batch.blocks) uncut_bytes_ -= block.memory.size();
       Recycle(std::move(batch));
     }
     Count(type, heir, uncut.dropped, uncut.filtered);
   }
 }
 
-void Backlog::Cut() {
+std::vector<Batch> Backlog::Cut() {
+  std::vector<Batch> cut;
   for (auto& [key, uncut] : uncut_) {
     if (uncut.batches.empty()) uncut.batches.emplace_back();
     Batch& last = uncut.batches.back();
     std::tie(last.type, last.source) = key;
     last.dropped = uncut.dropped;
     last.filtered = uncut.filtered;
-    for (Batch& batch : uncut.batches) cut_.push_back(std::move(batch));
+    for (Batch& batch : uncut.batches) cut.push_back(std::move(batch));
   }
   uncut_.clear();
   uncut_bytes_ = reserve_used_ = 0;
-}
-
-std::optional<Batch> Backlog::Take() {
-  if (cut_.empty()) return std::nullopt;
-  Batch batch = std::move(cut_.front());
-  cut_.pop_front();
-  return batch;
+  return cut;
 }
 
 void Backlog::Recycle(Batch batch) {
   held_bytes_ -= batch.heap.size();
-  FreeBlock(std::move(batch.records));
+  for (Block& block : batch.blocks) {
+    const size_t bytes = block.memory.size();
+    if (bytes == max_block_bytes_ && spare_blocks_.size() * bytes < kMaxSpareBytes) {
+      spare_blocks_.push_back(std::move(block.memory));
+    } else {
+      held_bytes_ -= bytes;
+    }
+  }
 }
 
 }  // namespace halprof

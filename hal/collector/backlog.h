@@ -1,18 +1,25 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/shared_memory.h"
+#include "collector/packed_records.h"
 #include "generated/records.h"
 
 namespace halprof {
+
+// Some of a batch's records.
+struct Block {
+  Mapping memory;
+  size_t used_bytes = 0;
+  uint32_t count = 0;
+  bool packed = false;  // By a RecordPacker.
+};
 
 // Records of one type and one source that will become one chunk.
 struct Batch {
@@ -21,8 +28,7 @@ struct Batch {
   uint32_t count = 0;
   uint64_t dropped = 0;
   uint64_t filtered = 0;
-  Mapping records;
-  bool packed = false;  // By PackRecords.
+  std::vector<Block> blocks;
   std::string heap;
 
   void CopyRecords(uint8_t* out) const;
@@ -30,6 +36,9 @@ struct Batch {
 
 // Holds what the collector has taken from rings until the session writes it, within a limit on
 // memory. What does not fit is counted. The owner does the locking.
+//
+// A quiet source holds one small block, and each further one is twice as large. Those of the
+// largest size are packed, so that a flood takes a fifth of its size (test/bench/record.js).
 class Backlog {
  public:
   // Forgets everything.
@@ -54,16 +63,16 @@ class Backlog {
   // Frees what `source` has appended since the last cut, and counts it as dropped by `heir`.
   void Release(uint32_t source, uint32_t heir);
 
-  // Makes everything appended so far available to Take, ordered by type and then source.
-  void Cut();
-  // A batch counts against the limit until it is recycled.
-  std::optional<Batch> Take();
+  // Gives up everything appended so far, ordered by type and then source. A batch counts against
+  // the limit until it is recycled.
+  std::vector<Batch> Cut();
   void Recycle(Batch batch);
 
  private:
   // What one source has appended of one type since the last cut.
   struct Uncut {
     std::vector<Batch> batches;
+    RecordPacker packer;  // Of the last block.
     uint64_t dropped = 0;
     uint64_t filtered = 0;
   };
@@ -72,24 +81,26 @@ class Backlog {
   size_t ReservedBytes() const;
   // Frees spare blocks until `bytes` more fit within the limit. False if they still do not.
   bool MakeRoom(size_t bytes);
-  // Memory for a batch's records. Empty if there is no room.
-  Mapping NewBlock(ChunkType type, size_t bytes);
-  // Takes a full batch, and packs it if the session is falling behind.
-  void PackIfBehind(Batch& batch);
-  void FreeBlock(Mapping block);
-  // The last uncut batch if a record fits in it, else a new one, else null.
+  // Empty if there is no room.
+  Mapping NewMemory(ChunkType type, size_t bytes);
+  // The last uncut batch, with room for a record in its last block. Null if there is none to be
+  // had.
   Batch* OpenBatch(ChunkType type, uint32_t source, Uncut& uncut, size_t incoming_bytes);
+  // Adds as many of the records to an open batch as its last block takes, and returns how many.
+  uint32_t Fill(Batch& batch, RecordPacker& packer, const uint8_t* records, uint32_t count) const;
 
   size_t max_bytes_ = 0;
+  size_t max_batch_bytes_ = 0;  // Of its records, unpacked.
   size_t max_block_bytes_ = 0;
   size_t ring_bytes_ = 0;
   size_t held_bytes_ = 0;  // The memory of batches and spare blocks.
   size_t uncut_bytes_ = 0;
   size_t reserve_used_ = 0;  // Of ReservedBytes, since the last cut.
   std::map<std::pair<ChunkType, uint32_t>, Uncut> uncut_;
-  std::deque<Batch> cut_;
   // Blocks of the largest size, kept because fresh pages cost more than the copy into them.
   std::vector<Mapping> spare_blocks_;
+  // AppendWithHeap's record, with its spans moved to their place in the batch's heap.
+  std::vector<uint8_t> moved_record_;
 };
 
 }  // namespace halprof

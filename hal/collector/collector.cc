@@ -110,6 +110,7 @@ void Collector::ServeSockets() {
 }
 
 void Collector::Pass(bool last) {
+  cut_.Recycle(backlog_);
   ServeSockets();
   static_cast<void>(sdk_rings_.Drain(last));  // The SDK's own rings are never corrupt.
   for (auto& [source, peer] : peers_) peer.Drain(last);
@@ -117,7 +118,9 @@ void Collector::Pass(bool last) {
   sealed_ = sealed_ || last;
   GrantRingMemory();
   passed_.notify_all();
-  if (!requests_.empty() || NeedsFlush()) wake_();
+  has_requests_ = !requests_.empty();
+  under_pressure_ = NeedsFlush();
+  if (has_requests_ || under_pressure_) wake_();
 }
 
 void Collector::RemoveDeparted() {
@@ -201,6 +204,7 @@ uint32_t Collector::Prepare(SessionConfig config) {
   sealed_ = sink_failing_ = false;
   first_id_ = next_id_.load();
   sdk_log_position_ = 0;
+  cut_.Clear();
   backlog_.Reset(session_->max_buffer_bytes);
   for (auto& [source, peer] : peers_) peer.Join(*session_);
   GrantRingMemory();
@@ -255,7 +259,7 @@ std::vector<SourceReport> Collector::Cut() {
   static_cast<void>(sdk_rings_.DrainCited());
   for (auto& [source, peer] : peers_) peer.DrainCited();
   RemoveDeparted();
-  backlog_.Cut();
+  cut_.Add(backlog_.Cut());
   std::vector<SourceReport> reports(1);
   reports[0].source = kSdkSource;
   reports[0].pid = static_cast<uint32_t>(getpid());
@@ -268,17 +272,13 @@ std::vector<SourceReport> Collector::Cut() {
     reports.back().gone = false;
   }
   departed_.Take(&reports);
+  under_pressure_ = false;
   return reports;
 }
 
 bool Collector::Take(const std::function<void(const Batch&)>& use) {
-  std::unique_lock lock(mutex_);
-  std::optional<Batch> batch = backlog_.Take();
-  if (!batch) return false;
-  lock.unlock();
-  use(*batch);
-  lock.lock();
-  backlog_.Recycle(std::move(*batch));
+  if (!cut_.Take(use)) return false;
+  if (std::unique_lock lock(mutex_, std::try_to_lock); lock) cut_.Recycle(backlog_);
   return true;
 }
 
@@ -296,6 +296,7 @@ void Collector::End() {
   session_.reset();
   std::vector<SourceReport> unheard;
   departed_.Take(&unheard);
+  cut_.Clear();
   backlog_.Reset(0);
   Pass(false);
 }
@@ -311,6 +312,7 @@ void Collector::CutOff(uint32_t source, Status fault) {
 }
 
 std::vector<PendingRequest> Collector::TakeRequests() {
+  if (!has_requests_.exchange(false)) return {};
   std::lock_guard lock(mutex_);
   return std::exchange(requests_, {});
 }
@@ -327,11 +329,6 @@ size_t Collector::CountProducers() {
   Pass(false);
   return static_cast<size_t>(std::count_if(
       peers_.begin(), peers_.end(), [](const auto& entry) { return entry.second.producing(); }));
-}
-
-bool Collector::UnderPressure() {
-  std::lock_guard lock(mutex_);
-  return NeedsFlush();
 }
 
 void Collector::AppendSample(ChunkType type, const void* record, std::string_view heap) {
@@ -376,6 +373,7 @@ void Collector::Nudge() { eventfd_write(nudges_.get(), 1); }
 
 void Collector::DrainSdk() {
   std::lock_guard lock(mutex_);
+  cut_.Recycle(backlog_);
   static_cast<void>(sdk_rings_.Drain(false));
 }
 

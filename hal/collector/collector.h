@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/thread.h"
+#include "collector/cut_batches.h"
 #include "collector/departed_peers.h"
 #include "collector/listener.h"
 #include "collector/peer.h"
@@ -70,7 +71,7 @@ class Collector {
   void Reply(uint32_t source, uint64_t id, const Status& status);
   size_t CountProducers();
   // Whether the backlog is so large that the session should flush now.
-  bool UnderPressure();
+  bool UnderPressure() { return under_pressure_; }
 
   // ---- Producers in this process
 
@@ -115,6 +116,9 @@ class Collector {
   Thread thread_;
   Descriptor epoll_, nudges_;
   std::atomic<uint64_t> next_id_{1};
+  CutBatches cut_;
+  // As of the latest pass or cut. A session that is woken reads these without waiting for the lock.
+  std::atomic<bool> has_requests_{false}, under_pressure_{false};
 
   std::mutex mutex_;
   std::condition_variable passed_;

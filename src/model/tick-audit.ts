@@ -40,7 +40,8 @@ export class TickAudit {
     let [earliest, latest, furthestBack, furthestOn] = [-1, -1, 0, 0];
     let [deviceWord, device] = [-1, { sound: 0, latestEnd: 0 }];
     for (let at = 0; at < end; at += step) {
-      const [flaw, start] = [words[at + Word.source] >>> 16, at + Word.startTick];
+      const flaw = words[at + Word.source] >>> 16;
+      const start = at + Word.startTick;
       if (flaw) this.counts[flawTiming(flaw)]++;
       else if (isZero(words, start) || isZero(words, start + 2)) this.counts[Timing.Zero]++;
       else if (difference(words, start, start + 2) < 0) this.counts[Timing.Reversed]++;

@@ -64,8 +64,9 @@ struct Taken {
  private:
   template <typename Record>
   static void Append(const Batch& batch, std::vector<Record>* records) {
-    const auto* first = reinterpret_cast<const Record*>(batch.records.data());
-    records->insert(records->end(), first, first + batch.count);
+    const size_t before = records->size();
+    records->resize(before + batch.count);
+    batch.CopyRecords(reinterpret_cast<uint8_t*>(records->data() + before));
   }
 };
 

@@ -1,6 +1,7 @@
 // The collector's end of the ring protocol. Writer and reader use the same addresses here, which
 // ThreadSanitizer needs in order to check their ordering.
 #include <atomic>
+#include <random>
 #include <thread>
 
 #include "base/atomic.h"
@@ -34,10 +35,9 @@ QueueEvent Numbered(uint64_t id) {
 
 Taken TakeAll(Backlog& backlog) {
   Taken taken;
-  backlog.Cut();
-  while (auto batch = backlog.Take()) {
-    taken.Add(*batch);
-    backlog.Recycle(std::move(*batch));
+  for (Batch& batch : backlog.Cut()) {
+    taken.Add(batch);
+    backlog.Recycle(std::move(batch));
   }
   return taken;
 }
@@ -103,6 +103,38 @@ TEST(FullBacklogCountsWhatItDrops) {
     const Taken taken = TakeAll(backlog);
     EXPECT(!taken.events.empty() && taken.events.size() * sizeof(QueueEvent) <= kLimit);
     EXPECT(taken.events.size() + taken.dropped == kCount);
+  }
+}
+
+TEST(BacklogGivesBackTheBytesThatItPacked) {
+  std::mt19937 random(1);
+  for (size_t index = 0; index < kChunkTypeLimit; ++index) {
+    const auto type = static_cast<ChunkType>(index);
+    const size_t size = ShapeOf(type).size;
+    if (size == 0) continue;
+    // Records that differ from the one before in anything from no byte to all of them.
+    std::vector<uint8_t> given((1200 << 10) / size * size), taken;
+    for (size_t at = size; at < given.size(); at += size) {
+      std::copy_n(&given[at - size], size, &given[at]);
+      for (size_t n = random() % 64 ? random() % 4 : 4 * size; n > 0; --n)
+        given[at + random() % size] = static_cast<uint8_t>(random());
+    }
+    Backlog backlog;
+    backlog.Reset(32 << 20);
+    const size_t free = backlog.FreeBytes();
+    for (size_t at = 0, count; at < given.size(); at += count * size) {
+      count = std::min<size_t>(1 + random() % (1 << random() % 12), (given.size() - at) / size);
+      backlog.Append(type, 2, &given[at], static_cast<uint32_t>(count));
+    }
+    if (size >= 64 && size <= RecordPacker::kMaxRecordBytes)
+      EXPECT(backlog.uncut_bytes() < given.size() / 2);
+    for (Batch& batch : backlog.Cut()) {
+      EXPECT(batch.dropped == 0 && batch.count * size <= 1 << 20);
+      taken.resize(taken.size() + batch.count * size);
+      batch.CopyRecords(&taken[taken.size() - batch.count * size]);
+      backlog.Recycle(std::move(batch));
+    }
+    EXPECT(taken == given && backlog.FreeBytes() == free);
   }
 }
 

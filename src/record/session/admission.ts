@@ -1,5 +1,6 @@
 // Brings a native producer's records into the session's terms, in place: its device numbers become
 // the session's, and what the filter rejects is taken out. A measured hot path, so it uses words.
+import { ensure } from '../../base/maps.js';
 import { COUNTER_SAMPLE_SCOPE, QUEUE_EVENT_TYPE } from '../../format/generated/layouts.js';
 import type { ChunkType } from '../../format/generated/records.js';
 import {
@@ -67,54 +68,92 @@ function selector(
   };
 }
 
+/** The words of a record that say where it ran. `queue` and `stream` are -1 if it has none. */
+interface Place {
+  device: number;
+  queue: number;
+  stream: number;
+}
+
+const places = new Map<ChunkType, Place | null>();
+
+const placeOf = (type: ChunkType): Place | null =>
+  ensure(places, type, () => {
+    const [device, queue, stream] = ['device', 'queue', 'streamId']
+      .map((name) => wordOf(type, name))
+      .map((word) => (word >= 0 ? word | 0 : -1));
+    return device < 0 ? null : { device, queue, stream };
+  });
+
+/**
+ * Gives `number` to the record at `from`, and to those after it that have the same device and queue.
+ * Returns where they end.
+ */
+function renumberRun(
+  words: Int32Array,
+  from: number,
+  stride: number,
+  { device, queue, stream }: Place,
+  number: number,
+): number {
+  const given = words[from + device];
+  const ordinal = queue < 0 ? ABSENT | 0 : words[from + queue];
+  let at = from;
+  for (; at < words.length; at += stride) {
+    if (words[at + device] !== given || (queue >= 0 && words[at + queue] !== ordinal)) break;
+    words[at + device] = number;
+    if (stream < 0) continue;
+    words[at + stream] = ordinal;
+    words[at + stream + 1] = number;
+  }
+  return at;
+}
+
 export function admit(
   type: ChunkType,
   payload: Payload,
   source: ProducerState,
   filter: Filter,
 ): Admitted {
-  const result: Admitted = {
-    payload,
-    filtered: 0,
-    malformed: 0,
-    untimedCopies: 0,
-    queues: [],
-  };
-  const [device, queue, stream] = ['device', 'queue', 'streamId'].map((name) => wordOf(type, name));
-  if (Number.isNaN(device)) return result;
+  const result: Admitted = { payload, filtered: 0, malformed: 0, untimedCopies: 0, queues: [] };
+  const place = placeOf(type);
+  if (!place) return result;
   const { bytes, count } = payload;
-  const stride = payload.stride / 4;
+  const stride = payload.stride >> 2;
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, count * stride);
+  // V8 is quickest with small integers, and `ABSENT` is one only when it is signed.
+  const signed = new Int32Array(bytes.buffer, bytes.byteOffset, words.length);
   const selects =
     !filter.isEmpty && TRAITS[type].filtered ? selector(type, words, source, filter) : undefined;
-  const operations = type === 'queue-device-events';
   const numbers = source.deviceNumbers;
-  let [lastDevice, lastQueue, kept] = [ABSENT, ABSENT, 0];
-  for (let at = 0; at < words.length; at += stride) {
-    let number = words[at + device];
-    if (number !== ABSENT && number >= numbers.length) {
-      result.malformed++;
+  let [lastNumber, lastOrdinal, kept] = [ABSENT, ABSENT, 0];
+  for (let from = 0, to; from < words.length; from = to) {
+    const given = words[from + place.device];
+    const number = given < numbers.length ? numbers[given] : ABSENT;
+    const ordinal = place.queue < 0 ? ABSENT : words[from + place.queue];
+    to = renumberRun(signed, from, stride, place, number | 0);
+    if (given !== ABSENT && given >= numbers.length) {
+      result.malformed += (to - from) / stride;
       continue;
     }
-    if (number !== ABSENT) words[at + device] = number = numbers[number];
-    if (selects && !selects(at)) {
-      result.filtered++;
-      continue;
+    const keptBefore = kept;
+    const step = selects ? stride : to - from;
+    for (let at = from; at < to; at += step) {
+      if (selects && !selects(at)) {
+        result.filtered++;
+        continue;
+      }
+      if (kept !== at) words.copyWithin(kept, at, at + step);
+      kept += step;
     }
-    const ordinal = queue >= 0 ? words[at + queue] : ABSENT;
-    if (stream >= 0) {
-      words[at + stream] = ordinal;
-      words[at + stream + 1] = number;
-    }
-    if (number !== lastDevice || ordinal !== lastQueue) {
-      lastDevice = number;
-      lastQueue = ordinal;
-      const entry = number !== ABSENT && ordinal !== ABSENT && source.declareQueue(number, ordinal);
-      if (entry) result.queues.push(entry);
-    }
-    if (operations && isUntimedCopy(words, at)) result.untimedCopies++;
-    if (kept !== at) words.copyWithin(kept, at, at + stride);
-    kept += stride;
+    if (kept === keptBefore || (number === lastNumber && ordinal === lastOrdinal)) continue;
+    lastNumber = number;
+    lastOrdinal = ordinal;
+    const entry = number !== ABSENT && ordinal !== ABSENT && source.declareQueue(number, ordinal);
+    if (entry) result.queues.push(entry);
+  }
+  if (type === 'queue-device-events') {
+    for (let at = 0; at < kept; at += stride) if (isUntimedCopy(words, at)) result.untimedCopies++;
   }
   if (kept < words.length) {
     // The heap follows the records.
