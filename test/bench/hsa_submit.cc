@@ -53,7 +53,8 @@ int main(int argc, char** argv) {
   const Gpu gpu = StartHsa(args.code_object())[0];
   hsa_queue_t* queue = gpu.NewQueue(4096);
   if (mode == "flood") {
-    const Packet empty = Dispatch(gpu.Find("timed_wait"), Kernargs({0}));
+    // One tick, because rocm-trace-lite discards a kernel that takes none.
+    const Packet empty = Dispatch(gpu.Find("timed_wait"), Kernargs({10}));
     for (uint64_t left = args.Number("dispatches", 12); left > 0; --left) Submit(queue, empty);
     Finish(queue);
     return 0;

@@ -1,6 +1,5 @@
 // What `halprof record` adds to a whole run, with its defaults, on ROCm 7.2 and the virtual GPU:
 // node test/bench/record.js [cpu] [memory] [long] [drops] [bytes]
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { compressChunkSync } from '../../dist/format/chunk-compression.js';
 import { encodeChunk } from '../../dist/format/chunk-encoder.js';
@@ -9,7 +8,8 @@ import { seededRandom } from '../support/random.js';
 import { HALPROF, summaryOf, withCapture } from '../support/reading.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
 import { scratchPath } from '../support/scratch.js';
-import { figure, interleaved, median, report } from './report.js';
+import { peerTools } from './peer-tools.js';
+import { figure, interleaved, report } from './report.js';
 import { wholeRun } from './whole-run.js';
 
 const env = { ...virtualGpu({ log: false }).env, NODE_EXTRA_CA_CERTS: undefined };
@@ -21,31 +21,30 @@ const recording = (command) => {
   return [HALPROF, 'record', '-o', file, '--', ...command];
 };
 
-const PEERS = {
-  rocprofv3: () => ['rocprofv3', '--kernel-trace', '-d', scratchPath('rocprofv3'), '--'],
-  'rocm-trace-lite': () => ['rtl', 'trace', '--mode', 'full', '-o', scratchPath('rtl.db'), '--'],
-};
-const peers = Object.entries(PEERS).filter(([name, words]) => {
-  const installed = spawnSync(words()[0], ['--help']).status === 0;
-  if (!installed) console.log(`${name} is not installed, so it was not compared`);
-  return installed;
-});
-
-/** For halprof and each peer, the median of what it adds to `key`. */
-async function added(key, dispatches, rounds, rivals = peers) {
-  const measure = (words) => async () => (await wholeRun(words(flood(dispatches)), env))[key];
-  const { plain, ...tools } = await interleaved(rounds, {
-    plain: measure((command) => command),
-    halprof: measure(recording),
+/** The median of what each tool adds to `key`, by name, and of what the `others` measure. */
+async function added(key, dispatches, rounds, { peers = peerTools, others } = {}) {
+  const command = flood(dispatches);
+  const tools = [{ name: 'halprof', run: (words) => wholeRun(recording(words), env) }, ...peers];
+  const results = await interleaved(rounds, {
+    plain: async () => (await wholeRun(command, env))[key],
     ...Object.fromEntries(
-      rivals.map(([name, words]) => [name, measure((c) => [...words(), ...c])]),
+      tools.map((tool) => [tool.name, async () => (await tool.run(command, env))[key]]),
     ),
+    ...others,
   });
-  return Object.fromEntries(Object.entries(tools).map(([name, value]) => [name, value - plain]));
+  for (const { name } of tools) results[name] -= results.plain;
+  return results;
 }
 
-const ofPeers = (values, unit) =>
-  peers.map(([name]) => `${name} adds ${figure(values[name])}${unit}`);
+const addedByPeers = (values, unit) =>
+  Promise.all(
+    peerTools.map((peer) => peer.outcome(() => `adds ${figure(values[peer.name])}${unit}`)),
+  );
+
+async function onceWithPeers(command, describe) {
+  for (const peer of peerTools) await peer.run(command, env);
+  return Promise.all(peerTools.map((peer) => peer.outcome(describe)));
+}
 
 /** The virtual GPU's kernels last exactly as long every time, which no real one's do. */
 function withJitter({ count, stride, bytes }, random) {
@@ -60,25 +59,24 @@ function withJitter({ count, stride, bytes }, random) {
 
 const ROWS = {
   async cpu() {
-    const bare = [];
     const empty = scratchPath('empty.mjs');
     fs.writeFileSync(empty, '');
-    while (bare.length < 15) bare.push((await wholeRun([process.execPath, empty], env)).cpuSeconds);
-    const seconds = await added('cpuSeconds', 12, 15);
-    const own = `${figure(seconds.halprof)} s against ${figure(median(bare))}`;
-    const detail = [own, ...ofPeers(seconds, ' s')].join('; ');
-    const ratio = seconds.halprof / median(bare);
+    const bare = async () => (await wholeRun([process.execPath, empty], env)).cpuSeconds;
+    const seconds = await added('cpuSeconds', 12, 31, { others: { bare } });
+    const own = `${figure(seconds.halprof)} s against ${figure(seconds.bare)}`;
+    const detail = [own, ...(await addedByPeers(seconds, ' s'))].join('; ');
+    const ratio = seconds.halprof / seconds.bare;
     report('CPU added to 12 dispatches', ratio, '× a bare Node start', { atMost: 3 }, detail);
   },
 
   async memory() {
     const peak = await added('peakMiB', 50_000, 5);
-    const detail = ofPeers(peak, ' MiB').join('; ');
+    const detail = (await addedByPeers(peak, ' MiB')).join('; ');
     report('Peak memory added, 50,000 kernels', peak.halprof, ' MiB', { atMost: 65 }, detail);
   },
 
   async long() {
-    const { halprof } = await added('peakMiB', 10_000_000, 1, []);
+    const { halprof } = await added('peakMiB', 10_000_000, 1, { peers: [] });
     const detail = `${(await summaryOf(file)).dispatches.dropped} dropped`;
     report('Peak memory added, 10 million kernels', halprof, ' MiB', { atMost: 90 }, detail);
   },
@@ -89,12 +87,17 @@ const ROWS = {
       await wholeRun(recording(flood(1_000_000)), env);
       incomplete += Number(!(await summaryOf(file, { toNs: 1 })).complete);
     }
-    report('A million empty kernels, flat out', incomplete, ' of 20 runs lost any', { atMost: 0 });
+    const peers = await onceWithPeers(flood(1_000_000));
+    const [what, unit] = ['A million empty kernels, flat out', ' of 20 runs lost any'];
+    report(what, incomplete, unit, { atMost: 0 }, peers.join('; '));
   },
 
   async bytes() {
     const bench = ['-m', tinyModel(), '-p', '256', '-n', '1024', '-r', '1', '-t', '1'];
-    await wholeRun(recording(llamaCpp().command('llama-bench', ...bench)), env);
+    const command = llamaCpp().command('llama-bench', ...bench);
+    const size = ({ bytes, kernels }) => `takes ${figure(bytes / kernels)} without jitter`;
+    const peers = await onceWithPeers(command, size);
+    await wholeRun(recording(command), env);
     const random = seededRandom(1);
     const byType = {};
     let dispatches = 0;
@@ -113,7 +116,7 @@ const ROWS = {
       shares.reduce((sum, [, bytes]) => sum + bytes, 0) / dispatches,
       ' bytes a dispatch',
       { atMost: 12 },
-      largest.join(', '),
+      [largest.join(', '), ...peers].join('; '),
     );
   },
 };
