@@ -4,7 +4,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['.tools', 'build', 'dist', '**/generated'] },
+  { ignores: ['.tools', 'build', 'dist', '**/generated', '**/wasm.generated.ts'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
@@ -25,5 +25,11 @@ export default defineConfig(
     },
   },
   { files: ['bin/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  // To TypeScript all of AssemblyScript's numbers are one type, so its own compiler checks these.
+  {
+    files: ['src/**/*.wasm.ts'],
+    extends: [ts.configs.disableTypeChecked],
+    rules: { '@typescript-eslint/consistent-type-imports': 'off' },
+  },
   { files: ['src/**/lazy.cts'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
 );

@@ -1,11 +1,21 @@
-// Turns an encoded chunk into one with the `Columns` codec, and that one's payload back.
+// Turns an encoded chunk into one with a column codec, and that one's payload back.
 import { constants, deflateRaw, deflateRawSync, inflateRawSync, type ZlibOptions } from 'node:zlib';
-import { MAX_COLUMNS, packColumns, packedLimit, unpackColumns } from './chunk-columns.js';
 import { MAX_CHUNK_BYTES, encodeChunk } from './chunk-encoder.js';
 import { readEnvelope, type Envelope } from './chunk-envelope.js';
+import { codecArena, Columns } from './columns.js';
+import { copyBytes } from '../base/arena.js';
 import { HalprofError, invalid } from '../base/errors.js';
 import { Codec } from './generated/halprof/codec.js';
 import { CHUNK_TYPES } from './generated/layouts.js';
+import { viewOf } from './layout.js';
+import { packColumns } from './pack-columns.js';
+import {
+  checkColumns,
+  inflatedLimit,
+  malformedColumns,
+  MAX_COLUMNS,
+  type StoredColumns,
+} from './stored-records.js';
 import { timeBoundsOf } from './time-bounds.js';
 
 const { promisify } = process.getBuiltinModule('node:util');
@@ -33,7 +43,7 @@ function joined(pieces: Uint8Array[]): Buffer {
   spare = undefined;
   let at = 0;
   for (const piece of pieces) {
-    buffer.set(piece, at);
+    copyBytes(piece, buffer.subarray(at));
     at += piece.length;
   }
   return buffer.subarray(0, length);
@@ -44,10 +54,11 @@ const deflateOptions = ({ length }: Buffer): ZlibOptions => ({
   chunkSize: Math.min(128 << 10, constants.Z_MIN_CHUNK + (length >> 1)),
 });
 
-/** A chunk's envelope as it will be, and what to deflate. */
+/** A chunk's envelope as it will be, what to deflate, and what comes before that. */
 interface Plan {
   envelope: Envelope;
   packed: Buffer;
+  streams: Uint8Array;
 }
 
 const hasColumns = ({ count, stride }: Envelope, length: number): boolean =>
@@ -57,28 +68,49 @@ const hasColumns = ({ count, stride }: Envelope, length: number): boolean =>
   stride / 4 <= MAX_COLUMNS &&
   count * stride <= length;
 
+let packable: boolean | undefined;
+
+/** A process that cannot run WebAssembly, as under `ulimit -v`, must still be able to record. */
+function canPack(): boolean {
+  try {
+    return (packable ??= Boolean(codecArena()));
+  } catch {
+    return (packable = false);
+  }
+}
+
 /** Nothing, if the chunk is best left as it is. */
 function transform(chunk: Uint8Array): Plan | undefined {
   const envelope = readEnvelope(chunk, chunk.length);
   if (!envelope) throw invalid('cannot compress: not a whole chunk');
   const { type, codec, count, stride, payloadOffset, payloadLength } = envelope;
   const worthwhile = codec === Codec.None && payloadLength >= MIN_PAYLOAD_BYTES;
-  if (!worthwhile || !hasColumns(envelope, payloadLength)) return undefined;
+  if (!worthwhile || !hasColumns(envelope, payloadLength) || !canPack()) return undefined;
   const stored = chunk.subarray(payloadOffset, payloadOffset + payloadLength);
-  const bytes = stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored);
+  const payload = { count, stride, bytes: stored };
   const layout = Object.values(CHUNK_TYPES).find(({ id }) => id === type)?.layout;
-  const timeBounds = timeBoundsOf(type, { count, stride, bytes });
-  const packed = joined(packColumns({ count, stride, bytes }, layout));
-  return { envelope: { ...envelope, timeBounds }, packed };
+  const { planes, streams, columns } = packColumns(payload, layout);
+  const timeBounds = timeBoundsOf(type, payload, columns);
+  const all = joined([streams, planes, stored.subarray(count * stride)]);
+  return {
+    envelope: { ...envelope, timeBounds },
+    packed: all.subarray(streams.length),
+    streams: all.subarray(0, streams.length),
+  };
 }
 
-function assemble(chunk: Uint8Array, { envelope, packed }: Plan, deflated: Buffer): Uint8Array {
-  if (packed.buffer.byteLength <= MAX_SPARE_BYTES) spare = Buffer.from(packed.buffer);
+function assemble(chunk: Uint8Array, plan: Plan, deflated: Buffer): Uint8Array {
+  const { envelope, packed, streams } = plan;
   const { count, stride, payloadLength } = envelope;
+  const coded = streams.length > 0;
+  const pieces = coded ? [Buffer.alloc(4), streams, deflated] : [deflated];
+  if (coded) viewOf(pieces[0]).setUint32(0, streams.length, true);
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
   // Zeros after the stream, which inflating ignores, keep the payload within the readers' limit.
-  const least = Math.ceil(payloadLength / MAX_EXPANSION);
-  const bytes = deflated.length >= least ? deflated : Buffer.concat([deflated], least);
-  const fields = { ...envelope, codec: Codec.Columns, decodedLength: payloadLength };
+  const bytes = Buffer.concat(pieces, Math.max(length, Math.ceil(payloadLength / MAX_EXPANSION)));
+  if (packed.buffer.byteLength <= MAX_SPARE_BYTES) spare = Buffer.from(packed.buffer);
+  const codec = coded ? Codec.CodedColumns : Codec.Columns;
+  const fields = { ...envelope, codec, decodedLength: payloadLength };
   const compressed = encodeChunk(fields, { count, stride, bytes });
   return compressed.length < chunk.length ? compressed : chunk;
 }
@@ -102,16 +134,15 @@ export function compressChunkSync(chunk: Uint8Array): Uint8Array {
     : chunk;
 }
 
+export const isColumnCodec = (codec: Codec): boolean =>
+  codec === Codec.Columns || codec === Codec.CodedColumns;
+
 /**
- * Decodes a `Columns` payload into the aligned memory that `allocate` gives, once the limits have
- * been checked. Throws `DATA_LOSS` if it is malformed.
+ * Inflates and checks the payload of a column codec, once the limits have been checked. The result
+ * borrows from `stored`. Throws `DATA_LOSS` if it is malformed.
  */
-export function decompressPayload(
-  envelope: Envelope,
-  stored: Uint8Array,
-  allocate: (length: number) => Uint8Array,
-): Uint8Array {
-  const { count, stride, decodedLength } = envelope;
+export function inflateColumns(envelope: Envelope, stored: Uint8Array): StoredColumns {
+  const { codec, count, stride, decodedLength } = envelope;
   if (decodedLength > Math.min(MAX_CHUNK_BYTES, stored.length * MAX_EXPANSION)) {
     const claim = `${stored.length} bytes would decompress to ${decodedLength}`;
     throw new HalprofError('DATA_LOSS', `${claim}, which is over the limit`);
@@ -119,15 +150,33 @@ export function decompressPayload(
   if (!hasColumns(envelope, decodedLength)) {
     throw new HalprofError('DATA_LOSS', `${count} records of ${stride} bytes cannot be columns`);
   }
-  let packed;
+  let streams;
+  if (codec === Codec.CodedColumns) {
+    const end = stored.length < 4 ? Infinity : 4 + viewOf(stored).getUint32(0, true);
+    if (end > stored.length) throw malformedColumns();
+    [streams, stored] = [stored.subarray(4, end), stored.subarray(end)];
+  }
+  let inflated;
   try {
-    const maxOutputLength = packedLimit(stride, decodedLength);
-    const chunkSize = Math.max(constants.Z_MIN_CHUNK, Math.min(maxOutputLength, stored.length * 3));
-    packed = inflateRawSync(stored, { maxOutputLength, chunkSize });
+    const maxOutputLength = inflatedLimit(stride, decodedLength);
+    const chunkSize = constants.Z_MIN_CHUNK + (decodedLength >> 4);
+    inflated = inflateRawSync(stored, { maxOutputLength, chunkSize });
   } catch (cause) {
     throw new HalprofError('DATA_LOSS', `inflate: ${(cause as Error).message}`, { cause });
   }
+  const heapLength = decodedLength - count * stride;
+  return checkColumns(inflated, streams, { count, stride, heapLength });
+}
+
+/** The same, and then decodes it all into the aligned memory that `allocate` gives. */
+export function decompressPayload(
+  envelope: Envelope,
+  stored: Uint8Array,
+  allocate: (length: number) => Uint8Array,
+): Uint8Array {
+  const { count, stride, decodedLength } = envelope;
+  const columns = inflateColumns(envelope, stored);
   const bytes = allocate(decodedLength);
-  unpackColumns(packed, { count, stride, bytes });
+  Columns.unpack(columns, { count, stride, bytes });
   return bytes;
 }

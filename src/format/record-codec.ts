@@ -4,12 +4,15 @@ import { HalprofError } from '../base/errors.js';
 import { CHUNK_TYPES, METRIC_VALUE } from './generated/layouts.js';
 import type { ChunkType, Records } from './generated/records.js';
 import { ABSENT, viewOf, type FieldKind, type FieldLayout, type StructLayout } from './layout.js';
+import type { StoredRecords } from './stored-records.js';
 
 /** `count` records, `stride` bytes apart, and then their heap. */
 export interface Payload {
   count: number;
   stride: number;
   bytes: Uint8Array;
+  /** The records as they were read, if `bytes` is made only when it is asked for. */
+  stored?: StoredRecords | undefined;
 }
 
 /** Chunk types by their number. */
@@ -172,13 +175,22 @@ function encode(layout: StructLayout, records: readonly Fields[]): Payload {
   return { count: records.length, stride: layout.size, bytes: Buffer.concat(parts) };
 }
 
+/** Throws `DATA_LOSS` unless such records can be a payload of `length` bytes. */
+export function checkSize(
+  layout: StructLayout,
+  { count, stride }: Pick<Payload, 'count' | 'stride'>,
+  length: number,
+): void {
+  if (count * stride > length || (count > 0 && stride * 4 < layout.size)) {
+    const claim = `${count} records of ${stride} bytes`;
+    throw new HalprofError('DATA_LOSS', `${claim} cannot be a payload of ${length} bytes`);
+  }
+}
+
 /** Checks a payload's size, and pads records of an earlier, shorter layout with zeros. */
 export function widen(layout: StructLayout, payload: Payload): Payload {
   const { count, stride, bytes } = payload;
-  if (count * stride > bytes.length || (count > 0 && stride * 4 < layout.size)) {
-    const claim = `${count} records of ${stride} bytes`;
-    throw new HalprofError('DATA_LOSS', `${claim} cannot be a payload of ${bytes.length} bytes`);
-  }
+  checkSize(layout, payload, bytes.length);
   if (stride >= layout.size) return payload;
   const wide = new Uint8Array(bytes.length + count * (layout.size - stride));
   for (let i = 0; i < count; i++)

@@ -40,7 +40,7 @@ function without(chunk: Chunk, known: Set<string>): Chunk {
   const fresh = records.filter((_, row) => !known.has(prints[row]));
   for (const print of prints) known.add(print);
   if (fresh.length === records.length) return chunk;
-  const none = { ...payload, count: 0, bytes: new Uint8Array() };
+  const none = { count: 0, stride: payload.stride, bytes: new Uint8Array() };
   return { ...chunk, payload: fresh.length > 0 ? joinRecords(chunk.type, fresh) : none };
 }
 

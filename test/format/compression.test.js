@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { deflateRawSync } from 'node:zlib';
 import { compressChunk, compressChunkSync } from '../../dist/format/chunk-compression.js';
@@ -84,6 +85,22 @@ test('where WebAssembly gets no memory, the error has the remedy, and the remedy
   const { status, stderr } = summary('');
   // Newer versions of Node fall back by themselves.
   if (status === 0) return assert.equal(stderr, '');
-  const [, remedy] = /need WebAssembly .* NODE_OPTIONS=(\S+)/.exec(stderr);
+  const [, remedy] = /needs WebAssembly .* NODE_OPTIONS=(\S+)/.exec(stderr);
   assert.match(summary(remedy).stdout, /^Complete/);
+});
+
+test('where WebAssembly gets no memory, a recording is made all the same', () => {
+  const file = scratchPath();
+  const source = `
+    import { fileSink, openDevice } from 'halprof';
+    const device = await openDevice({ driver: 'host' });
+    const recorder = device.createRecorder();
+    const sink = fileSink(process.argv[1], { compress: true });
+    const session = await device.beginProfiling({ families: ['queue-events'], sink });
+    for (let i = 0; i < 100; i++) recorder.queueEvent({ type: 'copy' });
+    await session.end();`;
+  const node = [process.execPath, '--jitless', '--input-type=module', '-e', source, file];
+  const { status, stderr } = spawnSync(node[0], node.slice(1), { encoding: 'utf8' });
+  assert.equal(status, 0, stderr);
+  assert.ok(fs.statSync(file).size > 100 * 104);
 });

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
-import { unpackColumns } from '../../dist/format/chunk-columns.js';
-import { compressChunkSync } from '../../dist/format/chunk-compression.js';
+import { compressChunkSync, decompressPayload } from '../../dist/format/chunk-compression.js';
+import { readEnvelope } from '../../dist/format/chunk-envelope.js';
 import { encodeRecords } from '../../dist/format/record-codec.js';
 import { CaptureBuilder } from '../support/capture-builder.js';
 import { irregularDispatches } from '../support/irregular-dispatches.js';
@@ -12,20 +12,44 @@ import { seededRandom } from '../support/random.js';
 
 const rulesMet = new Set();
 
-function decodeColumns(stored, count, stride) {
-  const data = inflateRawSync(stored);
-  let at = 2 * stride;
+/** The differences of a coded column. `streams` starts with its own. */
+function decodeCode(code, streams, count) {
+  const symbols = new Map();
+  for (let length = 1, next = 0; length <= 10; length++, next *= 2) {
+    for (let symbol = 0; symbol < 240; symbol++)
+      if (code[12 + symbol] === length)
+        symbols.set((next++).toString(2).padStart(length, 0), symbol);
+  }
+  const reader = (bit) => () => (streams[bit >> 3] >> (bit++ & 7)) & 1;
+  const [extraBit, codeBit] = [reader(0), reader(8 * code.readUInt32LE(4))];
+  return Array.from({ length: count }, () => {
+    let bits = '';
+    while (!symbols.has(bits)) bits += codeBit();
+    const symbol = symbols.get(bits);
+    const extra = Math.max(0, (symbol >> 3) - 1);
+    let magnitude = ((symbol >> 1) - 4 * extra) << extra;
+    for (let bit = 0; bit < extra; bit++) magnitude += extraBit() << bit;
+    return code.readInt32LE(0) + (symbol & 1 ? -1 - magnitude : magnitude);
+  });
+}
+
+function decodeColumns(codec, stored, count, stride) {
+  const deflatedAt = codec === 2 ? 4 + stored.readUInt32LE(0) : 0;
+  const data = inflateRawSync(stored.subarray(deflatedAt));
+  let [at, streamsAt] = [2 * stride, 4];
   const headers = Array.from({ length: stride / 4 }, (_, i) => {
-    const [column, rule, planes, source, a, b] = data.subarray(8 * i);
+    const [column, rule, planes, source, a, b, coded] = data.subarray(8 * i);
     const [start, length] = [at, rule === 0 ? 1 : count];
-    at += planes * length;
-    rulesMet.add(rule);
-    return { column, rule, planes, source, a, b, start, length, slots: new Map() };
+    const decoded = coded && decodeCode(data.subarray(at), stored.subarray(streamsAt), count);
+    if (coded) streamsAt += data.readUInt32LE(at + 4) + data.readUInt32LE(at + 8);
+    at += coded ? 252 : planes * length;
+    rulesMet.add(rule).add(coded ? 'coded' : 'planes');
+    return { column, rule, planes, source, a, b, start, length, decoded, slots: new Map() };
   });
   const rows = [];
   for (let i = 0; i < count; i++) {
     const row = new Uint32Array(stride / 4);
-    for (const { column, rule, planes, source, a, b, start, length, slots } of headers) {
+    for (const { column, rule, planes, source, a, b, start, length, decoded, slots } of headers) {
       let s = 0;
       for (let p = 0; p < planes; p++) s += data[start + p * length + (i % length)] * 256 ** p;
       const slot = Math.imul(Math.imul(row[a], 0x9e3779b1) ^ row[b], 0x85ebca6b) >>> 20;
@@ -35,7 +59,8 @@ function decodeColumns(stored, count, stride) {
         slots.get(slot)?.[source],
         Math.imul(row[a], row[b]),
       ];
-      row[column] = rule < 2 ? s : ((s >>> 1) ^ -(s & 1)) + (bases[rule - 2] ?? 0);
+      const d = decoded ? decoded[i] : rule < 2 ? s : (s >>> 1) ^ -(s & 1);
+      row[column] = d + (bases[rule - 2] ?? 0);
       slots.set(slot, row);
     }
     rows.push(row);
@@ -62,7 +87,7 @@ function* chunksOf(file) {
     const vector = table + offset(10) + field(10, 4);
     const stored = chunk.subarray(vector + 4, vector + 4 + chunk.readUInt32LE(vector));
     const [count, stride] = [field(8, 4), field(9, 4)];
-    const bytes = field(1, 1) ? decodeColumns(stored, count, stride) : stored;
+    const bytes = field(1, 1) ? decodeColumns(field(1, 1), stored, count, stride) : stored;
     if (field(1, 1)) assert.equal(bytes.length, field(11, 4));
     yield { count, stride, bytes };
   }
@@ -80,7 +105,7 @@ test('a reader written from the specification finds our payloads, compressed or 
   for (const parts of [plain, plain.map(compressChunkSync)]) {
     assert.deepEqual([...chunksOf(Buffer.concat([header, ...parts]))], expected);
   }
-  assert.deepEqual([...rulesMet].sort(), [0, 1, 2, 3, 4, 5]);
+  assert.deepEqual([...rulesMet].sort(), [0, 1, 2, 3, 4, 5, 'coded', 'planes']);
 });
 
 test('our reader agrees with it on any columns that another writer might choose', () => {
@@ -98,9 +123,39 @@ test('our reader agrees with it on any columns that another writer might choose'
       const most = [2, 256][below(2)];
       planes.push(...Array.from({ length: planeCount * (rule ? count : 1) }, () => below(most)));
     });
-    const packed = Uint8Array.from([...headers, ...planes, 1, 2, 3]);
-    const bytes = Buffer.alloc(4 * columns * count + 3);
-    unpackColumns(packed, { count, stride: 4 * columns, bytes });
-    assert.deepEqual(bytes, decodeColumns(deflateRawSync(packed), count, 4 * columns), `${round}`);
+    const stored = deflateRawSync(Uint8Array.from([...headers, ...planes, 1, 2, 3]));
+    const envelope = {
+      codec: 1,
+      count,
+      stride: 4 * columns,
+      decodedLength: 4 * columns * count + 3,
+    };
+    const bytes = decompressPayload(envelope, stored, Buffer.alloc);
+    assert.deepEqual(bytes, decodeColumns(1, stored, count, 4 * columns), `${round}`);
+  }
+});
+
+test('both readers find noise of any size and skew as it was written', () => {
+  for (let seed = 0; seed < 40; seed++) {
+    const random = seededRandom(seed);
+    const [count, bits, skew] = [
+      256 + Math.floor(2000 * random()),
+      6 + (seed % 27),
+      1 + (seed % 9),
+    ];
+    const noise = () => (random() - 0.5) * 2 ** (6 + (bits - 6) * random() ** skew);
+    const words = Int32Array.from(
+      { length: 4 * count },
+      (_, i) => (i % 4 ? seed * i : 0) + noise(),
+    );
+    const payload = { count, stride: 16, bytes: Buffer.from(words.buffer) };
+    const capture = new CaptureBuilder();
+    capture.session().addPayload('queues', payload);
+    const chunk = Buffer.from(compressChunkSync(capture.parts[2]));
+    const envelope = readEnvelope(chunk, chunk.length);
+    assert.equal(envelope.codec, 2, `seed ${seed}`);
+    assert.deepEqual([...chunksOf(Buffer.concat([capture.parts[0], chunk]))], [payload]);
+    const stored = chunk.subarray(envelope.payloadOffset);
+    assert.deepEqual(decompressPayload(envelope, stored, Buffer.alloc), payload.bytes);
   }
 });

@@ -1,5 +1,5 @@
 // Turns the verified chunks of a .halprof into the chunk model.
-import { decompressPayload } from '../../format/chunk-compression.js';
+import { isColumnCodec } from '../../format/chunk-compression.js';
 import { CHUNK_PREFIX_BYTES, MAX_CHUNK_RECORDS } from '../../format/chunk-encoder.js';
 import {
   FILE_HEADER_BYTES,
@@ -11,64 +11,18 @@ import { viewOf } from '../../format/layout.js';
 import type { Reader } from '../readers.js';
 import { chunkLength, type Envelope } from '../../format/chunk-envelope.js';
 import { HalprofError } from '../../base/errors.js';
-import { Codec } from '../../format/generated/halprof/codec.js';
 import { CHUNK_TYPES } from '../../format/generated/layouts.js';
-import type { ChunkType } from '../../format/generated/records.js';
-import {
-  CHUNK_TYPE_OF_ID,
-  checkPayload,
-  decodeRecords,
-  type Payload,
-} from '../../format/record-codec.js';
+import { CHUNK_TYPE_OF_ID, decodeRecords } from '../../format/record-codec.js';
 import type { CaptureItem, Chunk, Damage, ReadOptions, UnknownChunk } from '../../model/chunk.js';
 import { isHeader } from '../ireeprof/headers.js';
 import type { ByteWindow } from '../byte-window.js';
 import { ChecksumsAhead } from './checksums-ahead.js';
 import { damaged, newerVersion } from '../damage.js';
 import { FrameScanner, type Frame } from './frames.js';
+import { alignedPayload, checkedPayload, deferredPayload } from './payloads.js';
 import { ScratchBuffer } from '../scratch-buffer.js';
 
 const NO_BYTES = new Uint8Array();
-
-function alignedPayload({ envelope, bytes }: Frame, scratch: ScratchBuffer): Payload {
-  const { count, stride, codec, payloadOffset, payloadLength } = envelope;
-  const stored = bytes.subarray(payloadOffset, payloadOffset + payloadLength);
-  if (codec === Codec.Columns) {
-    return { count, stride, bytes: decompressPayload(envelope, stored, (n) => scratch.take(n)) };
-  }
-  if (codec !== Codec.None) {
-    throw new HalprofError('UNIMPLEMENTED', `its codec, ${String(codec)}, needs a newer halprof`);
-  }
-  if (stored.byteOffset % 8 === 0) return { count, stride, bytes: stored };
-  const copy = scratch.take(stored.length);
-  copy.set(stored);
-  return { count, stride, bytes: copy };
-}
-
-/** Establishes what `Chunk` promises of a payload. */
-function checked(type: ChunkType, payload: Payload): Payload {
-  const { layout } = CHUNK_TYPES[type];
-  const { count, stride } = payload;
-  if (count === 0) return { ...payload, stride: layout.size };
-  const wide = layout.fields.some(({ kind }) => kind === 'u64' || kind === 'i64');
-  if (stride % (wide ? 8 : 4) !== 0) {
-    throw new HalprofError('DATA_LOSS', `records of ${stride} bytes would be misaligned`);
-  }
-  return checkPayload(layout, payload);
-}
-
-function deferredPayload(type: ChunkType, { bytes, ...frame }: Frame): Payload {
-  const kept = { ...frame, bytes: new Uint8Array(bytes) };
-  const { count, stride } = frame.envelope;
-  let decoded: Uint8Array | undefined;
-  return {
-    count,
-    stride,
-    get bytes() {
-      return (decoded ??= checked(type, alignedPayload(kept, new ScratchBuffer())).bytes);
-    },
-  };
-}
 
 function toChunk(
   file: string,
@@ -107,12 +61,12 @@ function toChunk(
   }
   const chunk: Chunk = Object.assign(fields, { type });
   const { timeBounds, codec, count, stride } = envelope;
-  const usual = codec === Codec.Columns && count > 0 && stride === chunk.payload.stride;
+  const usual = isColumnCodec(codec) && count > 0 && stride === chunk.payload.stride;
   if (usual && timeBounds && skips?.(chunk, timeBounds)) chunk.skippedRecords = count;
   else if (usual && type === defer) {
     chunk.payload = deferredPayload(type, frame);
     chunk.deferred = true;
-  } else chunk.payload = checked(type, alignedPayload(frame, scratch));
+  } else chunk.payload = checkedPayload(type, frame, scratch);
   return chunk;
 }
 

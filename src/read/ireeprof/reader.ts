@@ -25,6 +25,7 @@ import { RecordIndex } from './record-index.js';
 import { IreeSessions, ireeWriter, newBundleKey } from './sessions.js';
 import type { ByteWindow } from '../byte-window.js';
 import { damaged, newerVersion, truncated } from '../damage.js';
+import { LazyPayload } from '../lazy-payload.js';
 import type { Reader } from '../readers.js';
 import { ScratchBuffer } from '../scratch-buffer.js';
 
@@ -33,20 +34,6 @@ const MARKER = Buffer.from(CONTENT_TYPE_PREFIX);
 const NO_RECORDS: Payload = { count: 0, stride: 0, bytes: new Uint8Array() };
 
 type ChunkFields = Omit<Chunk, 'type' | 'payload'>;
-
-class LazyPayload implements Payload {
-  private made: Uint8Array | undefined;
-
-  constructor(
-    readonly count: number,
-    readonly stride: number,
-    private readonly make: () => Uint8Array,
-  ) {}
-
-  get bytes(): Uint8Array {
-    return (this.made ??= this.make());
-  }
-}
 
 class IreeprofReader {
   private readonly sessions: IreeSessions;

@@ -8,5 +8,10 @@ export enum Codec {
   /**
    * The records as predicted 32-bit columns in byte planes, then the heap, all deflated.
    */
-  Columns = 1
+  Columns = 1,
+
+  /**
+   * The same, but noisy columns are prefix-coded and come before the deflated part. Since 1.1.
+   */
+  CodedColumns = 2
 }
