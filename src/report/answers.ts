@@ -68,7 +68,7 @@ export function slowestStepsTable({ steps }: Summary, limit: number): Table {
     { title: 'Step', cell: (step) => ordinal(step.index) },
     { title: 'At', cell: (step) => duration(step.startNs), optional: 1 },
     { title: 'Took', cell: (step) => duration(step.wallNs) },
-    { title: 'GPU busy', cell: (step) => duration(step.busyNs) },
+    { title: 'Busy', cell: (step) => duration(step.busyNs) },
     { title: 'Excess', cell: (step) => duration(step.excess.at(0)?.ns ?? null) },
     { title: 'In', cell: (step) => step.excess.at(0)?.name ?? '', kind: 'name' },
   ]);
