@@ -1,6 +1,12 @@
 import type { CaptureSource } from '../model/chunk.js';
 import type { Problem } from '../model/problems.js';
-import { MAX_INTEGER_BYTES, TextBuffer } from './csv/text-buffer.js';
+import {
+  MAX_INTEGER_BYTES,
+  putInteger,
+  putText,
+  TextBuffer,
+  wordsOfText,
+} from './csv/text-buffer.js';
 import type { ExportOptions } from './formats.js';
 import { readTables } from './tables.js';
 import type { Values } from './tables/values.js';
@@ -9,7 +15,6 @@ const BLOCK_ROWS = 1024;
 const PIECE_BYTES = 1 << 20;
 /** How many texts have their encoded bytes cached, and how long such a text may be. */
 const [MAX_CACHED, MAX_CACHED_LENGTH] = [1 << 13, 1 << 13];
-const [COMMA, NEWLINE] = [',', '\n'].map((text) => Buffer.from(text));
 
 /** A spreadsheet runs a cell that starts so, even after blanks. An apostrophe makes it text. */
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])/;
@@ -20,37 +25,36 @@ function textCell(text: string): string {
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-/** A block's lines: the columns that vary, and around them the bytes that all lines share. */
-interface Layout {
-  varying: Values[];
-  /** The bytes of each such column's texts. */
-  texts: Uint8Array[][];
-  shared: Uint8Array[];
+/** A column whose rows differ. */
+interface VaryingColumn extends Pick<Values, 'known' | 'low' | 'high'> {
+  signed: boolean;
+  /** Unless it holds integers: the cells, of which `low` chooses one for each row. */
+  texts: Int32Array[] | undefined;
+  /** What follows it in every line: separators, and the columns whose rows are all equal. */
+  after: Int32Array;
 }
 
-/**
- * Writes one cell. The caller has made room for an integer. A text or a double reserves its own,
- * and `room` bytes more for the rest of the line.
- */
-function writeCell(
-  out: TextBuffer,
-  values: Values,
-  texts: Uint8Array[],
-  row: number,
-  room: number,
-): void {
-  if (!values.known[row]) return;
-  if (values.isInteger)
-    return out.integer(values.low[row], values.high[row], values.type === 'int64');
-  const bytes =
-    values.type === 'text' ? texts[values.low[row]] : Buffer.from(String(values.doubleAt(row)));
-  out.reserve(bytes.length + room);
-  out.bytes(bytes);
+/** The lines of one block. */
+interface Layout {
+  /** What every line starts with. */
+  before: Int32Array;
+  columns: VaryingColumn[];
+  maxLineBytes: number;
+}
+
+/** The first row of a column, as it is written. */
+function firstCell(values: Values): string {
+  const { type, known, low, high, texts } = values;
+  if (!known[0]) return '';
+  if (type === 'text') return textCell(texts[low[0]]);
+  if (type === 'double') return String(values.doubleAt(0));
+  const bits = (BigInt(high[0]) << 32n) | BigInt(low[0] >>> 0);
+  return String(type === 'int64' ? bits : BigInt.asUintN(64, bits));
 }
 
 class CsvWriter {
   readonly out = new TextBuffer();
-  private readonly cached = new Map<string, Uint8Array>();
+  private readonly cached = new Map<string, Int32Array>();
 
   /** Yields each time that a piece is full. */
   *lines(columns: Values[]): Generator<Uint8Array, void> {
@@ -60,46 +64,59 @@ class CsvWriter {
     for (let row = 0; (row = this.fillPiece(layout, row, rows)) < rows;) yield this.out.take();
   }
 
-  private layoutOf(columns: Values[]): Layout {
-    const layout: Layout = { varying: [], texts: [], shared: [] };
-    const scratch = new TextBuffer();
-    for (const values of columns) {
-      scratch.reserve(MAX_INTEGER_BYTES + 1);
-      const texts = values.texts.map((text) => this.bytesOf(text));
-      if (values.isUniform()) writeCell(scratch, values, texts, 0, 1);
-      else {
-        layout.varying.push(values);
-        layout.texts.push(texts);
-        layout.shared.push(scratch.take());
-      }
-      scratch.bytes(values === columns.at(-1) ? NEWLINE : COMMA);
+  private layoutOf(all: Values[]): Layout {
+    const varying: Values[] = [];
+    const shared = [''];
+    for (const values of all) {
+      const separator = values === all.at(-1) ? '\n' : ',';
+      if (values.isUniform()) shared[varying.length] += firstCell(values) + separator;
+      else shared[varying.push(values)] = separator;
     }
-    layout.shared.push(scratch.take());
-    return layout;
+    const [before, ...after] = shared.map(wordsOfText);
+    const columns = varying.map((values, i) => this.varyingColumn(values, after[i]));
+    const maxBytes = ({ texts = [], after }: VaryingColumn): number =>
+      after[0] + texts.reduce((most, text) => Math.max(most, text[0]), MAX_INTEGER_BYTES);
+    const maxLineBytes = columns.reduce((sum, column) => sum + maxBytes(column), before[0]);
+    return { before, columns, maxLineBytes };
   }
 
-  /** Returns the next row. */
-  private fillPiece({ varying, texts, shared }: Layout, row: number, rows: number): number {
+  private varyingColumn(values: Values, after: Int32Array): VaryingColumn {
+    const { type, known, high, length } = values;
+    let { low } = values;
+    let texts = type === 'text' ? values.texts.map((text) => this.encode(text)) : undefined;
+    if (type === 'double') {
+      low = Int32Array.from({ length }, (_, row) => row);
+      texts = Array.from(low, (row) => wordsOfText(known[row] ? String(values.doubleAt(row)) : ''));
+    }
+    return { known, low, high, signed: type === 'int64', texts, after };
+  }
+
+  /** Returns the next row. test/bench/export.js measures this loop. */
+  private fillPiece({ before, columns, maxLineBytes }: Layout, row: number, rows: number): number {
     const { out } = this;
-    const room = shared.reduce((sum, { length }) => sum + length + MAX_INTEGER_BYTES, 0);
     for (; row < rows && out.length < PIECE_BYTES; row++) {
-      out.reserve(room);
-      out.bytes(shared[0]);
-      for (let i = 0; i < varying.length; i++) {
-        writeCell(out, varying[i], texts[i], row, room);
-        out.bytes(shared[i + 1]);
+      const view = out.reserve(maxLineBytes);
+      let at = putText(view, out.length, before);
+      for (let i = 0; i < columns.length; i++) {
+        const { known, low, high, signed, texts, after } = columns[i];
+        if (known[row]) {
+          if (texts) at = putText(view, at, texts[low[row]]);
+          else at = putInteger(view, at, low[row], high[row], signed);
+        }
+        at = putText(view, at, after);
       }
+      out.length = at;
     }
     return row;
   }
 
-  private bytesOf(cell: string): Uint8Array {
-    let bytes = this.cached.get(cell);
-    if (bytes) return bytes;
-    bytes = Buffer.from(textCell(cell));
+  private encode(cell: string): Int32Array {
+    let words = this.cached.get(cell);
+    if (words) return words;
+    words = wordsOfText(textCell(cell));
     if (this.cached.size === MAX_CACHED) this.cached.clear();
-    if (cell.length <= MAX_CACHED_LENGTH) this.cached.set(cell, bytes);
-    return bytes;
+    if (cell.length <= MAX_CACHED_LENGTH) this.cached.set(cell, words);
+    return words;
   }
 }
 

@@ -1,7 +1,7 @@
 // A folder with each table as a Parquet file. docs/tables.md describes it.
 //
-// hyparquet-writer makes the headers, the footer and the run-length encoding. Its own path for values
-// takes a bigint for each, so integers are encoded here: test/bench/export.js measures the result.
+// hyparquet-writer makes the headers and the footer, and compresses. Its own path for values takes
+// a bigint for each, so they are encoded here: test/bench/export.js measures the result.
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { ensure } from '../base/maps.js';

@@ -2,13 +2,13 @@
 // no Parquet reader. Each line is a batch of rows: an object with an array for each column.
 import type { CaptureSource } from '../model/chunk.js';
 import type { Problem } from '../model/problems.js';
-import { MAX_INTEGER_BYTES, TextBuffer } from './csv/text-buffer.js';
+import { TextBuffer, wordsOfText } from './csv/text-buffer.js';
 import type { ExportOptions } from './formats.js';
 import { readTables } from './tables.js';
 import type { Values } from './tables/values.js';
 
 const LINE_ROWS = 1024;
-const [COMMA, NULL] = [',', 'null'].map((text) => Buffer.from(text));
+const [COMMA, NULL] = [',', 'null'].map(wordsOfText);
 
 /** JSON has no NaN or infinity, so those are unknown. A whole value must still read as a double. */
 const doubleText = (value: number): string =>
@@ -17,25 +17,14 @@ const doubleText = (value: number): string =>
 /** Writes rows `from` up to `to` of one column, with commas between them. */
 function writeCells(out: TextBuffer, values: Values, from: number, to: number): void {
   const { type, known, low, high } = values;
-  const texts: Uint8Array[] = [];
+  const texts: Int32Array[] = [];
   for (let row = from; row < to; row++) {
-    out.reserve(MAX_INTEGER_BYTES + 1);
-    if (row > from) out.bytes(COMMA);
-    if (!known[row]) out.bytes(NULL);
+    if (row > from) out.text(COMMA);
+    if (!known[row]) out.text(NULL);
     else if (values.isInteger) out.integer(low[row], high[row], type === 'int64');
-    else if (type === 'double') writeText(out, doubleText(values.doubleAt(row)));
-    else {
-      const text = (texts[low[row]] ??= Buffer.from(JSON.stringify(values.texts[low[row]])));
-      out.reserve(text.length);
-      out.bytes(text);
-    }
+    else if (type === 'double') out.text(wordsOfText(doubleText(values.doubleAt(row))));
+    else out.text((texts[low[row]] ??= wordsOfText(JSON.stringify(values.texts[low[row]]))));
   }
-}
-
-function writeText(out: TextBuffer, text: string): void {
-  const bytes = Buffer.from(text);
-  out.reserve(bytes.length);
-  out.bytes(bytes);
 }
 
 export async function* exportPythonTable(
@@ -50,10 +39,10 @@ export async function* exportPythonTable(
     // A table with no rows still has a line, which names its columns.
     for (let from = 0; from < Math.max(rows, 1); from += LINE_ROWS) {
       for (const [i, values] of columns.entries()) {
-        writeText(out, `${i === 0 ? '{' : '],'}${JSON.stringify(values.name)}:[`);
+        out.text(wordsOfText(`${i === 0 ? '{' : '],'}${JSON.stringify(values.name)}:[`));
         writeCells(out, values, from, Math.min(from + LINE_ROWS, rows));
       }
-      writeText(out, ']}\n');
+      out.text(wordsOfText(']}\n'));
       yield out.take();
     }
   }

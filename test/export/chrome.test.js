@@ -2,11 +2,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { CallLinks } from '../../dist/export/call-links.js';
+import { WaitingWork } from '../../dist/export/waiting-work.js';
 import { callsCapture, WALL_NS } from '../support/calls-capture.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { HOSTILE_NAMES, hostileCapture } from '../support/hostile-names.js';
 import { randomCapture } from '../support/random-capture.js';
 import { csvRowsOf, summaryOf, withCapture } from '../support/reading.js';
+import { seededRandom } from '../support/random.js';
 import { scratchPath } from '../support/scratch.js';
 import { ScriptedProgram } from '../support/scripted-program.js';
 import { syntheticServer } from '../support/synthetic-server.js';
@@ -168,4 +170,30 @@ test('work that waits for its calls is bounded, and graphs keep theirs', () => {
   assert.ok(written.unlinked > 100_000);
   links.finish();
   assert.deepEqual(written, { linked: 400_000, unlinked: 400_000 });
+});
+
+test('work waits under its own process and call, also where ids share a bucket', () => {
+  const [random, waiting, expected] = [seededRandom(1), new WaitingWork(), new Map()];
+  const pick = (values) => values[Math.floor(random() * values.length)];
+  const ids = [1, 2, 2 ** 18, 2 ** 18 + 1, 2 ** 40, 2 ** 52 + 1, 2n ** 53n, 2n ** 64n - 1n];
+  // These have the same remainders as 1 and 2 do.
+  ids.push(0x1f_ffff_ffff_ff92n, 0x1f_ffff_ffff_ff93n, 0x3f_ffff_ffff_ff23n);
+  for (let work = 0; work < 3000; work++) {
+    const [process, id] = [pick([0, 1, 2]), pick(ids)];
+    const key = `${process} ${id}`;
+    if (random() < 0.7) {
+      waiting.add(process, id, work);
+      expected.set(key, [...(expected.get(key) ?? []), work]);
+    } else {
+      assert.deepEqual(waiting.take(process, id), expected.get(key) ?? []);
+      expected.delete(key);
+    }
+  }
+  assert.equal(waiting.count, [...expected.values()].flat().length);
+  for (const [process, calls] of waiting.callsByProcess()) {
+    assert.deepEqual(
+      calls.map(({ callId }) => `${process} ${callId}`),
+      [...expected.keys()].filter((key) => key.startsWith(`${process} `)),
+    );
+  }
 });

@@ -185,7 +185,6 @@ test('tables that are filled by column agree with the events of other exports', 
 
 test('CSV writes the integers around each power of two and of ten', () => {
   const out = new TextBuffer();
-  out.reserve(100);
   const powers = [2n, 10n].flatMap((base) =>
     Array.from({ length: 65 }, (_, n) => base ** BigInt(n)),
   );

@@ -1,11 +1,11 @@
 // One column of a row group, as Parquet's pages.
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
 import type { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
 import type { ColumnType, Values } from '../tables/values.js';
 import { boundsOf, writeDeltas } from './integers.js';
+import { writeRun, writeRuns } from './runs.js';
 
 type Footer = Parameters<typeof writeMetadata>[1];
 export type RowGroup = Footer['row_groups'][number];
@@ -39,12 +39,6 @@ interface ColumnFacts {
   count: number;
   /** All rows are equal, as in most columns of a usual table. */
   uniform: boolean;
-}
-
-/** The run-length encoding of `count` equal values of one bit. */
-function writeRun(out: ByteWriter, count: number, bit: number): void {
-  out.appendVarInt(2 * count);
-  out.appendUint8(bit);
 }
 
 /** Moves a column's `count` known values to the start of its words, which spoils it for other uses. */
@@ -81,8 +75,8 @@ function encodeTexts(
   if (count === 0) return { encoding: 'PLAIN' };
   const bits = 32 - Math.clz32(texts.length);
   page.appendUint8(bits);
-  if (uniform) writeRun(page, count, 0);
-  else writeRleBitPackedHybrid(page, low.subarray(0, count), bits);
+  if (uniform) writeRun(page, count, 0, bits);
+  else writeRuns(page, low.subarray(0, count), bits);
   return { encoding: 'RLE_DICTIONARY', dictionary: texts };
 }
 
@@ -105,8 +99,8 @@ function writeLevels(page: ByteWriter, values: Values): ColumnFacts {
   let count = levels[0] * length;
   if (!uniform && levels.includes(1 - levels[0])) {
     count = levels.reduce((sum, level) => sum + level, 0);
-    writeRleBitPackedHybrid(encoded, levels, 1);
-  } else writeRun(encoded, length, levels[0]);
+    writeRuns(encoded, new Int32Array(levels), 1);
+  } else writeRun(encoded, length, levels[0], 1);
   page.appendUint32(encoded.offset);
   page.appendBytes(encoded.getBytes());
   return { count, uniform };

@@ -20,6 +20,31 @@ const isBelow = (low: number, high: number, otherLow: number, otherHigh: number)
 const [deltaLow, deltaHigh] = [new Int32Array(BLOCK), new Int32Array(BLOCK)];
 const packed = new Int32Array(2 * MINIBLOCK + 1);
 
+/** As `takeDeltas`, if the values share their high word and differ by less than 2^31, as most do. */
+function takeSmallDeltas(
+  low: Int32Array,
+  high: Int32Array,
+  first: number,
+  count: number,
+): bigint | undefined {
+  const shared = high[first - 1];
+  let [least, misfit, previous] = [~SIGN, 0, low[first - 1]];
+  for (let i = 0, row = first; i < count; i++, row++) {
+    const value = low[row];
+    const delta = (value - previous) | 0;
+    // The difference wrapped if its sign disagrees with the order of the two unsigned values.
+    misfit |= (high[row] ^ shared) | (((value ^ previous) & (previous ^ delta)) >> 31);
+    if (delta < least) least = delta;
+    deltaLow[i] = delta;
+    previous = value;
+  }
+  if (misfit !== 0) return undefined;
+  for (let i = 0; i < count; i++) deltaLow[i] -= least;
+  deltaLow.fill(0, count);
+  deltaHigh.fill(0);
+  return BigInt(least);
+}
+
 /** Fills in the differences from `first` on, less their least, and returns that. */
 function takeDeltas(low: Int32Array, high: Int32Array, first: number, count: number): bigint {
   let [leastLow, leastHigh] = [-1, ~SIGN];
@@ -74,11 +99,26 @@ export function writeDeltas(
   out.appendZigZag(count > 0 ? signedOf(low[0], high[0]) : 0n);
   const widths = new Uint8Array(MINIBLOCKS);
   for (let first = 1; first < count; first += BLOCK) {
-    out.appendZigZag(uniform ? 0n : takeDeltas(low, high, first, Math.min(BLOCK, count - first)));
+    const length = Math.min(BLOCK, count - first);
+    const least = uniform ? 0n : takeSmallDeltas(low, high, first, length);
+    out.appendZigZag(least ?? takeDeltas(low, high, first, length));
     for (let i = 0; !uniform && i < MINIBLOCKS; i++) widths[i] = widthOf(i * MINIBLOCK);
     out.appendBytes(widths);
     for (let i = 0; i < MINIBLOCKS; i++)
       if (widths[i] > 0) out.appendBytes(pack(i * MINIBLOCK, widths[i]));
+  }
+}
+
+/** Widens `extremes`, the two words of a least value and of a greatest, to hold all these values. */
+function widen(extremes: Int32Array, low: Int32Array, high: Int32Array, flip: number): void {
+  for (let row = 0; row < low.length; row++) {
+    const ownLow = low[row];
+    const ownHigh = high[row] ^ flip;
+    const above = isBelow(extremes[2], extremes[3], ownLow, ownHigh);
+    if (!above && !isBelow(ownLow, ownHigh, extremes[0], extremes[1])) continue;
+    const at = above ? 2 : 0;
+    extremes[at] = ownLow;
+    extremes[at + 1] = ownHigh;
   }
 }
 
@@ -90,13 +130,11 @@ export function boundsOf(
   signed: boolean,
 ): { min_value: bigint; max_value: bigint } {
   const flip = signed ? 0 : SIGN;
-  let [least, most] = [0, 0];
-  for (let row = 1; row < count; row++) {
-    if (isBelow(low[most], high[most] ^ flip, low[row], high[row] ^ flip)) most = row;
-    else if (isBelow(low[row], high[row] ^ flip, low[least], high[least] ^ flip)) least = row;
-  }
+  const extremes = Int32Array.of(low[0], high[0] ^ flip, low[0], high[0] ^ flip);
+  widen(extremes, low.subarray(0, count), high, flip);
+  const [leastLow, leastHigh, mostLow, mostHigh] = extremes;
   return {
-    min_value: signedOf(low[least], high[least]),
-    max_value: signedOf(low[most], high[most]),
+    min_value: signedOf(leastLow, leastHigh ^ flip),
+    max_value: signedOf(mostLow, mostHigh ^ flip),
   };
 }

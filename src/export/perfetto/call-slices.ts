@@ -7,7 +7,7 @@ import { streamOf, type Process } from '../../model/scopes.js';
 import { directionOf } from '../../model/timed-events.js';
 import type { DecodedChunk, Timeline } from '../../model/timeline.js';
 import { CallLinks, type LinkedCall, type LinkWriter } from '../call-links.js';
-import type { TraceWriter } from './trace-writer.js';
+import { detailKeys, type TraceWriter } from './trace-writer.js';
 import type { Tracks } from './tracks.js';
 
 /** Where an arrow starts if its call is never found: at its submission, if that is known. */
@@ -25,6 +25,7 @@ interface Call extends LinkedCall {
 
 export class CallSlices implements LinkWriter<Call, Arrow> {
   private readonly links = new CallLinks<Call, Arrow>(this);
+  private readonly keys = detailKeys('result', 'site', 'stream', 'bytes', 'direction', 'call_id');
 
   constructor(
     private readonly trace: TraceWriter,
@@ -49,9 +50,11 @@ export class CallSlices implements LinkWriter<Call, Arrow> {
         drawn.push(at);
       } else leftOut++;
     }
-    const words = new Uint32Array(drawn.length * step);
+    // A waiting call keeps its chunk's words, so a chunk of which few are drawn is not kept whole.
+    const whole = drawn.length * step === end;
+    const words = whole ? all.slice() : new Uint32Array(drawn.length * step);
     for (let i = 0, at = 0; i < drawn.length; i++, at += step) {
-      for (let word = 0; word < step; word++) words[at + word] = all[drawn[i] + word];
+      if (!whole) words.set(all.subarray(drawn[i], drawn[i] + step), at);
       this.links.addCall({ process, callId: keyAt(words, at + Word.callId), words, at });
     }
     return leftOut;
@@ -67,7 +70,7 @@ export class CallSlices implements LinkWriter<Call, Arrow> {
 
   /** Calls come in file order, which matters: of two that touch, Perfetto needs the earlier first. */
   call({ process, callId, words, at }: Call, arrows: Arrow[]): void {
-    const { trace } = this;
+    const { trace, keys } = this;
     const { callSites, session } = process;
     const startNs = nsSince(words, at + Word.startNs, session.origin);
     const endNs = nsSince(words, at + Word.endNs, session.origin);
@@ -76,12 +79,12 @@ export class CallSlices implements LinkWriter<Call, Arrow> {
     trace.openSlice(track, callSites.callName(words[at + Word.nameId]), startNs);
     for (const { flow } of arrows) trace.startArrow(flow);
     trace
-      .detail('result', result === 0 ? null : String(result))
-      .detail('site', callSites.site(words[at + Word.stackId]))
-      .detail('stream', streamOf(words[at + Word.streamKey]))
-      .detail('bytes', keyAt(words, at + Word.bytes) || null)
-      .detail('direction', directionOf(words[at + Word.direction]))
-      .detail('call_id', callId || null)
+      .detail(keys.result, result === 0 ? null : String(result))
+      .detail(keys.site, callSites.site(words[at + Word.stackId]))
+      .detail(keys.stream, streamOf(words[at + Word.streamKey]))
+      .detail(keys.bytes, keyAt(words, at + Word.bytes) || null)
+      .detail(keys.direction, directionOf(words[at + Word.direction]))
+      .detail(keys.call_id, callId || null)
       .closeSlice(track, endNs);
   }
 

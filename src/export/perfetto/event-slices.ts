@@ -16,7 +16,7 @@ import type { LaunchSample } from '../../format/generated/records.js';
 import { decodeRecords } from '../../format/record-codec.js';
 import type { CallSlices } from './call-slices.js';
 import type { Lanes } from './lanes.js';
-import type { Details, TraceWriter } from './trace-writer.js';
+import { detailKeys, type Details, type TraceWriter } from './trace-writer.js';
 import type { Tracks } from './tracks.js';
 
 const SUFFIXES = { dispatch: '', events: ' (timed by events)', host: ' (host)' };
@@ -68,6 +68,24 @@ export class EventSlices {
   private readonly kernels: Kernel[] = [];
   private readonly queueEventNames = new Map<number, string>();
   private flows = 0;
+  private readonly keys = detailKeys(
+    'workgroups',
+    'workgroup_size',
+    'bytes',
+    'direction',
+    'queue',
+    'graph',
+    'graph_node',
+    'event_id',
+    'submission_id',
+    'correlation_id',
+    'call_id',
+    'range',
+    'uncertainty_ns',
+    'group_segment_bytes',
+    'private_segment_bytes',
+    'device',
+  );
 
   constructor(
     private readonly trace: TraceWriter,
@@ -79,7 +97,7 @@ export class EventSlices {
 
   /** Returns how many selected events were left out, for want of a valid time on the host clock. */
   addSpans(decoded: DecodedChunk): number {
-    const { trace } = this;
+    const { trace, keys } = this;
     const { scopes, ranges } = this.timeline;
     const { chunk, process, spans } = decoded;
     if (!spans) return 0;
@@ -119,23 +137,23 @@ export class EventSlices {
       trace.openSlice(track, name, startNs);
       if (flow) trace.endArrow(flow);
       trace
-        .detail('workgroups', extentText(words, at, word.grid))
-        .detail('workgroup_size', extentText(words, at, word.workgroup))
-        .detail('bytes', longAt(words, at, word.bytes))
-        .detail('direction', directionOf(word.direction && words[at + word.direction]))
+        .detail(keys.workgroups, extentText(words, at, word.grid))
+        .detail(keys.workgroup_size, extentText(words, at, word.workgroup))
+        .detail(keys.bytes, longAt(words, at, word.bytes))
+        .detail(keys.direction, directionOf(word.direction && words[at + word.direction]))
         // A stream's track does not name the queue.
-        .detail('queue', stream === null ? null : queue.number)
-        .detail('graph', graph || null)
-        .detail('graph_node', graph ? words[at + word.graph + 1] : null)
-        .detail('event_id', keyAt(words, at + word.eventId) || null)
-        .detail('submission_id', longAt(words, at, word.submissionId))
-        .detail('correlation_id', longAt(words, at, word.correlationId))
-        .detail('call_id', callId)
-        .detail('range', range?.name ?? null)
-        .detail('uncertainty_ns', uncertaintyOf(type, queue, spans, i) || null);
+        .detail(keys.queue, stream === null ? null : queue.number)
+        .detail(keys.graph, graph || null)
+        .detail(keys.graph_node, graph ? words[at + word.graph + 1] : null)
+        .detail(keys.event_id, keyAt(words, at + word.eventId) || null)
+        .detail(keys.submission_id, longAt(words, at, word.submissionId))
+        .detail(keys.correlation_id, longAt(words, at, word.correlationId))
+        .detail(keys.call_id, callId)
+        .detail(keys.range, range?.name ?? null)
+        .detail(keys.uncertainty_ns, uncertaintyOf(type, queue, spans, i) || null);
       if (isDispatch) {
-        trace.detail('group_segment_bytes', words[at + Dispatch.groupSegmentBytes] || null);
-        trace.detail('private_segment_bytes', words[at + Dispatch.privateSegmentBytes] || null);
+        trace.detail(keys.group_segment_bytes, words[at + Dispatch.groupSegmentBytes] || null);
+        trace.detail(keys.private_segment_bytes, words[at + Dispatch.privateSegmentBytes] || null);
       }
       if (samples) trace.details(sampleDetails(samples[(at * 4) / chunk.payload.stride]));
       trace.closeSlice(track, endNs);
@@ -144,6 +162,7 @@ export class EventSlices {
   }
 
   addQueueEvents({ chunk, process }: DecodedChunk): void {
+    const { keys } = this;
     const { scopes, selector } = this.timeline;
     const { words, step, end } = wordsOf(chunk.payload);
     for (let at = 0; at < end; at += step) {
@@ -160,10 +179,10 @@ export class EventSlices {
           ensure(this.queueEventNames, type, () => `queue ${operationName(type)}`),
           ns,
         )
-        .detail('device', queue.device.number)
-        .detail('queue', queue.number)
-        .detail('submission_id', longAt(words, at, Submit.submissionId))
-        .detail('bytes', longAt(words, at, Submit.payloadLength))
+        .detail(keys.device, queue.device.number)
+        .detail(keys.queue, queue.number)
+        .detail(keys.submission_id, longAt(words, at, Submit.submissionId))
+        .detail(keys.bytes, longAt(words, at, Submit.payloadLength))
         .close();
     }
   }

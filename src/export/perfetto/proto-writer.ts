@@ -8,6 +8,24 @@ const enum Wire {
 
 const HIGH = 2 ** 32;
 
+/** Writes a safe integer that is not negative, and returns where it ends. It takes at most 8 bytes. */
+function putVarint(buffer: Uint8Array, at: number, value: number): number {
+  for (; value >= 2 ** 31; value = Math.floor(value / 128)) buffer[at++] = (value & 127) | 128;
+  let rest = value | 0;
+  for (; rest > 127; rest >>= 7) buffer[at++] = (rest & 127) | 128;
+  buffer[at] = rest;
+  return at + 1;
+}
+
+/** The same for a whole field, with a short path for the usual one of two bytes. */
+function putUint(buffer: Uint8Array, at: number, field: number, value: number): number {
+  if (field >= 16) return putVarint(buffer, putVarint(buffer, at, field * 8), value);
+  buffer[at] = field * 8;
+  if (value >= 128) return putVarint(buffer, at + 1, value);
+  buffer[at + 1] = value;
+  return at + 2;
+}
+
 /** Appends Protocol Buffers fields to a growing buffer. */
 export class ProtoWriter {
   length = 0;
@@ -15,9 +33,33 @@ export class ProtoWriter {
 
   /** `value` is a safe integer, and not negative. */
   uint(field: number, value: number): this {
-    this.tag(field, Wire.Varint, 10);
-    this.varint(value);
+    this.reserve(15);
+    this.length = putUint(this.buffer, this.length, field, value);
     return this;
+  }
+
+  /** Two such fields. This and the next save calls in a path that test/bench/export.js measures. */
+  uints(field: number, value: number, secondField: number, second: number): this {
+    this.reserve(30);
+    const { buffer } = this;
+    this.length = putUint(buffer, putUint(buffer, this.length, field, value), secondField, second);
+    return this;
+  }
+
+  /** A nested message that has only two such fields. Its own field, `outer`, is below 16. */
+  nestedUints(
+    outer: number,
+    field: number,
+    value: number,
+    secondField: number,
+    second: number,
+  ): void {
+    this.reserve(32);
+    const { buffer, length: start } = this;
+    const end = putUint(buffer, putUint(buffer, start + 2, field, value), secondField, second);
+    buffer[start] = outer * 8 + Wire.Delimited;
+    buffer[start + 1] = end - start - 2;
+    this.length = end;
   }
 
   /** `base + offset`, exactly and with no bigint. The sum is not negative, and the offset is whole. */
@@ -29,9 +71,12 @@ export class ProtoWriter {
     const high = base.high + carried + (total >= HIGH ? 1 : 0);
     if (high === 0) this.varint(low);
     else {
-      for (let shift = 0; shift < 28; shift += 7)
-        this.buffer[this.length++] = (low >>> shift) | 128;
-      this.varint(high * 16 + (low >>> 28));
+      const { buffer, length: at } = this;
+      buffer[at] = low | 128;
+      buffer[at + 1] = (low >> 7) | 128;
+      buffer[at + 2] = (low >> 14) | 128;
+      buffer[at + 3] = (low >> 21) | 128;
+      this.length = putVarint(buffer, at + 4, high * 16 + (low >>> 28));
     }
     return this;
   }
@@ -40,7 +85,13 @@ export class ProtoWriter {
   fixed64(field: number, value: number): this {
     this.tag(field, Wire.Fixed64, 8);
     const high = Math.floor(value / HIGH);
-    for (let i = 0; i < 8; i++) this.buffer[this.length++] = (i < 4 ? value : high) >>> (8 * i);
+    const { buffer, length: at } = this;
+    const low = value | 0;
+    for (let i = 0; i < 4; i++) {
+      buffer[at + i] = low >> (8 * i);
+      buffer[at + 4 + i] = high >> (8 * i);
+    }
+    this.length = at + 8;
     return this;
   }
 
@@ -71,16 +122,8 @@ export class ProtoWriter {
   end(mark: number): void {
     const size = this.length - mark;
     // One byte was left for the length, which is enough for most messages.
-    if (size < 128) {
-      this.buffer[mark - 1] = size;
-      return;
-    }
-    const extra = Math.ceil((32 - Math.clz32(size)) / 7) - 1;
-    this.reserve(extra);
-    this.buffer.copyWithin(mark + extra, mark, mark + size);
-    this.length = mark - 1;
-    this.varint(size);
-    this.length += size;
+    if (size < 128) this.buffer[mark - 1] = size;
+    else this.widenLength(mark, size);
   }
 
   /** Hands over all that was written. No message may be open. */
@@ -88,6 +131,15 @@ export class ProtoWriter {
     const taken = new Uint8Array(this.buffer.subarray(0, this.length));
     this.length = 0;
     return taken;
+  }
+
+  private widenLength(mark: number, size: number): void {
+    const extra = Math.ceil((32 - Math.clz32(size)) / 7) - 1;
+    this.reserve(extra);
+    this.buffer.copyWithin(mark + extra, mark, mark + size);
+    this.length = mark - 1;
+    this.varint(size);
+    this.length += size;
   }
 
   /** Also makes room for a value of at most `valueBytes`. */
@@ -98,17 +150,14 @@ export class ProtoWriter {
   }
 
   private varint(value: number): void {
-    const { buffer } = this;
-    let at = this.length;
-    for (; value >= 2 ** 31; value = Math.floor(value / 128)) buffer[at++] = (value & 127) | 128;
-    let rest = value | 0;
-    for (; rest > 127; rest >>= 7) buffer[at++] = (rest & 127) | 128;
-    buffer[at] = rest;
-    this.length = at + 1;
+    this.length = putVarint(this.buffer, this.length, value);
   }
 
   private reserve(count: number): void {
-    if (this.length + count <= this.buffer.length) return;
+    if (this.length + count > this.buffer.length) this.grow(count);
+  }
+
+  private grow(count: number): void {
     const larger = Buffer.allocUnsafe(2 * (this.length + count));
     this.buffer.copy(larger, 0, 0, this.length);
     this.buffer = larger;

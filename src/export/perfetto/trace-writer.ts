@@ -76,6 +76,23 @@ const INT64_MAX = 2n ** 63n - 1n;
 type Detail = string | number | bigint | null;
 export type Details = Record<string, Detail>;
 
+/**
+ * The name of a detail that millions of events have. It remembers its interned id, and that of its
+ * latest text, which spares two look-ups for each event. It belongs to one `TraceWriter`.
+ */
+export class DetailKey {
+  /** The ids hold while this is the writer's `generation`. */
+  generation = -1;
+  id = 0;
+  text: string | undefined = undefined;
+  textId = 0;
+
+  constructor(readonly name: string) {}
+}
+
+export const detailKeys = <Name extends string>(...names: Name[]): Record<Name, DetailKey> =>
+  Object.fromEntries(names.map((name) => [name, new DetailKey(name)])) as Record<Name, DetailKey>;
+
 export interface TrackDescription {
   uuid: number;
   name: string;
@@ -100,6 +117,8 @@ export class TraceWriter {
   /** By `Interned`. */
   private tables: Map<string, number>[] = [];
   private internedCount = MAX_INTERNED;
+  /** How often interning has started afresh. */
+  private generation = 0;
   /** Strings that the packet being written is the first to use. */
   private fresh: [Interned, number, string][] = [];
   /** The marks of the packet and the event that are open. */
@@ -201,20 +220,20 @@ export class TraceWriter {
     return this;
   }
 
-  detail(key: string, value: Detail): this {
+  detail(key: DetailKey, value: Detail): this {
     if (value !== null) this.annotate(key, value);
     return this;
   }
 
   details(details: Details): this {
-    for (const key in details) this.detail(key, details[key]);
+    for (const key in details) this.detail(new DetailKey(key), details[key]);
     return this;
   }
 
   /** Counts a time as seen, for an event that is written later. */
   note(ns: number): void {
-    this.latestNs = Math.max(this.latestNs, ns);
-    this.recentNs = Math.max(this.recentNs, ns);
+    if (ns > this.latestNs) this.latestNs = ns;
+    if (ns > this.recentNs) this.recentNs = ns;
   }
 
   private open(type: EventType, track: number, ns: number): void {
@@ -224,12 +243,14 @@ export class TraceWriter {
     if (restart) {
       this.tables = [];
       this.internedCount = 0;
+      this.generation++;
     }
     this.packet = out.begin(TRACE_PACKET);
-    out.sum(Packet.Timestamp, this.origin, Math.round(ns)).uint(Packet.SequenceId, 1);
-    out.uint(Packet.SequenceFlags, Sequence.NeedsState + (restart ? Sequence.StateCleared : 0));
+    out.sum(Packet.Timestamp, this.origin, Math.round(ns));
+    const flags = Sequence.NeedsState + (restart ? Sequence.StateCleared : 0);
+    out.uints(Packet.SequenceId, 1, Packet.SequenceFlags, flags);
     this.event = out.begin(Packet.TrackEvent);
-    out.uint(Event.Type, type).uint(Event.Track, track);
+    out.uints(Event.Type, type, Event.Track, track);
   }
 
   private name(name: string): this {
@@ -237,19 +258,27 @@ export class TraceWriter {
     return this;
   }
 
-  private annotate(key: string, value: NonNullable<Detail>): void {
+  private annotate(key: DetailKey, value: NonNullable<Detail>): void {
     const { out } = this;
-    const annotation = out.begin(Event.Annotation);
-    out.uint(Annotation.NameId, this.intern(Interned.AnnotationNames, key));
-    if (typeof value === 'string') {
-      out.uint(Annotation.StringId, this.intern(Interned.AnnotationStrings, value));
-    } else {
-      const number = typeof value === 'number' ? value : Number(value);
-      // Perfetto's viewer would round a larger one, or show it as negative.
-      if (number <= Number.MAX_SAFE_INTEGER) out.uint(Annotation.Uint, number);
-      else out.string(Annotation.String, String(value));
+    if (key.generation !== this.generation) {
+      key.generation = this.generation;
+      key.id = this.intern(Interned.AnnotationNames, key.name);
+      key.text = undefined;
     }
-    out.end(annotation);
+    if (typeof value === 'string') {
+      if (value !== key.text) key.textId = this.intern(Interned.AnnotationStrings, value);
+      key.text = value;
+      out.nestedUints(Event.Annotation, Annotation.NameId, key.id, Annotation.StringId, key.textId);
+      return;
+    }
+    const number = typeof value === 'number' ? value : Number(value);
+    if (number <= Number.MAX_SAFE_INTEGER) {
+      out.nestedUints(Event.Annotation, Annotation.NameId, key.id, Annotation.Uint, number);
+      return;
+    }
+    // Perfetto's viewer would round a larger number, or show it as negative.
+    const annotation = out.begin(Event.Annotation);
+    out.uint(Annotation.NameId, key.id).string(Annotation.String, String(value)).end(annotation);
   }
 
   private intern(kind: Interned, text: string): number {
