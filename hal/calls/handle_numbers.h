@@ -28,7 +28,7 @@ class HandleNumbers {
     return line.number;
   }
   // Gives the handle a number if it has none.
-  uint32_t Find(uintptr_t handle);
+  __attribute__((cold)) uint32_t Find(uintptr_t handle);
   // Call when the handle's object is about to be destroyed, or when it names a new one.
   void Forget(uintptr_t handle);
   // A number that no handle has.

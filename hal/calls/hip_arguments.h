@@ -5,6 +5,7 @@
 #include <cstring>
 #include <optional>
 
+#include "base/rare.h"
 #include "preload/hip_function.h"
 
 namespace halprof::calls {
@@ -29,7 +30,7 @@ class HipArguments {
   std::optional<uintptr_t> stream() const {
     // Each path makes its own: passing one on stalls on a copy through the stack
     // (test/bench/hip.js).
-    if (places_.stream != kNone) return At<uintptr_t>(places_.stream);
+    if (!RARE(places_.stream == kNone)) return At<uintptr_t>(places_.stream);
     if (places_.parameters_letter != 'L') return std::nullopt;
     if (const std::optional<uintptr_t> configured = ConfiguredStream()) return *configured;
     return std::nullopt;

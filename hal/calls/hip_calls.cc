@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/rare.h"
 #include "calls/copy_route.h"
 #include "calls/handle_numbers.h"
 #include "calls/hip_memory.h"
@@ -57,10 +58,15 @@ std::string_view NameOf(const char* symbol) {
   return {name, length};
 }
 
+__attribute__((cold, noinline)) CallNameEntry& CacheNameEntry(const HipFunction& function) {
+  CallNameEntry& entry = CallNameEntry::For(NameOf(function.symbol));
+  StoreRelease(g_names[IndexOf(function)], &entry);
+  return entry;
+}
+
 CallNameEntry& NameEntryOf(const HipFunction& function) {
-  CallNameEntry*& cached = g_names[IndexOf(function)];
-  if (!LoadAcquire(cached)) StoreRelease(cached, &CallNameEntry::For(NameOf(function.symbol)));
-  return *LoadAcquire(cached);
+  CallNameEntry* cached = LoadAcquire(g_names[IndexOf(function)]);
+  return cached ? *cached : CacheNameEntry(function);
 }
 
 // Streams and graphs are followed between sessions too.
@@ -201,6 +207,35 @@ void Begin(HipThread& hip, const HipFunction& function, const HipArguments& argu
   }
 }
 
+// Does what Wants and Begin would for the usual call: a kernel's launch, outside any other call, by
+// a thread that is already in the session. For any other it returns false, and has done nothing.
+bool BeginPlainLaunch(HipThread& hip, const HipFunction& function, const HipArguments& arguments) {
+  if (RARE(function.kind != CallKind::kLaunch || hip.function || arguments.graph())) return false;
+  const uint32_t epoch = GateEpoch(ChunkType::kApiCalls);
+  if (RARE(epoch == 0 || epoch == kUnsettledEpoch || LoadRelaxed(g_any_pause))) return false;
+  ThreadContext* thread = ThreadContext::Existing();
+  if (RARE(!thread || thread->epoch() != epoch || thread->call().is_open())) return false;
+  hip.function = &function;
+  hip.context = thread;
+  hip.nested = false;
+  thread->call().link.stream_key = thread->call().record.stream_key = StreamKeyOf(hip, arguments);
+  BeginCall(*thread, CallKind::kLaunch);
+  return true;
+}
+
+__attribute__((noinline)) void* BeginAnyPreloaded(HipThread& hip, const HipFunction& function,
+                                                  const void* arguments) {
+  if (!Wants(hip, function)) return nullptr;
+  Begin(hip, function, HipArguments(arguments, function.in_call));
+  return &hip;
+}
+
+__attribute__((noinline)) void EndAny(HipThread& hip, const HipFunction& function, int result) {
+  if (function.kind == CallKind::kOther) FollowHandles(hip, function, result);
+  if (ChangesMemory(function)) EndMemoryCall(function, result);
+  if (hip.context) Close(hip, function, result);
+}
+
 }  // namespace
 
 void PrepareHipCalls() {
@@ -221,25 +256,26 @@ void BeginHipCall(uint32_t index, const HipArguments& arguments) {
 }
 
 // One function, with one look for the thread's state (test/bench/hip.js).
-__attribute__((flatten)) void* BeginPreloadedCall(uint32_t index, const void* arguments) {
-  if (!LoadRelaxed(g_has_preloaded_calls)) StoreRelaxed(g_has_preloaded_calls, true);
+__attribute__((hot, flatten)) void* BeginPreloadedCall(uint32_t index, const void* arguments) {
+  if (RARE(!LoadRelaxed(g_has_preloaded_calls))) StoreRelaxed(g_has_preloaded_calls, true);
   HipThread* found = &t_hip;
   asm("" : "+r"(found));  // Or else GCC calls __tls_get_addr again at each use.
-  HipThread& hip = *found;
   const HipFunction& function = kHipFunctions[index];
-  if (!Wants(hip, function)) return nullptr;
-  Begin(hip, function, HipArguments(arguments, function.in_call));
-  return &hip;
+  if (RARE(!BeginPlainLaunch(*found, function, HipArguments(arguments, function.in_call)))) {
+    return BeginAnyPreloaded(*found, function, arguments);
+  }
+  return found;
 }
 
 void EndHipCall(int result) { EndPreloadedCall(&t_hip, result); }
 
-void EndPreloadedCall(void* call, int result) {
+__attribute__((hot)) void EndPreloadedCall(void* call, int result) {
   HipThread& hip = *static_cast<HipThread*>(call);
   const HipFunction& function = *std::exchange(hip.function, nullptr);
-  if (function.kind == CallKind::kOther) FollowHandles(hip, function, result);
-  if (ChangesMemory(function)) EndMemoryCall(function, result);
-  if (hip.context) Close(hip, function, result);
+  if (RARE(function.kind != CallKind::kLaunch || !hip.context || hip.nested)) {
+    return EndAny(hip, function, result);
+  }
+  EndCall(*std::exchange(hip.context, nullptr), NameEntryOf(function), result);
 }
 
 const HipFunction* CurrentHipFunction() { return t_hip.function; }

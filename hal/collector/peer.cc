@@ -146,7 +146,8 @@ Status Peer::AddRing(const Message& message, std::vector<Descriptor>& fds) {
   Mapping memory;
   if (Status status = Mapping::MapUntrusted(fds[0], bytes, &memory); !status.ok()) return status;
   if (memory.size() != bytes) return ProtocolViolation("its ring is smaller than it said");
-  rings_.Add(type, static_cast<uint32_t>(capacity), std::move(memory));
+  RingReader& ring = rings_.Add(type, static_cast<uint32_t>(capacity), std::move(memory));
+  if (session_->Wants(ChunkType::kQueueEvents)) ring.MakeQueueEvents();
   return {};
 }
 

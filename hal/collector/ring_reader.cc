@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
 #include "base/atomic.h"
 #include "base/clock.h"
@@ -112,6 +113,12 @@ void RingReader::DrainNotesAndEndings(uint32_t end, uint32_t source, Backlog& ba
     const uint64_t tag = record.event_id & kSlotTagMask;
     if (tag == kNoteTag || tag == kEndingTag) record.event_id -= tag;
     if (tag == kNoteTag) {
+      if constexpr (std::is_same_v<Record, DispatchEvent>) {
+        const QueueEvent submission = DetachSubmission(record);
+        if (submission.event_id && makes_queue_events_) {
+          backlog.Append(ChunkType::kQueueEvents, source, &submission, 1);
+        }
+      }
       if (!unfinished.Note(record)) backlog.Count(type_, source, 1);
     } else if (tag != kEndingTag || unfinished.End(record)) {
       backlog.Append(type_, source, &record, 1);

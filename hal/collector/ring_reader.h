@@ -21,6 +21,9 @@ class RingReader {
   RingReader(const RingReader&) = delete;
   ~RingReader() { mapping_.DiscardContents(); }
 
+  // Says that the session wants the queue events that come inside dispatches' notes.
+  void MakeQueueEvents() { makes_queue_events_ = true; }
+
   // Moves the published records into the backlog. With `last`, seals the ring first. An error means
   // that the ring is corrupt. `unfinished` is null for a writer that sends only whole records.
   Status Drain(uint32_t source, bool last, Backlog& backlog, UnfinishedWork* unfinished);
@@ -55,6 +58,7 @@ class RingReader {
   uint32_t dropped_ = 0;
   uint32_t filtered_ = 0;
   bool finished_ = false;
+  bool makes_queue_events_ = false;
   uint32_t idle_position_ = 0;
   int64_t idle_since_ns_ = 0;
   std::optional<uint32_t> retired_at_;  // The writer's claimed position at retirement.

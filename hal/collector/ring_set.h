@@ -14,9 +14,10 @@ class RingSet {
       : source_(source), backlog_(backlog), unfinished_(unfinished) {}
 
   template <typename Memory>
-  void Add(ChunkType type, uint32_t capacity, Memory memory) {
-    const RingReader& ring = rings_.emplace_back(type, capacity, std::move(memory));
+  RingReader& Add(ChunkType type, uint32_t capacity, Memory memory) {
+    RingReader& ring = rings_.emplace_back(type, capacity, std::move(memory));
     backlog_.set_ring_bytes(backlog_.ring_bytes() + ring.bytes());
+    return ring;
   }
 
   size_t size() const { return rings_.size(); }

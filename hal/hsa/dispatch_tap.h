@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "base/atomic.h"
 #include "hsa/abi.h"
 
 namespace halprof::hsa {
@@ -18,6 +19,10 @@ struct DispatchTap {
 };
 
 __attribute__((visibility("hidden"))) inline __thread DispatchTap* t_dispatch_tap;
+// Whether any thread has ever set a tap. It spares every other program a call at each doorbell.
+__attribute__((visibility("hidden"))) inline bool g_has_set_tap;
+
+inline bool HasDispatchTap() { return LoadRelaxed(g_has_set_tap) && t_dispatch_tap; }
 
 // `packet` is the calling thread's own, and is not yet published.
 inline void TapDispatch(Packet& packet, uint32_t queue) {

@@ -1,5 +1,7 @@
 #include "hsa/flight_list.h"
 
+#include <utility>
+
 #include "base/keep_errno.h"
 #include "hsa/api_table.h"
 
@@ -11,6 +13,11 @@ namespace {
 // the barrier bit run one at a time, so a few of them show that the rest are waiting.
 constexpr int kUnfinishedToCheck = 1024, kUnfinishedBarrierBitsToCheck = 16;
 
+// Flights and their signals are made many at a time. Made one for each launch, they would lie
+// between HIP's commands in the heap, which could then never merge the commands that it frees. That
+// slows every later launch (test/bench/hip.js).
+constexpr size_t kMostAtOnce = 256;
+
 }  // namespace
 
 FlightList::FlightList(SignalWatches& watches, size_t max_flights)
@@ -19,20 +26,33 @@ FlightList::FlightList(SignalWatches& watches, size_t max_flights)
 bool FlightList::EnsureSpare(bool needs_signal) {
   // A submitter that needs a flight finishes an old one itself, so it never depends on the polling
   // thread.
-  if (!spare_ && !(oldest_ && TryFinish(&oldest_, LockWait::kForever))) {
-    if (storage_.size() < max_flights_) {
-      spare_ = &storage_.emplace_back();
-    } else {
-      HarvestAll(LockWait::kForever);
-    }
+  if (spares_.empty() && !(oldest_ && TryFinish(&oldest_, LockWait::kForever))) {
+    flight_count_ < max_flights_ ? AddFlights() : HarvestAll(LockWait::kForever);
   }
-  if (!spare_) return false;
-  if (!needs_signal || spare_->pooled_signal) return true;
+  if (spares_.empty()) return false;
+  if (needs_signal && !spares_.back()->pooled_signal) AddSignals();
+  return !needs_signal || spares_.back()->pooled_signal;
+}
+
+void FlightList::AddFlights() {
   const KeepErrno keep_errno;
-  Handle signal;
-  if (Real<SignalCreate>()(1, 0, nullptr, kGpuOnlySignal, &signal) != kSuccess) return false;
-  spare_->pooled_signal = signal;
-  return true;
+  const size_t count =
+      std::min(std::clamp<size_t>(flight_count_, 1, kMostAtOnce), max_flights_ - flight_count_);
+  flight_count_ += count;
+  if (spares_.capacity() < flight_count_) spares_.reserve(2 * flight_count_);
+  for (Flight& flight : blocks_.emplace_back(count)) spares_.push_back(&flight);
+}
+
+void FlightList::AddSignals() {
+  const KeepErrno keep_errno;
+  const auto last =
+      spares_.rbegin() + static_cast<ptrdiff_t>(std::min(spares_.size(), kMostAtOnce));
+  for (auto spare = spares_.rbegin(); spare != last; ++spare) {
+    if ((*spare)->pooled_signal) continue;
+    Handle signal;
+    if (Real<SignalCreate>()(1, 0, nullptr, kGpuOnlySignal, &signal) != kSuccess) return;
+    (*spare)->pooled_signal = signal;
+  }
 }
 
 void FlightList::WatchCopy(Flight& flight, Handle signal) {
@@ -44,7 +64,7 @@ void FlightList::Retract(Flight& flight) {
   watches_.Retract(flight.watch.signal, &flight.watch);
   ReservedRing& target = RingOf(flight.type);
   if (target.ring.epoch() == flight.session) target.reserved -= 2;
-  flight.next = std::exchange(spare_, &flight);
+  spares_.push_back(&flight);
 }
 
 bool FlightList::TryFinish(Flight** link, LockWait lock_wait) {
@@ -77,7 +97,7 @@ void FlightList::Finish(Flight** link, const TickResult& outcome) {
   Flight& flight = **link;
   *link = flight.next;
   if (end_ == &flight.next) end_ = link;
-  flight.next = std::exchange(spare_, &flight);
+  spares_.push_back(&flight);
   if (!std::exchange(flight.recorded, false)) RecordEnding(flight, outcome);
 }
 
@@ -145,8 +165,10 @@ bool FlightList::HasSignalsInFlight() const {
 }
 
 void FlightList::DestroySignals() {
-  for (Flight& flight : storage_) {
-    if (flight.pooled_signal) Real<SignalDestroy>()(std::exchange(flight.pooled_signal, 0));
+  for (std::vector<Flight>& block : blocks_) {
+    for (Flight& flight : block) {
+      if (flight.pooled_signal) Real<SignalDestroy>()(std::exchange(flight.pooled_signal, 0));
+    }
   }
 }
 

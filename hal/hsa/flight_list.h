@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <deque>
 #include <new>
-#include <utility>
+#include <type_traits>
+#include <vector>
 
 #include "base/prefetch.h"
+#include "base/rare.h"
 #include "hsa/packets.h"
 #include "hsa/signal_watches.h"
 #include "producer/ring_writer.h"
@@ -95,7 +97,9 @@ class FlightList {
     return type == ChunkType::kDispatchEvents ? dispatches_ : operations_;
   }
   // Makes sure of a spare flight, with a pooled signal if one is needed.
-  bool EnsureSpare(bool needs_signal);
+  __attribute__((cold)) bool EnsureSpare(bool needs_signal);
+  void AddFlights();
+  void AddSignals();
   // If the flight at `*link` has finished, records its ending and makes it spare.
   bool TryFinish(Flight** link, LockWait lock_wait);
   void Finish(Flight** link, const TickResult& outcome);
@@ -105,23 +109,30 @@ class FlightList {
   const size_t max_flights_;
   EndingListener* listener_ = nullptr;
   ReservedRing dispatches_, operations_;
-  std::deque<Flight> storage_;
-  Flight* spare_ = nullptr;
+  std::vector<std::vector<Flight>> blocks_;
+  size_t flight_count_ = 0;
+  std::vector<Flight*> spares_;  // A stack. It has room for every flight.
   Flight* oldest_ = nullptr;
   Flight** end_ = &oldest_;
 };
 
 inline FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, Handle own_signal) {
-  if (!(spare_ && (own_signal || spare_->pooled_signal)) && !EnsureSpare(!own_signal)) {
+  const bool ready = !spares_.empty() && (own_signal || spares_.back()->pooled_signal);
+  if (!ready && !EnsureSpare(!own_signal)) {
     CountDropped(type);
     return nullptr;
   }
   ReservedRing& target = RingOf(type);
-  if (target.ring.epoch() != epoch) target.reserved = 0;
+  if (RARE(target.ring.epoch() != epoch)) target.reserved = 0;
   if (!target.ring.Claim(type, epoch, target.reserved + 2)) return nullptr;
   target.reserved += 2;
-  Flight* flight = std::exchange(spare_, spare_->next);
-  PrefetchToWrite(spare_);  // The polling thread had it last.
+  Flight* flight = spares_.back();
+  spares_.pop_back();
+  // The polling thread had both last, and a line can take longer to come than a submit lasts.
+  if (const size_t left = spares_.size(); left > 3) {
+    PrefetchToWrite(spares_[left - 4]);
+    __builtin_prefetch(&spares_[left - std::min<size_t>(left, 16)]);
+  }
   flight->type = type;
   flight->session = epoch;
   return flight;
@@ -144,14 +155,17 @@ void FlightList::Enlist(Flight& flight, uint64_t event_id, Describe describe) {
   flight.next = nullptr;
   *end_ = &flight;
   end_ = &flight.next;
-  ReservedRing& target = RingOf(flight.type);
-  if (target.ring.epoch() != flight.session) return;
-  Record& note = *new (target.ring.Next<Record>()) Record;
-  note.event_id = kNoteTag | event_id;
-  describe(note);
+  ReservedRing& target = std::is_same_v<Record, DispatchEvent> ? dispatches_ : operations_;
+  if (RARE(target.ring.epoch() != flight.session)) return;
+  // `__restrict` lets the compiler leave out the defaults of the fields that are then set.
+  [&](Record* __restrict slot) {
+    Record& note = *new (slot) Record;
+    note.event_id = kNoteTag | event_id;
+    describe(note);
+  }(target.ring.Next<Record>());
   --target.reserved;
   target.ring.PublishRegardless();
-  target.ring.Prefetch<Record>(3);
+  target.ring.Prefetch<Record>(4);
 }
 
 }  // namespace halprof::hsa

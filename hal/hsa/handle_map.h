@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/atomic.h"
+#include "base/rare.h"
 
 namespace halprof::hsa {
 
@@ -26,9 +27,9 @@ class HandleMap {
   void Insert(uint64_t handle, T* value) {
     Node* node = FindNode(handle, kFree);
     if (!node) {
-      Node*& head = heads_[HashHandle(handle, kBits)];
-      node = new Node{kFree, nullptr, head};
-      StoreRelease(head, node);
+      Node& head = heads_[HashHandle(handle, kBits)];
+      node = new Node{kFree, nullptr, head.next};
+      StoreRelease(head.next, node);
     }
     StoreRelaxed(node->value, value);
     StoreRelease(node->key, handle);
@@ -43,19 +44,20 @@ class HandleMap {
   static constexpr uint64_t kFree = ~uint64_t{0};
 
   struct Node {
-    uint64_t key;
-    T* value;
-    Node* next;
+    uint64_t key = kFree;
+    T* value = nullptr;
+    Node* next = nullptr;
   };
 
   // The node with `key` in the chain where `handle` belongs.
   Node* FindNode(uint64_t handle, uint64_t key) const {
-    Node* node = LoadAcquire(heads_[HashHandle(handle, kBits)]);
-    while (node && LoadAcquire(node->key) != key) node = node->next;
+    Node* node = &heads_[HashHandle(handle, kBits)];
+    while (node && RARE(LoadAcquire(node->key) != key)) node = LoadAcquire(node->next);
     return node;
   }
 
-  Node* heads_[1 << kBits] = {};
+  // Each chain's first node is here, which saves a launch two cache lines (test/bench/hip.js).
+  mutable Node heads_[1 << kBits];
 };
 
 }  // namespace halprof::hsa

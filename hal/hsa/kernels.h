@@ -46,7 +46,7 @@ class Kernels {
   void Unload(Handle executable);
   void Clear();
 
-  KnownKernel Find(uint64_t kernel_object);
+  __attribute__((cold)) KnownKernel Find(uint64_t kernel_object);
   KernelOrigin OriginOf(uint64_t kernel_object);
   // Changes whenever an earlier answer of Find may have become wrong.
   uint32_t version() const { return LoadAcquire(version_); }

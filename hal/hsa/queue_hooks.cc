@@ -95,9 +95,9 @@ struct Shadowed {
   template <typename Entry>
   struct Hook {
     template <typename... Arguments>
-    static auto Call(const QueueHeader* queue, Arguments... arguments) {
+    __attribute__((hot)) static auto Call(const QueueHeader* queue, Arguments... arguments) {
       ShadowQueue* shadow = g_tool->queues.Find(queue);
-      if (!shadow) return Real<Entry>()(queue, arguments...);
+      if (RARE(!shadow)) return Real<Entry>()(queue, arguments...);
       shadow->KeepUpWith(*queue);
       return (shadow->*kMethod)(arguments...);
     }

@@ -21,6 +21,8 @@ class RealQueue {
         direct_(IsDirect(handle)) {}
 
   QueueHeader* handle() const { return handle_; }
+  // Whether the words in `MemoryOf(handle())` are those that the device uses, and ours to use.
+  bool direct() const { return direct_; }
   uint32_t size() const { return size_; }
   Packet& PacketAt(uint64_t index) const { return packets_[index & (size_ - 1)]; }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "calls/tracer_slot.h"
 #include "hsa/dispatch_tap.h"
 #include "hsa/packets.h"
 #include "hsa/tool.h"
@@ -40,9 +41,9 @@ constexpr uint64_t kOwnCorrelationBase = uint64_t{1} << 52;
 // The packets of one doorbell.
 struct ShadowQueue::Submission {
   // The session that wants each type, or 0. Paused dispatches are still counted.
-  const uint32_t dispatch_epoch = GateEpoch(ChunkType::kDispatchEvents);
-  const uint32_t barrier_epoch = UnpausedEpoch(ChunkType::kQueueDeviceEvents);
-  const uint32_t queue_event_epoch = UnpausedEpoch(ChunkType::kQueueEvents);
+  const uint32_t dispatch_epoch;
+  const uint32_t barrier_epoch;
+  uint32_t queue_event_epoch;  // Cleared if a dispatch's note takes the queue event along.
 
   ThreadContext* thread = nullptr;  // Null if nothing is wanted.
   uint64_t id = 0;
@@ -52,13 +53,29 @@ struct ShadowQueue::Submission {
   uint32_t barriers = 0;
   uint32_t signals = 0;
   bool may_lend = true;  // Whether a packet that has no signal may be given one of ours.
+  bool single = false;   // It is known to be of one packet.
 
-  Submission() {
+  // `ringer` is the calling thread's context, or null if that has not been looked up.
+  explicit Submission(ThreadContext* ringer)
+      : dispatch_epoch(GateEpoch(ChunkType::kDispatchEvents)),
+        barrier_epoch(UnpausedEpoch(ChunkType::kQueueDeviceEvents)),
+        queue_event_epoch(UnpausedEpoch(ChunkType::kQueueEvents)) {
     const uint32_t epoch = std::max({dispatch_epoch, barrier_epoch, queue_event_epoch});
-    if (epoch == 0) return;
-    thread = &ThreadContext::In(epoch);
-    id = thread->NewId();
-    time_ns = thread->clock().NowNs();
+    if (epoch) Stamp(ringer && ringer->epoch() == epoch ? *ringer : ThreadContext::In(epoch));
+  }
+  // Of one dispatch, by a thread that is in session `epoch` and is not paused.
+  Submission(ThreadContext& ringer, uint32_t epoch)
+      : dispatch_epoch(epoch),
+        barrier_epoch(0),
+        queue_event_epoch(GateEpoch(ChunkType::kQueueEvents) == epoch ? epoch : 0),
+        single(true) {
+    Stamp(ringer);
+  }
+
+  void Stamp(ThreadContext& ringer) {
+    thread = &ringer;
+    id = ringer.NewId();
+    time_ns = ringer.clock().NowNs();
   }
 };
 
@@ -71,8 +88,7 @@ ShadowQueue::ShadowQueue(QueueHeader* queue, uint32_t device, uint32_t number, b
       watches_(watches),
       guard_(reread ? std::make_unique<RereadGuard>(queue->size) : nullptr),
       write_index_(RealQueue(queue).write_index()),
-      owner_mask_(2 * uint64_t{queue->size} - 1),
-      owners_(owner_mask_ + 1),
+      owners_(queue->size),
       queue_(queue),
       published_(write_index_),
       flights_(watches, MaxFlights(*queue)) {}
@@ -86,33 +102,49 @@ uint64_t ShadowQueue::CasWriteIndex(uint64_t expected, uint64_t value) {
   return expected;
 }
 
-void ShadowQueue::NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
-  ThreadContext& thread = ThreadContext::In(epoch);
-  const RangeScope scope = thread.scope();
-  const CallLink& link = thread.call().link;
-  if (link.call_id) thread.call().record.device = device_;
-  // A slot with no owner noted is credited to the thread that rings the doorbell. The program's
-  // later store of the packet's header releases these stores.
-  for (uint64_t index = first; index != first + std::min(count, owner_mask_ + 1); ++index) {
-    SlotOwner& owner = owners_[index & owner_mask_];
-    StoreRelaxed(owner.index, index);
-    StoreRelaxed(owner.thread_id, thread.thread_id());
-    StoreRelaxed(owner.scope.range_id, scope.range_id);
-    StoreRelaxed(owner.scope.correlation_id, scope.correlation_id);
-    StoreRelaxed(owner.node_key, 0);
-    StoreRelaxed(owner.link.call_id, link.call_id);
-    StoreRelaxed(owner.link.stream_key, link.stream_key);
-    StoreRelaxed(owner.link.graph, link.graph);
-    StoreRelaxed(owner.link.direction, link.direction);
-  }
-  PrefetchToWrite(&owners_[(first + count + 3) & owner_mask_]);
-}
-
 // One function, so that the submission stays in registers (test/bench/hsa.js).
-__attribute__((flatten)) void ShadowQueue::RingDoorbell(int64_t value) {
+__attribute__((hot, flatten)) void ShadowQueue::RingDoorbell(int64_t value) {
   if (!mutex_.try_lock()) WaitForLock();
   std::lock_guard lock(mutex_, std::adopt_lock);
   rings_directly_ = overtaken_ = false;
+  ThreadContext* ringer = ThreadContext::Existing();
+  if (RARE(!ringer || !RingForOneDispatch(value, *ringer))) RingForAny(value, ringer);
+}
+
+// The usual doorbell is for one plain dispatch that has no signal, on a plain queue, in a session
+// that both the queue and the thread have seen before. This is a third of the instructions of the
+// general way (test/bench/hip.js).
+bool ShadowQueue::RingForOneDispatch(uint64_t index, ThreadContext& ringer) {
+  const uint32_t epoch = GateEpoch(ChunkType::kDispatchEvents);
+  if (RARE(epoch == 0 || epoch != planned_epoch_ || epoch != ringer.epoch())) return false;
+  if (RARE(guard_ || ring_on_device_ || detouring_ || !queue_.direct())) return false;
+  if (RARE(LoadRelaxed(g_any_pause) || HasDispatchTap())) return false;
+  const OpenCall& call = ringer.call();
+  if (RARE(call.link.graph || call.record.direction != CopyDirection::kNone)) return false;
+  const QueueMemory& real = MemoryOf(queue_.handle());
+  if (RARE(index != published_ || LoadWriteIndex() != index + 1 ||
+           LoadAcquire(real.write_index) != index ||
+           index - LoadAcquire(real.read_index) >= queue_.size())) {
+    return false;
+  }
+  Packet& packet = queue_.PacketAt(index);
+  if (RARE(TypeOf(packet) != kDispatchPacket || packet.completion_signal)) return false;
+
+  Submission submission(ringer, epoch);
+  TimeDispatch(packet, false, index, submission);
+  published_ = index + 1;
+  PrepareForNext();
+  if (RARE(submission.queue_event_epoch)) {
+    submission.packets = submission.dispatches = 1;
+    RecordSubmission(submission);
+  }
+  queue_.StoreWriteIndex(index + 1);
+  queue_.Ring(static_cast<int64_t>(index));
+  return true;
+}
+
+__attribute__((noinline, flatten)) void ShadowQueue::RingForAny(int64_t value,
+                                                                ThreadContext* ringer) {
   if (const uint64_t real = queue_.write_index(); real > published_) {
     if (HasToolAbove()) {
       AdoptReleased(real);
@@ -124,14 +156,14 @@ __attribute__((flatten)) void ShadowQueue::RingDoorbell(int64_t value) {
     FollowPlan(epoch);
   }
   if (guard_) guard_->NoteDoorbell();
-  if (t_dispatch_tap && static_cast<uint64_t>(value) >= published_ &&
+  if (HasDispatchTap() && static_cast<uint64_t>(value) >= published_ &&
       TypeOf(queue_.PacketAt(value)) == kDispatchPacket) {
     TapDispatch(queue_.PacketAt(value), number_);
   }
-  OpenCall* call = ThreadContext::CurrentCall();
+  OpenCall* call = ringer && ringer->call().is_open() ? &ringer->call() : nullptr;
   if (call && call->record.direction != CopyDirection::kNone) NoteCopyKernel(value, *call);
   // Hardware goes by the doorbell's value, so a program can do without the write index.
-  const bool rang = Publish(std::max(LoadWriteIndex(), static_cast<uint64_t>(value) + 1));
+  const bool rang = Publish(std::max(LoadWriteIndex(), static_cast<uint64_t>(value) + 1), ringer);
   if (!rang && bypassed_) queue_.Ring(value);
   if (call && call->link.graph) NumberWaitingNodes(value, call->link);
 }
@@ -150,7 +182,7 @@ __attribute__((noinline)) void ShadowQueue::AdoptReleased(uint64_t limit) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);  // The packet must be copied before this check.
     return TypeOf(queue_.PacketAt(index)) == kInvalidPacket || queue_.read_index() > index;
   };
-  Submission submission;
+  Submission submission(nullptr);
   submission.may_lend = false;
   for (uint64_t index = published_; index < limit; ++index) {
     Packet copy = queue_.PacketAt(index);
@@ -164,19 +196,21 @@ __attribute__((noinline)) void ShadowQueue::AdoptReleased(uint64_t limit) {
     if (is_taken(index)) flights_.AbandonNewest(index);
   }
   if (submission.packets && submission.queue_event_epoch) RecordSubmission(submission);
+  owners_.ForgetBefore(limit);
   FollowRealIndex(limit);
 }
 
-bool ShadowQueue::Publish(uint64_t limit) {
-  return guard_ ? PublishGuarded(limit) : PublishAs<false>(limit);
+bool ShadowQueue::Publish(uint64_t limit, ThreadContext* ringer) {
+  return guard_ ? PublishGuarded(limit, ringer) : PublishAs<false>(limit, ringer);
 }
 
-__attribute__((noinline, flatten)) bool ShadowQueue::PublishGuarded(uint64_t limit) {
-  return PublishAs<true>(limit);
+__attribute__((noinline, flatten)) bool ShadowQueue::PublishGuarded(uint64_t limit,
+                                                                    ThreadContext* ringer) {
+  return PublishAs<true>(limit, ringer);
 }
 
 template <bool kGuarded>
-bool ShadowQueue::PublishAs(uint64_t limit) {
+bool ShadowQueue::PublishAs(uint64_t limit, ThreadContext* ringer) {
   const uint64_t read_index = queue_.read_index();
   if (read_index > published_) Skip(read_index);
   // Slots a lap past the read index still hold valid packets of the previous lap.
@@ -186,7 +220,8 @@ bool ShadowQueue::PublishAs(uint64_t limit) {
     return published_ < limit && TypeOf(queue_.PacketAt(published_)) != kInvalidPacket;
   };
   if (!ready()) return false;
-  Submission submission;
+  Submission submission(ringer);
+  submission.single = published_ + 1 == limit;
   do {
     Packet& packet = queue_.PacketAt(published_);
     if (kGuarded && submission.thread &&
@@ -197,9 +232,16 @@ bool ShadowQueue::PublishAs(uint64_t limit) {
     }
     ++published_;
   } while (ready());
+  PrepareForNext();
   if (submission.queue_event_epoch) RecordSubmission(submission);
   kGuarded && guard_->holding() ? HandOverUnheld(false) : HandOver(published_);
   return true;
+}
+
+void ShadowQueue::PrepareForNext() {
+  owners_.ForgetBefore(published_);
+  // Taking our lock waits for the program's stores to its packet, whose line the device had last.
+  PrefetchToWrite(&queue_.PacketAt(published_ + 2));
 }
 
 void ShadowQueue::HandOver(uint64_t end) {
@@ -264,19 +306,6 @@ void ShadowQueue::Edit(Packet& packet, uint64_t index, Submission& submission) {
   if (!timed && signal) watches_.Begin(signal, nullptr);
 }
 
-ShadowQueue::SlotOwner ShadowQueue::OwnerOf(uint64_t index, ThreadContext& ringer) const {
-  const SlotOwner& owner = owners_[index & owner_mask_];
-  const uint32_t thread_id = LoadRelaxed(owner.thread_id);
-  if (LoadRelaxed(owner.index) != index || thread_id == 0) {
-    return {index, ringer.thread_id(), 0, ringer.scope(), ringer.call().link};
-  }
-  const RangeScope scope = {LoadRelaxed(owner.scope.range_id),
-                            LoadRelaxed(owner.scope.correlation_id)};
-  const CallLink link = {LoadRelaxed(owner.link.call_id), LoadRelaxed(owner.link.stream_key),
-                         LoadRelaxed(owner.link.graph), LoadRelaxed(owner.link.direction)};
-  return {index, thread_id, LoadRelaxed(owner.node_key), scope, link};
-}
-
 FlightList::Flight* ShadowQueue::StartTiming(ChunkType type, uint32_t epoch, Packet& packet,
                                              uint64_t index, bool may_lend) {
   if (!may_lend && !packet.completion_signal) {
@@ -292,9 +321,13 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
                                Submission& submission) {
   const KnownKernel& function = kernel_cache_.Find(kernels_, packet.kernel_object);
   // A graph's kernel takes its number whether or not it is recorded.
-  SlotOwner owner = OwnerOf(index, *submission.thread);
-  if (!owner.link.call_id || owner.link.direction != CopyDirection::kNone) {
-    LinkUnusual(owner, function.role);
+  SlotOwner owner = owners_.Read(index, *submission.thread);
+  if (!owner.link.call_id && GateEpoch(ChunkType::kApiCalls)) calls::NoteUnlinkedWork();
+  if (RARE(owner.link.direction != CopyDirection::kNone)) {
+    // With a copy, `owner` need not be in memory.
+    SlotOwner linked = owner;
+    LinkUnusual(linked, function.role);
+    owner = linked;
   }
   if (IsRejected(function)) {
     flights_.CountFiltered(submission.dispatch_epoch);
@@ -302,7 +335,7 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
   }
   FlightList::Flight* flight = StartTiming(ChunkType::kDispatchEvents, submission.dispatch_epoch,
                                            packet, index, submission.may_lend);
-  if (!flight) return false;
+  if (RARE(!flight)) return false;
   const uint64_t id = submission.thread->NewId();
   flights_.Enlist<DispatchEvent>(*flight, id, [&](DispatchEvent& note) {
     note.executable_id = function.executable_id;
@@ -324,7 +357,13 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
     clustered ? DescribeClusters(packet, note) : DescribeGrid(packet, note);
     note.group_segment_bytes = packet.group_segment_size;
     note.private_segment_bytes = packet.private_segment_size;
-    if (detouring_) detour_->Select(index, note, packet.kernel_object, submission.dispatch_epoch);
+    if (RARE(detouring_))
+      detour_->Select(index, note, packet.kernel_object, submission.dispatch_epoch);
+    if (submission.single && submission.queue_event_epoch == submission.dispatch_epoch) {
+      ThreadContext& ringer = *submission.thread;
+      AttachSubmission(note, ringer.NewId(), ringer.thread_id(), submission.signals);
+      submission.queue_event_epoch = 0;
+    }
   });
   return true;
 }
@@ -333,7 +372,7 @@ bool ShadowQueue::TimeBarrier(Packet& packet, uint64_t index, const Submission& 
   FlightList::Flight* flight = StartTiming(ChunkType::kQueueDeviceEvents, submission.barrier_epoch,
                                            packet, index, submission.may_lend);
   if (!flight) return false;
-  const SlotOwner owner = OwnerOf(index, *submission.thread);
+  const SlotOwner owner = owners_.Read(index, *submission.thread);
   const uint64_t id = submission.thread->NewId();
   flights_.Enlist<QueueDeviceEvent>(*flight, id, [&](QueueDeviceEvent& note) {
     note.type = QueueEventType::kBarrier;
@@ -348,7 +387,7 @@ bool ShadowQueue::TimeBarrier(Packet& packet, uint64_t index, const Submission& 
   return true;
 }
 
-void ShadowQueue::RecordSubmission(const Submission& submission) const {
+__attribute__((noinline)) void ShadowQueue::RecordSubmission(Submission submission) const {
   submission.thread->EmitUnconfirmed<QueueEvent>(
       ChunkType::kQueueEvents, [&](QueueEvent& event, uint64_t id) {
         event.event_id = id;

@@ -2,15 +2,16 @@
 
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "base/light_mutex.h"
+#include "base/rare.h"
 #include "hsa/counters/detour.h"
 #include "hsa/flight_list.h"
 #include "hsa/kernels.h"
 #include "hsa/poller.h"
 #include "hsa/real_queue.h"
 #include "hsa/reread_guard.h"
+#include "hsa/slot_owners.h"
 #include "producer/thread_context.h"
 
 namespace halprof::hsa {
@@ -40,7 +41,7 @@ class ShadowQueue {
     const uint64_t first = __atomic_fetch_add(&write_index_, count, __ATOMIC_ACQ_REL);
     if (const uint32_t epoch = GateEpoch(ChunkType::kDispatchEvents))
       NoteOwner(epoch, first, count);
-    if (guard_) guard_->NoteReservation(first, count);
+    if (RARE(guard_)) guard_->NoteReservation(first, count);
     return first;
   }
   uint64_t CasWriteIndex(uint64_t expected, uint64_t value);
@@ -64,22 +65,21 @@ class ShadowQueue {
   void BeforeShutDown(int64_t deadline_ns);
 
  private:
-  // Who reserved a slot. One thread's doorbell can publish another's packets.
-  struct alignas(64) SlotOwner {
-    uint64_t index;
-    uint32_t thread_id;
-    uint32_t node_key;  // 1 more than its place among its graph's kernels; 0 until that is known.
-    RangeScope scope;
-    CallLink link;
-  };
   // Defined in shadow_queue.cc.
   struct Submission;
 
-  void NoteOwner(uint32_t epoch, uint64_t first, uint64_t count);
-  SlotOwner OwnerOf(uint64_t index, ThreadContext& ringer) const;
-  void CatchUp();
+  void NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
+    ThreadContext& thread = ThreadContext::In(epoch);
+    if (thread.call().link.call_id) thread.call().record.device = device_;
+    owners_.Note(first, count, thread);
+  }
+  __attribute__((cold)) void CatchUp();
   void WaitForLock();
   // The rest need the lock.
+  // Does what RingForAny would, if the doorbell is of the usual kind. Otherwise it returns false,
+  // and has done nothing.
+  bool RingForOneDispatch(uint64_t index, ThreadContext& ringer);
+  void RingForAny(int64_t value, ThreadContext* ringer);
   // Whether a tool above has moved the real write index, and may yet ring for those packets.
   bool AwaitsToolAbove() const;
   // Records the packets before `limit`, which that tool has already released to the device.
@@ -89,11 +89,14 @@ class ShadowQueue {
   void FollowRealIndex(uint64_t real);
   // Gives up on the packets before `index`, which the device takes without us.
   void Skip(uint64_t index);
-  // Publishes the valid packets before `limit`. False if there were none.
-  bool Publish(uint64_t limit);
+  // Publishes the valid packets before `limit`. False if there were none. `ringer` is the calling
+  // thread's context, if that is at hand.
+  bool Publish(uint64_t limit, ThreadContext* ringer = nullptr);
   template <bool kGuarded>
-  bool PublishAs(uint64_t limit);
-  bool PublishGuarded(uint64_t limit);
+  bool PublishAs(uint64_t limit, ThreadContext* ringer);
+  bool PublishGuarded(uint64_t limit, ThreadContext* ringer);
+  // Call when `published_` has risen.
+  void PrepareForNext();
   // A session has begun or ended. Starts a detour if its plan for counters and traces needs one.
   void FollowPlan(uint32_t epoch);
   // Gives the device the packets before `end`.
@@ -110,8 +113,8 @@ class ShadowQueue {
   // These two return whether the packet is being timed.
   bool TimeDispatch(Packet& packet, bool clustered, uint64_t index, Submission& submission);
   bool TimeBarrier(Packet& packet, uint64_t index, const Submission& submission);
-  void RecordSubmission(const Submission& submission) const;
-  // Completes the link of a dispatch that has no call, or is a graph's, or may be a copy's.
+  void RecordSubmission(Submission submission) const;
+  // Completes the link of a dispatch that is a graph's, or may be a copy's.
   void LinkUnusual(SlotOwner& owner, KernelRole role);
   // Tells a copying call whether the packet that it rings for is a copy kernel.
   void NoteCopyKernel(uint64_t index, OpenCall& call);
@@ -127,10 +130,7 @@ class ShadowQueue {
   const std::unique_ptr<RereadGuard> guard_;  // Null unless HIP needs it.
 
   alignas(64) uint64_t write_index_;
-  // `owners_` covers the queue twice over: a thread can stall on its slot while others fill the
-  // queue and reserve beyond it.
-  const uint64_t owner_mask_;
-  std::vector<SlotOwner> owners_;
+  SlotOwners owners_;
 
   LightMutex mutex_;
   RealQueue queue_;

@@ -1,5 +1,4 @@
 // How a ShadowQueue links packets to the calls that wrote them, beyond copying a CallLink.
-#include "calls/tracer_slot.h"
 #include "hsa/packets.h"
 #include "hsa/shadow_queue.h"
 
@@ -27,7 +26,6 @@ uint32_t NextNode(const CallLink& link) {
 
 void ShadowQueue::LinkUnusual(SlotOwner& owner, KernelRole role) {
   CallLink& link = owner.link;
-  if (link.call_id == 0 && GateEpoch(ChunkType::kApiCalls)) calls::NoteUnlinkedWork();
   if (role != KernelRole::kCopy) link.direction = CopyDirection::kNone;
   if (role == KernelRole::kSetUp) link.graph = 0;
   if (link.graph && owner.node_key == 0) owner.node_key = NextNode(link) + 1;
@@ -46,12 +44,12 @@ void ShadowQueue::NoteCopyKernel(uint64_t index, OpenCall& call) {
 void ShadowQueue::NumberWaitingNodes(uint64_t last, const CallLink& link) {
   const uint64_t limit = std::min(last + 1, queue_.read_index() + queue_.size());
   for (uint64_t index = published_; index < limit; ++index) {
-    SlotOwner& owner = owners_[index & owner_mask_];
+    SlotOwner* owner = owners_.Find(index);
     const Packet& packet = queue_.PacketAt(index);
-    if (LoadRelaxed(owner.index) == index && LoadRelaxed(owner.link.call_id) == link.call_id &&
-        LoadRelaxed(owner.node_key) == 0 && TypeOf(packet) == kDispatchPacket &&
+    if (owner && LoadRelaxed(owner->link.call_id) == link.call_id &&
+        LoadRelaxed(owner->node_key) == 0 && TypeOf(packet) == kDispatchPacket &&
         kernel_cache_.Find(kernels_, packet.kernel_object).role != KernelRole::kSetUp) {
-      StoreRelaxed(owner.node_key, NextNode(link) + 1);
+      StoreRelaxed(owner->node_key, NextNode(link) + 1);
     }
   }
 }

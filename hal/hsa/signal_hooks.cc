@@ -23,10 +23,15 @@ class SignalChange {
 
 template <typename Entry>
 struct StoreHook {
-  static void Call(Handle signal, int64_t value) {
+  __attribute__((hot)) static void Call(Handle signal, int64_t value) {
     if (ShadowQueue* queue = g_tool->queues.FindByDoorbell(signal)) {
       return queue->RingDoorbell(value);
     }
+    StoreToOther(signal, value);
+  }
+
+  // Apart, so that a doorbell saves no registers for it.
+  __attribute__((noinline)) static void StoreToOther(Handle signal, int64_t value) {
     g_tool->watches.NoteReset(signal);
     const SignalChange change(signal);
     Real<Entry>()(signal, value);

@@ -100,4 +100,7 @@ extern "C" HALPROF_API void OnUnload() {
 
 int halprof_intercepting(void) { return LoadAcquire(g_intercepting); }
 
-void halprof_internal_set_tap(DispatchTap* tap) { t_dispatch_tap = tap; }
+void halprof_internal_set_tap(DispatchTap* tap) {
+  if (!LoadRelaxed(g_has_set_tap)) StoreRelaxed(g_has_set_tap, true);
+  t_dispatch_tap = tap;
+}

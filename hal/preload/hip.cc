@@ -49,10 +49,11 @@ CallingLibrary* LibraryOf(const void* caller) {
   return &g_callers[index];
 }
 
-__attribute__((noinline)) void* FindReal(uint32_t index, const char* symbol, const void* caller) {
+__attribute__((noinline)) void* FindReal(uint32_t index, const void* caller) {
   CallingLibrary* library = LibraryOf(caller);
   void* real = library ? LoadAcquire(library->real[index]) : nullptr;
   if (real) return real;
+  const char* symbol = kHipFunctions[index].symbol;
   real = FindHidden(symbol, caller, true);
   if (library) StoreRelease(library->real[index], real);
   if (real && IsInGlobalScope(symbol)) StoreRelease(g_global[index], real);
@@ -77,11 +78,23 @@ struct Arguments {
   Stacked<kWords> stacked;
 };
 
+// Copies word by word, as the caller wrote them. A wider load would wait for the caller's stores
+// (test/bench/hip.js).
 template <int kWords>
-__attribute__((noinline)) int Forward(uint32_t index, void* real,
+__attribute__((always_inline)) inline Stacked<kWords> CopyOf(const Stacked<kWords>& stacked) {
+  Stacked<kWords> copy;
+  if constexpr (kWords > 0) {
+    for (int i = 0; i < kWords; ++i) copy.words[i] = LoadRelaxed(stacked.words[i]);
+  }
+  return copy;
+}
+
+// If `real` is null, it is looked up for the code at `caller`.
+template <int kWords>
+__attribute__((noinline)) int Forward(uint32_t index, void* real, const void* caller,
                                       const Arguments<kWords>& arguments) {
   using Word = uint64_t;
-  if (!real) return kHipErrorNotSupported;
+  if (!real && !(real = FindReal(index, caller))) return kHipErrorNotSupported;
   const Hooks* hooks = LoadHooks();
   void* call = hooks ? hooks->begin_hip_call(index, &arguments) : nullptr;
   const Word* r = arguments.registers;
@@ -91,18 +104,14 @@ __attribute__((noinline)) int Forward(uint32_t index, void* real,
   return result;
 }
 
-void* RealFor(uint32_t index, const char* symbol, const void* caller) {
-  void* real = LoadAcquire(g_global[index]);
-  return real ? real : FindReal(index, symbol, caller);
-}
-
 // What dlsym found, for each function whose ByPointer it has handed out.
 void* g_looked_up[kHipFunctionCount];
 
 template <uint32_t kIndex, int kWords>
 int ByPointer(uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f,
               Stacked<kWords> stacked) {
-  return Forward<kWords>(kIndex, LoadAcquire(g_looked_up[kIndex]), {{a, b, c, d, e, f}, stacked});
+  return Forward<kWords>(kIndex, LoadAcquire(g_looked_up[kIndex]), nullptr,
+                         {{a, b, c, d, e, f}, CopyOf(stacked)});
 }
 
 void* StandInAt(uint32_t index) {
@@ -133,14 +142,14 @@ void* halprof::preload::StandInForHip(const char* symbol, void* real) {
 
 // With one @, only code that was linked against HIP binds to these. A program that asks dlsym
 // whether it has HIP is not misled.
-#define HIP_FUNCTION(symbol, version, kind, signature, traits)                           \
-  __asm__(".symver HalprofHip_" #symbol ", " #symbol "@hip_" version);                   \
-  PRELOAD_EXPORT int HalprofHip_##symbol(uint64_t a, uint64_t b, uint64_t c, uint64_t d, \
-                                         uint64_t e, uint64_t f,                         \
-                                         Stacked<StackedWords(signature)> stacked) {     \
-    void* real = RealFor(kIndexOf_##symbol, #symbol, __builtin_return_address(0));       \
-    return Forward<StackedWords(signature)>(kIndexOf_##symbol, real,                     \
-                                            {{a, b, c, d, e, f}, stacked});              \
+#define HIP_FUNCTION(symbol, version, kind, signature, traits)                                    \
+  __asm__(".symver HalprofHip_" #symbol ", " #symbol "@hip_" version);                            \
+  PRELOAD_EXPORT int HalprofHip_##symbol(uint64_t a, uint64_t b, uint64_t c, uint64_t d,          \
+                                         uint64_t e, uint64_t f,                                  \
+                                         Stacked<StackedWords(signature)> stacked) {              \
+    return Forward<StackedWords(signature)>(                                                      \
+        kIndexOf_##symbol, LoadAcquire(g_global[kIndexOf_##symbol]), __builtin_return_address(0), \
+        {{a, b, c, d, e, f}, CopyOf(stacked)});                                                   \
   }
 #include "preload/hip_functions.inc"
 

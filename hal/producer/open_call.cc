@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/keep_errno.h"
+#include "base/rare.h"
 #include "producer/connection.h"
 #include "producer/stacks.h"
 #include "producer/thread_context.h"
@@ -66,7 +67,7 @@ __attribute__((noinline)) uint32_t CallNameEntry::Log() {
   return id_;
 }
 
-OpenCall& BeginCall(ThreadContext& thread, CallKind kind) {
+__attribute__((hot)) OpenCall& BeginCall(ThreadContext& thread, CallKind kind) {
   OpenCall& call = thread.call();
   call.epoch = thread.epoch();
   call.link.call_id = call.record.call_id = thread.NewId();
@@ -77,21 +78,23 @@ OpenCall& BeginCall(ThreadContext& thread, CallKind kind) {
   return call;
 }
 
-void EndCall(ThreadContext& thread, CallNameEntry& name, int32_t result) {
+__attribute__((hot)) void EndCall(ThreadContext& thread, CallNameEntry& name, int32_t result) {
   constexpr ChunkType kType = ChunkType::kApiCalls;
   OpenCall& call = thread.call();
   const int64_t end_ns = thread.clock().NowNs();
   // A call that outlasts its session is in none.
-  if (GateEpoch(kType) == call.epoch && thread.epoch() == call.epoch) {
-    if (call.record.stack_id == 0 && HasSite(call.record)) call.record.stack_id = TakeStack();
-    const uint32_t name_id = name.Cite();
+  if (RARE(GateEpoch(kType) != call.epoch || thread.epoch() != call.epoch))
+    return DiscardCall(thread);
+  if (RARE(HasSite(call.record)) && call.record.stack_id == 0) call.record.stack_id = TakeStack();
+  const uint32_t name_id = name.Cite();
+  if (RingWriter& ring = thread.ring(kType); ring.Claim(kType, call.epoch)) {
     // A copy of fields that were just stored would wait for those stores (test/bench/hip.js).
-    thread.EmitUnconfirmed<ApiCall>(kType, [&](ApiCall& slot, uint64_t) {
-      slot = call.record;
-      slot.end_ns = end_ns;
-      slot.name_id = name_id;
-      slot.result = result;
-    });
+    ApiCall& slot = *new (ring.Next<ApiCall>()) ApiCall(call.record);
+    slot.end_ns = end_ns;
+    slot.name_id = name_id;
+    slot.result = result;
+    ring.PublishRegardless();
+    ring.Prefetch<ApiCall>(4);
   }
   DiscardCall(thread);
 }

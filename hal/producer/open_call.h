@@ -43,7 +43,7 @@ class CallNameEntry {
   uint32_t Cite();
 
  private:
-  uint32_t Log();
+  __attribute__((cold)) uint32_t Log();
 
   std::string_view name_;
   uint32_t id_ = 0;

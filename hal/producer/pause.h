@@ -10,7 +10,7 @@ namespace halprof {
 // Not 0 while any thread may be paused.
 __attribute__((visibility("hidden"))) extern uint32_t g_any_pause;
 
-bool IsThisThreadPaused();
+__attribute__((cold)) bool IsThisThreadPaused();
 inline bool IsPaused() { return LoadRelaxed(g_any_pause) && IsThisThreadPaused(); }
 
 // As GateEpoch, but 0 during a pause. It is for records that a pause leaves out without counting.

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "base/rare.h"
+
 namespace halprof {
 
 // One thread's host clock for calls and submissions, of which a launch times three
@@ -12,8 +14,9 @@ class QuickClock {
  public:
   int64_t NowNs() {
     // With no window, the counter is not even read.
-    const uint64_t cycles = window_cycles_ ? Cycles() - latest_.cycles : 0;
-    if (cycles >= window_cycles_) return Read();
+    if (RARE(window_cycles_ == 0)) return Read();
+    const uint64_t cycles = Cycles() - latest_.cycles;
+    if (RARE(cycles >= window_cycles_)) return Read();
     return latest_.ns + static_cast<int64_t>(cycles * scaled_ns_per_cycle_ >> kScaleBits);
   }
 

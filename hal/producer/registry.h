@@ -32,11 +32,11 @@ void MarkObjectsInherited();
 __attribute__((visibility("hidden"))) extern uint64_t g_first_own_object;
 
 inline bool IsInherited(uint64_t object_id) {
-  return object_id != 0 && object_id < g_first_own_object;
+  return object_id < g_first_own_object && object_id != 0;
 }
 
 // Puts an ancestor's definition in this process's log. Returns a function's verdict index.
-uint32_t CiteInherited(DefinitionKey key);
+__attribute__((cold)) uint32_t CiteInherited(DefinitionKey key);
 
 // Call before recording an event that names the command buffer.
 inline void CiteCommandBuffer(uint64_t id) {

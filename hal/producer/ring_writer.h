@@ -63,7 +63,7 @@ class RingWriter {
   // thread the system call that it would make at half (test/bench/hsa.js).
   void NudgeEarly();
 
-  void CountFiltered(ChunkType type, uint32_t epoch);
+  __attribute__((cold)) void CountFiltered(ChunkType type, uint32_t epoch);
 
   // The session of the open ring, or 0.
   uint32_t epoch() const { return epoch_; }
@@ -72,7 +72,7 @@ class RingWriter {
  private:
   void AppendText(std::string_view text);
   // The slow path of Claim: opens, grows or replaces the ring, or counts a drop.
-  bool Refill(ChunkType type, uint32_t epoch, uint32_t slots);
+  __attribute__((cold)) bool Refill(ChunkType type, uint32_t epoch, uint32_t slots);
   // These replace the ring with one that has room for `slots`, or leave it and return false.
   bool OpenFirst(ChunkType type, uint32_t epoch, uint32_t slots);
   bool Grow(ChunkType type, uint32_t slots);
@@ -80,7 +80,7 @@ class RingWriter {
   // Moves the limit past `slots` more. False if they are not free, or the ring was retired.
   bool Extend(uint32_t slots);
   // Agrees with the collector on where the ring ended. Returns whether the last record is inside.
-  bool Seal(ChunkType type);
+  __attribute__((cold)) bool Seal(ChunkType type);
   uint32_t Used() const;
   void NudgeAbove(uint32_t slots);
 

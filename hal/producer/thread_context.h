@@ -34,7 +34,7 @@ struct DefinitionHash {
 using CitedMap = std::unordered_map<DefinitionKey, uint32_t, DefinitionHash>;
 
 // Connects if nobody has yet, waits for the recorder's answer, and returns GateEpoch.
-uint32_t SettleGate(ChunkType type);
+__attribute__((cold)) uint32_t SettleGate(ChunkType type);
 
 // The session that wants `type`, or 0. The process's first use connects here.
 inline uint32_t ActiveEpoch(ChunkType type) {
@@ -48,6 +48,8 @@ class ThreadContext {
  public:
   // The calling thread's, made on first use.
   static ThreadContext& Current() { return current_ ? *current_ : Adopt(); }
+  // The same, or null if it has none yet.
+  static ThreadContext* Existing() { return current_; }
   // The calling thread's context, made ready to record into session `epoch`.
   static ThreadContext& In(uint32_t epoch) {
     ThreadContext& context = Current();
@@ -133,15 +135,15 @@ class ThreadContext {
     }
     return scope;
   }
-  void LeaveStoppedRanges();
+  __attribute__((cold)) void LeaveStoppedRanges();
   void LeaveStartedRange(size_t index, int64_t time_ns);
   // Removes a range that is not the innermost, and records a new parent for each range inside it.
   void RemoveRange(size_t depth, int64_t time_ns);
 
-  static ThreadContext& Adopt();
+  __attribute__((cold)) static ThreadContext& Adopt();
   static void Retire(void* context);
-  void Enter(uint32_t epoch);
-  void TakeIds();
+  __attribute__((cold)) void Enter(uint32_t epoch);
+  __attribute__((cold)) void TakeIds();
 
   template <typename Record, typename Fill>
   __attribute__((always_inline)) uint64_t Write(ChunkType type, Fill fill) {

@@ -65,6 +65,36 @@ onEachRocm((release) => {
     assert.deepEqual(ticks(barriers), ticks(run.gpu.readLog('barrier')));
   });
 
+  test("a lone dispatch's queue event is the same whether or not the dispatch is recorded", async () => {
+    const recorded = (session) =>
+      profileOnGpu(release, 'hsa_stress', ['dispatches=30', 'signals=mixed'], { session });
+    const eventsOf = async (run) =>
+      (await run.records('queue-events'))
+        .filter(({ type }) => type === 'dispatch')
+        .sort((a, b) => Number(a.submissionId - b.submissionId));
+    const both = await recorded();
+    const dispatches = (await assertExact(both, 30)).sort((a, b) => Number(a.eventId - b.eventId));
+    const events = await eventsOf(both);
+    assert.deepEqual(
+      events.map((e) => [e.submissionId, e.hostTimeNs, e.threadId, e.signalCount]),
+      dispatches.map((d, i) => [d.submissionId, d.submitTimeNs, d.threadId, i % 3 ? 0 : 1]),
+    );
+    assert.equal(distinct([...events, ...dispatches], 'eventId'), 60);
+
+    const ofOneRun = { pid: 0, threadId: 0, eventId: 0, submissionId: 0, hostTimeNs: 0 };
+    const lasting = (event) => ({ ...event, ...ofOneRun });
+    const alone = await eventsOf(await recorded({ families: ['queue-events'] }));
+    assert.deepEqual(events.map(lasting), alone.map(lasting));
+  });
+
+  test('each dispatch is credited to the thread that reserved its slot, however far ahead', async () => {
+    const run = await profileOnGpu(release, 'hsa_stalled_slot', []);
+    const dispatches = (await assertExact(run, 1001)).sort((a, b) => a.position - b.position);
+    const [stalled, ...behind] = dispatches;
+    assert.equal(distinct(behind, 'threadId'), 1);
+    assert.notEqual(behind[0].threadId, stalled.threadId);
+  });
+
   for (const sdma of ['1', '0']) {
     test(`copies have their bytes and device times, with HSA_ENABLE_SDMA=${sdma}`, async () => {
       const run = await scenario('copies', [], { env: (e) => ({ ...e, HSA_ENABLE_SDMA: sdma }) });
