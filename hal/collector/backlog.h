@@ -38,7 +38,7 @@ struct Batch {
 // memory. What does not fit is counted. The owner does the locking.
 //
 // A quiet source holds one small block, and each further one is twice as large. Those of the
-// largest size are packed, so that a flood takes a fifth of its size (test/bench/record.js).
+// largest size are packed, so that a flood takes a tenth of its size (test/bench/record.js).
 class Backlog {
  public:
   // Forgets everything.

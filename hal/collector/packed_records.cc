@@ -1,52 +1,85 @@
 #include "collector/packed_records.h"
 
-#include <algorithm>
 #include <cstring>
 
 namespace halprof {
 namespace {
 
+constexpr uint8_t kNewMask = 1, kWide = 2;
+
 using FourWords = uint32_t __attribute__((vector_size(16)));
 
-// A bit for each of up to 32 words that differs. It reads on to a multiple of 16 bytes.
-uint32_t Differences(const uint8_t* record, const uint8_t* previous, size_t bytes) {
-  FourWords found = {}, bits = {1, 2, 4, 8};
-  for (size_t at = 0; at < bytes; at += sizeof(FourWords), bits <<= 4) {
-    FourWords a, b;
-    std::memcpy(&a, record + at, sizeof a);
-    std::memcpy(&b, previous + at, sizeof b);
-    found |= bits & reinterpret_cast<FourWords>(a != b);
+template <typename T>
+T Load(const uint8_t* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <typename T>
+uint8_t* Store(T value, uint8_t* to) {
+  std::memcpy(to, &value, sizeof value);
+  return to + sizeof value;
+}
+
+uint32_t AnyOf(FourWords words) { return words[0] | words[1] | words[2] | words[3]; }
+
+template <typename Difference>
+uint8_t* StoreDifferences(const uint8_t* all, uint64_t mask, uint8_t* out) {
+  for (; mask != 0; mask &= mask - 1)
+    out = Store(static_cast<Difference>(Load<int32_t>(all + 4 * __builtin_ctzll(mask))), out);
+  return out;
+}
+
+template <typename Difference>
+const uint8_t* AddDifferences(const uint8_t* packed, uint64_t mask, uint8_t* record) {
+  for (; mask != 0; mask &= mask - 1, packed += sizeof(Difference)) {
+    uint8_t* word = record + 4 * __builtin_ctzll(mask);
+    Store(Load<uint32_t>(word) + static_cast<uint32_t>(Load<Difference>(packed)), word);
   }
-  return found[0] | found[1] | found[2] | found[3];
+  return packed;
 }
 
 }  // namespace
 
 size_t RecordPacker::Pack(const uint8_t* record, size_t record_bytes, uint8_t* out) {
-  constexpr size_t kHalf = kMaxRecordBytes / 2;
-  const uint8_t* previous = copies_[latest_];
-  latest_ = !latest_;
-  const auto* copy = static_cast<uint8_t*>(std::memcpy(copies_[latest_], record, record_bytes));
-  uint64_t mask = Differences(copy, previous, std::min(record_bytes, kHalf));
-  if (record_bytes > kHalf) {
-    mask |= uint64_t{Differences(copy + kHalf, previous + kHalf, record_bytes - kHalf)} << 32;
+  uint8_t differences[kMaxRecordBytes];
+  uint64_t mask = 0;
+  FourWords wide = {};
+  // A lane has 32 bits, so each half of the mask is found in its turn.
+  for (size_t at = 0, half = 0; at < record_bytes; ++half) {
+    FourWords found = {};
+    for (FourWords bits = {1, 2, 4, 8}; at < record_bytes && bits[0] != 0; at += 16, bits <<= 4) {
+      const FourWords words = at + 16 <= record_bytes ? Load<FourWords>(record + at)
+                                                      : FourWords{Load<uint32_t>(record + at),
+                                                                  Load<uint32_t>(record + at + 4)};
+      const FourWords difference = words - Load<FourWords>(previous_ + at);
+      Store(words, previous_ + at);
+      Store(difference, differences + at);
+      found |= bits & reinterpret_cast<FourWords>(difference != 0);
+      wide |= (difference + 0x8000) >> 16;
+    }
+    mask |= uint64_t{AnyOf(found)} << 32 * half;
   }
-  std::memcpy(out, &mask, sizeof mask);
-  size_t used = sizeof mask;
-  for (; mask != 0; mask &= mask - 1, used += 4) {
-    std::memcpy(out + used, copy + 4 * __builtin_ctzll(mask), 4);
-  }
-  return used;
+  const uint8_t flags = (mask != mask_ ? kNewMask : 0) | (AnyOf(wide) ? kWide : 0);
+  uint8_t* end = Store(flags, out);
+  if (flags & kNewMask) end = Store(mask_ = mask, end);
+  end = flags & kWide ? StoreDifferences<int32_t>(differences, mask, end)
+                      : StoreDifferences<int16_t>(differences, mask, end);
+  return static_cast<size_t>(end - out);
 }
 
 void UnpackRecords(const uint8_t* packed, size_t record_bytes, uint32_t count, uint8_t* out) {
+  uint64_t mask = 0;
   for (uint32_t i = 0; i < count; ++i, out += record_bytes) {
     i > 0 ? std::memcpy(out, out - record_bytes, record_bytes) : std::memset(out, 0, record_bytes);
-    uint64_t mask;
-    std::memcpy(&mask, packed, sizeof mask);
-    for (packed += sizeof mask; mask != 0; mask &= mask - 1, packed += 4) {
-      std::memcpy(out + 4 * __builtin_ctzll(mask), packed, 4);
+    const uint8_t flags = *packed++;
+    if (flags & kNewMask) {
+      mask = Load<uint64_t>(packed);
+      packed += sizeof mask;
     }
+    packed = flags & kWide ? AddDifferences<int32_t>(packed, mask, out)
+                           : AddDifferences<int16_t>(packed, mask, out);
   }
 }
 

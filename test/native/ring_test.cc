@@ -126,8 +126,7 @@ TEST(BacklogGivesBackTheBytesThatItPacked) {
       count = std::min<size_t>(1 + random() % (1 << random() % 12), (given.size() - at) / size);
       backlog.Append(type, 2, &given[at], static_cast<uint32_t>(count));
     }
-    if (size >= 64 && size <= RecordPacker::kMaxRecordBytes)
-      EXPECT(backlog.uncut_bytes() < given.size() / 2);
+    if (size >= 64 && RecordPacker::CanPack(size)) EXPECT(backlog.uncut_bytes() < given.size() / 2);
     for (Batch& batch : backlog.Cut()) {
       EXPECT(batch.dropped == 0 && batch.count * size <= 1 << 20);
       taken.resize(taken.size() + batch.count * size);
