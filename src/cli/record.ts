@@ -18,6 +18,9 @@ import { complain } from './streams.js';
  */
 const GC_FLAGS = '--semi-space-growth-factor=1 --no-parallel-scavenge --heap-growing-percent=200';
 
+/** A shorter recording has no use for them, and is spared loading node:v8. */
+const GC_FLAGS_AFTER_MS = 200;
+
 async function run(
   command: string[],
   settings: Settings,
@@ -84,10 +87,8 @@ export const command = defineCommand({
     const inherited = readInheritance();
     const files = new CaptureFiles(settings);
     const { destination, server } = await monitored(files, settings);
-    setTimeout(
-      () => process.getBuiltinModule('node:v8').setFlagsFromString(GC_FLAGS),
-      1000,
-    ).unref();
+    const setFlags = (): void => process.getBuiltinModule('node:v8').setFlagsFromString(GC_FLAGS);
+    setTimeout(setFlags, GC_FLAGS_AFTER_MS).unref();
     let status = 2;
     try {
       status = await (operands.length > 0

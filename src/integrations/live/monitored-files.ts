@@ -66,6 +66,7 @@ export class MonitoredFiles implements Destination {
         await sink.write(chunk);
         this.#guarded((monitor) => monitor.write(chunk));
       },
+      expectChunk: sink.expectChunk,
       get unkeptTypes() {
         return sink.unkeptTypes?.filter((type) => !IN_TICKS.has(type));
       },

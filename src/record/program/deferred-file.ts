@@ -2,7 +2,7 @@ import type { BeginInfo, EndInfo, Sink, SinkChunk } from '../sinks/sink.js';
 import { SerialQueue } from '../../base/serial-queue.js';
 import { FileSink, type FileSinkOptions } from '../sinks/file.js';
 import type { FileNames } from './file-names.js';
-import type { HalprofError } from '../../base/errors.js';
+import { attempt, type HalprofError } from '../../base/errors.js';
 
 /**
  * A file sink that, while `held`, keeps its chunks in memory and opens nothing. A session begins
@@ -14,7 +14,8 @@ export class DeferredFile implements Sink {
   path: string | undefined;
   parts = 1;
   readonly #queue = new SerialQueue();
-  #sink: Sink | undefined;
+  #sink: FileSink | undefined;
+  #compressingAhead: NodeJS.Immediate | undefined;
   #aborted: HalprofError | undefined;
   #info: BeginInfo | undefined;
   readonly #unwritten: SinkChunk[] = [];
@@ -32,8 +33,17 @@ export class DeferredFile implements Sink {
 
   async write(chunk: SinkChunk): Promise<void> {
     if (this.held) this.#unwritten.push(chunk);
-    await this.#afterCatchingUp((sink) => sink.write(chunk));
+    try {
+      await this.#afterCatchingUp((sink) => sink.write(chunk));
+    } finally {
+      clearImmediate(this.#compressingAhead);
+    }
   }
+
+  /** Waits until the write that is under way has reached the pool. `write` reports any failure. */
+  readonly expectChunk = (chunk: SinkChunk): void => {
+    this.#compressingAhead = setImmediate(() => attempt(() => this.#sink?.compressAhead(chunk)));
+  };
 
   get unkeptTypes(): Sink['unkeptTypes'] {
     return this.#sink?.unkeptTypes;
@@ -44,12 +54,12 @@ export class DeferredFile implements Sink {
   }
 
   writeAtExit(chunk: SinkChunk): void {
-    if (this.path && this.#unwritten.length === 0) this.#sink?.writeAtExit?.(chunk);
+    if (this.path && this.#unwritten.length === 0) this.#sink?.writeAtExit(chunk);
   }
 
   abort(reason: HalprofError): void {
     this.#aborted = reason;
-    this.#sink?.abort?.(reason);
+    this.#sink?.abort();
   }
 
   /**

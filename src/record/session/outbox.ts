@@ -1,8 +1,9 @@
-import { encodeChunk, encodeChunkInPlace } from '../../format/chunk-encoder.js';
+import { CHUNK_CRC_OFFSET, chunkCrc, encodeChunk, encodeChunkInPlace } from '../../format/chunk-encoder.js';
 import type { Status } from '../../base/errors.js';
 import { encodeFileHeader } from '../../format/file-header.js';
 import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType, Records } from '../../format/generated/records.js';
+import { viewOf } from '../../format/layout.js';
 import { decodeRecords } from '../../format/record-codec.js';
 import { encodeSessionEnd, payloadOf } from '../../format/session-chunks.js';
 import { TRAITS } from '../../model/generated/traits.js';
@@ -20,7 +21,8 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
   readonly droppedRecords: number;
   readonly metadata: boolean;
   readonly endsProcess: boolean;
-  readonly bytes: Uint8Array;
+  readonly bytes!: Uint8Array;
+  readonly unchecked?: Uint8Array;
 
   constructor(
     pending: PendingChunk & { type: Type },
@@ -37,9 +39,22 @@ class OutgoingChunk<Type extends ChunkType> implements ChunkOf<Type> {
     this.metadata = CHUNK_TYPES[pending.type].metadata;
     this.endsProcess = pending.endsProcess ?? false;
     const fields = { ...this, sessionKey };
-    this.bytes = pending.inPlace
-      ? encodeChunkInPlace(fields, pending.payload, addon().crc32)
-      : encodeChunk(fields, pending.payload);
+    if (pending.recycle) {
+      // Only halprof's own sinks get such a chunk, and they seldom need its checksum.
+      const unchecked = (this.unchecked = encodeChunkInPlace(fields, pending.payload, () => 0));
+      let checked = false;
+      const get = (): Uint8Array => {
+        if (!checked)
+          viewOf(unchecked).setUint32(CHUNK_CRC_OFFSET, chunkCrc(unchecked, addon().crc32), true);
+        checked = true;
+        return unchecked;
+      };
+      Object.defineProperty(this, 'bytes', { get, enumerable: true });
+    } else {
+      this.bytes = pending.inPlace
+        ? encodeChunkInPlace(fields, pending.payload, addon().crc32)
+        : encodeChunk(fields, pending.payload);
+    }
   }
 
   records(): Records[Type][] {
@@ -79,9 +94,10 @@ export class Outbox {
     return this.#ready.at(0)?.chunk;
   }
 
-  /** Copies and checksums the next chunk while the sink writes the head (test/bench/drain.js). */
-  prepareNext(): void {
+  /** Makes the next chunk, if there is one, while the sink writes the head (test/bench/drain.js). */
+  prepareNext(): SinkChunk | undefined {
     if (this.#ready.length === 1) this.#prepare();
+    return this.#ready.at(1)?.chunk;
   }
 
   /**

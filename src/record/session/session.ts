@@ -255,7 +255,8 @@ export class ActiveSession implements Session {
       for (let chunk; (chunk = this.#outbox.peek()); this.#outbox.advance()) {
         const written = this.#sink.write(chunk);
         try {
-          this.#outbox.prepareNext();
+          const next = this.#outbox.prepareNext();
+          if (next) this.#setup.settings.sink.expectChunk?.(next);
         } finally {
           await written;
         }

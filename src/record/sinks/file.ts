@@ -58,6 +58,7 @@ export class FileSink implements Sink {
    * What the chunk being written cites. The restater says so only once, and a retry needs it too.
    */
   #planned: { sequence: number; cited: Uint8Array[] } | undefined;
+  readonly #ahead = new WeakMap<SinkChunk, Uint8Array>();
   /** The file holds more than a new one would start with. */
   #holdsData = false;
   /** The file's size when the last session ended. */
@@ -93,10 +94,19 @@ export class FileSink implements Sink {
   }
 
   async write(chunk: SinkChunk): Promise<void> {
-    const bytes = this.#options.compress ? await compressChunk(chunk.bytes) : chunk.bytes;
+    const bytes = this.#options.compress ? await this.#compress(chunk) : chunk.bytes;
     const plan = this.#plan(chunk, bytes);
     await plan.file.append(plan.bytes);
     this.#wrote(chunk);
+  }
+
+  /**
+   * Compresses a chunk now, for a later `write`, so that this thread need not sleep while the pool
+   * writes the one before. On a busy machine, each waking costs milliseconds (test/bench/record.js).
+   */
+  compressAhead(chunk: SinkChunk): void {
+    if (!this.#options.compress) return;
+    this.#ahead.set(chunk, compressChunkSync(chunk.unchecked ?? chunk.bytes));
   }
 
   writeAtExit(chunk: SinkChunk): void {
@@ -123,6 +133,13 @@ export class FileSink implements Sink {
 
   abort(): void {
     this.#close(this.#file);
+  }
+
+  async #compress(chunk: SinkChunk): Promise<Uint8Array> {
+    const plain = chunk.unchecked ?? chunk.bytes;
+    const bytes = this.#ahead.get(chunk) ?? (await compressChunk(plain));
+    this.#ahead.delete(chunk);
+    return bytes === plain ? chunk.bytes : bytes;
   }
 
   async #beginPipe(pipe: OutputPipe, { header }: BeginInfo): Promise<void> {

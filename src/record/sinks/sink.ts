@@ -24,6 +24,8 @@ export interface ChunkOf<Type extends ChunkType> {
   readonly endsProcess?: boolean | undefined;
   /** The sink may keep these, and must not change them. */
   readonly bytes: Uint8Array;
+  /** @internal The same bytes, perhaps without their checksum, which compressing has no use for. */
+  readonly unchecked?: Uint8Array | undefined;
   /** Decodes the records. */
   records(): Records[Type][];
 }
@@ -60,6 +62,8 @@ export interface Sink {
    * is still running. The sink should make that call return, and let go of what it holds.
    */
   abort?(reason: HalprofError): void;
+  /** @internal Names the chunk after the one that is being written. It may never come. */
+  readonly expectChunk?: ((chunk: SinkChunk) => void) | undefined;
   /** @internal From now on it keeps nothing of such chunks once written, so their bytes may be reused. */
   readonly unkeptTypes?: readonly ChunkType[] | undefined;
 }
