@@ -14,7 +14,7 @@ constexpr size_t kUsualBlockBytes = 64 << 10;
 constexpr size_t kMaxBatchBytes = 1 << 20;
 // Each block is a mapping, and Linux gives a process 65,530 of those.
 constexpr size_t kMaxBlocks = 1 << 14;
-constexpr size_t kMaxSpareBytes = 4 << 20;
+constexpr size_t kMaxSpareBytes = 2 << 20;
 
 size_t BlockBytesFor(size_t wanted, size_t most) {
   size_t bytes = kMinBlockBytes;

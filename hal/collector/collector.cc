@@ -23,7 +23,7 @@ constexpr int kShortPassPeriodMs = 20;
 constexpr uint32_t kSdkRingSlots = 1 << 15;
 
 // A backlog of this size asks the session for a flush.
-constexpr size_t kPressureBytes = 4 << 20;
+constexpr size_t kPressureBytes = 2 << 20;
 // With a working sink, even a small buffer keeps this much for the names of peers that have gone.
 constexpr size_t kMinDepartureBytes = 64 << 20;
 

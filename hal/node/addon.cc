@@ -1,4 +1,5 @@
 // The addon's exports. src/record/native/addon.ts declares and documents them.
+#include <malloc.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -28,6 +29,13 @@ uint32_t Crc32OfBytes(Bytes bytes, uint32_t crc) {
   return FastCrc32()(crc, bytes.data, bytes.size);
 }
 
+// Left alone, glibc raises this threshold as blocks are freed, and keeps ever more in each arena.
+void ReturnFreedMemory() {
+#ifdef M_MMAP_THRESHOLD
+  mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
+}
+
 std::string LockFile(int fd) {
   if (flock(fd, LOCK_EX | LOCK_NB) == 0) return "locked";
   return errno == EWOULDBLOCK ? "busy" : "unsupported";
@@ -43,7 +51,8 @@ napi_value Exports(Call call) {
                       {"launch", LaunchBindings(call)},
                       {"lockFile", &LockFile},
                       {"randomBytes", &RandomBytes},
-                      {"setErrorFactory", &SetErrorFactory},
+                      {"returnFreedMemory", &ReturnFreedMemory},
+{"setErrorFactory", &SetErrorFactory},
                       {"wallClockNs", &WallClockNs},
                       {"threadId", CurrentThreadId()}});
 }

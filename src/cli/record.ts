@@ -83,7 +83,7 @@ export const command = defineCommand({
   async run(flags, operands) {
     keepStderrBlocking();
     const settings = settingsFrom(flags, operands.length > 0);
-    addon(); // Throws if this system cannot record.
+    addon().returnFreedMemory(); // Throws if this system cannot record.
     const inherited = readInheritance();
     const files = new CaptureFiles(settings);
     const { destination, server } = await monitored(files, settings);

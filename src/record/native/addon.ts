@@ -183,6 +183,8 @@ interface Addon {
   wallClockNs(): bigint;
   /** At most 256, from the kernel. Loading node:crypto for them would cost 3 ms. */
   randomBytes(count: number): Buffer;
+  /** From now on, malloc gives large blocks back to the system. Not for a process that is a user's. */
+  returnFreedMemory(): void;
   /** Takes the file's `flock` until it is closed. Some file systems have no locks. */
   lockFile(fd: number): 'locked' | 'busy' | 'unsupported';
   /** As `zlib.crc32`. Absent unless the processor can make it faster than that. */
