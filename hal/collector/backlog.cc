@@ -126,6 +126,7 @@ uint32_t Backlog::Fill(Batch& batch, RecordPacker& packer, const uint8_t* record
 }
 
 void Backlog::Append(ChunkType type, uint32_t source, const void* records, uint32_t count) {
+  if (count == 0) return;
   const size_t size = ShapeOf(type).size;
   const auto* from = static_cast<const uint8_t*>(records);
   Uncut& uncut = uncut_[{type, source}];

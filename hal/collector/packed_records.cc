@@ -1,6 +1,7 @@
 #include "collector/packed_records.h"
 
 #include <cstring>
+#include <iterator>
 
 namespace halprof {
 namespace {
@@ -31,11 +32,13 @@ uint8_t* StoreDifferences(const uint8_t* all, uint64_t mask, uint8_t* out) {
   return out;
 }
 
+// Adds to the `latest` words, and writes those that changed into `record` too.
 template <typename Difference>
-const uint8_t* AddDifferences(const uint8_t* packed, uint64_t mask, uint8_t* record) {
+const uint8_t* AddDifferences(const uint8_t* packed, uint64_t mask, uint32_t* latest,
+                              uint8_t* record) {
   for (; mask != 0; mask &= mask - 1, packed += sizeof(Difference)) {
-    uint8_t* word = record + 4 * __builtin_ctzll(mask);
-    Store(Load<uint32_t>(word) + static_cast<uint32_t>(Load<Difference>(packed)), word);
+    const int word = __builtin_ctzll(mask);
+    Store(latest[word] += static_cast<uint32_t>(Load<Difference>(packed)), record + 4 * word);
   }
   return packed;
 }
@@ -70,16 +73,20 @@ size_t RecordPacker::Pack(const uint8_t* record, size_t record_bytes, uint8_t* o
 }
 
 void UnpackRecords(const uint8_t* packed, size_t record_bytes, uint32_t count, uint8_t* out) {
+  // `unchanged` is right but for the words of the mask. Copying `latest` in its place would stall
+  // on the stores that have just been made to that.
+  uint32_t latest[RecordPacker::kMaxRecordBytes / 4] = {}, unchanged[std::size(latest)] = {};
   uint64_t mask = 0;
   for (uint32_t i = 0; i < count; ++i, out += record_bytes) {
-    i > 0 ? std::memcpy(out, out - record_bytes, record_bytes) : std::memset(out, 0, record_bytes);
     const uint8_t flags = *packed++;
     if (flags & kNewMask) {
       mask = Load<uint64_t>(packed);
       packed += sizeof mask;
+      std::memcpy(unchanged, latest, record_bytes);
     }
-    packed = flags & kWide ? AddDifferences<int32_t>(packed, mask, out)
-                           : AddDifferences<int16_t>(packed, mask, out);
+    std::memcpy(out, unchanged, record_bytes);
+    packed = flags & kWide ? AddDifferences<int32_t>(packed, mask, latest, out)
+                           : AddDifferences<int16_t>(packed, mask, latest, out);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "collector/ring_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <type_traits>
 
@@ -11,6 +12,10 @@ namespace halprof {
 namespace {
 
 constexpr int64_t kRetireAfterNs = 500 * kMillisecondNs;
+
+// For notes and endings: how many go to the backlog together, how far ahead they are fetched, and
+// how often the writer is told that their slots are free.
+constexpr uint32_t kSlotsAtOnce = 32, kSlotsAhead = 16, kSlotsPerRelease = 1024;
 
 Status Corrupt(const std::string& how) { return {StatusCode::kDataLoss, "its ring " + how}; }
 
@@ -107,22 +112,35 @@ void RingReader::DrainPlain(uint32_t end, uint32_t source, Backlog& backlog) {
 template <typename Record>
 void RingReader::DrainNotesAndEndings(uint32_t end, uint32_t source, Backlog& backlog,
                                       UnfinishedWork& unfinished) {
-  for (; position_ != end; ++position_) {
-    Record record;
-    std::memcpy(&record, Slot(position_), sizeof record);
-    const uint64_t tag = record.event_id & kSlotTagMask;
-    if (tag == kNoteTag || tag == kEndingTag) record.event_id -= tag;
-    if (tag == kNoteTag) {
-      if constexpr (std::is_same_v<Record, DispatchEvent>) {
-        const QueueEvent submission = DetachSubmission(record);
-        if (submission.event_id && makes_queue_events_) {
-          backlog.Append(ChunkType::kQueueEvents, source, &submission, 1);
+  if (position_ == end) return;
+  auto& header = *reinterpret_cast<RingHeader*>(memory_);
+  std::array<Record, kSlotsAtOnce> records;
+  std::array<QueueEvent, kSlotsAtOnce> submissions;
+  while (position_ != end) {
+    uint32_t record_count = 0, submission_count = 0;
+    for (const uint32_t stop = position_ + std::min(end - position_, kSlotsAtOnce);
+         position_ != stop; ++position_) {
+      Record& record = records[record_count];
+      // The writer's core has these lines, and the processor does not fetch ahead across pages.
+      for (size_t at = 0; at < sizeof record; at += 64)
+        __builtin_prefetch(Slot(position_ + std::min(end - position_ - 1, kSlotsAhead)) + at);
+      std::memcpy(&record, Slot(position_), sizeof record);
+      const uint64_t tag = record.event_id & kSlotTagMask;
+      if (tag == kNoteTag || tag == kEndingTag) record.event_id -= tag;
+      if (tag == kNoteTag) {
+        if constexpr (std::is_same_v<Record, DispatchEvent>) {
+          submissions[submission_count] = DetachSubmission(record);
+          if (submissions[submission_count].event_id && makes_queue_events_) ++submission_count;
         }
+        if (!unfinished.Note(record)) backlog.Count(type_, source, 1);
+      } else if (tag != kEndingTag || unfinished.End(record)) {
+        ++record_count;
       }
-      if (!unfinished.Note(record)) backlog.Count(type_, source, 1);
-    } else if (tag != kEndingTag || unfinished.End(record)) {
-      backlog.Append(type_, source, &record, 1);
     }
+    backlog.Append(type_, source, records.data(), record_count);
+    backlog.Append(ChunkType::kQueueEvents, source, submissions.data(), submission_count);
+    // A full ring takes milliseconds to drain, and its writer should not outgrow it meanwhile.
+    if (position_ % kSlotsPerRelease < kSlotsAtOnce) StoreRelease(header.read_position, position_);
   }
 }
 

@@ -18,54 +18,58 @@ bool UnfinishedWork::Full() const {
 }
 
 bool UnfinishedWork::Note(const DispatchEvent& dispatch) {
-  if (Full()) return false;
-  const auto [entry, added] = dispatches_.try_emplace(dispatch.event_id, Dispatch{dispatch, false});
-  entry->second.dispatch.flaw = TimingFlaw::kUnfinished;
-  return added;
+  Dispatch* entry = Full() ? nullptr : dispatches_.Add(dispatch.event_id);
+  if (!entry) return false;
+  entry->dispatch = dispatch;
+  entry->dispatch.flaw = TimingFlaw::kUnfinished;
+  entry->abandoned = false;
+  return true;
 }
 
 bool UnfinishedWork::Note(const QueueDeviceEvent& operation) {
-  return !Full() && operations_.try_emplace(operation.event_id, operation).second;
+  QueueDeviceEvent* entry = Full() ? nullptr : operations_.Add(operation.event_id);
+  if (entry) *entry = operation;
+  return entry;
 }
 
 bool UnfinishedWork::End(DispatchEvent& dispatch) {
-  const auto found = dispatches_.find(dispatch.event_id);
-  if (found == dispatches_.end() || found->second.abandoned) return false;
-  Dispatch& entry = found->second;
+  Dispatch* entry = dispatches_.Find(dispatch.event_id);
+  if (!entry || entry->abandoned) return false;
   if (dispatch.flaw == TimingFlaw::kUnfinished) {
-    entry.abandoned = true;
+    entry->abandoned = true;
     ++abandoned_;
     return false;
   }
-  entry.dispatch.start_tick = dispatch.start_tick;
-  entry.dispatch.end_tick = dispatch.end_tick;
-  entry.dispatch.flaw = dispatch.flaw;
-  dispatch = entry.dispatch;
-  dispatches_.erase(found);
+  const auto ending = std::tuple(dispatch.start_tick, dispatch.end_tick, dispatch.flaw);
+  dispatch = entry->dispatch;
+  std::tie(dispatch.start_tick, dispatch.end_tick, dispatch.flaw) = ending;
+  dispatches_.Remove(dispatch.event_id);
   return true;
 }
 
 bool UnfinishedWork::End(QueueDeviceEvent& operation) {
-  const auto found = operations_.find(operation.event_id);
-  if (found == operations_.end()) return false;
-  found->second.start_tick = operation.start_tick;
-  found->second.end_tick = operation.end_tick;
-  operation = found->second;
-  operations_.erase(found);
+  QueueDeviceEvent* entry = operations_.Find(operation.event_id);
+  if (!entry) return false;
+  entry->start_tick = operation.start_tick;
+  entry->end_tick = operation.end_tick;
+  operation = *entry;
+  operations_.Remove(operation.event_id);
   return true;
 }
 
 std::vector<QueueDeviceEvent> UnfinishedWork::TakeOperations() {
   std::vector<QueueDeviceEvent> operations;
-  for (const auto& [id, operation] : std::exchange(operations_, {}))
-    operations.push_back(operation);
+  for (const QueueDeviceEvent* operation : operations_.Values()) operations.push_back(*operation);
+  operations_ = {};
+  std::sort(operations.begin(), operations.end(),
+            [](const auto& a, const auto& b) { return a.event_id < b.event_id; });
   return operations;
 }
 
 std::vector<DispatchEvent> UnfinishedWork::List(size_t per_queue, int64_t before_ns) const {
   std::vector<const DispatchEvent*> sorted;
-  for (const auto& [id, entry] : dispatches_) {
-    if (entry.dispatch.submit_time_ns <= before_ns) sorted.push_back(&entry.dispatch);
+  for (const Dispatch* entry : dispatches_.Values()) {
+    if (entry->dispatch.submit_time_ns <= before_ns) sorted.push_back(&entry->dispatch);
   }
   std::sort(sorted.begin(), sorted.end(), [](const DispatchEvent* a, const DispatchEvent* b) {
     return std::tie(a->submit_time_ns, a->position) < std::tie(b->submit_time_ns, b->position);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
+#include "collector/id_table.h"
 #include "generated/records.h"
 
 namespace halprof {
@@ -23,11 +23,11 @@ class UnfinishedWork {
   bool End(DispatchEvent& dispatch);
   bool End(QueueDeviceEvent& operation);
 
-  // The operations that have not finished, which are then forgotten.
+  // The operations that have not finished, which are then forgotten. Oldest first.
   std::vector<QueueDeviceEvent> TakeOperations();
 
   // Whether any may still finish.
-  bool AnyRunning() const { return dispatches_.size() > abandoned_ || !operations_.empty(); }
+  bool AnyRunning() const { return dispatches_.size() > abandoned_ || operations_.size() > 0; }
 
   // The unfinished dispatches that were submitted by `before_ns`, oldest first, and at most
   // `per_queue` of each queue.
@@ -41,9 +41,9 @@ class UnfinishedWork {
 
   bool Full() const;
 
-  std::unordered_map<uint64_t, Dispatch> dispatches_;
+  IdTable<Dispatch> dispatches_;
   size_t abandoned_ = 0;
-  std::unordered_map<uint64_t, QueueDeviceEvent> operations_;
+  IdTable<QueueDeviceEvent> operations_;
 };
 
 }  // namespace halprof

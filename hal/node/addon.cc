@@ -52,7 +52,7 @@ napi_value Exports(Call call) {
                       {"lockFile", &LockFile},
                       {"randomBytes", &RandomBytes},
                       {"returnFreedMemory", &ReturnFreedMemory},
-{"setErrorFactory", &SetErrorFactory},
+                      {"setErrorFactory", &SetErrorFactory},
                       {"wallClockNs", &WallClockNs},
                       {"threadId", CurrentThreadId()}});
 }

@@ -137,5 +137,34 @@ TEST(BacklogGivesBackTheBytesThatItPacked) {
   }
 }
 
+TEST(IdTableAgreesWithAMap) {
+  std::mt19937_64 random(1);
+  IdTable<uint64_t> table;
+  std::map<uint64_t, uint64_t> expected;
+  // Few ids collide and wrap around, and many make it grow and then free itself.
+  for (const uint64_t ids : {12, 200, 50'000, 12}) {
+    const uint64_t step = random() | 1;
+    for (uint64_t turn = 0; turn < 1000 + 2 * ids; ++turn) {
+      const uint64_t id = random() % ids * step;
+      const uint64_t* found = table.Find(id);
+      EXPECT(found ? expected.count(id) && *found == expected[id] : !expected.count(id));
+      uint64_t* added = table.Add(id);
+      EXPECT(!added != !found);
+      if (added) {
+        expected[id] = *added = random();
+      } else if (random() % 2) {
+        table.Remove(id);
+        expected.erase(id);
+      }
+    }
+    EXPECT(table.size() == expected.size() && table.Values().size() == expected.size());
+    for (const auto& [id, value] : std::exchange(expected, {})) {
+      EXPECT(*table.Find(id) == value);
+      table.Remove(id);
+    }
+    EXPECT(table.size() == 0 && !table.Find(0));
+  }
+}
+
 }  // namespace
 }  // namespace halprof::test

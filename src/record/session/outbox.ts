@@ -1,4 +1,9 @@
-import { CHUNK_CRC_OFFSET, chunkCrc, encodeChunk, encodeChunkInPlace } from '../../format/chunk-encoder.js';
+import {
+  CHUNK_CRC_OFFSET,
+  chunkCrc,
+  encodeChunk,
+  encodeChunkInPlace,
+} from '../../format/chunk-encoder.js';
 import type { Status } from '../../base/errors.js';
 import { encodeFileHeader } from '../../format/file-header.js';
 import { CHUNK_TYPES } from '../../format/generated/layouts.js';
