@@ -22,6 +22,7 @@
         'hal/hsa/counters/counter_builder.cc',
         'hal/hsa/counters/plan.cc',
         'hal/kfd/topology.cc',
+        'hal/protocol/dispatch_note.cc',
         'hal/protocol/message.cc',
       ],
     },

@@ -8,7 +8,7 @@ inline void PrefetchToWrite(const void* address) {
 #if defined(__x86_64__)
   // Without a compiler flag, the builtin fetches only for reading. A CPU that lacks this
   // instruction ignores it.
-  asm volatile("prefetchw (%0)" : : "r"(address));
+  asm volatile("prefetchw %a0" : : "p"(address));
 #else
   __builtin_prefetch(address, 1);
 #endif

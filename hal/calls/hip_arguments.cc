@@ -58,11 +58,6 @@ CopyArguments FromStruct(char letter, const void* given) {
 
 }  // namespace
 
-std::optional<uintptr_t> HipArguments::ConfiguredStream() const {
-  const auto* configuration = At<const LaunchConfiguration*>(places_.parameters);
-  return configuration ? std::optional(configuration->stream) : std::nullopt;
-}
-
 uint64_t HipArguments::Bytes(uint32_t traits) const {
   if (places_.factors[0] == kNone) return 0;
   uint64_t bytes = traits & preload::kOf32Bits ? 4 : traits & preload::kOf16Bits ? 2 : 1;

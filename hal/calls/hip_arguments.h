@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/rare.h"
+#include "calls/hip_structs.h"
 #include "preload/hip_function.h"
 
 namespace halprof::calls {
@@ -30,9 +31,10 @@ class HipArguments {
   std::optional<uintptr_t> stream() const {
     // Each path makes its own: passing one on stalls on a copy through the stack
     // (test/bench/hip.js).
-    if (!RARE(places_.stream == kNone)) return At<uintptr_t>(places_.stream);
+    if (USUAL(places_.stream != kNone)) return At<uintptr_t>(places_.stream);
     if (places_.parameters_letter != 'L') return std::nullopt;
-    if (const std::optional<uintptr_t> configured = ConfiguredStream()) return *configured;
+    const auto* configuration = At<const LaunchConfiguration*>(places_.parameters);
+    if (configuration) return configuration->stream;
     return std::nullopt;
   }
   // These are null, or 0, if the function has no such parameter.
@@ -57,7 +59,6 @@ class HipArguments {
       std::memcpy(&value, static_cast<const char*>(values_) + offset, sizeof value);
     return value;
   }
-  std::optional<uintptr_t> ConfiguredStream() const;
 
   const void* values_;
   const preload::ArgumentPlaces& places_;

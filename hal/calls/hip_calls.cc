@@ -36,9 +36,10 @@ int32_t g_captures;
 
 // The HIP call that a thread is in, and what it remembers between calls.
 struct HipThread {
-  const HipFunction* function;  // Null outside a call.
-  ThreadContext* context;       // Null unless the call is recorded, or is inside one that is.
-  bool nested;                  // It is inside a call that a runtime records through the C API.
+  const HipFunction* function;    // Null outside a call.
+  ThreadContext* context;         // Null unless the call is recorded, or is inside one that is.
+  bool nested;                    // It is inside a call that a runtime records through the C API.
+  ThreadContext* const* current;  // ThreadContext::CurrentAddress(), once a call has asked.
   CallLink outer_link;
   const uintptr_t* new_stream;
   uint32_t own_stream;  // The number of its hipStreamPerThread, or 0.
@@ -213,7 +214,7 @@ bool BeginPlainLaunch(HipThread& hip, const HipFunction& function, const HipArgu
   if (RARE(function.kind != CallKind::kLaunch || hip.function || arguments.graph())) return false;
   const uint32_t epoch = GateEpoch(ChunkType::kApiCalls);
   if (RARE(epoch == 0 || epoch == kUnsettledEpoch || LoadRelaxed(g_any_pause))) return false;
-  ThreadContext* thread = ThreadContext::Existing();
+  ThreadContext* thread = RARE(!hip.current) ? nullptr : *hip.current;
   if (RARE(!thread || thread->epoch() != epoch || thread->call().is_open())) return false;
   hip.function = &function;
   hip.context = thread;
@@ -225,6 +226,7 @@ bool BeginPlainLaunch(HipThread& hip, const HipFunction& function, const HipArgu
 
 __attribute__((noinline)) void* BeginAnyPreloaded(HipThread& hip, const HipFunction& function,
                                                   const void* arguments) {
+  hip.current = ThreadContext::CurrentAddress();
   if (!Wants(hip, function)) return nullptr;
   Begin(hip, function, HipArguments(arguments, function.in_call));
   return &hip;

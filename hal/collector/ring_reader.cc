@@ -7,6 +7,7 @@
 
 #include "base/atomic.h"
 #include "base/clock.h"
+#include "protocol/dispatch_note.h"
 
 namespace halprof {
 namespace {
@@ -129,8 +130,12 @@ void RingReader::DrainNotesAndEndings(uint32_t end, uint32_t source, Backlog& ba
       if (tag == kNoteTag || tag == kEndingTag) record.event_id -= tag;
       if (tag == kNoteTag) {
         if constexpr (std::is_same_v<Record, DispatchEvent>) {
-          submissions[submission_count] = DetachSubmission(record);
-          if (submissions[submission_count].event_id && makes_queue_events_) ++submission_count;
+          DispatchNote note;
+          std::memcpy(&note, &record, sizeof note);
+          record = DispatchOf(note);
+          if (note.queue_event_id && makes_queue_events_) {
+            submissions[submission_count++] = SubmissionOf(note);
+          }
         }
         if (!unfinished.Note(record)) backlog.Count(type_, source, 1);
       } else if (tag != kEndingTag || unfinished.End(record)) {

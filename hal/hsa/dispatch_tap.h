@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "base/atomic.h"
+#include "base/rare.h"
 #include "hsa/abi.h"
 
 namespace halprof::hsa {
@@ -22,7 +23,7 @@ __attribute__((visibility("hidden"))) inline __thread DispatchTap* t_dispatch_ta
 // Whether any thread has ever set a tap. It spares every other program a call at each doorbell.
 __attribute__((visibility("hidden"))) inline bool g_has_set_tap;
 
-inline bool HasDispatchTap() { return LoadRelaxed(g_has_set_tap) && t_dispatch_tap; }
+inline bool HasDispatchTap() { return RARE(LoadRelaxed(g_has_set_tap)) && t_dispatch_tap; }
 
 // `packet` is the calling thread's own, and is not yet published.
 inline void TapDispatch(Packet& packet, uint32_t queue) {

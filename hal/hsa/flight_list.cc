@@ -1,5 +1,6 @@
 #include "hsa/flight_list.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/keep_errno.h"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <new>
 #include <type_traits>
@@ -58,8 +57,9 @@ class FlightList {
   // Gives the packet a pooled signal if it has none, or else watches its own.
   void Attach(Flight& flight, Packet& packet, uint64_t index);
   void WatchCopy(Flight& flight, Handle signal);
-  // Notes the flight in the ring. `describe(Record&)` fills in all but the id and the ticks.
-  template <typename Record, typename Describe>
+  // Notes the flight in the ring. `Note` is DispatchNote or QueueDeviceEvent, and `describe(Note&)`
+  // fills in all but the id and the ticks.
+  template <typename Note, typename Describe>
   void Enlist(Flight& flight, uint64_t event_id, Describe describe);
   void Retract(Flight& flight);
   void CountFiltered(uint32_t epoch) {
@@ -129,9 +129,9 @@ inline FlightList::Flight* FlightList::Prepare(ChunkType type, uint32_t epoch, H
   Flight* flight = spares_.back();
   spares_.pop_back();
   // The polling thread had both last, and a line can take longer to come than a submit lasts.
-  if (const size_t left = spares_.size(); left > 3) {
-    PrefetchToWrite(spares_[left - 4]);
-    __builtin_prefetch(&spares_[left - std::min<size_t>(left, 16)]);
+  if (spares_.size() >= 16) {
+    PrefetchToWrite(spares_.end()[-4]);
+    __builtin_prefetch(&spares_.end()[-16]);
   }
   flight->type = type;
   flight->session = epoch;
@@ -142,30 +142,30 @@ inline void FlightList::Attach(Flight& flight, Packet& packet, uint64_t index) {
   flight.index = index;
   flight.barrier_bit = HasBarrierBit(packet);
   flight.watching = packet.completion_signal != 0;
-  if (flight.watching) {
+  if (RARE(flight.watching)) {
     watches_.Begin(packet.completion_signal, &flight.watch);
   } else {
     packet.completion_signal = flight.pooled_signal;
   }
 }
 
-template <typename Record, typename Describe>
+template <typename Note, typename Describe>
 void FlightList::Enlist(Flight& flight, uint64_t event_id, Describe describe) {
   flight.event_id = event_id;
   flight.next = nullptr;
   *end_ = &flight;
   end_ = &flight.next;
-  ReservedRing& target = std::is_same_v<Record, DispatchEvent> ? dispatches_ : operations_;
+  constexpr bool kIsDispatch = std::is_same_v<Note, DispatchNote>;
+  using Record = std::conditional_t<kIsDispatch, DispatchEvent, QueueDeviceEvent>;
+  ReservedRing& target = kIsDispatch ? dispatches_ : operations_;
   if (RARE(target.ring.epoch() != flight.session)) return;
-  // `__restrict` lets the compiler leave out the defaults of the fields that are then set.
-  [&](Record* __restrict slot) {
-    Record& note = *new (slot) Record;
-    note.event_id = kNoteTag | event_id;
-    describe(note);
-  }(target.ring.Next<Record>());
+  Record* slot = target.ring.Next<Record>();
+  Note& note = *new (slot) Note;
+  note.event_id = kNoteTag | event_id;
+  describe(note);
   --target.reserved;
   target.ring.PublishRegardless();
-  target.ring.Prefetch<Record>(4);
+  RingWriter::PrefetchAfter(slot);
 }
 
 }  // namespace halprof::hsa

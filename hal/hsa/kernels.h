@@ -80,18 +80,17 @@ class KernelCache {
     Line& line = lines_[HashHandle(kernel_object, kBits)];
     const uint32_t version = kernels.version();
     if (line.kernel_object != kernel_object || line.version != version) {
-      line = {kernel_object, version, kernels.Find(kernel_object)};
+      line = {kernels.Find(kernel_object), version, kernel_object};
     }
-    return line.function;
+    return line;
   }
 
  private:
   static constexpr int kBits = 10;
 
-  struct Line {
-    uint64_t kernel_object;
+  struct alignas(32) Line : KnownKernel {
     uint32_t version;
-    KnownKernel function;
+    uint64_t kernel_object;
   };
 
   Line lines_[1 << kBits] = {};

@@ -1,12 +1,13 @@
 // Reading AQL packets. Everything is inline, because it runs at each doorbell (test/bench/hsa.js).
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 
 #include "base/atomic.h"
-#include "generated/records.h"
 #include "hsa/abi.h"
+#include "protocol/dispatch_note.h"
 
 namespace halprof::hsa {
 
@@ -50,26 +51,24 @@ inline PacketKind KindOf(const Packet& packet) {
   }
 }
 
-inline void DescribeGrid(const Packet& packet, DispatchEvent& record) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const uint32_t grid = packet.grid_size[axis], size = packet.workgroup_size[axis];
-    record.grid_size[axis] = grid;
-    record.workgroup_size[axis] = size;
-    record.workgroup_count[axis] = size <= 1 || grid == 0 ? grid : (grid - 1) / size + 1;
-  }
+inline void DescribeGrid(const Packet& packet, DispatchGeometry& geometry) {
+  static_assert(offsetof(Packet, kernel_object) - offsetof(Packet, workgroup_size) ==
+                sizeof geometry);
+  std::memcpy(&geometry, reinterpret_cast<const char*>(&packet) + offsetof(Packet, workgroup_size),
+              sizeof geometry);
+  geometry.in_workgroups = 0;
 }
 
-// A figure that does not fit its field is left 0, for unknown.
-inline void DescribeClusters(const Packet& packet, DispatchEvent& record) {
+// A count that does not fit its field is left 0, for unknown.
+inline void DescribeClusters(const Packet& packet, DispatchGeometry& geometry) {
+  DescribeGrid(packet, geometry);
+  geometry.in_workgroups = 1;
   ClusterGrid clusters;
   std::memcpy(&clusters, packet.grid_size, sizeof clusters);
   const uint64_t counts[] = {clusters.count_x, clusters.count_y, clusters.count_z};
-  const auto narrow = [](uint64_t n) { return n > UINT32_MAX ? 0 : static_cast<uint32_t>(n); };
   for (int axis = 0; axis < 3; ++axis) {
     const uint64_t workgroups = counts[axis] * clusters.size[axis];
-    record.workgroup_size[axis] = packet.workgroup_size[axis];
-    record.workgroup_count[axis] = narrow(workgroups);
-    record.grid_size[axis] = narrow(workgroups * packet.workgroup_size[axis]);
+    geometry.extent[axis] = workgroups > UINT32_MAX ? 0 : static_cast<uint32_t>(workgroups);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "base/atomic.h"
+#include "base/rare.h"
 #include "hsa/api_table.h"
 
 namespace halprof::hsa {
@@ -36,8 +37,8 @@ class RealQueue {
   }
   // Releases the packets before `index` to the device.
   void StoreWriteIndex(uint64_t index) const {
-    direct_ ? StoreRelease(MemoryOf(handle_).write_index, index)
-            : Real<QueueStoreWriteIndexRelease>()(handle_, index);
+    USUAL(direct_) ? StoreRelease(MemoryOf(handle_).write_index, index)
+                   : Real<QueueStoreWriteIndexRelease>()(handle_, index);
   }
   void Ring(int64_t value) const { Real<SignalStoreRelease>()(doorbell_, value); }
   bool Stop() const { return Real<QueueInactivate>()(handle_) == kSuccess; }

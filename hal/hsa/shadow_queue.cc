@@ -32,10 +32,6 @@ __attribute__((cold, noinline)) void ReportCommandBuffer() {
 // The read index may pass a packet when it starts, so more can be in flight than the queue holds.
 size_t MaxFlights(const QueueHeader& queue) { return 2 * size_t{queue.size} + 256; }
 
-// A dispatch outside any range that has a correlation id gets its event id plus this. The sum is a
-// safe integer in JavaScript, and far from the counters that frameworks use.
-constexpr uint64_t kOwnCorrelationBase = uint64_t{1} << 52;
-
 }  // namespace
 
 // The packets of one doorbell.
@@ -321,13 +317,12 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
                                Submission& submission) {
   const KnownKernel& function = kernel_cache_.Find(kernels_, packet.kernel_object);
   // A graph's kernel takes its number whether or not it is recorded.
-  SlotOwner owner = owners_.Read(index, *submission.thread);
-  if (!owner.link.call_id && GateEpoch(ChunkType::kApiCalls)) calls::NoteUnlinkedWork();
-  if (RARE(owner.link.direction != CopyDirection::kNone)) {
-    // With a copy, `owner` need not be in memory.
-    SlotOwner linked = owner;
-    LinkUnusual(linked, function.role);
-    owner = linked;
+  const SlotOwner* owner = owners_.Find(index);
+  if (RARE(!owner || LoadRelaxed(owner->link.direction) != CopyDirection::kNone)) {
+    owner = &LinkUnusual(index, *submission.thread, function.role);
+  }
+  if (RARE(!LoadRelaxed(owner->link.call_id)) && GateEpoch(ChunkType::kApiCalls)) {
+    calls::NoteUnlinkedWork();
   }
   if (IsRejected(function)) {
     flights_.CountFiltered(submission.dispatch_epoch);
@@ -336,34 +331,32 @@ bool ShadowQueue::TimeDispatch(Packet& packet, bool clustered, uint64_t index,
   FlightList::Flight* flight = StartTiming(ChunkType::kDispatchEvents, submission.dispatch_epoch,
                                            packet, index, submission.may_lend);
   if (RARE(!flight)) return false;
-  const uint64_t id = submission.thread->NewId();
-  flights_.Enlist<DispatchEvent>(*flight, id, [&](DispatchEvent& note) {
+  ThreadContext& ringer = *submission.thread;
+  flights_.Enlist<DispatchNote>(*flight, ringer.NewId(), [&](DispatchNote& note) {
+    clustered ? DescribeClusters(packet, note.geometry) : DescribeGrid(packet, note.geometry);
+    note.position = submission.dispatches;
+    note.submission_id = submission.id;
+    note.submit_time_ns = submission.time_ns;
     note.executable_id = function.executable_id;
     note.function_ordinal = function.ordinal;
     note.device = device_;
     note.queue = number_;
-    note.submit_time_ns = submission.time_ns;
-    note.submission_id = submission.id;
-    note.range_id = owner.scope.range_id;
-    note.correlation_id =
-        owner.scope.correlation_id ? owner.scope.correlation_id : kOwnCorrelationBase + id;
-    note.thread_id = owner.thread_id;
-    note.call_id = owner.link.call_id;
-    note.stream_key = owner.link.stream_key;
-    note.graph = owner.link.graph;
-    note.graph_node = owner.link.graph ? owner.node_key - 1 : 0;
-    note.direction = owner.link.direction;
-    note.position = submission.dispatches;
-    clustered ? DescribeClusters(packet, note) : DescribeGrid(packet, note);
-    note.group_segment_bytes = packet.group_segment_size;
-    note.private_segment_bytes = packet.private_segment_size;
+    note.ringing_thread_id = ringer.thread_id();
+    note.signal_count = submission.signals;
+    note.thread_id = LoadRelaxed(owner->thread_id);
+    note.range_id = LoadRelaxed(owner->scope.range_id);
+    note.correlation_id = LoadRelaxed(owner->scope.correlation_id);
+    note.call_id = LoadRelaxed(owner->link.call_id);
+    note.stream_key = LoadRelaxed(owner->link.stream_key);
+    note.graph = LoadRelaxed(owner->link.graph);
+    note.node_key = LoadRelaxed(owner->node_key);
+    note.direction = LoadRelaxed(owner->link.direction);
+    const bool with_event =
+        submission.single && submission.queue_event_epoch == submission.dispatch_epoch;
+    note.queue_event_id = USUAL(with_event) ? ringer.NewId() : 0;
+    if (with_event) submission.queue_event_epoch = 0;
     if (RARE(detouring_))
       detour_->Select(index, note, packet.kernel_object, submission.dispatch_epoch);
-    if (submission.single && submission.queue_event_epoch == submission.dispatch_epoch) {
-      ThreadContext& ringer = *submission.thread;
-      AttachSubmission(note, ringer.NewId(), ringer.thread_id(), submission.signals);
-      submission.queue_event_epoch = 0;
-    }
   });
   return true;
 }

@@ -39,8 +39,8 @@ class ShadowQueue {
   void StoreWriteIndex(uint64_t value) { StoreRelease(write_index_, value); }
   uint64_t AddWriteIndex(uint64_t count) {
     const uint64_t first = __atomic_fetch_add(&write_index_, count, __ATOMIC_ACQ_REL);
-    if (const uint32_t epoch = GateEpoch(ChunkType::kDispatchEvents))
-      NoteOwner(epoch, first, count);
+    const uint32_t epoch = GateEpoch(ChunkType::kDispatchEvents);
+    if (USUAL(epoch)) NoteOwner(epoch, first, count);
     if (RARE(guard_)) guard_->NoteReservation(first, count);
     return first;
   }
@@ -70,7 +70,7 @@ class ShadowQueue {
 
   void NoteOwner(uint32_t epoch, uint64_t first, uint64_t count) {
     ThreadContext& thread = ThreadContext::In(epoch);
-    if (thread.call().link.call_id) thread.call().record.device = device_;
+    if (USUAL(thread.call().link.call_id)) thread.call().record.device = device_;
     owners_.Note(first, count, thread);
   }
   __attribute__((cold)) void CatchUp();
@@ -114,8 +114,9 @@ class ShadowQueue {
   bool TimeDispatch(Packet& packet, bool clustered, uint64_t index, Submission& submission);
   bool TimeBarrier(Packet& packet, uint64_t index, const Submission& submission);
   void RecordSubmission(Submission submission) const;
-  // Completes the link of a dispatch that is a graph's, or may be a copy's.
-  void LinkUnusual(SlotOwner& owner, KernelRole role);
+  // The owner of a dispatch that has none noted, or is a graph's, or may be a copy's. It is
+  // valid until the next call.
+  const SlotOwner& LinkUnusual(uint64_t index, ThreadContext& ringer, KernelRole role);
   // Tells a copying call whether the packet that it rings for is a copy kernel.
   void NoteCopyKernel(uint64_t index, OpenCall& call);
   // Numbers a graph's kernels up to `last` that another thread's unwritten slot holds back, so that
@@ -144,6 +145,7 @@ class ShadowQueue {
   bool overtaken_ = false;
   bool reported_command_buffer_ = false;
   FlightList flights_;
+  SlotOwner unusual_owner_ = {};
   uint32_t planned_epoch_ = 0;  // As of the last FollowPlan.
   bool detouring_ = false;      // Packets go to `detour_`, and not straight to the device.
   Handle agent_ = 0;

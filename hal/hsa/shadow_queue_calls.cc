@@ -24,11 +24,13 @@ uint32_t NextNode(const CallLink& link) {
 
 }  // namespace
 
-void ShadowQueue::LinkUnusual(SlotOwner& owner, KernelRole role) {
+const SlotOwner& ShadowQueue::LinkUnusual(uint64_t index, ThreadContext& ringer, KernelRole role) {
+  SlotOwner& owner = unusual_owner_ = owners_.Read(index, ringer);
   CallLink& link = owner.link;
   if (role != KernelRole::kCopy) link.direction = CopyDirection::kNone;
   if (role == KernelRole::kSetUp) link.graph = 0;
   if (link.graph && owner.node_key == 0) owner.node_key = NextNode(link) + 1;
+  return owner;
 }
 
 void ShadowQueue::NoteCopyKernel(uint64_t index, OpenCall& call) {

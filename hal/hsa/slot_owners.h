@@ -11,7 +11,7 @@
 namespace halprof::hsa {
 
 // Who reserved a slot of a queue.
-struct alignas(64) SlotOwner {
+struct SlotOwner {
   uint64_t index;
   uint32_t thread_id;
   uint32_t node_key;  // 1 more than its place among its graph's kernels; 0 until that is known.
@@ -32,7 +32,7 @@ class SlotOwners {
  public:
   explicit SlotOwners(uint32_t queue_size)
       : far_mask_(2 * uint64_t{queue_size} - 1),
-        far_(Mapping::Anonymous((far_mask_ + 1) * sizeof(SlotOwner))) {}
+        far_(Mapping::Anonymous((far_mask_ + 1) * sizeof(Line))) {}
 
   // `thread` has reserved these slots. Its later store of a packet's header releases what is noted.
   void Note(uint64_t first, uint64_t count, ThreadContext& thread) {
@@ -44,11 +44,13 @@ class SlotOwners {
 
   // Null if the slot's owner was not noted. The fields are atomic.
   SlotOwner* Find(uint64_t index) {
-    const auto is_its = [&](const SlotOwner* owner) {
-      return owner && LoadRelaxed(owner->index) == index && LoadRelaxed(owner->thread_id) != 0;
-    };
-    if (SlotOwner* owner = &near_[index % kNear]; !RARE(!is_its(owner))) return owner;
-    return is_its(Far(index)) ? Far(index) : nullptr;
+    SlotOwner* owner = &near_[index % kNear];
+    if (RARE(LoadRelaxed(owner->index) != index || LoadRelaxed(owner->thread_id) == 0)) {
+      owner = Far(index);
+      if (!owner || LoadRelaxed(owner->index) != index || LoadRelaxed(owner->thread_id) == 0)
+        return nullptr;
+    }
+    return owner;
   }
 
   // A slot with no owner noted is credited to the thread that rings the doorbell.
@@ -66,6 +68,8 @@ class SlotOwners {
   void ForgetBefore(uint64_t index) { StoreRelease(published_, index); }
 
  private:
+  struct alignas(64) Line : SlotOwner {};
+
   static constexpr uint64_t kNear = 8;
 
   static void Store(SlotOwner& owner, uint64_t index, ThreadContext& thread, RangeScope scope) {
@@ -92,13 +96,13 @@ class SlotOwners {
   }
 
   SlotOwner* Far(uint64_t index) const {
-    return far_ ? reinterpret_cast<SlotOwner*>(far_.data()) + (index & far_mask_) : nullptr;
+    return far_ ? reinterpret_cast<Line*>(far_.data()) + (index & far_mask_) : nullptr;
   }
 
   uint64_t published_ = 0;
   const uint64_t far_mask_;
   const Mapping far_;
-  SlotOwner near_[kNear] = {};
+  Line near_[kNear] = {};
 };
 
 }  // namespace halprof::hsa

@@ -94,7 +94,7 @@ __attribute__((hot)) void EndCall(ThreadContext& thread, CallNameEntry& name, in
     slot.name_id = name_id;
     slot.result = result;
     ring.PublishRegardless();
-    ring.Prefetch<ApiCall>(4);
+    RingWriter::PrefetchAfter(&slot);
   }
   DiscardCall(thread);
 }

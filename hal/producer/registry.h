@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/rare.h"
 #include "include/halprof.h"
 #include "producer/control_block.h"
 #include "producer/metadata_log.h"
@@ -51,7 +52,7 @@ inline bool IsRejected(const halprof_function_t& function) {
   const uint32_t index = IsInherited(function.executable_id)
                              ? CiteInherited({function.executable_id, function.ordinal})
                              : function.internal - 1;
-  return index < kVerdictCount && LoadRelaxed(g_control.rejected[index]);
+  return USUAL(index < kVerdictCount) && LoadRelaxed(g_control.rejected[index]);
 }
 
 }  // namespace halprof

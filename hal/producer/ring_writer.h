@@ -32,12 +32,14 @@ class RingWriter {
   Record* Next() {
     return reinterpret_cast<Record*>(slots_) + (position_++ & mask_);
   }
-  // Starts to fetch the slot that is `ahead` slots past the next. The collector's core read it
-  // last.
+  // Starts to fetch a slot a little past `slot`, which Next returned. The collector's core read it
+  // last. Near the end of the ring this fetches nothing useful, and does no harm.
   template <typename Record>
-  void Prefetch(uint32_t ahead) const {
-    const uint8_t* slot = slots_ + size_t{(position_ + ahead) & mask_} * sizeof(Record);
-    for (size_t at = 0; at < sizeof(Record); at += 64) PrefetchToWrite(slot + at);
+  static void PrefetchAfter(const Record* slot) {
+    const uintptr_t ahead = reinterpret_cast<uintptr_t>(slot) + 5 * sizeof(Record);
+    for (size_t at = 0; at < sizeof(Record); at += 64) {
+      PrefetchToWrite(reinterpret_cast<const void*>(ahead + at));
+    }
   }
   // Claims and fills the slots of a record whose spans cover `text`, in order. Returns as Claim
   // does.

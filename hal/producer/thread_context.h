@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/rare.h"
 #include "producer/metadata_log.h"
 #include "producer/open_call.h"
 #include "producer/quick_clock.h"
@@ -50,6 +51,8 @@ class ThreadContext {
   static ThreadContext& Current() { return current_ ? *current_ : Adopt(); }
   // The same, or null if it has none yet.
   static ThreadContext* Existing() { return current_; }
+  // Where the calling thread has that pointer, for as long as it lives. Finding it takes a call.
+  static ThreadContext* const* CurrentAddress() { return &current_; }
   // The calling thread's context, made ready to record into session `epoch`.
   static ThreadContext& In(uint32_t epoch) {
     ThreadContext& context = Current();
@@ -97,8 +100,8 @@ class ThreadContext {
 
   // The innermost range. One that was pushed before this session has no id in it.
   RangeScope scope() {
-    if (!started_.empty()) LeaveStoppedRanges();
-    return ScopeBelow(ranges_.size(), TaskRange());
+    if (RARE(!started_.empty() || LoadRelaxed(g_task_range_source))) return UnusualScope();
+    return ScopeBelow(ranges_.size());
   }
   void PushRange(RangeScope scope) { ranges_.push_back({scope, nullptr, TaskRange()}); }
   // Leaves the innermost range that was pushed, and returns its id, or 0.
@@ -121,6 +124,11 @@ class ThreadContext {
     return source ? source() : 0;
   }
 
+  // Apart, so that the callers of scope() stay small (test/bench/hip.js).
+  __attribute__((noinline)) RangeScope UnusualScope() {
+    if (!started_.empty()) LeaveStoppedRanges();
+    return ScopeBelow(ranges_.size(), TaskRange());
+  }
   // The innermost of the outermost `depth` ranges.
   RangeScope ScopeBelow(size_t depth) const {
     if (depth == 0) return {};
@@ -150,8 +158,9 @@ class ThreadContext {
     RingWriter& writer = ring(type);
     if (!writer.Claim(type, epoch_)) return 0;
     const uint64_t id = NewId();
-    fill(*new (writer.Next<Record>()) Record, id);
-    writer.Prefetch<Record>(4);
+    Record* slot = new (writer.Next<Record>()) Record;
+    fill(*slot, id);
+    RingWriter::PrefetchAfter(slot);
     return id;
   }
 

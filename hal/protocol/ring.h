@@ -43,36 +43,11 @@ constexpr uint32_t kRetiring = 1, kRetired = 2;
 // What the HSA tool times takes two slots, which the collector joins into one record. The top byte
 // of `event_id` tells them from each other and from a whole record.
 //
-//   note     at submission: the record, with no ticks
+//   note     at submission: a DispatchNote, or any other record with no ticks
 //   ending   only `event_id`, the ticks and a dispatch's `flaw`. The rest of the slot is stale.
 constexpr uint64_t kSlotTagMask = uint64_t{0xFF} << 56;
 constexpr uint64_t kNoteTag = uint64_t{0xF1} << 56;
 constexpr uint64_t kEndingTag = uint64_t{0xF2} << 56;
-
-// Most doorbells pass on a single dispatch, and the queue event of such a submission nearly repeats
-// the dispatch's note. So the note carries the rest of it where its ticks will be, and the
-// collector makes the event (test/bench/hsa.js).
-inline void AttachSubmission(DispatchEvent& note, uint64_t queue_event_id, uint32_t thread_id,
-                             uint32_t signal_count) {
-  note.start_tick = queue_event_id;
-  note.end_tick = uint64_t{signal_count} << 32 | thread_id;
-}
-
-// Takes out of a note what AttachSubmission put there. The event's id is 0 if there was nothing.
-inline QueueEvent DetachSubmission(DispatchEvent& note) {
-  QueueEvent event;
-  event.event_id = note.start_tick;
-  event.host_time_ns = note.submit_time_ns;
-  event.type = QueueEventType::kDispatch;
-  event.device = note.device;
-  event.queue = note.queue;
-  event.submission_id = note.submission_id;
-  event.thread_id = static_cast<uint32_t>(note.end_tick);
-  event.signal_count = static_cast<uint32_t>(note.end_tick >> 32);
-  event.operation_count = 1;
-  note.start_tick = note.end_tick = 0;
-  return event;
-}
 
 constexpr size_t RingBytes(ChunkType type, uint32_t capacity) {
   return sizeof(RingHeader) + size_t{capacity} * ShapeOf(type).size;

@@ -26,7 +26,7 @@ console.log('On a virtual GPU: these are host-side costs only.');
 for (const version of ROCM_VERSIONS) {
   const command = [rocm(version).program(`${import.meta.dirname}/hip_launch.hip`), codeObject()];
   const cases = { plain: () => measure(...command), recorded: () => recorded(command) };
-  const ns = await interleaved(7, cases, (values) => values);
+  const ns = await interleaved(11, cases, (values) => values);
   report(
     `hipLaunchKernel under \`record\`, over unprofiled, on ROCm ${version}`,
     pairedRatio(ns.recorded, ns.plain),

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileSink, openDevice } from 'halprof';
+import { DEFAULT_FAMILIES } from '../../dist/record/program/supervise.js';
 import { start } from '../support/recording.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
 import { scratchPath } from '../support/scratch.js';
@@ -30,13 +31,6 @@ async function measure(mode, env) {
   assert.equal(status, 0, stderr);
   return JSON.parse(stdout).ns;
 }
-
-const DEFAULT_FAMILIES = [
-  'dispatch-events',
-  'device-queue-events',
-  'queue-events',
-  'memory-events',
-];
 
 async function recording(mode, families) {
   const session = await device.beginProfiling({ families, sink: nullSink });
@@ -86,7 +80,7 @@ report(
   `${versus(ns.dispatches, ns.forward)}; ${figure(ns.plain)} with no tool`,
 );
 report(
-  'The same with queue events too',
+  "The same with all of `record`'s families",
   ns.everything / ns.forward,
   '×',
   { atMost: 1 },

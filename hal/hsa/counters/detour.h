@@ -37,8 +37,7 @@ class Detour final : public EndingListener {
 
   // These take the GPU's lock.
   // The dispatch at `index` is being timed for session `epoch`, and has yet to be handed over.
-  void Select(uint64_t index, const DispatchEvent& dispatch, uint64_t kernel_object,
-              uint32_t epoch);
+  void Select(uint64_t index, const DispatchNote& note, uint64_t kernel_object, uint32_t epoch);
   // Passes on the program's packets before `end`, now or as soon as they may go. False once the
   // detour is over, and packets can go straight to the device again.
   bool HandOver(uint64_t end);

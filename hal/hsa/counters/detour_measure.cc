@@ -13,17 +13,18 @@ constexpr int64_t kTurnTimeoutNs = 1000 * kMillisecondNs;
 
 }  // namespace
 
-void Detour::Select(uint64_t index, const DispatchEvent& dispatch, uint64_t kernel_object,
+void Detour::Select(uint64_t index, const DispatchNote& note, uint64_t kernel_object,
                     uint32_t epoch) {
   const KeepErrno keep_errno;
   std::lock_guard lock(gpu_.mutex);
   if (epoch != gpu_.epoch()) return;
+  const DispatchEvent dispatch = DispatchOf(note);
   const Selection selection = gpu_.Select(dispatch, kernel_object);
   if (!selection.set && !selection.trace_markers) return;
   CounterSample sample;
   sample.flags = kSampleOfDispatch;
   sample.scope = CounterSampleScope::kDispatch;
-  sample.dispatch_event_id = dispatch.event_id & ~kSlotTagMask;
+  sample.dispatch_event_id = dispatch.event_id;
   sample.submission_id = dispatch.submission_id;
   sample.executable_id = dispatch.executable_id;
   sample.function_ordinal = dispatch.function_ordinal;
