@@ -13,7 +13,15 @@ async function compileWasm() {
     .readdirSync(src, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.wasm.ts'))
     .sort();
-  const inputs = [...files.map((file) => `${src}/${file}`), 'scripts/wasm-bindings.js'];
+  const read = (/** @type {string} */ file) => fs.readFileSync(`${src}/${file}`, 'utf8');
+  const sources = new Map(files.map((file) => [file, read(file)]));
+  // They also import files of plain constants.
+  const inputs = [...sources].flatMap(([file, text]) =>
+    [path.basename(file, '.ts'), ...(text.match(/(?<=from ')[^']+/g) ?? [])].map((used) =>
+      path.join(src, file, '..', `${used}.ts`),
+    ),
+  );
+  inputs.push('scripts/wasm-bindings.js');
   const outputs = [
     BINARY,
     ...files.map((file) => `${src}/${file.split('/')[0]}/wasm.generated.ts`),
@@ -22,8 +30,7 @@ async function compileWasm() {
 
   const { bind } = await import('./wasm-bindings.js');
   const { default: asc } = await import('assemblyscript/asc');
-  const read = (/** @type {string} */ file) => fs.readFileSync(`${src}/${file}`, 'utf8');
-  const { entry, bindings } = bind(new Map(files.map((file) => [file, read(file)])));
+  const { entry, bindings } = bind(sources);
   // The memory is shared only so that growing it leaves JavaScript's views of it valid.
   const memory = ['--enable', 'simd,threads', '--sharedMemory', '--maximumMemory', '32768'];
   const flags = ['-O3', '--noAssert', '--runtime', 'minimal', '--debug', ...memory];

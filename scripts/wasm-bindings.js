@@ -97,13 +97,14 @@ class Binder {
   /** @type {(node: ts.PropertyDeclaration, offset: number, access: string) => string} */
   field(node, offset, access) {
     const [name, crossing] = [nameOf(node), this.crossing(node.type, 'this.arena')];
-    if (!crossing?.toJs) return '';
+    if (!crossing) return '';
     const [at, order] = [`this.address + ${offset}`, access === 'Uint8' ? '' : ', true'];
-    const read = crossing.toJs(`this.view.get${access}(${at}${order})`);
-    const getter = `${commentOf(node)}get ${name}(): ${crossing.type} { return ${read}; }\n`;
-    if (has(node, 'readonly')) return getter;
+    // An array does not know its length, so JavaScript can only set it.
+    const read = crossing.toJs?.(`this.view.get${access}(${at}${order})`);
     const write = `this.view.set${access}(${at}, ${crossing.toWasm('value')}${order})`;
-    return `${getter}set ${name}(value: ${crossing.type}) { ${write}; }\n`;
+    const getter = read ? `get ${name}(): ${crossing.type} { return ${read}; }\n` : '';
+    const setter = `set ${name}(value: ${crossing.type}) { ${write}; }\n`;
+    return commentOf(node) + getter + (has(node, 'readonly') ? '' : setter);
   }
 
   /** @type {(node: ts.ClassDeclaration) => string} */

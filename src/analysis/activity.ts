@@ -1,16 +1,15 @@
-// When each device and queue was busy. `add` runs for every dispatch; test/bench/summary.js
-// protects it.
+// When each device and queue was busy.
 import type { Device, Queue, Scopes } from '../model/scopes.js';
-import type { Spans } from '../model/spans.js';
+import { Timing } from '../model/spans.js';
 import { kernelOf, type TimingSource } from '../model/symbols.js';
-import { Histogram, type DurationStatistics } from '../base/histogram.js';
+import type { DurationStatistics } from '../base/histogram.js';
+import { HistogramSet } from '../base/histogram-set.js';
 import { ensure } from '../base/maps.js';
 import type { DecodedChunk } from '../model/timeline.js';
 import { BusyTime } from './busy-time.js';
 import { compareDevices } from './by-device.js';
-import { Interval, IntervalList } from './intervals.js';
-import { MAX_SORTED, QueueOrder } from './queue-order.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
+import { AllQueueTimes } from './wasm.generated.js';
 
 /**
  * How many intervals stay open to late arrivals. Queues take turns, as do the host threads that
@@ -21,12 +20,8 @@ const NARROW_WINDOW = 1 << 12;
 /** All devices share this many, and all queues half as many. */
 const ALL_WINDOWS = 1 << 19;
 const MIN_WINDOW = 1 << 8;
-/** Queues' intervals are united whenever this many events are waiting. */
+/** Late intervals are dealt with once in this many events, so that small chunks cost no more than large ones. */
 const ROUND = 1 << 12;
-const SPARE_LISTS = 256;
-
-/** Scratch for `QueueActivity.add`. */
-const latencies = new Float64Array(MAX_SORTED);
 
 export interface GapSummary {
   /** From the start of the capture; null where no mapping to host time exists. */
@@ -63,71 +58,18 @@ export interface DeviceSummary extends Device, BusySummary {
   queues: QueueSummary[];
 }
 
-class DeviceActivity {
-  readonly busy = new BusyTime();
-  readonly queues: QueueActivity[] = [];
-  /** Its queues' intervals since the last round. */
-  readonly waiting = new Map<QueueActivity, IntervalList>();
-  /** Lists that are kept for the next round, so that a busy device allocates nothing. */
-  readonly spare: IntervalList[] = [];
-
-  constructor(
-    readonly identity: Device,
-    readonly source: TimingSource,
-    readonly aligned: boolean,
-  ) {}
-
-  /** The windows say how many intervals stay open to late arrivals. */
-  uniteWaiting(deviceWindow: number, queueWindow: number): void {
-    for (const [queue, run] of this.waiting) {
-      queue.count += run.length / Interval.SIZE;
-      run.tidy();
-      queue.busy.add(run);
-      queue.busy.trim(queueWindow);
-    }
-    const runs = [...this.waiting.values()];
-    // In pairs, so that each interval moves about log2(queues) times.
-    for (let step = 1; step < runs.length; step *= 2) {
-      for (let i = 0; i + step < runs.length; i += 2 * step) runs[i].merge(runs[i + step], 0);
-    }
-    if (runs.length > 0) this.busy.add(runs[0]);
-    this.busy.trim(deviceWindow);
-    this.waiting.clear();
-    for (const run of runs.slice(0, SPARE_LISTS).reverse()) {
-      run.length = 0;
-      this.spare.push(run);
-    }
-  }
+interface DeviceActivity {
+  identity: Device;
+  source: TimingSource;
+  aligned: boolean;
+  busy: BusyTime;
+  queues: QueueActivity[];
 }
 
-class QueueActivity {
-  readonly busy = new BusyTime();
-  readonly latency = new Histogram();
-  count = 0;
-  totalNs = 0;
-
-  constructor(
-    readonly queue: Queue,
-    readonly device: DeviceActivity,
-  ) {}
-
-  /** Takes the spans `order[from]` to `order[to - 1]`. */
-  add(spans: Spans, order: Int32Array, from: number, to: number): void {
-    const { waiting, spare } = this.device;
-    ensure(waiting, this, () => spare.pop() ?? new IntervalList()).pushAll(spans, order, from, to);
-    const { startNs, submitNs, durationNs } = spans;
-    let totalNs = +this.totalNs;
-    let known = 0;
-    for (let at = from; at < to; at++) {
-      const i = order[at];
-      totalNs += durationNs[i];
-      const latencyNs = startNs[i] - submitNs[i];
-      if (Number.isNaN(latencyNs)) continue;
-      latencies[known++] = latencyNs > 0 ? latencyNs : 0;
-    }
-    this.totalNs = totalNs;
-    if (this.device.aligned) this.latency.addAll(latencies, known);
-  }
+interface QueueActivity {
+  queue: Queue;
+  device: DeviceActivity;
+  busy: BusyTime;
 }
 
 export class Activity implements Pass {
@@ -136,33 +78,39 @@ export class Activity implements Pass {
   private queues: (QueueActivity | undefined)[] = [];
   /** By physical device, except that unaligned times compare only within a session. */
   private readonly devices = new Map<object, Partial<Record<TimingSource, DeviceActivity>>>();
-  private readonly order = new QueueOrder();
-  private waiting = 0;
+  /** By the id of their busy time's intervals. */
+  private owners: (QueueActivity | DeviceActivity)[] = [];
+  private readonly latencies: HistogramSet;
+  private readonly times: AllQueueTimes;
+  private sinceRound = 0;
 
   /** A slice that starts `midway` settles no interval, since an earlier slice may overlap any. */
   constructor(
     private readonly scopes: Scopes,
     private readonly midway: boolean,
-  ) {}
+  ) {
+    this.latencies = new HistogramSet(scopes.arena);
+    this.times = AllQueueTimes.make(scopes.arena, this.latencies.tallies);
+  }
 
   add({ kernels: spans }: DecodedChunk): void {
-    const { queues } = this.scopes;
-    for (let from = 0; spans && from < spans.count; from += MAX_SORTED) {
-      const to = Math.min(spans.count, from + MAX_SORTED);
-      this.order.eachQueue(spans, from, to, queues.length, (index, order, first, end) =>
-        this.activityOf(queues[index]).add(spans, order, first, end),
-      );
-      if ((this.waiting += to - from) >= ROUND) this.uniteWaiting();
-    }
+    if (!spans) return;
+    const { queue, kernel, startNs, endNs, durationNs, submitNs } = spans;
+    const [order, columns] = [
+      spans.byStart(Timing.DurationOnly),
+      [queue, kernel, startNs, endNs, durationNs, submitNs] as const,
+    ];
+    for (let at = 0; (at = this.times.add(order, at, order.length, ...columns)) < order.length;)
+      this.activityOf(this.scopes.queues[queue[order[at]]]);
+    if ((this.sinceRound += order.length) >= ROUND) this.trimDue();
   }
 
   merge(later: this): void {
-    later.uniteWaiting();
     for (const device of later.allDevices()) {
-      for (const theirs of device.queues) {
-        const own = this.activityOf(theirs.queue);
-        own.busy.merge(theirs.busy);
-        own.latency.merge(theirs.latency);
+      for (const { queue, busy } of device.queues) {
+        this.activityOf(queue).busy.merge(busy);
+        this.latencies.merge(queue.index, later.latencies.get(queue.index));
+        const [own, theirs] = [this.times.of(queue.index), later.times.of(queue.index)];
         own.count += theirs.count;
         own.totalNs += theirs.totalNs;
       }
@@ -171,9 +119,8 @@ export class Activity implements Pass {
   }
 
   finish(analysis: Analysis): void {
-    this.uniteWaiting();
     analysis.kernelTimes = this.kernelTimes();
-    this.queues = [];
+    this.queues = this.owners = [];
     analysis.devices = this.allDevices()
       .sort((a, b) => compareDevices(a.identity, b.identity))
       .map((device) => ({
@@ -188,7 +135,8 @@ export class Activity implements Pass {
   /** Each process's sources are in the order in which its queues first appear. */
   private kernelTimes(): Analysis['kernelTimes'] {
     const times: Analysis['kernelTimes'] = new Map();
-    for (const { queue, count, totalNs } of this.queues.filter((known) => known !== undefined)) {
+    for (const { queue } of this.queues.filter((known) => known !== undefined)) {
+      const { count, totalNs } = this.times.of(queue.index);
       const { process, source } = queue;
       const totals = ensure(times, process, () => []);
       let total = totals.find((candidate) => candidate.source === source);
@@ -203,19 +151,17 @@ export class Activity implements Pass {
     return [...this.devices.values()].flatMap((bySource) => Object.values(bySource));
   }
 
-  private uniteWaiting(): void {
-    const share = (users: number, most: number): number =>
-      this.midway
-        ? Infinity
-        : Math.min(most, Math.max(MIN_WINDOW, Math.floor(ALL_WINDOWS / users)));
-    for (const device of this.allDevices()) {
-      const queueWindow = device.source === 'host' ? WIDE_WINDOW : NARROW_WINDOW;
-      device.uniteWaiting(
-        share(this.devices.size, WIDE_WINDOW),
-        share(2 * this.queues.length, queueWindow),
-      );
+  private trimDue(): void {
+    for (let id; (id = this.times.nextDue()) >= 0;) {
+      const owner = this.owners[id];
+      const [users, most] =
+        'queue' in owner
+          ? [2 * this.queues.length, owner.device.source === 'host' ? WIDE_WINDOW : NARROW_WINDOW]
+          : [this.devices.size, WIDE_WINDOW];
+      const share = Math.min(most, Math.max(MIN_WINDOW, Math.floor(ALL_WINDOWS / users)));
+      owner.busy.trim(this.midway ? Infinity : share);
     }
-    this.waiting = 0;
+    this.sinceRound = 0;
   }
 
   private finishDevice(device: DeviceActivity, { summary }: Analysis): DeviceSummary {
@@ -233,13 +179,14 @@ export class Activity implements Pass {
       const idleNs = Math.max(0, spanNs - busyNs);
       return { count, busyNs, spanNs, idleNs, gaps: time.gaps, longestGaps, exact: time.exact };
     };
-    const finishQueue = ({ queue, latency, busy, count }: QueueActivity): QueueSummary => {
-      const { process, number } = queue;
+    const finishQueue = ({ queue, busy }: QueueActivity): QueueSummary => {
+      const { process, number, index } = queue;
+      const latency = this.latencies.get(index);
       const row = {
         session: Number(process.session.facts.id),
         pid: process.pid,
         queue: number,
-        ...times(busy, count),
+        ...times(busy, this.times.of(index).count),
         latency: latency.count ? { count: latency.count, ...latency.statistics() } : null,
       };
       // Other tools do not say how well they placed the device's times.
@@ -251,7 +198,7 @@ export class Activity implements Pass {
     };
     const whole = times(
       busy,
-      queues.reduce((sum, { count }) => sum + count, 0),
+      queues.reduce((sum, { queue }) => sum + this.times.of(queue.index).count, 0),
     );
     // Backwards, so that each is let go as it is finished: finishing one takes kilobytes.
     queues.sort(
@@ -269,10 +216,29 @@ export class Activity implements Pass {
     const { source, device } = queue;
     const aligned = source === 'host' || device.clock.aligned;
     const bySource = ensure(this.devices, aligned ? device.identity : device, () => ({}));
-    const owner = (bySource[source] ??= new DeviceActivity(device.identity, source, aligned));
-    const activity = new QueueActivity(queue, owner);
+    const { identity } = device;
+    const owner = (bySource[source] ??= this.withBusyTime({
+      identity,
+      source,
+      aligned,
+      queues: [],
+    }));
+    const activity = this.withBusyTime({ queue, device: owner });
     owner.queues.push(activity);
+    const times = { own: activity.busy.intervals, device: owner.busy.intervals, aligned };
+    Object.assign(this.times.of(queue.index), times, { known: true });
     while (this.queues.length < queue.index) this.queues.push(undefined);
     return (this.queues[queue.index] = activity);
+  }
+
+  private withBusyTime<T extends Omit<QueueActivity, 'busy'> | Omit<DeviceActivity, 'busy'>>(
+    fields: T,
+  ): T & { busy: BusyTime } {
+    const owner = Object.assign(fields, {
+      busy: new BusyTime(this.scopes.arena, this.owners.length),
+    });
+    owner.busy.intervals.limit = MIN_WINDOW;
+    this.owners.push(owner);
+    return owner;
   }
 }

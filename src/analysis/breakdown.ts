@@ -1,13 +1,16 @@
 // Kernel time by a key that may take any number of values, in bounded memory.
-import { Histogram, HistogramSet, type DurationStatistics } from '../base/histogram.js';
-import { KeyTable, type Key } from '../base/key-table.js';
+import type { Arena } from '../base/arena.js';
+import { Histogram, type DurationStatistics } from '../base/histogram.js';
+import { HistogramSet } from '../base/histogram-set.js';
+import { keyOf, type Key } from '../base/key-cache.js';
 import { groupBy } from '../base/maps.js';
+import { KeyTable } from '../base/wasm.generated.js';
+import type { KeyColumns } from '../model/launch-shapes.js';
 import { Timing, type Spans } from '../model/spans.js';
+import { Crowd } from './wasm.generated.js';
 
 /** Past this many keys, the half with the least time is folded. */
 const MAX_KEYS = 1 << 15;
-/** After that, a new key gets a row each time those without have had this share of all the time. */
-const ADMITTED_SHARE = 1 / 4096;
 /** In a word of a key, stands for all the values that were folded. */
 export const FOLDED = -1;
 
@@ -50,44 +53,44 @@ const byKey = ({ key: a }: KeyedLaunches, { key: b }: KeyedLaunches): number =>
   a.reduce((order, word, i) => order || word - b[i], 0);
 
 export class Breakdown {
-  private table = new KeyTable();
-  private durations = new HistogramSet();
+  private readonly table: KeyTable;
+  private readonly durations: HistogramSet;
   private readonly untimed = new Map<number, number>();
-  private ids = new Int32Array(0);
+  private ids: Int32Array = new Int32Array(0);
   private limit = MAX_KEYS;
-  /** Once rows have been folded: roughly all time so far, and that since a new key last got a row. */
-  private crowded: { totalNs: number; refusedNs: number } | undefined;
+  /** Set once rows have been folded. */
+  private crowd: Crowd | undefined;
 
   /**
-   * `fold` gives the coarser key under which a small row is counted when room runs out. With
-   * `sparesLoners`, a row keeps its key if no other would share the coarser one.
+   * `fold` gives the coarser key under which a small row is counted when room runs out. For a key that is
+   * not folded yet, that is its first two words, `FOLDED`, and zeros. With `sparesLoners`, a row keeps its
+   * key if no other would share the coarser one.
    */
   constructor(
+    private readonly arena: Arena,
     private readonly fold: (key: Key) => Key,
     private readonly sparesLoners = false,
-  ) {}
+  ) {
+    this.table = KeyTable.make(arena);
+    this.durations = new HistogramSet(arena);
+  }
 
-  /**
-   * `number` fills `ids` with each span's number in `table`, or -1 to leave the span out. Invalid
-   * spans are left out too, and go to `onInvalid`.
-   */
-  add(
-    spans: Spans,
-    number: (table: KeyTable, ids: Int32Array) => void,
-    onInvalid?: (i: number) => void,
-  ): void {
+  /** The row of each span, for `add`. To leave a span out, set its row to -1. */
+  rowsOf({ count, durationNs }: Spans, keys: KeyColumns): Int32Array {
+    const ids = (this.ids = this.arena.atLeast(this.ids, count));
+    this.table.numberRows(...keys, ids, count, !this.crowd);
+    this.crowd?.place(...keys, durationNs, ids, count);
+    return ids;
+  }
+
+  /** Invalid spans are left out too, and go to `onInvalid`. */
+  add(spans: Spans, ids: Int32Array, onInvalid?: (i: number) => void): void {
     const { count, durationNs, timing } = spans;
-    if (this.ids.length < count) this.ids = new Int32Array(spans.record.length);
-    const { ids, durations, untimed } = this;
-    this.table.refused = this.crowded && [];
-    number(this.table, ids);
-    this.placeRefused(spans);
-    for (let i = 0; (i = durations.addWithin(ids, durationNs, i, count)) < count; i++) {
-      const id = ids[i];
-      if (id < 0) continue;
-      if (timing[i] <= +Timing.DurationOnly) durations.add(id, durationNs[i]);
-      else if (timing[i] === +Timing.NoRate) untimed.set(id, (untimed.get(id) ?? 0) + 1);
-      else onInvalid?.(i);
+    this.durations.tallies.addAll(ids, durationNs, count);
+    for (let i = spans.timedUntil(); i < count; i++) {
+      if (ids[i] < 0 || timing[i] <= +Timing.DurationOnly) continue;
+      if (timing[i] !== +Timing.NoRate) onInvalid?.(i);
+      else this.untimed.set(ids[i], (this.untimed.get(ids[i]) ?? 0) + 1);
     }
     this.keepBounded();
   }
@@ -99,8 +102,8 @@ export class Breakdown {
 
   /** Those with any valid launch, most time first. */
   rows(): KeyedLaunches[] {
-    return Array.from({ length: this.table.size }, (_, id) => ({
-      key: this.table.keyOf(id),
+    return Array.from({ length: this.table.size() }, (_, id) => ({
+      key: keyOf(this.table, id),
       durations: this.durations.get(id),
       untimed: this.untimed.get(id) ?? 0,
     }))
@@ -110,57 +113,30 @@ export class Breakdown {
 
   /** If there are over `limit` rows, folds all but the half of that many with most time. */
   trim(limit: number): void {
-    const kept = limit / 2;
-    if (this.table.size <= limit) return;
-    const rows = this.rows();
-    [this.table, this.durations] = [new KeyTable(), new HistogramSet()];
-    this.untimed.clear();
-    for (const row of rows.slice(0, kept)) this.put(row.key, row);
-    const coarse = new KeyTable();
-    const groups = groupBy(rows.slice(kept), ({ key }) => coarse.idOf(...this.fold(key)));
-    for (const [id, group] of groups) {
-      this.put(
-        this.sparesLoners && group.length === 1 ? group[0].key : coarse.keyOf(id),
-        sumOf(group),
-      );
-    }
+    if (this.table.size() > limit) this.keep(this.rows(), limit / 2);
   }
 
-  /**
-   * Making a row for every new key only to fold it would take most of the time. One that matters
-   * soon gets its own, and the others go straight to their coarser key's, if that has a row.
-   */
-  private placeRefused({ count, durationNs }: Spans): void {
-    const { table, ids, crowded } = this;
-    const { refused } = table;
-    if (!refused || !crowded) return;
-    const admitted: [number, Key][] = [];
-    for (let i = 0; i < count; i++) {
-      const ns = durationNs[i] || 0;
-      crowded.totalNs += ns;
-      if (ids[i] >= -1) continue;
-      const key = refused[-2 - ids[i]];
-      const due = (crowded.refusedNs += ns) > ADMITTED_SHARE * crowded.totalNs;
-      if (due) crowded.refusedNs = 0;
-      if (due || (ids[i] = table.idOf(...this.fold(key))) < 0) admitted.push([i, key]);
+  private keep(rows: KeyedLaunches[], kept: number): void {
+    for (const store of [this.table, this.durations, this.untimed]) store.clear();
+    for (const row of rows.slice(0, kept)) this.put(row.key, row);
+    for (const group of groupBy(rows.slice(kept), ({ key }) => this.fold(key).join()).values()) {
+      const [{ key }] = group;
+      this.put(this.sparesLoners && group.length === 1 ? key : this.fold(key), sumOf(group));
     }
-    table.refused = undefined;
-    for (const [i, key] of admitted) ids[i] = table.idOf(...key);
   }
 
   private keepBounded(): void {
-    if (this.table.size <= this.limit) return;
-    this.crowded ??= {
-      totalNs: this.rows().reduce((ns, { durations }) => ns + durations.sum, 0),
-      refusedNs: 0,
-    };
-    this.trim(MAX_KEYS);
-    this.limit = Math.max(MAX_KEYS, 1.5 * this.table.size);
+    if (this.table.size() <= this.limit) return;
+    const rows = this.rows();
+    const totalNs = rows.reduce((ns, { durations }) => ns + durations.sum, 0);
+    this.crowd ??= Crowd.make(this.arena, this.table, FOLDED, totalNs);
+    this.keep(rows, MAX_KEYS / 2);
+    this.limit = Math.max(MAX_KEYS, 1.5 * this.table.size());
   }
 
   private put(key: Key, { durations, untimed }: Launches): void {
-    const id = this.table.idOf(...key);
-    this.durations.add(id, durations);
+    const id = this.table.numberKey(...key);
+    this.durations.merge(id, durations);
     if (untimed) this.untimed.set(id, (this.untimed.get(id) ?? 0) + untimed);
   }
 }

@@ -1,5 +1,6 @@
-import { Interval, IntervalList } from './intervals.js';
+import type { Arena } from '../base/arena.js';
 import { Series, type Plot } from './series.js';
+import { Intervals } from './wasm.generated.js';
 
 const LONGEST_GAPS = 5;
 
@@ -16,6 +17,8 @@ export interface Gap {
  * disjoint intervals stay open to additions; older ones are settled into totals.
  */
 export class BusyTime {
+  /** Where intervals are added. */
+  readonly intervals: Intervals;
   busyNs = 0;
   startNs = Infinity;
   /** The end of all that is settled. */
@@ -25,36 +28,32 @@ export class BusyTime {
   /** False once an interval has arrived after its stretch of time was settled. */
   exact = true;
 
-  private readonly open = new IntervalList();
   private readonly busyByTime = new Series((a, b) => a + b);
   private lastKernel = -1;
 
-  /** `run` must be tidy. */
-  add(run: IntervalList): void {
-    const { data } = run;
-    let from = 0;
-    for (; from < run.length && data[from] < this.endNs; from += Interval.SIZE) {
-      const end = data[from + Interval.End];
-      this.addLate(data[from], Math.min(end, this.endNs));
-      if (end <= this.endNs) continue;
-      this.open.merge(IntervalList.of(this.endNs, end, data[from + Interval.Last]), 0);
-    }
-    this.open.merge(run, from);
+  constructor(arena: Arena, id: number) {
+    this.intervals = Intervals.make(arena, id);
   }
 
   /** Takes in another that has never been trimmed. */
   merge(later: BusyTime): void {
-    this.add(later.open);
+    this.intervals.addAll(later.intervals);
+    this.admitLate();
   }
 
-  /** Leaves at least `window` intervals open. Call when no queue has intervals waiting. */
+  /** Leaves at least `window` intervals open, and becomes due again when it has half as many more. */
   trim(window: number): void {
-    const kept = window * Interval.SIZE;
-    if (this.open.length > 1.5 * kept) this.settle(this.open.length - kept);
+    const { intervals } = this;
+    this.admitLate();
+    intervals.limit = Math.min(2 ** 30, 1.5 * window);
+    if (intervals.openCount() > intervals.limit) this.settle(intervals.openCount() - window);
   }
 
+  /** No more can be added. */
   finish(): void {
-    this.settle(this.open.length);
+    this.admitLate();
+    this.settle(this.intervals.openCount());
+    this.intervals.free();
   }
 
   /** The busy fraction of each bin. */
@@ -63,52 +62,48 @@ export class BusyTime {
     return { ...plot, values: plot.values.map((ns) => (ns || 0) / plot.binNs) };
   }
 
-  private settle(length: number): void {
-    if (length === 0) return;
-    const { data } = this.open;
-    const series = this.busyByTime;
-    series.cover(data[0], data[length - Interval.SIZE + Interval.End]);
-    if (this.lastKernel < 0) this.startNs = this.endNs = data[0];
-    // Each `+` tells V8 that a variable stays a number; without it the loop boxes a double a turn.
-    let endNs = +this.endNs;
-    let lastKernel = +this.lastKernel;
-    let gaps = +this.gaps;
-    let shortest = +(this.longestGaps.at(LONGEST_GAPS - 1)?.durationNs ?? 0);
-    let binStart = data[0];
-    let binEnd = +series.at(binStart).endNs;
-    let inBin = 0;
-    for (let at = 0; at < length; at += Interval.SIZE) {
-      let start = data[at];
-      const end = data[at + Interval.End];
-      if (start > endNs) gaps++;
-      if (start - endNs > shortest) {
-        const after = data[at + Interval.First];
-        const gap = { startNs: endNs, durationNs: start - endNs, before: lastKernel, after };
-        shortest = +this.keepGap(gap);
-      }
-      while (end > binEnd) {
-        this.addBusy(binStart, inBin + Math.max(0, binEnd - start));
-        binStart = start = Math.max(start, binEnd);
-        binEnd = +series.at(start).endNs;
-        inBin = 0;
-      }
-      inBin += end - start;
-      endNs = end;
-      // Most of those that follow stay in the bin, after a gap of no note.
-      for (let next = at + Interval.SIZE; next < length; next += Interval.SIZE) {
-        const nextStart = data[next];
-        const nextEnd = data[next + Interval.End];
-        if (nextEnd > binEnd || nextStart - endNs > shortest) break;
-        gaps++;
-        inBin += nextEnd - nextStart;
-        endNs = nextEnd;
-        at = next;
-      }
-      lastKernel = data[at + Interval.Last];
+  private admitLate(): void {
+    const { intervals } = this;
+    let from = 0;
+    for (const count = intervals.tidyLate(); from < count; from++) {
+      const late = intervals.lateAt(from);
+      if (late.startNs >= this.endNs) break;
+      this.addSettled(late.startNs, Math.min(late.endNs, this.endNs));
+      if (late.endNs <= this.endNs) continue;
+      [late.startNs, late.first] = [this.endNs, late.last];
+      break;
     }
-    this.addBusy(binStart, inBin);
-    Object.assign(this, { endNs, lastKernel, gaps });
-    this.open.dropFirst(length);
+    intervals.admitLate(from);
+  }
+
+  private settle(count: number): void {
+    if (count === 0) return;
+    const { intervals, busyByTime: series } = this;
+    let binStartNs = intervals.openAt(0).startNs;
+    series.cover(binStartNs, intervals.openAt(count - 1).endNs);
+    if (this.lastKernel < 0) this.startNs = this.endNs = binStartNs;
+    let [binEndNs, inBinNs] = [series.at(binStartNs).endNs, 0];
+    for (let at = 0, next; at < count; at = next) {
+      const interval = intervals.openAt(at);
+      const { endNs, first: after } = interval;
+      let { startNs } = interval;
+      const durationNs = startNs - this.endNs;
+      if (durationNs > 0) this.gaps++;
+      if (durationNs > this.gapToBeatNs)
+        this.keepGap({ startNs: this.endNs, durationNs, before: this.lastKernel, after });
+      while (endNs > binEndNs) {
+        this.addBusy(binStartNs, inBinNs + Math.max(0, binEndNs - startNs));
+        binStartNs = startNs = Math.max(startNs, binEndNs);
+        [binEndNs, inBinNs] = [series.at(startNs).endNs, 0];
+      }
+      // Most of those that follow stay in the bin, after a gap of no note.
+      next = intervals.firstOfNote(at + 1, count, binEndNs, this.gapToBeatNs);
+      inBinNs = intervals.addLengths(inBinNs + (endNs - startNs), at + 1, next);
+      this.gaps += next - at - 1;
+      ({ endNs: this.endNs, last: this.lastKernel } = intervals.openAt(next - 1));
+    }
+    this.addBusy(binStartNs, inBinNs);
+    intervals.dropFirst(count);
   }
 
   private addBusy(atNs: number, busyNs: number): void {
@@ -116,16 +111,18 @@ export class BusyTime {
     this.busyNs += busyNs;
   }
 
-  /** Returns the length that the next gap must beat. */
-  private keepGap(gap: Gap): number {
+  private get gapToBeatNs(): number {
+    return this.longestGaps.at(LONGEST_GAPS - 1)?.durationNs ?? 0;
+  }
+
+  private keepGap(gap: Gap): void {
     const gaps = this.longestGaps;
     gaps.push(gap);
     gaps.sort((a, b) => b.durationNs - a.durationNs).splice(LONGEST_GAPS);
-    return gaps.at(LONGEST_GAPS - 1)?.durationNs ?? 0;
   }
 
   /** Only each bin's total is left, so a late interval is taken to be idle as often as its bin. */
-  private addLate(start: number, end: number): void {
+  private addSettled(start: number, end: number): void {
     this.exact = false;
     this.startNs = Math.min(this.startNs, start);
     for (let at = start; at < end;) {

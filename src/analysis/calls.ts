@@ -1,11 +1,13 @@
 // The time that threads spent in each of the runtime's functions.
-import { Histogram } from '../base/histogram.js';
+import { HistogramSet } from '../base/histogram-set.js';
+import { KeyCache } from '../base/key-cache.js';
 import { ensure } from '../base/maps.js';
 import { textKey } from '../base/text-key.js';
 import { ApiCallWord as Word } from '../format/generated/words.js';
-import { difference, nsSince, wordsOf } from '../format/words.js';
+import { hostTimes } from '../model/spans.js';
 import type { DecodedChunk, Timeline } from '../model/timeline.js';
 import type { Analysis, Pass } from './pass.js';
+import { durationsOfCalls } from './wasm.generated.js';
 
 export interface CallSummary {
   name: string;
@@ -18,75 +20,75 @@ export interface CallSummary {
   maxNs: number;
 }
 
-interface Row {
-  name: string;
-  failed: number;
-  durations: Histogram;
-}
-
-/** Scratch for the durations of one function's calls in a row, as launches are. */
-const run = new Float64Array(1024);
-
 export class Calls implements Pass {
   readonly types = ['api-calls'] as const;
-  private readonly rows = new Map<string, Row>();
+  private readonly rows: { name: string; failed: number }[] = [];
+  private readonly rowsByName = new Map<string, number>();
+  private readonly cache: KeyCache;
+  /** By row. */
+  private readonly durations: HistogramSet;
+  private times: Float64Array = new Float64Array(0);
+  private selected: Int32Array = new Int32Array(0);
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(private readonly timeline: Timeline) {
+    this.cache = new KeyCache(timeline.scopes.arena);
+    this.durations = new HistogramSet(timeline.scopes.arena);
+  }
 
-  add({ chunk, process }: DecodedChunk): void {
-    const { selector, ranges } = this.timeline;
-    const { words, step, end } = wordsOf(chunk.payload);
-    const { origin } = process.session;
-    const byId = new Map<number, Row>();
-    let row: Row | undefined;
-    let [nameId, waiting] = [-1, 0];
-    for (let at = 0; at < end; at += step) {
-      if (selector.narrow) {
-        const startNs = nsSince(words, at + Word.startNs, origin);
-        if (!selector.hasTime(startNs)) continue;
-        if (selector.byRange && !ranges.at(process, words, at + Word.rangeId, startNs)?.selected)
-          continue;
-      }
-      if (!row || words[at + Word.nameId] !== nameId || waiting === run.length) {
-        row?.durations.addAll(run, waiting);
-        waiting = 0;
-        nameId = words[at + Word.nameId];
-        row = byId.get(nameId);
-        if (!row) byId.set(nameId, (row = this.rowOf(process.callSites.callName(nameId))));
-      }
-      run[waiting++] = Math.max(0, difference(words, at + Word.startNs, at + Word.endNs));
-      if (words[at + Word.result] !== 0) row.failed++;
-    }
-    row?.durations.addAll(run, waiting);
+  add(decoded: DecodedChunk): void {
+    const { columns, process } = decoded;
+    const { arena, count } = columns;
+    if (count === 0) return;
+    const rows = this.cache.lookUp(process.index, [columns.column(Word.nameId)], count, (nameId) =>
+      this.rowOf(process.callSites.callName(nameId)),
+    );
+    const times = (this.times = arena.atLeast(this.times, count));
+    if (this.timeline.selector.narrow) this.leaveOutUnselected(decoded, rows);
+    const [start, end] = [Word.startNs, Word.endNs].map(
+      (word) => [columns.column(word), columns.column(word + 1)] as const,
+    );
+    durationsOfCalls(arena, ...start, ...end, times, count);
+    this.durations.tallies.addAll(rows, times, count);
+    if (columns.constant(Word.result) === 0) return;
+    const results = columns.column(Word.result);
+    for (let i = 0; i < count; i++)
+      if (results[i] !== 0 && rows[i] >= 0) this.rows[rows[i]].failed++;
   }
 
   merge(later: this): void {
-    for (const { name, failed, durations } of later.rows.values()) {
-      const row = this.rowOf(name);
-      row.failed += failed;
-      row.durations.merge(durations);
-    }
+    later.rows.forEach(({ name, failed }, theirs) => {
+      const own = this.rowOf(name);
+      this.rows[own].failed += failed;
+      this.durations.merge(own, later.durations.get(theirs));
+    });
   }
 
   finish({ summary }: Analysis): void {
-    summary.calls = [...this.rows.values()]
-      .map(({ name, failed, durations }) => ({
-        name,
-        count: durations.count,
-        failed,
-        totalNs: durations.sum,
-        p50Ns: Math.round(durations.percentile(0.5)),
-        p99Ns: Math.round(durations.percentile(0.99)),
-        maxNs: durations.max,
-      }))
+    summary.calls = this.rows
+      .flatMap(({ name, failed }, row) => {
+        const durations = this.durations.get(row);
+        const { count, sum: totalNs, max: maxNs } = durations;
+        const [p50Ns, p99Ns] = [0.5, 0.99].map((share) => Math.round(durations.percentile(share)));
+        return count > 0 ? { name, count, failed, totalNs, p50Ns, p99Ns, maxNs } : [];
+      })
       .sort((a, b) => b.totalNs - a.totalNs);
   }
 
-  private rowOf(name: string): Row {
-    return ensure(this.rows, textKey(name), () => ({
-      name,
-      failed: 0,
-      durations: new Histogram(),
-    }));
+  private leaveOutUnselected({ columns, process }: DecodedChunk, rows: Int32Array): void {
+    const { selector, ranges } = this.timeline;
+    const { times } = this;
+    const { arena, count } = columns;
+    hostTimes(columns, Word.startNs, process, times);
+    for (let i = 0; i < count; i++) if (!selector.hasTime(times[i])) rows[i] = -1;
+    if (!selector.byRange) return;
+    const selected = (this.selected = arena.atLeast(this.selected, count));
+    ranges.numberAll(process, columns, Word.rangeId, times, selected, (range) =>
+      Number(range?.selected ?? 0),
+    );
+    for (let i = 0; i < count; i++) if (!selected[i]) rows[i] = -1;
+  }
+
+  private rowOf(name: string): number {
+    return ensure(this.rowsByName, textKey(name), () => this.rows.push({ name, failed: 0 }) - 1);
   }
 }

@@ -1,3 +1,4 @@
+import { firstOther } from '../base/wasm.generated.js';
 import { COPY_DIRECTION, QUEUE_EVENT_TYPE } from '../format/generated/layouts.js';
 import {
   CallFlag,
@@ -109,9 +110,8 @@ export class Copies implements Pass {
     if (!spans) this.addCalls(decoded);
     else if (chunk.type !== 'dispatch-events') {
       this.addOperations(spans, chunk.type === 'host-execution-events');
-    }
-    // IREE's dispatches have no direction, and are not worth converting to learn that.
-    else if (!chunk.unconverted) this.addKernels(spans);
+    } else if (spans.columns.constant(DispatchEventWord.direction) !== COPY_DIRECTION.none)
+      this.addKernels(spans);
   }
 
   private addOperations(spans: Spans, onHost: boolean): void {
@@ -131,10 +131,11 @@ export class Copies implements Pass {
   }
 
   private addKernels(spans: Spans): void {
-    const { words, record, count } = spans;
-    for (let i = 0; i < count; i++) {
-      const direction = words[record[i] + DispatchEventWord.direction];
-      if (direction === COPY_DIRECTION.none) continue;
+    const [{ count, columns }, directions] = [spans, spans.column(DispatchEventWord.direction)];
+    const next = (from: number): number =>
+      firstOther(columns.arena, directions, COPY_DIRECTION.none, from, count);
+    for (let i = next(0); i < count; i = next(i + 1)) {
+      const direction = directions[i] >>> 0;
       const device = this.deviceOf(spans, i);
       const row = this.row(device, QUEUE_EVENT_TYPE.copy, false, directionOf(direction));
       const tally = direction === COPY_DIRECTION.unknown ? row.whole : row.kernels;

@@ -1,9 +1,8 @@
 // Kernel time by the nodes of the runtime's graphs.
-import type { Key, KeyTable } from '../base/key-table.js';
+import type { Key } from '../base/key-cache.js';
 import { groupBy } from '../base/maps.js';
 import { DispatchEventWord as Word } from '../format/generated/words.js';
 import type { Process, Scopes } from '../model/scopes.js';
-import type { Spans } from '../model/spans.js';
 import { kernelOf } from '../model/symbols.js';
 import type { DecodedChunk } from '../model/timeline.js';
 import {
@@ -35,20 +34,6 @@ export interface GraphSummary {
   nodes: GraphNodeSummary[];
 }
 
-function hasNodes({ words, record, count }: Spans): boolean {
-  for (let i = 0; i < count; i++) if (words[record[i] + Word.graph] !== 0) return true;
-  return false;
-}
-
-function numberNodes(spans: Spans, { index }: Process, table: KeyTable, ids: Int32Array): void {
-  const { words, record, count, kernel } = spans;
-  for (let i = 0; i < count; i++) {
-    const graph = words[record[i] + Word.graph] | 0;
-    const node = words[record[i] + Word.graphNode] | 0;
-    ids[i] = graph === 0 ? -1 : table.idOf(index, graph, node, kernel[i], 0, 0, 0, 0);
-  }
-}
-
 /** Nodes fold into their graph, and then graphs into their process. */
 function coarser([process, graph, node]: Key): Key {
   return [process, node === FOLDED ? FOLDED : graph, FOLDED, 0, 0, 0, 0, 0];
@@ -58,14 +43,22 @@ const numberOf = (word: number): number | null => (word === FOLDED ? null : word
 
 export class Graphs implements Pass {
   readonly types = ['dispatch-events'] as const;
-  private readonly nodes = new Breakdown(coarser);
+  private readonly nodes: Breakdown;
 
-  constructor(private readonly scopes: Scopes) {}
+  constructor(private readonly scopes: Scopes) {
+    this.nodes = new Breakdown(scopes.arena, coarser);
+  }
 
-  add({ chunk, process, kernels: spans }: DecodedChunk): void {
-    // IREE records no graphs, and looking would convert its dispatches.
-    if (!spans || chunk.unconverted || !hasNodes(spans)) return;
-    this.nodes.add(spans, (table, ids) => numberNodes(spans, process, table, ids));
+  add({ process, columns, kernels: spans }: DecodedChunk): void {
+    if (!spans || columns.constant(Word.graph) === 0) return;
+    const [graph, node] = [spans.column(Word.graph), spans.column(Word.graphNode)];
+    const [own, zero] = [
+      columns.filledWith(process.index, 'process'),
+      columns.filledWith(0, 'zero'),
+    ];
+    const rows = this.nodes.rowsOf(spans, [own, graph, node, spans.kernel, zero, zero, zero, zero]);
+    for (let i = 0; i < spans.count; i++) if (graph[i] === 0) rows[i] = -1;
+    this.nodes.add(spans, rows);
   }
 
   merge(later: this): void {

@@ -3,7 +3,7 @@ import type { Scopes } from '../model/scopes.js';
 import type { Launches } from './breakdown.js';
 import type { Analysis } from './pass.js';
 import { Timing, type Spans } from '../model/spans.js';
-import { HistogramSet, type DurationStatistics, type Histogram } from '../base/histogram.js';
+import { Histogram, type DurationStatistics } from '../base/histogram.js';
 
 /** One kernel, timed one way. The statistics are of the `count - untimed` that have a duration. */
 export interface KernelSummary extends Kernel, DurationStatistics {
@@ -30,38 +30,32 @@ export const KERNEL_TYPES = ['dispatch-events', 'host-execution-events', 'launch
 /** Durations by kernel and timing source. */
 export class Kernels {
   private readonly rows: (Row | undefined)[] = [];
-  private readonly durations = new HistogramSet();
 
   constructor(private readonly scopes: Scopes) {}
 
   addOne(spans: Spans, i: number): void {
     const row = this.rows[spans.kernel[i]] ?? this.newRow(spans.kernel[i]);
     const timing: Timing = spans.timing[i];
-    if (timing <= Timing.DurationOnly) this.durations.add(spans.kernel[i], spans.durationNs[i]);
+    if (timing <= Timing.DurationOnly) row.durations.add(spans.durationNs[i]);
     else if (timing === Timing.NoRate) row.untimed++;
     else row.invalid++;
   }
 
   addAll(spans: Spans): void {
-    const { count, kernel, timing, durationNs } = spans;
-    for (let from = 0, to = 0; from < count; from = ++to) {
-      while (to < count && timing[to] <= +Timing.DurationOnly) to++;
-      for (let i = from; (i = this.durations.addWithin(kernel, durationNs, i, to)) < to; i++)
-        this.addOne(spans, i);
-      if (to < count) this.addOne(spans, to);
-    }
+    for (let i = 0; i < spans.count; i++) this.addOne(spans, i);
   }
 
   addMany(kernel: number, { durations, untimed }: Launches): void {
-    (this.rows[kernel] ?? this.newRow(kernel)).untimed += untimed;
-    this.durations.add(kernel, durations);
+    const row = this.rows[kernel] ?? this.newRow(kernel);
+    row.durations.merge(durations);
+    row.untimed += untimed;
   }
 
   merge(later: this): void {
     later.rows.forEach((theirs, kernel) => {
       if (!theirs) return;
       const row = this.rows[kernel] ?? this.newRow(kernel);
-      this.durations.add(kernel, theirs.durations);
+      row.durations.merge(theirs.durations);
       row.invalid += theirs.invalid;
       row.untimed += theirs.untimed;
     });
@@ -92,7 +86,6 @@ export class Kernels {
 
   private newRow(kernel: number): Row {
     while (this.rows.length < kernel) this.rows.push(undefined);
-    const durations = this.durations.get(kernel);
-    return (this.rows[kernel] = { durations, invalid: 0, untimed: 0 });
+    return (this.rows[kernel] = { durations: new Histogram(), invalid: 0, untimed: 0 });
   }
 }

@@ -1,7 +1,7 @@
 // What a complete capture still cannot tell, and how to get it.
 import { integer } from '../base/units.js';
-import { DispatchEventWord } from '../format/generated/words.js';
-import { isZero } from '../format/words.js';
+import { countZeros } from '../base/wasm.generated.js';
+import { DispatchEventWord as Word } from '../format/generated/words.js';
 import type { Problem } from '../model/problems.js';
 import type { DecodedChunk } from '../model/timeline.js';
 import type { Analysis, Pass } from './pass.js';
@@ -31,14 +31,12 @@ export class Notes implements Pass {
   private kernels = 0;
   private unlinked = 0;
 
-  add({ chunk, spans }: DecodedChunk): void {
-    // IREE's dispatches are not worth converting to learn that they have no call.
-    if (!spans || chunk.unconverted) return;
-    const { words, record, count } = spans;
+  add({ columns, spans }: DecodedChunk): void {
+    if (!spans) return;
+    const { count } = spans;
     this.kernels += count;
-    for (let i = 0; i < count; i++) {
-      if (isZero(words, record[i] + DispatchEventWord.callId)) this.unlinked++;
-    }
+    const [low, high] = [spans.column(Word.callId), spans.column(Word.callId + 1)];
+    this.unlinked += countZeros(columns.arena, low, high, count);
   }
 
   merge(later: this): void {

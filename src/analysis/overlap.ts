@@ -4,8 +4,8 @@ import type { TimingSource } from '../model/symbols.js';
 import type { DevicePlace } from './by-device.js';
 import type { Analysis } from './pass.js';
 import { ByLane } from './time-order/by-lane.js';
-import type { Stretch, Sweep } from './time-order/time-order.js';
-import { WorkKind, type Work } from './time-order/work.js';
+import type { Stretch, Sweep } from './time-order/stretch.js';
+import { OverlapLane, sweepOverlap, type Unions } from './wasm.generated.js';
 
 /** Each time is a union of intervals, so work that overlaps counts once. */
 export interface OverlapSummary extends DevicePlace {
@@ -22,48 +22,34 @@ export interface OverlapSummary extends DevicePlace {
   exposedCopyNs: number;
 }
 
-/** Where each union lies in `Lane.unions`: its length, and then its end. */
-const enum Union {
-  Compute = 0,
-  Communication = 2,
-  ComputeOrCommunication = 4,
-  Copy = 6,
-  All = 8,
-}
-
 interface Lane {
   identity: Device;
   source: TimingSource;
-  startNs: number;
-  unions: Float64Array;
-  /** When warm-up ended, and the unions as they were then. */
-  steady: { startNs: number; unions: Float64Array } | undefined;
+  times: OverlapLane;
 }
 
-/** Takes row `i` of the work. Rows come in order of their starts. */
-function unite(unions: Float64Array, at: Union, { startNs, endNs }: Work, i: number): void {
-  const reachNs = unions[at + 1];
-  if (endNs[i] <= reachNs) return;
-  unions[at] += endNs[i] - (startNs[i] > reachNs ? startNs[i] : reachNs);
-  unions[at + 1] = endNs[i];
-}
+type UnionName = `${'all' | 'compute' | 'communication' | 'work' | 'copy'}Ns`;
 
 /** What a lane did from `startNs` on, when its unions were `before`. */
-function rowOf(lane: Lane, startNs: number, before: ArrayLike<number>): OverlapSummary {
-  const { identity, source, unions } = lane;
-  const length = (union: Union): number => unions[union] - (before[union] ?? 0);
-  const ns = (union: Union, less?: Union): number =>
-    Math.max(0, Math.round(length(union) - (less === undefined ? 0 : length(less))));
+function rowOf(
+  { identity, source, times }: Lane,
+  startNs: number,
+  before?: Unions,
+): OverlapSummary {
+  const { unions } = times;
+  const length = (name: UnionName): number => unions[name] - (before?.[name] ?? 0);
+  const ns = (name: UnionName, less?: UnionName): number =>
+    Math.max(0, Math.round(length(name) - (less ? length(less) : 0)));
   return {
     host: identity.host,
     device: identity.device,
     source,
-    spanNs: Math.round(unions[Union.All + 1] - startNs),
-    computeNs: ns(Union.Compute),
-    communicationNs: ns(Union.Communication),
-    exposedCommunicationNs: ns(Union.ComputeOrCommunication, Union.Compute),
-    copyNs: ns(Union.Copy),
-    exposedCopyNs: ns(Union.All, Union.ComputeOrCommunication),
+    spanNs: Math.round(unions.allEndNs - startNs),
+    computeNs: ns('computeNs'),
+    communicationNs: ns('communicationNs'),
+    exposedCommunicationNs: ns('workNs', 'computeNs'),
+    copyNs: ns('copyNs'),
+    exposedCopyNs: ns('allNs', 'workNs'),
   };
 }
 
@@ -75,36 +61,31 @@ export class Overlap implements Sweep {
     private readonly scopes: Scopes,
     private readonly steadyFromNs: (process: Process) => number,
   ) {
-    this.lanes = new ByLane(scopes, (identity, source) => {
-      const unions = Float64Array.from({ length: 10 }, (_, at) => (at % 2 ? -Infinity : 0));
-      return { identity, source, startNs: Infinity, unions, steady: undefined };
-    });
+    this.lanes = new ByLane((identity, source) => ({
+      identity,
+      source,
+      times: OverlapLane.make(scopes.arena),
+    }));
   }
 
-  take({ held: { work }, order }: Stretch): void {
-    const { startNs, kind, queue } = work;
-    for (let at = 0; at < order.length; at++) {
-      const i = order[at];
-      const lane = this.lanes.ofQueue(queue[i]);
-      const { unions } = lane;
-      if (startNs[i] < lane.startNs) lane.startNs = startNs[i];
-      if (!lane.steady && !(startNs[i] < this.steadyFromNs(this.scopes.queues[queue[i]].process)))
-        lane.steady = { startNs: startNs[i], unions: unions.slice() };
-      unite(unions, Union.All, work, i);
-      if (kind[i] >= +WorkKind.CopyKernel) unite(unions, Union.Copy, work, i);
-      else {
-        const own = kind[i] === +WorkKind.Compute ? Union.Compute : Union.Communication;
-        unite(unions, own, work, i);
-        unite(unions, Union.ComputeOrCommunication, work, i);
-      }
-    }
+  take(stretch: Stretch): void {
+    const { held, order } = stretch;
+    const lanes = stretch.addressesOf((queue) => this.lanes.of(queue).times);
+    const steadyFromNs = stretch.numbersOf(({ process }) => this.steadyFromNs(process));
+    sweepOverlap(this.scopes.arena, held.work.columns, order, order.length, lanes, steadyFromNs);
   }
 
   finish(analysis: Analysis): void {
     const lanes = this.lanes.all();
-    analysis.summary.overlap = lanes.map((lane) => rowOf(lane, lane.startNs, []));
-    analysis.steadyOverlap = lanes.flatMap((lane) =>
-      lane.steady ? rowOf(lane, lane.steady.startNs, lane.steady.unions) : [],
-    );
+    analysis.summary.overlap = lanes.map((lane) => rowOf(lane, lane.times.startNs));
+    analysis.steadyOverlap = lanes.flatMap((lane) => {
+      const { steadyFromNs, warmUp } = lane.times;
+      return Number.isNaN(steadyFromNs) ? [] : rowOf(lane, steadyFromNs, warmUp);
+    });
+  }
+
+  /** For a live session, whose arena outlasts this. */
+  free(): void {
+    for (const { times } of this.lanes.all()) times.free();
   }
 }

@@ -57,7 +57,7 @@ export class Passes {
     const steadyFromNs = steps.steadyFromNs.bind(steps);
     const sweeps = [new Idle(scopes, steadyFromNs), new Overlap(scopes, steadyFromNs)];
     this.commands = new Commands(files, step);
-    this.rangeTimes = new RangeTimes(timeline.ranges);
+    this.rangeTimes = new RangeTimes(timeline);
     this.list = [
       new Shapes(scopes),
       new Resources(scopes),

@@ -1,12 +1,14 @@
 import { Histogram } from '../base/histogram.js';
 import { ensure } from '../base/maps.js';
 import { textKey } from '../base/text-key.js';
+import { Sums as SumsById } from '../base/wasm.generated.js';
 import type { Analysis, Pass } from './pass.js';
 import type { RangePath, Ranges } from '../model/ranges.js';
 import type { DecodedChunk } from '../model/timeline.js';
-import { Timing } from '../model/spans.js';
+import type { Scopes } from '../model/scopes.js';
 import { TIMING_SOURCES, type TimingSource } from '../model/symbols.js';
 import { DispatchEventWord, HostExecutionEventWord } from '../format/generated/words.js';
+import { addByPath } from './wasm.generated.js';
 
 /** All ranges of one name, and the kernels of one source that were submitted inside them. */
 export interface RangeSummary {
@@ -58,34 +60,35 @@ function latencies(paths: RangePath[]): Pick<RangeSummary, 'p50Ns' | 'p99Ns' | '
 export class RangeTimes implements Pass {
   /** A sample of the launches says nothing of how busy a range was. */
   readonly types = ['dispatch-events', 'host-execution-events'] as const;
-  /** A count and a total for each source, by path. */
-  private readonly sums = new Map<number, Sums>();
+  private readonly ranges: Ranges;
+  /** By a path's index times the number of sources, plus a source. */
+  private readonly sums: SumsById;
+  private paths: Int32Array = new Int32Array(0);
 
-  constructor(private readonly ranges: Ranges) {}
+  constructor({ scopes, ranges }: { scopes: Scopes; ranges: Ranges }) {
+    this.ranges = ranges;
+    this.sums = SumsById.make(scopes.arena);
+  }
 
   add({ chunk, process, kernels: spans }: DecodedChunk): void {
     if (!spans || this.ranges.paths.length === 0) return;
-    const onHost = chunk.type === 'host-execution-events';
-    const { words, record, timing, kernel, durationNs, startNs, submitNs } = spans;
-    const word: number = onHost ? HostExecutionEventWord.rangeId : DispatchEventWord.rangeId;
-    let [low, high] = [0, 0];
-    let sums: Sums | undefined;
-    for (let i = 0; i < spans.count; i++) {
-      const at = record[i] + word;
-      if (words[at] !== low || words[at + 1] !== high || this.ranges.anyMoved) {
-        [low, high] = [words[at], words[at + 1]];
-        const path = this.ranges.at(process, words, at, (onHost ? startNs : submitNs)[i])?.path;
-        sums = path && this.sumsOf(path.index);
-      }
-      if (!sums || timing[i] > +Timing.DurationOnly) continue;
-      const source = kernel[i] % TIMING_SOURCES.length;
-      sums[2 * source]++;
-      sums[2 * source + 1] += durationNs[i];
-    }
+    const { arena } = this.sums;
+    const { count, kernel, durationNs } = spans;
+    const [word, times] =
+      chunk.type === 'host-execution-events'
+        ? [HostExecutionEventWord.rangeId, spans.startNs]
+        : [DispatchEventWord.rangeId, spans.submitNs];
+    const paths = (this.paths = arena.atLeast(this.paths, count));
+    this.ranges.numberAll(process, spans, word, times, paths, (range) => range?.path.index ?? -1);
+    addByPath(arena, this.sums, paths, kernel, durationNs, count);
   }
 
   merge(later: this): void {
-    for (const [path, sums] of later.sums) addSums(this.sumsOf(path), sums);
+    for (let id = 0; id < this.ranges.paths.length * TIMING_SOURCES.length; id++) {
+      const [own, theirs] = [this.sums.of(id), later.sums.of(id)];
+      own.count += theirs.count;
+      own.total += theirs.total;
+    }
   }
 
   finish({ summary }: Analysis): void {
@@ -104,11 +107,16 @@ export class RangeTimes implements Pass {
 
   /** The time of the kernels whose innermost range has this path, however they were timed. */
   selfNs({ index }: RangePath): number {
-    return this.sums.get(index)?.reduce((sum, value, i) => sum + (i % 2) * value, 0) ?? 0;
+    return this.sumsOf(index).reduce((sum, value, i) => sum + (i % 2) * value, 0);
   }
 
   private sumsOf(path: number): Sums {
-    return ensure(this.sums, path, noSums);
+    const sums = [];
+    for (let source = 0; source < TIMING_SOURCES.length; source++) {
+      const { count, total } = this.sums.of(path * TIMING_SOURCES.length + source);
+      sums.push(count, total);
+    }
+    return sums;
   }
 
   /** A range that is nested in one of its own name has its time counted once. */
@@ -126,7 +134,7 @@ export class RangeTimes implements Pass {
         depth: 0,
       })),
     );
-    const within = paths.map(({ index }) => this.sums.get(index)?.map(Math.round) ?? noSums());
+    const within = paths.map(({ index }) => this.sumsOf(index).map(Math.round));
     paths.forEach(({ index }) => addSums(rows[index].self, within[index]));
     // A path's index is above its parent's.
     for (const { index, parent } of paths.toReversed()) {

@@ -4,8 +4,8 @@ import { ensure } from '../base/maps.js';
 import type { Process, Scopes } from '../model/scopes.js';
 import type { Analysis } from './pass.js';
 import type { ProcessStatistics } from './steps/step-statistics.js';
-import type { Stretch, Sweep } from './time-order/time-order.js';
-import { WorkKind } from './time-order/work.js';
+import type { Stretch, Sweep } from './time-order/stretch.js';
+import { RankTimes, sweepRanks } from './wasm.generated.js';
 
 export interface RankSummary {
   rank: number;
@@ -21,45 +21,32 @@ export interface RankSummary {
   stepP50Ns: number | null;
 }
 
-interface Times extends Pick<RankSummary, 'kernels' | 'computeNs' | 'communicationNs'> {
-  startNs: number;
-  endNs: number;
-}
-
 export class Ranks implements Sweep {
-  private readonly processes = new Map<Process, Times>();
+  private readonly processes = new Map<Process, RankTimes>();
 
   constructor(private readonly scopes: Scopes) {}
 
-  take({ held, order }: Stretch): void {
-    if (this.scopes.queues.every(({ process }) => process.rank === null)) return;
-    const { startNs, endNs, kind, queue } = held.work;
-    for (let at = 0; at < order.length; at++) {
-      const i = order[at];
-      const { process } = this.scopes.queues[queue[i]];
-      if (process.rank === null || kind[i] === +WorkKind.Copy) continue;
-      let times = this.processes.get(process);
-      if (!times) {
-        times = {
-          kernels: 0,
-          computeNs: 0,
-          communicationNs: 0,
-          startNs: startNs[i],
-          endNs: endNs[i],
-        };
-        this.processes.set(process, times);
-      }
-      times.kernels++;
-      times.endNs = Math.max(times.endNs, endNs[i]);
-      if (kind[i] === +WorkKind.Communication) times.communicationNs += endNs[i] - startNs[i];
-      else times.computeNs += endNs[i] - startNs[i];
-    }
+  take(stretch: Stretch): void {
+    const [{ held, order, queues }, { arena }] = [stretch, this.scopes];
+    if (queues.every(({ process }) => process.rank === null)) return;
+    const times = stretch.addressesOf(({ process }) =>
+      process.rank === null
+        ? undefined
+        : ensure(this.processes, process, () => RankTimes.make(arena)),
+    );
+    sweepRanks(arena, held.work.columns, order, order.length, times);
+  }
+
+  /** For a live session, whose arena outlasts this. */
+  free(): void {
+    for (const times of this.processes.values()) times.free();
   }
 
   /** A rank may have had several processes, or sessions. */
   finish(analysis: Analysis): void {
     const ranks = new Map<number, { summary: RankSummary; steps: ProcessStatistics }>();
     for (const [process, times] of this.processes) {
+      if (times.kernels === 0) continue;
       const rank = process.rank as number;
       const { summary, steps } = ensure(ranks, rank, () => {
         const sums = { kernels: 0, spanNs: 0, computeNs: 0, communicationNs: 0 };

@@ -1,9 +1,15 @@
 // Each kernel's time: in all, by launch shape and by build.
-import type { Key } from '../base/key-table.js';
+import { KeyCache, type Key } from '../base/key-cache.js';
 import { groupBy } from '../base/maps.js';
 import { textKey } from '../base/text-key.js';
 import type { Build } from '../model/builds.js';
-import { numberShapes, shapeKey, shapeOf, type Shape } from '../model/launch-shapes.js';
+import {
+  launchWordsOf,
+  shapeColumns,
+  shapeKey,
+  shapeOf,
+  type Shape,
+} from '../model/launch-shapes.js';
 import type { Scopes } from '../model/scopes.js';
 import { kernelOf, type Kernel } from '../model/symbols.js';
 import type { DecodedChunk } from '../model/timeline.js';
@@ -86,22 +92,30 @@ const shapesOf = (all: KeyedLaunches[], totalNs: number): ShapeSummary[] =>
 
 export class Shapes implements Pass {
   readonly types = KERNEL_TYPES;
-  private readonly times = new Breakdown(withoutShape, true);
+  private readonly times: Breakdown;
+  private readonly builds: KeyCache;
+  private buildChanges = 0;
   /** Takes only invalid launches until `finish`, so that no duration goes into two histograms. */
   private readonly kernels: Kernels;
 
   constructor(private readonly scopes: Scopes) {
+    this.times = new Breakdown(scopes.arena, withoutShape, true);
+    this.builds = new KeyCache(scopes.arena);
     this.kernels = new Kernels(scopes);
   }
 
-  add(decoded: DecodedChunk): void {
-    const { kernels: spans } = decoded;
+  add({ chunk, process, kernels: spans }: DecodedChunk): void {
     if (!spans) return;
-    this.times.add(
-      spans,
-      (table, ids) => numberShapes(decoded, spans, table, ids, this.scopes.builds),
-      (i) => this.kernels.addOne(spans, i),
+    const { builds } = this.scopes;
+    if (builds.changes !== this.buildChanges) this.builds.clear();
+    this.buildChanges = builds.changes;
+    const { executable } = launchWordsOf(chunk);
+    const ids = [spans.column(executable), spans.column(executable + 1)];
+    const build = this.builds.lookUp(process.index, ids, spans.count, (low, high) =>
+      builds.of(process, low, high),
     );
+    const rows = this.times.rowsOf(spans, shapeColumns(chunk, spans, build));
+    this.times.add(spans, rows, (i) => this.kernels.addOne(spans, i));
   }
 
   merge(later: this): void {

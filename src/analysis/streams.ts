@@ -1,9 +1,10 @@
-// Kernel time by the runtime's streams. test/bench/summary.js protects `add`.
+// Kernel time by the runtime's streams.
 import { IdTable } from '../base/id-table.js';
+import { KeyCache } from '../base/key-cache.js';
 import { groupBy } from '../base/maps.js';
+import { Sums } from '../base/wasm.generated.js';
 import { DispatchEventWord as Word } from '../format/generated/words.js';
 import { streamOf, type Scopes } from '../model/scopes.js';
-import { Timing } from '../model/spans.js';
 import type { DecodedChunk } from '../model/timeline.js';
 import type { DevicePlace } from './by-device.js';
 import type { Analysis, Pass } from './pass.js';
@@ -27,46 +28,45 @@ export interface StreamSummary extends DevicePlace {
 interface Row {
   queue: number;
   streamKey: number;
-  count: number;
-  totalNs: number;
 }
 
 export class Streams implements Pass {
   readonly types = ['dispatch-events'] as const;
   private readonly rows: Row[] = [];
   private readonly places = new IdTable();
-  /** By queue index. A queue seldom changes streams, so few dispatches need `places`. */
-  private readonly latest: (Row | undefined)[] = [];
+  private readonly cache: KeyCache;
+  /** By row. */
+  private readonly sums: Sums;
 
-  constructor(private readonly scopes: Scopes) {}
+  constructor(private readonly scopes: Scopes) {
+    this.cache = new KeyCache(scopes.arena);
+    this.sums = Sums.make(scopes.arena);
+  }
 
-  add({ chunk, kernels: spans }: DecodedChunk): void {
-    // IREE records no streams, and looking would convert its dispatches.
-    if (!spans || chunk.unconverted) return;
-    const { words, record, count, queue, timing, durationNs } = spans;
-    const { latest } = this;
-    while (latest.length < this.scopes.queues.length) latest.push(undefined);
-    for (let i = 0; i < count; i++) {
-      const streamKey = words[record[i] + Word.streamKey];
-      if (streamKey === 0 || timing[i] > +Timing.DurationOnly) continue;
-      let row = latest[queue[i]];
-      if (row?.streamKey !== streamKey) row = latest[queue[i]] = this.rowOf(queue[i], streamKey);
-      row.count++;
-      row.totalNs += durationNs[i];
-    }
+  add({ columns, kernels: spans }: DecodedChunk): void {
+    if (!spans || columns.constant(Word.streamKey) === 0) return;
+    const keys = [spans.queue, spans.column(Word.streamKey)];
+    const rows = this.cache.lookUp(0, keys, spans.count, (queue, streamKey) =>
+      streamKey === 0 ? -1 : this.rowOf(queue, streamKey),
+    );
+    this.sums.addAll(rows, spans.durationNs, spans.count);
   }
 
   merge(later: this): void {
-    for (const { queue, streamKey, count, totalNs } of later.rows) {
-      const row = this.rowOf(queue, streamKey);
-      row.count += count;
-      row.totalNs += totalNs;
-    }
+    later.rows.forEach(({ queue, streamKey }, row) => {
+      const [own, theirs] = [this.sums.of(this.rowOf(queue, streamKey)), later.sums.of(row)];
+      own.count += theirs.count;
+      own.total += theirs.total;
+    });
   }
 
   finish({ summary }: Analysis): void {
     const { queues } = this.scopes;
-    const streams = groupBy(this.rows, ({ queue, streamKey }) => {
+    const timed = this.rows.flatMap((row, index) => {
+      const { count, total: totalNs } = this.sums.of(index);
+      return count > 0 ? { ...row, count, totalNs } : [];
+    });
+    const streams = groupBy(timed, ({ queue, streamKey }) => {
       const { process, device } = queues[queue];
       return `${process.index} ${device.number} ${streamKey}`;
     });
@@ -88,12 +88,12 @@ export class Streams implements Pass {
       .sort((a, b) => b.totalNs - a.totalNs);
   }
 
-  private rowOf(queue: number, streamKey: number): Row {
+  private rowOf(queue: number, streamKey: number): number {
     const { rows, places } = this;
     const known = places.get(queue, streamKey, 0);
-    if (known >= 0) return rows[known];
+    if (known >= 0) return known;
     if (rows.length >= MAX_ROWS && streamKey !== 0) return this.rowOf(queue, 0);
     places.set(queue, streamKey, 0, rows.length);
-    return (rows[rows.length] = { queue, streamKey, count: 0, totalNs: 0 });
+    return rows.push({ queue, streamKey }) - 1;
   }
 }

@@ -1,9 +1,8 @@
 // When a process launched its kernels. Leaks are judged against work done and not against time, so
 // that neither a slow start nor an idle server counts as a large part of the run.
 import { DispatchEventWord } from '../format/generated/words.js';
-import { isZero, nsSince, wordsOf } from '../format/words.js';
 import type { Selector } from '../model/selection.js';
-import { Timing, type Spans } from '../model/spans.js';
+import { hostTimes, Timing, type Spans } from '../model/spans.js';
 import { symbolOfKernel, type Symbols } from '../model/symbols.js';
 import type { DecodedChunk } from '../model/timeline.js';
 
@@ -42,17 +41,18 @@ export class WorkClock {
   }
 
   /** Takes every dispatch of a chunk that is in the window, whatever its name or range. */
-  addUnselected({ chunk, process }: DecodedChunk, selector: Selector): void {
-    // IREE's dispatches have no submit time.
-    if (chunk.unconverted) return;
-    const { words, step, end } = wordsOf(chunk.payload);
-    for (let at: number = DispatchEventWord.submitTimeNs; at < end; at += step) {
-      const ns = nsSince(words, at, process.session.origin);
-      const hash = hashOf(words[at], words[at + 1]);
-      if (hash >= this.hashLimit || isZero(words, at) || !selector.hasTime(ns)) continue;
+  addUnselected({ columns, process }: DecodedChunk, selector: Selector): void {
+    const { arena, count } = columns;
+    const times = arena.array(Float64Array, count);
+    hostTimes(columns, DispatchEventWord.submitTimeNs, process, times, true);
+    for (let i = 0; i < count; i++) {
+      const ns = times[i];
+      const hash = hashOf(ns | 0, 0);
+      if (hash >= this.hashLimit || Number.isNaN(ns) || !selector.hasTime(ns)) continue;
       this.samples.push({ hash, ns });
       this.thin();
     }
+    arena.release(times);
   }
 
   merge(later: WorkClock): void {

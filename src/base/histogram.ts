@@ -1,5 +1,3 @@
-import { ensure } from './maps.js';
-
 /** Each doubling has this many buckets, so a bucket's middle is within 1/128 of all it holds. */
 const STEPS = 64;
 /** The largest relative error of a percentile. */
@@ -10,7 +8,7 @@ const LARGE = 2 ** 30;
 
 function largeBucket(value: number): number {
   const shift = Math.floor(Math.log2(value)) - 6;
-  return (shift * STEPS + value / 2 ** shift) | 0;
+  return (shift * STEPS + Math.floor(value / 2 ** shift)) | 0;
 }
 
 /** Values below 128 have a bucket each. */
@@ -58,13 +56,23 @@ export interface DurationStatistics {
 
 /**
  * The distribution of finite values from zero up. Only percentiles are approximate. Memory follows
- * the ratio of largest to smallest, 512 bytes a doubling. test/bench/summary.js protects `addAll`.
+ * the ratio of largest to smallest, 512 bytes a doubling.
  */
 export class Histogram {
-  /** The figures and then the buckets. This and `offset` are for `HistogramSet` alone. */
-  cells: Float64Array = Float64Array.of(0, 0, Infinity, -Infinity, 0, 0);
+  /** The figures and then the buckets. */
+  private cells: Float64Array = Float64Array.of(0, 0, Infinity, -Infinity, 0, 0);
   /** Added to a bucket's number, gives its cell. */
-  offset = 0;
+  private offset = 0;
+
+  /** `figures` are in the order of `Cell`, and `counts` are those of the buckets from `firstBucket` on. */
+  static from(figures: number[], firstBucket: number, counts: Float64Array): Histogram {
+    const histogram = new Histogram();
+    histogram.cells = new Float64Array(FIGURES + counts.length);
+    histogram.cells.set(figures);
+    histogram.cells.set(counts, FIGURES);
+    histogram.offset = FIGURES - firstBucket;
+    return histogram;
+  }
 
   get count(): number {
     return this.cells[Cell.Count];
@@ -93,13 +101,6 @@ export class Histogram {
     cells[Cell.Count]++;
     cells[Cell.Sum] += value;
     cells[Cell.Squares] += deviation * deviation;
-  }
-
-  /** Adds the first `count` values. */
-  addAll(values: Float64Array, count: number): void {
-    for (let i = 0; (i = this.addWithin(values, i, count)) < count; i++) {
-      this.add(values[i]);
-    }
   }
 
   /** Adds all the values of another. */
@@ -152,28 +153,6 @@ export class Histogram {
     };
   }
 
-  /** Stops at a new extreme or a large value, and returns where. A loop with no call is faster. */
-  private addWithin(values: Float64Array, from: number, to: number): number {
-    const { cells, offset } = this;
-    const min = cells[Cell.Min];
-    const max = Math.min(cells[Cell.Max], LARGE - 1);
-    const pivot = cells[Cell.Pivot];
-    let sum = cells[Cell.Sum];
-    let squares = cells[Cell.Squares];
-    let i = from;
-    for (; i < to; i++) {
-      const value = values[i];
-      if (!(value >= min && value <= max)) break;
-      cells[smallBucket(value) + offset]++;
-      sum += value;
-      squares += (value - pivot) * (value - pivot);
-    }
-    cells[Cell.Count] += i - from;
-    cells[Cell.Sum] = sum;
-    cells[Cell.Squares] = squares;
-    return i;
-  }
-
   private widen(bucket: number, value: number): void {
     const old = this.cells;
     if (old[Cell.Min] === Infinity) {
@@ -190,78 +169,5 @@ export class Histogram {
     this.cells.set(old.subarray(0, FIGURES));
     this.cells.set(old.subarray(FIGURES), FIGURES + shift);
     this.offset += shift;
-  }
-}
-
-/**
- * Histograms by number, whose cells lie in one array: going through each one's object costs more
- * than the arithmetic does. test/bench/summary.js protects `addWithin`.
- */
-export class HistogramSet {
-  private readonly members = new Map<number, Histogram>();
-  /** Starts with the figures of an empty histogram, which stands for any that is missing. */
-  private pool = new Histogram().cells;
-  private used = FIGURES;
-  /** Two for each: where its cells start in `pool`, and where its bucket 0 would be. */
-  private places = new Int32Array(0);
-
-  /** Returns a member for reading. Adding to it directly would leave the shared array behind. */
-  get(id: number): Histogram {
-    return ensure(this.members, id, () => new Histogram());
-  }
-
-  add(id: number, values: number | Histogram): void {
-    const member = this.get(id);
-    const { cells } = member;
-    if (typeof values === 'number') member.add(values);
-    else member.merge(values);
-    if (member.cells === cells) return;
-    if (this.used + member.cells.length <= this.pool.length) this.place(id, member);
-    else this.repack();
-  }
-
-  /**
-   * Adds `values[i]` to the histogram `ids[i]`, for `i` from `from`. Stops at `to`, at NaN, at a
-   * negative id or at a value that needs `add`, and returns where.
-   */
-  addWithin(ids: Int32Array, values: Float64Array, from: number, to: number): number {
-    const { pool, places } = this;
-    for (let i = from; i < to; i++) {
-      const place = 2 * ids[i];
-      if (place < 0 || place >= places.length) return i;
-      const at = places[place];
-      const value = values[i];
-      if (!(value >= pool[at + Cell.Min] && value <= pool[at + Cell.Max] && value < LARGE))
-        return i;
-      const deviation = value - pool[at + Cell.Pivot];
-      pool[smallBucket(value) + places[place + 1]]++;
-      pool[at + Cell.Count]++;
-      pool[at + Cell.Sum] += value;
-      pool[at + Cell.Squares] += deviation * deviation;
-    }
-    return to;
-  }
-
-  private place(id: number, member: Histogram): void {
-    if (2 * id >= this.places.length) {
-      const old = this.places;
-      (this.places = new Int32Array(4 * id + 2)).set(old);
-    }
-    const at = this.used;
-    this.used += member.cells.length;
-    this.pool.set(member.cells, at);
-    member.cells = this.pool.subarray(at, this.used);
-    this.places[2 * id] = at;
-    this.places[2 * id + 1] = at + member.offset;
-  }
-
-  /** Leaves behind the cells that members have outgrown. */
-  private repack(): void {
-    let length = FIGURES;
-    for (const { cells } of this.members.values()) length += cells.length;
-    const empty = this.pool.subarray(0, FIGURES);
-    (this.pool = new Float64Array(Math.ceil(1.5 * length))).set(empty);
-    this.used = FIGURES;
-    for (const [id, member] of this.members) this.place(id, member);
   }
 }

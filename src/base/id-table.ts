@@ -11,22 +11,18 @@ function find(slots: Int32Array, a: number, b: number, c: number): number {
   return at;
 }
 
-/** `IdTable.get`, for a loop that holds the table's `slots`. The words must be signed. */
-export const valueIn = (slots: Int32Array, a: number, b: number, c: number): number =>
-  slots[find(slots, a, b, c) + 3];
-
 /**
  * Maps three 32-bit words to an index, without making a key object: a `Map` would need a string or
- * a bigint for every dispatch. test/bench/summary.js protects it.
+ * a bigint for every dispatch.
  */
 export class IdTable {
   /** Four words a slot: the key, then its value. Open addressing, at most an eighth full. */
-  slots = new Int32Array(4 * 16).fill(EMPTY);
+  private slots = new Int32Array(4 * 16).fill(EMPTY);
   private size = 0;
 
   /** Returns -1 for an unknown key. */
   get(a: number, b: number, c: number): number {
-    return valueIn(this.slots, a | 0, b | 0, c | 0);
+    return this.slots[find(this.slots, a | 0, b | 0, c | 0) + 3];
   }
 
   values(): number[] {

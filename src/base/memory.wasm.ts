@@ -17,6 +17,11 @@ export function dispose<T>(object: T): void {
   heap.free(changetype<usize>(object));
 }
 
+/** For a field that is set before it is used. One that is declared with `!` would be checked at every use. */
+export function unset<T>(): T {
+  return changetype<T>(0);
+}
+
 /** An array that does not know its length. JavaScript passes a typed array for one. */
 @unmanaged
 export class Values<T> {
@@ -66,6 +71,11 @@ export function newZeros<T>(length: i32): Values<T> {
   return values;
 }
 
+/** A double that straddles two cache lines is slow, so wider structs start at multiples of 8. */
+function strideOf<T>(): usize {
+  return offsetof<T>() > 4 ? (offsetof<T>() + 7) & ~7 : offsetof<T>();
+}
+
 /** Structs that lie side by side. Growing moves them. */
 @unmanaged
 export class List<T> {
@@ -75,7 +85,7 @@ export class List<T> {
 
   @inline
   at(index: i32): T {
-    return changetype<T>(this.data + (index as usize) * offsetof<T>());
+    return changetype<T>(this.data + (index as usize) * strideOf<T>());
   }
 
   /** Adds one whose fields are not set. */
@@ -107,7 +117,7 @@ export class List<T> {
 
   @inline
   copyFrom(other: List<T>, from: i32, to: i32, count: i32): void {
-    const bytes = (count as usize) * offsetof<T>();
+    const bytes = (count as usize) * strideOf<T>();
     memory.copy(changetype<usize>(this.at(to)), changetype<usize>(other.at(from)), bytes);
   }
 
@@ -125,15 +135,15 @@ export class List<T> {
 
   private extend(length: i32): void {
     this.reserve(length);
-    const bytes = ((length - this.length) as usize) * offsetof<T>();
+    const bytes = ((length - this.length) as usize) * strideOf<T>();
     memory.fill(changetype<usize>(this.at(this.length)), 0, bytes);
     this.length = length;
   }
 
   private resize(capacity: i32): void {
     const old = this.data;
-    this.data = heap.alloc((capacity as usize) * offsetof<T>());
-    memory.copy(this.data, old, (this.length as usize) * offsetof<T>());
+    this.data = heap.alloc((capacity as usize) * strideOf<T>());
+    memory.copy(this.data, old, (this.length as usize) * strideOf<T>());
     heap.free(old);
     this.capacity = capacity;
   }

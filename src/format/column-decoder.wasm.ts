@@ -1,8 +1,9 @@
 // Gives the columns of one chunk as they are asked for, from rows or from a column codec. What nobody
 // asks for is never decoded. test/bench/summary.js protects this.
 import { allocate, dispose, I32s, List, newValues, release } from '../base/memory.wasm';
+import { fill } from '../base/vectors.wasm';
 import { Code, Header, Rule } from './column-rules';
-import { ColumnStore, fill, findLatest, KEY_SLOTS } from './column-store.wasm';
+import { ColumnStore, findLatest, KEY_SLOTS } from './column-store.wasm';
 import { readCoded } from './prefix-code.wasm';
 
 const enum State {

@@ -1,7 +1,8 @@
 // The loops that write the column codecs. test/bench/record.js and size.js protect them.
 import { allocate, dispose, I32s, newValues, newZeros, release } from '../base/memory.wasm';
+import { fill } from '../base/vectors.wasm';
 import { Code, Header, Rule } from './column-rules';
-import { ColumnStore, fill, findLatest, KEY_SLOTS } from './column-store.wasm';
+import { ColumnStore, findLatest, KEY_SLOTS } from './column-store.wasm';
 import { writeCoded } from './prefix-code.wasm';
 
 /** Predictors are tried on this many rows: enough for a few hundred kernels to recur. */

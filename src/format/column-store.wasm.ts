@@ -1,39 +1,17 @@
 // One chunk's records as columns of 32-bit words, and the way to and from rows.
 import { allocate, I32s, release } from '../base/memory.wasm';
+import { firstOther, transpose } from '../base/vectors.wasm';
 
 /** A key table has the latest row in each of its slots. */
 const KEY_BITS = 12;
 export const KEY_SLOTS = 1 << KEY_BITS;
 
-/** Reads a square of four by four words, and writes it mirrored. */
-function transpose(from: usize, fromStep: usize, to: usize, toStep: usize): void {
+function copyMirrored(from: usize, fromStep: usize, to: usize, toStep: usize): void {
   const a = v128.load(from);
   const b = v128.load(from + fromStep);
   const c = v128.load(from + 2 * fromStep);
   const d = v128.load(from + 3 * fromStep);
-  const abLow = v128.shuffle<u32>(a, b, 0, 4, 1, 5);
-  const abHigh = v128.shuffle<u32>(a, b, 2, 6, 3, 7);
-  const cdLow = v128.shuffle<u32>(c, d, 0, 4, 1, 5);
-  const cdHigh = v128.shuffle<u32>(c, d, 2, 6, 3, 7);
-  v128.store(to, v128.shuffle<u64>(abLow, cdLow, 0, 2));
-  v128.store(to + toStep, v128.shuffle<u64>(abLow, cdLow, 1, 3));
-  v128.store(to + 2 * toStep, v128.shuffle<u64>(abHigh, cdHigh, 0, 2));
-  v128.store(to + 3 * toStep, v128.shuffle<u64>(abHigh, cdHigh, 1, 3));
-}
-
-export function fill(column: I32s, value: i32, from: i32, to: i32): void {
-  const four = i32x4.splat(value);
-  for (let i = from; i < to; i += 4) column.setVector(i, four);
-}
-
-/** The first row from `from` on whose word is not `value`, or `count`. */
-export function firstOther(column: I32s, value: i32, from: i32, count: i32): i32 {
-  const four = i32x4.splat(value);
-  for (let i = from; i < count; i += 4) {
-    const others = i32x4.bitmask(i32x4.ne(column.vector(i), four));
-    if (others) return min(i + ctz(others), count);
-  }
-  return count;
+  inline.always(transpose(a, b, c, d, to, toStep));
 }
 
 /** Fills `latest` with the latest earlier row that has each row's key, or -1. `slots` starts as -1s. */
@@ -71,7 +49,7 @@ export class ColumnStore {
 
   @inline
   column(column: i32): I32s {
-    return changetype<I32s>(this.data + 16 + column * this.pitch);
+    return changetype<I32s>(this.data + 16 + (column as usize) * this.pitch);
   }
 
   varies(column: i32): bool {
@@ -85,7 +63,7 @@ export class ColumnStore {
     const to = this.column(column).addressOf(first);
     rows += 4 * column;
     for (let i: usize = 0; i < (count as usize); i += 4)
-      inline.always(transpose(rows + i * stride, stride, to + 4 * i, pitch));
+      inline.always(copyMirrored(rows + i * stride, stride, to + 4 * i, pitch));
   }
 
   /** The same for all columns. */
@@ -102,7 +80,7 @@ export class ColumnStore {
       field -= 16;
       const from = this.column((field >> 2) as i32).addressOf(first);
       for (let i: usize = 0; i < (count as usize); i += 4)
-        inline.always(transpose(from + 4 * i, pitch, rows + i * stride + field, stride));
+        inline.always(copyMirrored(from + 4 * i, pitch, rows + i * stride + field, stride));
     }
   }
 }

@@ -1,13 +1,9 @@
 // The records of one chunk at a time, as columns of 32-bit words in an arena.
 import { Arena, copyBytes } from '../base/arena.js';
+import { fill } from '../base/wasm.generated.js';
 import type { Payload } from './record-codec.js';
-import {
-  MAX_COLUMNS,
-  type StoredColumns,
-  type StoredRecords,
-  type StoredRows,
-} from './stored-records.js';
-import { ColumnDecoder, fill } from './wasm.generated.js';
+import { MAX_COLUMNS, type StoredColumns, type StoredRows } from './stored-records.js';
+import { ColumnDecoder } from './wasm.generated.js';
 
 /** Rows pass through a block of this many, which stays in the cache. */
 export const BLOCK_ROWS = 256;
@@ -23,27 +19,29 @@ export const codecArena = (): Arena => (sharedArena ??= new Arena());
 export class Columns {
   private static shared: Columns | undefined;
 
-  private readonly decoder: ColumnDecoder;
+  private decoder: ColumnDecoder | undefined;
   count = 0;
-  private stored: StoredRecords | undefined;
+  private payload: Payload | undefined;
   private wordOf: StoredRows['wordOf'];
   /** How many columns may be asked for, and whether the decoder has the records yet. */
   private width = 0;
   private started = false;
   private arrays: (Int32Array | undefined)[] = [];
-  /** By word, for values that another layout has outside its records. */
-  private readonly filled: (Int32Array | undefined)[] = [];
+  private readonly filled = new Map<string, Int32Array>();
   private block: Uint8Array = new Uint8Array(0);
 
-  constructor(readonly arena: Arena) {
-    this.decoder = ColumnDecoder.make(arena);
+  /** The owner's arena is not asked for until a column is. */
+  constructor(private readonly owner: { readonly arena: Arena }) {}
+
+  get arena(): Arena {
+    return this.owner.arena;
   }
 
   /** Writes `count` records of `stride` bytes, and then the heap. A longer stride adds zeros. */
   static unpack(stored: StoredColumns, { count, stride, bytes }: Payload): void {
     let columns = holders.get(stored);
-    if (columns?.stored !== stored) {
-      columns = Columns.shared ??= new Columns(codecArena());
+    if (columns?.payload?.stored !== stored) {
+      columns = Columns.shared ??= new Columns({ arena: codecArena() });
       columns.load({ count, stride, bytes, stored });
     }
     columns.giveRows(bytes, stride);
@@ -52,16 +50,27 @@ export class Columns {
 
   /** The payload must last as long as its columns are used. */
   load(payload: Payload): void {
-    const { count, stride } = payload;
-    const stored = payload.stored ?? { rows: payload.bytes, stride };
-    if ('planes' in stored) holders.set(stored, this);
-    this.wordOf = 'rows' in stored ? stored.wordOf : undefined;
-    [this.count, this.stored, this.width] = [count, stored, Math.min(MAX_COLUMNS, stride / 4)];
-    [this.started, this.arrays] = [false, []];
+    const { count, stride, stored } = payload;
+    if (stored && 'planes' in stored) holders.set(stored, this);
+    this.wordOf = stored && 'rows' in stored ? stored.wordOf : undefined;
+    this.payload = payload;
+    this.count = count;
+    this.width = Math.min(MAX_COLUMNS, stride / 4);
+    this.started = false;
+    this.arrays = [];
+  }
+
+  /** A column with one value. It lasts until this is next called with the same `name`. */
+  filledWith(value: number, name: string): Int32Array {
+    const { arena, count } = this;
+    const array = arena.atLeast(this.filled.get(name) ?? new Int32Array(0), count);
+    this.filled.set(name, array);
+    fill(arena, array, value | 0, 0, count);
+    return array;
   }
 
   /** `word` counts from the start of a record. */
-  of(word: number): Int32Array {
+  column(word: number): Int32Array {
     return (this.arrays[word] ??= this.make(word));
   }
 
@@ -75,27 +84,23 @@ export class Columns {
 
   /** Fills `words` with the first words of one record. */
   record(row: number, words: Uint32Array): Uint32Array {
-    for (let word = 0; word < words.length; word++) words[word] = this.of(word)[row];
+    for (let word = 0; word < words.length; word++) words[word] = this.column(word)[row];
     return words;
   }
 
   private make(word: number): Int32Array {
-    const { arena, count } = this;
     const source = this.wordOf?.(word) ?? word;
-    if (typeof source === 'number')
-      return arena.arrayAt(Int32Array, this.start().column(source), count);
-    const array = (this.filled[word] = arena.atLeast(
-      this.filled[word] ?? new Int32Array(0),
-      count,
-    ));
-    fill(arena, array, source.value | 0, 0, count);
-    return array.subarray(0, count);
+    return typeof source === 'number'
+      ? this.arena.arrayAt(Int32Array, this.start().column(source), this.count)
+      : this.filledWith(source.value, String(word));
   }
 
   private start(): ColumnDecoder {
-    const { decoder, stored, count, arena } = this;
-    if (this.started || !stored) return decoder;
+    const { payload, count, arena } = this;
+    const decoder = (this.decoder ??= ColumnDecoder.make(arena));
+    if (this.started || !payload) return decoder;
     this.started = true;
+    const stored = payload.stored ?? { rows: payload.bytes, stride: payload.stride };
     const [first, second] =
       'rows' in stored
         ? [stored.rows.subarray(0, count * stored.stride)]

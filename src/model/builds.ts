@@ -21,6 +21,8 @@ export interface Build {
 /** Numbers each distinct build, across all sessions and processes. */
 export class Builds {
   readonly list: Build[] = [];
+  /** Counts up whenever `of` may no longer answer as it did. */
+  changes = 0;
   private readonly hashed = new Map<string | null, number>();
   private readonly executables = new Map<Process, IdTable>();
 
@@ -32,17 +34,24 @@ export class Builds {
       const build = { hash, pid: null, executableId: null };
       const index = ensure(this.hashed, hash, () => this.list.push(build) - 1);
       const { low, high } = baseOf(executableId);
+      if (this.tableOf(process).get(low, high, 0) >= 0) this.changes++;
       this.tableOf(process).set(low, high, 0, index);
     }
   }
 
+  /** The place in `list` of an executable's build, by the two words of its id. */
+  of(process: Process, low: number, high: number): number {
+    const known = this.tableOf(process).get(low, high, 0);
+    return known >= 0 ? known : this.addUnhashed(process, low, high);
+  }
+
   /** From the two words of an executable's id, and 0, to `list`. */
-  tableOf(process: Process): IdTable {
+  private tableOf(process: Process): IdTable {
     return ensure(this.executables, process, () => new IdTable());
   }
 
   /** Makes a build of an executable that `tableOf` lacks. */
-  addUnhashed(process: Process, low: number, high: number): number {
+  private addUnhashed(process: Process, low: number, high: number): number {
     const executableId = String((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0));
     const add = (pid: number | null, id: string | null): number =>
       this.list.push({ hash: null, pid, executableId: id }) - 1;

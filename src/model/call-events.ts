@@ -64,6 +64,20 @@ export function isSelectedCall(
   );
 }
 
+/** The records of a chunk of calls, or only those that have one of `flags`. */
+function recordsWith({ chunk, columns }: DecodedChunk, flags: number): ReturnType<typeof wordsOf> {
+  if (flags === 0) return wordsOf(chunk.payload);
+  const rows: number[] = [];
+  if (((columns.constant(Word.flags) ?? flags) & flags) !== 0) {
+    const column = columns.column(Word.flags);
+    for (let row = 0; row < columns.count; row++) if (column[row] & flags) rows.push(row);
+  }
+  const step: number = Word.WORDS;
+  const words = new Uint32Array(rows.length * step);
+  rows.forEach((row, i) => columns.record(row, words.subarray(i * step, (i + 1) * step)));
+  return { words, step, end: words.length };
+}
+
 /**
  * The selected calls of a chunk, in record order. They may be kept. With `flags`, only those that have
  * one of them.
@@ -75,9 +89,8 @@ export function* callEvents(
 ): Generator<CallEvent, void> {
   const { chunk, process } = decoded;
   if (chunk.type !== 'api-calls') return;
-  const { words, step: stride, end } = wordsOf(chunk.payload);
+  const { words, step: stride, end } = recordsWith(decoded, flags);
   for (let at = 0; at < end; at += stride) {
-    if (flags !== 0 && (words[at + Word.flags] & flags) === 0) continue;
     if (!isSelectedCall(timeline, process, words, at)) continue;
     const range = rangeOfCall(timeline, process, words, at);
     const startNs = BigInt.asIntN(64, unsignedAt(words, at + Word.startNs));

@@ -66,28 +66,10 @@ interface ChunkBase extends Place {
  */
 export interface Chunk extends ChunkBase {
   type: ChunkType;
-  /** Dispatches that `payload.bytes` would have to convert. Borrowed, like the payload. */
-  unconverted?: DispatchRecords;
   /** Its payload is not borrowed, and is decompressed only if its `bytes` are read. That may throw `DATA_LOSS`. */
   deferred?: true;
   /** How many records it really has, if `ReadOptions.skips` left its payload empty. */
   skippedRecords?: number;
-}
-
-/** Dispatches in the layout of either format. Offsets are in bytes from the start of a record. */
-export interface DispatchRecords {
-  view: DataView;
-  stride: number;
-  /** The start tick, which the end tick follows. */
-  ticksAt: number;
-  executableAt: number;
-  ordinalAt: number;
-  /** The three workgroup counts, which the three workgroup sizes follow. */
-  shapeAt: number;
-  /** Where all of them ran, if they hold no device, queue, source, flaw or submit time. */
-  place: { device: number; queue: number } | undefined;
-  /** One of them in our layout. */
-  record(i: number): Uint32Array;
 }
 
 /** A chunk that a newer version or another tool wrote. It takes a sequence number like any other. */

@@ -1,15 +1,11 @@
-// Reads the shape and the build of each kernel of a chunk, in place in either format.
-import { valueIn } from '../base/id-table.js';
-import type { Key, KeyTable } from '../base/key-table.js';
+// The shape of each kernel of a chunk.
+import type { Key } from '../base/key-cache.js';
 import {
+  DispatchEventWord as DispatchWord,
   HostExecutionEventWord as HostWord,
   LaunchSampleWord as SampleWord,
 } from '../format/generated/words.js';
-import { viewOf } from '../format/layout.js';
-import type { Builds } from './builds.js';
-import type { Chunk, DispatchRecords } from './chunk.js';
-import { OwnDispatches } from './dispatch-shortcuts.js';
-import type { DecodedChunk } from './span-decoder.js';
+import type { Chunk } from './chunk.js';
 import type { Spans } from './spans.js';
 import type { Extent } from './timed-events.js';
 
@@ -19,60 +15,38 @@ export interface Shape {
   workgroup: Extent | null;
 }
 
-type ShapeRecords = Pick<DispatchRecords, 'view' | 'stride' | 'executableAt' | 'shapeAt'>;
+/** A column for each word of a `Key`. */
+export type KeyColumns = [
+  Int32Array,
+  Int32Array,
+  Int32Array,
+  Int32Array,
+  Int32Array,
+  Int32Array,
+  Int32Array,
+  Int32Array,
+];
 
-function recordsOf({ type, payload, unconverted }: Chunk): ShapeRecords {
-  if (type === 'dispatch-events') return unconverted ?? new OwnDispatches(payload);
-  const [executable, shape] =
-    type === 'launch-samples'
-      ? [SampleWord.executableId, SampleWord.workgroupCount]
-      : [HostWord.executableId, HostWord.workgroupCount];
-  const { bytes, stride } = payload;
-  return { view: viewOf(bytes), stride, executableAt: 4 * executable, shapeAt: 4 * shape };
+/** Where a chunk of kernels has its executable ids, and its three workgroup counts with their sizes. */
+export function launchWordsOf({ type }: Chunk): { executable: number; shape: number } {
+  if (type === 'dispatch-events')
+    return { executable: DispatchWord.executableId, shape: DispatchWord.workgroupCount };
+  return type === 'launch-samples'
+    ? { executable: SampleWord.executableId, shape: SampleWord.workgroupCount }
+    : { executable: HostWord.executableId, shape: HostWord.workgroupCount };
 }
 
-/**
- * Fills `ids` with each kernel's number in `table`. Its key is the kernel's id, its build (0 without
- * `builds`), its grid and its workgroup. test/bench/summary.js protects this.
- */
-export function numberShapes(
-  { chunk, process }: DecodedChunk,
-  { count, record, kernel }: Spans,
-  table: KeyTable,
-  ids: Int32Array,
-  builds?: Builds,
-): void {
-  const { view, stride, executableAt, shapeAt } = recordsOf(chunk);
-  const executables = builds?.tableOf(process);
-  // `record` counts words of our layout, which an .ireeprof's records are not in.
-  const bytesPerWord = (4 * stride) / chunk.payload.stride;
-  for (let i = 0; i < count; i++) {
-    const start = (record[i] * bytesPerWord + 0.5) | 0;
-    let build = 0;
-    if (builds && executables) {
-      const low = view.getInt32(start + executableAt, true);
-      const high = view.getInt32(start + executableAt + 4, true);
-      build = valueIn(executables.slots, low, high, 0);
-      if (build < 0) build = builds.addUnhashed(process, low, high);
-    }
-    const at = start + shapeAt;
-    ids[i] = table.idOf(
-      kernel[i],
-      build,
-      view.getInt32(at, true),
-      view.getInt32(at + 4, true),
-      view.getInt32(at + 8, true),
-      view.getInt32(at + 12, true),
-      view.getInt32(at + 16, true),
-      view.getInt32(at + 20, true),
-    );
-  }
+/** Each kernel's id, its number in `builds`, its grid and its workgroup. */
+export function shapeColumns(chunk: Chunk, kernels: Spans, builds: Int32Array): KeyColumns {
+  const { shape } = launchWordsOf(chunk);
+  const extents = [0, 1, 2, 3, 4, 5].map((word) => kernels.column(shape + word));
+  return [kernels.kernel, builds, ...extents] as KeyColumns;
 }
 
 const extentOf = (words: number[]): Extent | null =>
   words.includes(0) ? null : (words.map((word) => word >>> 0) as Extent);
 
-/** Of a key that `numberShapes` made. */
+/** Of a key from `shapeColumns`. */
 export const shapeOf = (key: Key): Shape => ({
   grid: extentOf(key.slice(2, 5)),
   workgroup: extentOf(key.slice(5)),

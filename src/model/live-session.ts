@@ -19,9 +19,10 @@ export class LiveSession {
   private sessionKey = 0n;
   private clocksChanged = false;
 
-  constructor() {
+  /** See `SpanDecoder` for `inArena`. */
+  constructor(inArena = false) {
     this.scopes = new Scopes(this.outline);
-    this.decoder = new SpanDecoder(this.scopes, new Selector({}, this.scopes.symbols));
+    this.decoder = new SpanDecoder(this.scopes, new Selector({}, this.scopes.symbols), inArena);
   }
 
   /** Takes the next chunk, and returns it as a reader would have it. */

@@ -2,11 +2,14 @@ import { Histogram } from '../base/histogram.js';
 import { RANGE_EVENT_TYPE, RANGE_ROLE } from '../format/generated/layouts.js';
 import { RangeEventWord as Word } from '../format/generated/words.js';
 import { textKey } from '../base/text-key.js';
+import { fillWhileSame } from '../base/wasm.generated.js';
+import type { Columns } from '../format/columns.js';
 import type { Chunk } from './chunk.js';
 import { isMarkedStep, unnumbered, type StepTest } from './range-names.js';
 import { Recent, type Key } from './recent.js';
 import type { Process } from './scopes.js';
 import type { Selector } from './selection.js';
+import type { Spans } from './spans.js';
 import { ThreadRanges } from './thread-ranges.js';
 import { isZero, keyAt, nsSince, wordsOf } from '../format/words.js';
 
@@ -21,6 +24,8 @@ const REMEMBERED_IN_A_FLUSH = 1 << 21;
 const MAX_PATHS = 1 << 17;
 const MAX_LIVE_PATHS = 1 << 12;
 const OVERFLOW = '(other ranges)';
+/** Scratch for a range's id. */
+const id = new Uint32Array(2);
 
 /** All the ranges that have one name and one chain of parents. */
 export interface RangePath {
@@ -170,6 +175,28 @@ export class Ranges {
     if (isZero(words, at)) return undefined;
     const range = this.find(process, keyAt(words, at), ns);
     return range ?? (this.unknown ??= this.inside(undefined, '(unknown range)', 0, 0, NaN));
+  }
+
+  /**
+   * Sets `into[i]` to the number of record `i`'s range, as it was at `times[i]`. `word` is where the
+   * record has the range's id.
+   */
+  numberAll(
+    process: Process,
+    records: Spans | Columns,
+    word: number,
+    times: Float64Array,
+    into: Int32Array,
+    numberOf: (range: Range | undefined) => number,
+  ): void {
+    const [{ count }, low, high] = [records, records.column(word), records.column(word + 1)];
+    const { arena } = 'columns' in records ? records.columns : records;
+    for (let i = 0, end; i < count; i = end) {
+      id[0] = low[i];
+      id[1] = high[i];
+      const number = numberOf(this.at(process, id, 0, times[i]));
+      end = fillWhileSame(arena, low, high, into, number, i, this.anyMoved ? i + 1 : count);
+    }
   }
 
   /** For a live session: lets go of the ranges that had ended when this was last called. */

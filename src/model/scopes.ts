@@ -5,6 +5,7 @@ import type {
   FunctionRecord,
   MetricDescriptorRecord,
 } from '../format/generated/records.js';
+import { Arena } from '../base/arena.js';
 import { HalprofError } from '../base/errors.js';
 import { ensure } from '../base/maps.js';
 import { decodeRecords } from '../format/record-codec.js';
@@ -117,6 +118,9 @@ export class Scopes {
   readonly builds = new Builds();
   readonly sessions = new Map<bigint, Session>();
   readonly queues: Queue[] = [];
+  /** Counts up whenever `symbolAt` may no longer answer as it did. */
+  renames = 0;
+  private madeArena: Arena | undefined;
   private readonly identities = new Map<string, Device>();
   private processCount = 0;
   private unnamed = 0;
@@ -124,6 +128,11 @@ export class Scopes {
   private readonly freeQueues: number[] = [];
 
   constructor(private readonly outline: Outline) {}
+
+  /** Where the passes over these scopes keep what WebAssembly works on. It is made on first use. */
+  get arena(): Arena {
+    return (this.madeArena ??= new Arena());
+  }
 
   process(chunk: Chunk | UnknownChunk): Process {
     const session = this.sessions.get(chunk.sessionKey) ?? this.newSession(chunk);
@@ -213,6 +222,7 @@ export class Scopes {
     process.session.processes.delete(process.id);
     process.session.facts.processes.delete(process.id);
     this.freeQueues.push(...process.queues.values());
+    this.renames++;
     // Its queues refer to it until their places are taken.
     process.uncited = process.registers = undefined;
   }
@@ -224,7 +234,9 @@ export class Scopes {
     const ordinal = functionOrdinal ?? ABSENT;
     if (record.waveSize)
       (process.registers ??= new Map()).set(registersKey(executableId, ordinal), record);
-    if (process.functions.get(low, high, ordinal) >= 0) {
+    const cited = process.functions.get(low, high, ordinal) >= 0;
+    if (cited || this.unnamed === MAX_UNNAMED) this.renames++;
+    if (cited) {
       process.functions.set(low, high, ordinal, this.symbols.intern(name));
     } else {
       const { places, names } = (process.uncited ??= { places: new IdTable(), names: [] });

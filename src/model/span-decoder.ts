@@ -1,4 +1,5 @@
 // Turns a chunk of timed events into spans: named, checked and on the host clock.
+import { Columns } from '../format/columns.js';
 import { LAUNCH_FLAW, TIMING_FLAW, TIMING_SOURCE } from '../format/generated/layouts.js';
 import {
   DispatchEventWord as DispatchWord,
@@ -7,7 +8,7 @@ import {
   QueueDeviceEventWord as OperationWord,
 } from '../format/generated/words.js';
 import type { Chunk } from './chunk.js';
-import { DispatchShortcuts, OwnDispatches } from './dispatch-shortcuts.js';
+import { DispatchShortcuts } from './dispatch-shortcuts.js';
 import {
   outlastsSession,
   type Process,
@@ -25,6 +26,8 @@ import { difference, isZero, nsSince, ticksSince } from '../format/words.js';
 const [DISPATCH, EVENTS, HOST] = [0, 1, 2];
 /** A dispatch cannot end before it was submitted, give or take this much skew. */
 const SKEW_NS = 1e6;
+/** Scratch for as much of a dispatch as a span is made from. */
+const dispatchWords = new Uint32Array(DispatchWord.submitTimeNs + 2);
 
 export function flawTiming(flaw: number): Timing {
   if (flaw === TIMING_FLAW['shared-signal']) return Timing.SharedSignal;
@@ -63,6 +66,8 @@ const endsBeforeSubmit = (spans: Spans, i: number, { device }: Queue): boolean =
 export interface DecodedChunk {
   chunk: Chunk;
   process: Process;
+  /** Its records, selected or not. */
+  columns: Columns;
   /** The selected events, if the chunk's type has durations. */
   spans: Spans | undefined;
   /** Those of `spans` that are kernels, if any are. */
@@ -72,23 +77,33 @@ export interface DecodedChunk {
 export class SpanDecoder {
   /** How many dispatches, selected or not, had each `Timing` from `NoRate` on. */
   readonly dispatchTimings = new Float64Array(Timing.OtherFlaw + 1);
-  private readonly spans = new Spans();
-  private readonly hostKernels = new Spans();
-  private shortcuts = new DispatchShortcuts();
+  private readonly columns: Columns;
+  private readonly spans: Spans;
+  private readonly hostKernels: Spans;
+  private readonly shortcuts: DispatchShortcuts | undefined;
   private readonly operationSymbols: (number | undefined)[] = [];
 
+  /** Without `inArena` it needs no WebAssembly, is several times slower, and serves few passes. */
   constructor(
     private readonly scopes: Scopes,
     private readonly selector: Selector,
+    inArena: boolean,
     /** Supplies the submit times that events do not carry themselves. */
     private readonly submissions?: Submissions,
-  ) {}
+  ) {
+    const arena = inArena ? scopes.arena : undefined;
+    [this.spans, this.hostKernels] = [new Spans(arena), new Spans(arena)];
+    this.columns = new Columns(scopes);
+    this.shortcuts = arena && new DispatchShortcuts(scopes);
+  }
 
   decode(chunk: Chunk, process: Process): DecodedChunk {
+    const { columns } = this;
+    columns.load(chunk.payload);
     const spans = this.spansOf(chunk, process);
     if (spans && chunk.type !== 'queue-device-events' && chunk.type !== 'launch-samples')
       this.submissions?.complete(spans, process, chunk.type === 'host-execution-events');
-    return { chunk, process, spans, kernels: spans && this.kernelsOf(chunk, spans) };
+    return { chunk, process, columns, spans, kernels: spans && this.kernelsOf(chunk, spans) };
   }
 
   private kernelsOf({ type }: Chunk, spans: Spans): Spans | undefined {
@@ -116,49 +131,52 @@ export class SpanDecoder {
 
   /** Call when a live session's clocks have been fitted anew, or its queues forgotten. */
   forgetShortcuts(): void {
-    this.shortcuts = new DispatchShortcuts();
+    this.shortcuts?.forget();
   }
 
   /** Makes room for a chunk's spans, and returns its stride in words. */
   private begin({ payload }: Chunk): number {
-    this.spans.reset(payload);
+    this.spans.reset(payload, this.columns);
     return payload.stride >>> 2;
   }
 
   private dispatches(process: Process, chunk: Chunk): void {
-    const { spans, shortcuts } = this;
-    this.begin(chunk);
-    const records = chunk.unconverted ?? new OwnDispatches(chunk.payload);
-    for (let i = 0; (i = shortcuts.run(spans, i, records, process)) < spans.count; i++) {
-      this.dispatch(process, i, records.record(i));
-    }
+    const { spans, shortcuts, columns, dispatchTimings } = this;
+    const step = this.begin(chunk);
+    const { count, timing } = spans;
+    if (count === 0) return;
+    if (shortcuts) {
+      const decode = (i: number): Queue =>
+        this.dispatch(process, i, columns.record(i, dispatchWords), 0);
+      shortcuts.run(spans, columns, process, decode);
+    } else for (let i = 0; i < count; i++) this.dispatch(process, i, spans.words, i * step);
+    for (let i = spans.timedUntil(); i < count; i++) dispatchTimings[timing[i]]++;
   }
 
-  /** Decodes one dispatch that the shortcuts could not. */
-  private dispatch(process: Process, i: number, words: Uint32Array): void {
+  /** Decodes the dispatch at `words[at]` with no shortcut, and returns its queue. */
+  private dispatch(process: Process, i: number, words: Uint32Array, at: number): Queue {
     const { spans } = this;
     const { endNs, submitNs } = spans;
-    const [source, flaw] = [words[DispatchWord.source] & 0xffff, words[DispatchWord.source] >>> 16];
+    const source = words[at + DispatchWord.source] & 0xffff;
+    const flaw = words[at + DispatchWord.source] >>> 16;
     const index = source === TIMING_SOURCE.dispatch ? DISPATCH : EVENTS;
-    const deviceWord = words[DispatchWord.device];
-    const queue = this.scopes.queue(process, deviceWord, words[DispatchWord.queue], index);
+    const deviceWord = words[at + DispatchWord.device];
+    const queue = this.scopes.queue(process, deviceWord, words[at + DispatchWord.queue], index);
     spans.queue[i] = queue.index;
     spans.kernel[i] = kernelId(
-      this.scopes.symbolAt(process, words, DispatchWord.executableId),
+      this.scopes.symbolAt(process, words, at + DispatchWord.executableId),
       index,
     );
-    const submit = DispatchWord.submitTimeNs;
+    const submit = at + DispatchWord.submitTimeNs;
     submitNs[i] = isZero(words, submit) ? NaN : nsSince(words, submit, process.session.origin);
     let timing = flaw
       ? flawTiming(flaw)
-      : timeTicks(spans, i, words, DispatchWord.startTick, queue.device);
+      : timeTicks(spans, i, words, at + DispatchWord.startTick, queue.device);
     if (timing === Timing.Mapped && endNs[i] < submitNs[i] && endsBeforeSubmit(spans, i, queue)) {
       timing = Timing.Stale;
     }
     spans.setTiming(i, timing);
-    this.dispatchTimings[timing]++;
-    if (timing <= Timing.DurationOnly && index === DISPATCH)
-      this.shortcuts.learn(queue, spans.startNs[i]);
+    return queue;
   }
 
   private operations(process: Process, step: number): void {

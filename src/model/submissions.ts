@@ -1,4 +1,5 @@
 import { HalprofError } from '../base/errors.js';
+import { firstNaN } from '../base/wasm.generated.js';
 import type { Chunk, Damage } from './chunk.js';
 import type { Process } from './scopes.js';
 import type { Spans } from './spans.js';
@@ -59,8 +60,8 @@ export class Submissions {
     for (let at = 0; at < end; at += step) {
       const id = at + QueueWord.submissionId;
       if (isZero(words, id)) continue;
-      const place = placeOf(process, words, at + QueueWord.device);
-      const slot = slotOf(words, id, place);
+      const place = placeOf(process, words[at + QueueWord.device], words[at + QueueWord.queue]);
+      const slot = slotOf(words[id], words[id + 1], place);
       keys[3 * slot] = words[id];
       keys[3 * slot + 1] = words[id + 1];
       keys[3 * slot + 2] = place;
@@ -70,34 +71,31 @@ export class Submissions {
 
   /** Fills in the submit times that `spans` lacks. */
   complete(spans: Spans, process: Process, onHost: boolean): void {
-    if (this.deferred.length + this.times.length === 0 || !lacksAny(spans)) return;
+    const { count, submitNs, columns } = spans;
+    if (this.deferred.length + this.times.length === 0) return;
+    const first = firstNaN(columns.arena, submitNs, count);
+    if (first === count) return;
     this.enterDeferred();
     const { keys, times } = this;
-    const { words, record, submitNs } = spans;
     const idWord: number = onHost ? HostWord.submissionId : DispatchWord.submissionId;
     const deviceWord: number = onHost ? HostWord.device : DispatchWord.device;
-    for (let i = 0; i < spans.count; i++) {
-      const id = record[i] + idWord;
-      if (!Number.isNaN(submitNs[i]) || isZero(words, id)) continue;
-      const place = placeOf(process, words, record[i] + deviceWord);
-      const slot = slotOf(words, id, place);
-      const same = keys[3 * slot] === (words[id] | 0) && keys[3 * slot + 1] === (words[id + 1] | 0);
+    const words = [idWord, idWord + 1, deviceWord, deviceWord + 1];
+    const [low, high, device, queue] = words.map((word) => spans.column(word));
+    for (let i = first; i < count; i++) {
+      if (!Number.isNaN(submitNs[i]) || (low[i] | high[i]) === 0) continue;
+      const place = placeOf(process, device[i], queue[i]);
+      const slot = slotOf(low[i], high[i], place);
+      const same = keys[3 * slot] === low[i] && keys[3 * slot + 1] === high[i];
       if (same && keys[3 * slot + 2] === place) submitNs[i] = times[slot];
     }
   }
 }
 
-function lacksAny({ submitNs, count }: Spans): boolean {
-  for (let i = 0; i < count; i++) if (Number.isNaN(submitNs[i])) return true;
-  return false;
-}
-
-/** A hash of the process, the device at `words[at]`, and the queue in the word after it. */
-const placeOf = (process: Process, words: Uint32Array, at: number): number =>
+const placeOf = (process: Process, device: number, queue: number): number =>
   Math.imul(process.index, 0x9e3779b1) ^
-  Math.imul(words[at], 0x85ebca6b) ^
-  Math.imul(words[at + 1], 0xc2b2ae35);
+  Math.imul(device, 0x85ebca6b) ^
+  Math.imul(queue, 0xc2b2ae35);
 
 /** Consecutive ids of one queue take consecutive slots. */
-const slotOf = (words: Uint32Array, id: number, place: number): number =>
-  ((words[id] | 0) + (Math.imul(words[id + 1], 0x27d4eb2f) >>> 15) + (place >>> 15)) & (SLOTS - 1);
+const slotOf = (low: number, high: number, place: number): number =>
+  ((low | 0) + (Math.imul(high, 0x27d4eb2f) >>> 15) + (place >>> 15)) & (SLOTS - 1);

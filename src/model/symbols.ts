@@ -36,6 +36,10 @@ export class Symbols {
     return this.symbols.push(symbol) - 1;
   }
 
+  get count(): number {
+    return this.symbols.length;
+  }
+
   symbol(index: number): string {
     return this.symbols[index];
   }

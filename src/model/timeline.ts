@@ -57,7 +57,7 @@ export class Timeline {
     this.scopes = new Scopes(outline);
     this.selector = new Selector(options, this.scopes.symbols);
     this.ranges = new Ranges(this.selector, isStep);
-    this.decoder = new SpanDecoder(this.scopes, this.selector, this.submissions);
+    this.decoder = new SpanDecoder(this.scopes, this.selector, true, this.submissions);
     this.ledger = new Ledger(this.scopes, () => this.decoder.dispatchTimings);
   }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BusyTime } from '../../dist/analysis/busy-time.js';
-import { IntervalList } from '../../dist/analysis/intervals.js';
+import { Arena } from '../../dist/base/arena.js';
 import { compressChunkSync } from '../../dist/format/chunk-compression.js';
 import { Codec } from '../../dist/format/generated/halprof/codec.js';
 import { gpuSession } from '../support/gpu-session.js';
@@ -23,17 +23,13 @@ function unionOf(intervals) {
   return { busyNs, gaps: gaps.length, longest: gaps.sort((a, b) => b - a).slice(0, 5) };
 }
 
+const arena = new Arena();
+
 function busyTimeOf(rounds, window) {
-  const busy = new BusyTime();
-  const run = new IntervalList();
+  const busy = new BusyTime(arena, 0);
   for (const round of rounds) {
-    const [startNs, endNs] = [0, 1].map((side) => Float64Array.from(round, (pair) => pair[side]));
-    const order = Int32Array.from(round.keys());
-    run.pushAll({ startNs, endNs, kernel: order }, order, 0, round.length);
-    run.tidy();
-    busy.add(run);
+    round.forEach(([start, end], kernel) => busy.intervals.add(start, end, kernel));
     busy.trim(window);
-    run.length = 0;
   }
   busy.finish();
   return busy;

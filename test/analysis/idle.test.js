@@ -1,7 +1,6 @@
 // Every idle nanosecond has one cause.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { sortByKey } from '../../dist/base/sorted-order.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { seededRandom } from '../support/random.js';
 import { summaryOf } from '../support/reading.js';
@@ -169,20 +168,4 @@ test('communication and copies are exposed only where nothing hides them', async
     [computeNs, communicationNs, exposedCommunicationNs, copyNs, exposedCopyNs],
     [100, 156, 60, 189, 37].map((us) => us * US),
   );
-});
-
-test('sortByKey is a stable sort, for runs of any length', () => {
-  for (let seed = 1; seed <= 200; seed++) {
-    const random = seededRandom(seed);
-    const [length, jump] = [Math.floor(random() ** 3 * 600), random() ** 2];
-    let key = 0;
-    const next = () => (key = random() < jump ? Math.floor(random() * 50) : key + 1);
-    const keys = Float64Array.from({ length }, next);
-    const order = Int32Array.from(keys.keys());
-    sortByKey(keys, order, length);
-    assert.deepEqual(
-      [...order],
-      [...keys.keys()].sort((a, b) => keys[a] - keys[b]),
-    );
-  }
 });

@@ -70,7 +70,7 @@ test("an .ireeprof gives the same shapes, selected or not, without its dispatche
     let guarded = 0;
     source.read = async function* (wanted) {
       for await (const chunk of read(wanted)) {
-        if (chunk.unconverted) {
+        if (chunk.type === 'dispatch-events') {
           guarded++;
           Object.defineProperty(chunk.payload, 'bytes', { get: () => assert.fail('converted') });
         }

@@ -2,7 +2,8 @@
 import { DispatchEventWord as Word } from '../../format/generated/words.js';
 import { unsignedAt } from '../../format/words.js';
 import { ARCHITECTURES, isKnownTarget, type Architecture } from '../../model/counters/catalogue.js';
-import { registersKey, type Scopes } from '../../model/scopes.js';
+import { registersKey, type Process, type Scopes } from '../../model/scopes.js';
+import type { Spans } from '../../model/spans.js';
 import { kernelOf } from '../../model/symbols.js';
 import type { DecodedChunk } from '../../model/timeline.js';
 import type { Analysis, Pass } from '../pass.js';
@@ -65,36 +66,44 @@ export class Resources implements Pass {
     if (!spans || !process.registers) return;
     const { longestNs } = this;
     const { count, kernel, durationNs } = spans;
+    /** By kernel id: its longest launch so far, if that is in this chunk. */
+    const records = new Map<number, number>();
     for (let i = 0; i < count; i++) {
       // A launch with no duration stands in until one has it.
       const ns = durationNs[i] || 0;
       if (ns <= (longestNs[kernel[i]] ?? -1)) continue;
       longestNs[kernel[i]] = ns;
-      const { words } = spans;
-      const at = spans.record[i];
-      const key = registersKey(
-        unsignedAt(words, at + Word.executableId),
-        words[at + Word.functionOrdinal],
-      );
-      const registers = process.registers.get(key);
-      if (!registers) continue;
-      const demands = {
-        vectorRegisters: registers.vectorRegisters,
-        accumulatorRegisters: registers.accumulatorRegisters,
-        scalarRegisters: registers.scalarRegisters || null,
-        ldsBytes: words[at + Word.groupSegmentBytes],
-        scratchBytes: words[at + Word.privateSegmentBytes],
-        waveSize: registers.waveSize,
-      };
-      const [x, y, z] = words.subarray(at + Word.workgroupSize);
-      const target = this.scopes.queues[spans.queue[i]].device.identity.gfxTarget;
-      this.rows.set(kernel[i], {
-        ...demands,
-        ...(isKnownTarget(target)
-          ? occupancyOf(demands, x * y * z, ARCHITECTURES[target])
-          : { theoreticalOccupancy: null, limitedBy: null }),
-      });
+      records.set(kernel[i], i);
     }
+    for (const i of records.values()) this.describe(spans, i, process);
+  }
+
+  private describe(spans: Spans, i: number, process: Process): void {
+    const wordAt = (word: number): number => spans.wordOf(i, word);
+    const executableId = unsignedAt(
+      Uint32Array.of(Word.executableId, Word.executableId + 1).map(wordAt),
+      0,
+    );
+    const registers = process.registers?.get(
+      registersKey(executableId, wordAt(Word.functionOrdinal)),
+    );
+    if (!registers) return;
+    const demands = {
+      vectorRegisters: registers.vectorRegisters,
+      accumulatorRegisters: registers.accumulatorRegisters,
+      scalarRegisters: registers.scalarRegisters || null,
+      ldsBytes: wordAt(Word.groupSegmentBytes),
+      scratchBytes: wordAt(Word.privateSegmentBytes),
+      waveSize: registers.waveSize,
+    };
+    const [x, y, z] = [0, 1, 2].map((axis) => wordAt(Word.workgroupSize + axis));
+    const target = this.scopes.queues[spans.queue[i]].device.identity.gfxTarget;
+    this.rows.set(spans.kernel[i], {
+      ...demands,
+      ...(isKnownTarget(target)
+        ? occupancyOf(demands, x * y * z, ARCHITECTURES[target])
+        : { theoreticalOccupancy: null, limitedBy: null }),
+    });
   }
 
   merge(later: this): void {

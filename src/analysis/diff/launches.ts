@@ -1,7 +1,8 @@
 // The durations of each kernel of one capture, by launch shape.
-import { KeyTable } from '../../base/key-table.js';
+import { keyOf } from '../../base/key-cache.js';
+import { KeyTable } from '../../base/wasm.generated.js';
 import type { CaptureSource } from '../../model/chunk.js';
-import { numberShapes, shapeKey, shapeOf, type Shape } from '../../model/launch-shapes.js';
+import { shapeColumns, shapeKey, shapeOf, type Shape } from '../../model/launch-shapes.js';
 import type { Problem } from '../../model/problems.js';
 import { Timing } from '../../model/spans.js';
 import { kernelOf, type Kernel } from '../../model/symbols.js';
@@ -97,13 +98,18 @@ export async function readLaunches(
       ? kernel.addShape(shape)
       : (kernel.shapes.get(shapeKey(UNKNOWN_SHAPE)) ?? kernel.addShape(UNKNOWN_SHAPE)));
   // These only spare most launches the look-up by text, so they may be dropped at any time.
-  let [table, byNumber, numbers] = [new KeyTable(), [] as ShapeLaunches[], new Int32Array(0)];
-  for await (const decoded of timeline.chunks()) {
-    const { kernels: spans, process } = decoded;
+  const { arena } = timeline.scopes;
+  const [table, byNumber] = [KeyTable.make(arena), [] as ShapeLaunches[]];
+  let numbers: Int32Array = new Int32Array(0);
+  for await (const { chunk, columns, kernels: spans, process } of timeline.chunks()) {
     if (!spans) continue;
-    if (table.size > 2 * MAX_SHAPES) [table, byNumber] = [new KeyTable(), []];
-    if (numbers.length < spans.count) numbers = new Int32Array(spans.record.length);
-    numberShapes(decoded, spans, table, numbers);
+    if (table.size() > 2 * MAX_SHAPES) {
+      table.clear();
+      byNumber.length = 0;
+    }
+    numbers = arena.atLeast(numbers, spans.count);
+    const keys = shapeColumns(chunk, spans, columns.filledWith(0, 'zero'));
+    table.numberRows(...keys, numbers, spans.count, true);
     const untilNs = warmUntilNs?.get(process.index) ?? -Infinity;
     for (let i = 0; i < spans.count; i++) {
       if (spans.timing[i] > +Timing.DurationOnly) {
@@ -114,7 +120,7 @@ export async function readLaunches(
       const warmsUp = spans.startNs[i] < untilNs && spans.timing[i] === +Timing.Mapped;
       const shape = warmsUp
         ? undefined
-        : (byNumber[numbers[i]] ??= findShape(kernel, shapeOf(table.keyOf(numbers[i]))));
+        : (byNumber[numbers[i]] ??= findShape(kernel, shapeOf(keyOf(table, numbers[i]))));
       kernel.add(spans.durationNs[i], shape);
     }
   }

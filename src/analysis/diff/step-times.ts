@@ -7,10 +7,11 @@ import type { DecodedChunk, Timeline, TimelineOptions } from '../../model/timeli
 import { offer, type Analysis, type Pass } from '../pass.js';
 import { RangeTimes } from '../range-times.js';
 import type { Part, PartNames } from '../steps/parts.js';
-import type { StepRun } from '../steps/step-builder.js';
+import type { StepRun } from '../steps/step-run.js';
 import { readWithStepRule, type StepRule } from '../steps/step-rule.js';
 import { Steps, type StepsSummary } from '../steps/steps.js';
-import { TimeOrder, type Stretch, type Sweep } from '../time-order/time-order.js';
+import type { Stretch, Sweep } from '../time-order/stretch.js';
+import { TimeOrder } from '../time-order/time-order.js';
 import { DurationsPool, type Durations } from './durations.js';
 
 /** Kernels that ran at the same time add up to more than they took. This part takes that back. */
@@ -57,7 +58,7 @@ class StepReading implements Sweep {
     name: string | undefined,
   ) {
     const steps = new Steps(timeline, rule, (step, names) => this.addStep(step, names));
-    this.rangeTimes = new RangeTimes(timeline.ranges);
+    this.rangeTimes = new RangeTimes(timeline);
     this.order = new TimeOrder(timeline, [this, steps]);
     this.passes = rule ? [this.rangeTimes, this.order] : [this.rangeTimes];
     this.byName = new Selector({ name }, timeline.scopes.symbols);

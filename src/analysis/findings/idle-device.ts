@@ -3,7 +3,7 @@ import { ensure } from '../../base/maps.js';
 import { textKey } from '../../base/text-key.js';
 import { duration, integer } from '../../base/units.js';
 import { CALL_KIND } from '../../format/generated/layouts.js';
-import { Cause } from '../idle/causes.js';
+import { Cause } from '../idle/cause.js';
 import type { IdleEvidence, SteadyIdle } from '../idle/idle.js';
 import type { Analysis } from '../pass.js';
 import type { Commands } from './commands.js';

@@ -1,10 +1,11 @@
 // SLOW_RANK and EXPOSED_COMMUNICATION: what holds back a job of several GPUs.
 import { median } from '../../base/median.js';
 import { duration } from '../../base/units.js';
-import { Cause } from '../idle/causes.js';
+import { Cause } from '../idle/cause.js';
 import type { Analysis } from '../pass.js';
 import { medianParts } from '../steps/step-statistics.js';
-import { kindOfKernel, WorkKind } from '../time-order/work.js';
+import { WorkKind } from '../time-order/kinds.js';
+import { kindOfKernel } from '../time-order/work.js';
 import type { Commands } from './commands.js';
 import { clipped, partName, share, type Finding } from './finding.js';
 

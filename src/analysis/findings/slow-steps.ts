@@ -3,14 +3,15 @@ import { ensure } from '../../base/maps.js';
 import { textKey } from '../../base/text-key.js';
 import { duration, integer } from '../../base/units.js';
 import { CALL_KIND } from '../../format/generated/layouts.js';
-import { Cause } from '../idle/causes.js';
+import { Cause } from '../idle/cause.js';
 import type { Analysis } from '../pass.js';
 import type { Part } from '../steps/parts.js';
-import type { StepRun } from '../steps/step-builder.js';
+import type { StepRun } from '../steps/step-run.js';
 import type { Excess, StepStatistics } from '../steps/step-statistics.js';
 import type { StepsSummary } from '../steps/steps.js';
 import type { Summary } from '../summary.js';
-import { kindOfKernel, WorkKind } from '../time-order/work.js';
+import { WorkKind } from '../time-order/kinds.js';
+import { kindOfKernel } from '../time-order/work.js';
 import type { Commands } from './commands.js';
 import { clipped, fromSite, MAX_FINDINGS, partName, type Finding } from './finding.js';
 

@@ -1,17 +1,18 @@
 // Why each device ran no kernel.
 import type { Histogram } from '../../base/histogram.js';
+import { histogramOf } from '../../base/histogram-set.js';
+import { keyOf } from '../../base/key-cache.js';
 import type { Process, Scopes } from '../../model/scopes.js';
 import { kernelOf, type TimingSource } from '../../model/symbols.js';
 import type { DeviceSummary } from '../activity.js';
 import type { DevicePlace } from '../by-device.js';
 import type { Analysis } from '../pass.js';
 import { ByLane } from '../time-order/by-lane.js';
-import { Host } from '../time-order/host.js';
 import { Labels } from '../time-order/labels.js';
-import type { Stretch, Sweep } from '../time-order/time-order.js';
-import { WorkKind } from '../time-order/work.js';
-import { Cause, CAUSE_NAMES, type IdleCause, type Launcher } from './causes.js';
-import { IdleLane, type IdleRow, type LongGap } from './idle-lane.js';
+import type { Stretch, Sweep } from '../time-order/stretch.js';
+import { IdleLane, sweepIdle, type LongestGaps } from '../wasm.generated.js';
+import { CAUSE_NAMES, type IdleCause } from './cause-names.js';
+import { Cause } from './cause.js';
 
 const LONGEST_LISTED = 10;
 
@@ -53,6 +54,28 @@ export interface IdleEvidence extends IdleSummary {
   parts: Histogram;
 }
 
+interface IdleRow {
+  cause: Cause;
+  /** Labels. */
+  call: number;
+  range: number;
+  warmUp: boolean;
+  /** What it took of each gap that it had a part in. */
+  parts: Histogram;
+}
+
+interface LongGap {
+  startNs: number;
+  durationNs: number;
+  /** The row that took most of it. */
+  row: IdleRow;
+  /** The kernel that ended it, and whose that was. */
+  kernel: number;
+  process: Process;
+  /** Code was loaded in it, or most likely was. */
+  loads: boolean;
+}
+
 /** One device's idle time after warm-up. */
 export interface SteadyIdle {
   device: DeviceSummary;
@@ -60,6 +83,12 @@ export interface SteadyIdle {
   rows: IdleEvidence[];
   longest: (Omit<LongGap, 'row'> & { row: IdleEvidence })[];
 }
+
+const idleRowsOf = ({ rows, parts }: IdleLane): IdleRow[] =>
+  Array.from({ length: rows.size() }, (_, id) => {
+    const [cause, call, range, warmUp] = keyOf(rows, id);
+    return { cause, call, range, warmUp: warmUp > 0, parts: histogramOf(parts, id) };
+  });
 
 /** Makes whole numbers of the rows' times, such that they add up to `totalNs`. */
 function roundTo(rows: IdleSummary[], totalNs: number): void {
@@ -75,53 +104,40 @@ function roundTo(rows: IdleSummary[], totalNs: number): void {
 export class Idle implements Sweep {
   private readonly lanes: ByLane<IdleLane>;
   private readonly labels: Labels;
+  /** By index: those that a kept gap may name. */
+  private readonly processes = new Map<number, Process>();
 
   /** `steadyFromNs` gives the end of a process's warm-up, or NaN if it has no steps. */
   constructor(
     private readonly scopes: Scopes,
     private readonly steadyFromNs: (process: Process) => number,
   ) {
-    this.lanes = new ByLane(scopes, () => new IdleLane());
+    this.lanes = new ByLane(() => IdleLane.make(scopes.arena));
     this.labels = Labels.of(scopes);
   }
 
-  take({ held, order }: Stretch): void {
-    const { startNs, endNs, submitNs, threadId, kernel, kind, queue } = held.work;
-    const launcher: Launcher = { host: new Host(), threadId: 0, submitNs: NaN };
-    let process: Process | undefined;
-    let steadyFromNs = NaN;
-    for (let at = 0; at < order.length; at++) {
-      const i = order[at];
-      const lane = this.lanes.ofQueue(queue[i]);
-      if (kind[i] === +WorkKind.Copy) {
-        lane.copies.add(startNs[i], endNs[i]);
-        continue;
-      }
-      if (this.scopes.queues[queue[i]].process !== process) {
-        ({ process } = this.scopes.queues[queue[i]]);
-        launcher.host = held.host(process);
-        // The `+` keeps V8 from boxing it on every turn.
-        steadyFromNs = +this.steadyFromNs(process);
-      }
-      // Without steps, warm-up lasts until the device's first kernel that is not a copy.
-      const setsUp = Number.isNaN(steadyFromNs)
-        ? kind[i] === +WorkKind.CopyKernel
-        : startNs[i] < steadyFromNs;
-      const cold = Number.isNaN(lane.steadyFromNs);
-      if (startNs[i] > lane.reachNs) {
-        launcher.threadId = threadId[i];
-        launcher.submitNs = submitNs[i];
-        lane.addGap(launcher, process, kernel[i], startNs[i], cold || lane.reachNs < steadyFromNs);
-      }
-      if (cold && !setsUp) lane.steadyFromNs = startNs[i];
-      if (!(lane.reachNs >= endNs[i])) lane.reachNs = endNs[i];
-      lane.copies.forgetBefore(startNs[i]);
-    }
+  take(stretch: Stretch): void {
+    const { held, order, hosts, queues } = stretch;
+    for (const { process } of queues) this.processes.set(process.index, process);
+    const lanes = stretch.addressesOf((queue) => this.lanes.of(queue));
+    const processes = stretch.numbersOf(({ process }) => process.index);
+    const steadyFromNs = stretch.numbersOf(({ process }) => this.steadyFromNs(process));
+    sweepIdle(
+      this.scopes.arena,
+      held.work.columns,
+      order,
+      order.length,
+      lanes,
+      hosts,
+      processes,
+      steadyFromNs,
+    );
   }
 
   /** For a live session: later results leave out the gaps that have ended. */
   restart(): void {
     for (const lane of this.lanes.all()) lane.restart();
+    this.processes.clear();
   }
 
   finish(analysis: Analysis): void {
@@ -130,13 +146,16 @@ export class Idle implements Sweep {
     summary.idle = [];
     analysis.idle = [];
     for (const { summary: device, identity, aligned } of analysis.devices) {
-      const lane = (aligned && this.lanes.find(identity, device.source)) || new IdleLane();
-      summary.idle.push(...this.rowsOf(lane, device));
-      if (lane.reachNs > lane.steadyFromNs) analysis.idle.push(this.steadyIdle(lane, device));
-      for (const { row, kernel, process, startNs, durationNs } of [
-        ...lane.warmUpGaps,
-        ...lane.steadyGaps,
-      ]) {
+      const lane = aligned ? this.lanes.find(identity, device.source) : undefined;
+      const rows = lane ? idleRowsOf(lane) : [];
+      summary.idle.push(...this.rowsOf(rows, device));
+      if (!lane) continue;
+      const [warmUp, steady] = [lane.warmUpGaps, lane.steadyGaps].map((gaps) =>
+        this.gapsOf(gaps, rows),
+      );
+      const spanNs = lane.reachNs - lane.steadyFromNs;
+      if (spanNs > 0) analysis.idle.push(this.steadyIdle(rows, steady, spanNs, device));
+      for (const { row, kernel, process, startNs, durationNs } of [...warmUp, ...steady]) {
         const after = kernelOf(this.scopes.symbols, kernel).name;
         const times = { startNs: Math.round(startNs), durationNs: Math.round(durationNs) };
         longest.push({ ...this.reason(row, device), pid: process.pid, ...times, after });
@@ -148,8 +167,16 @@ export class Idle implements Sweep {
     );
   }
 
+  private gapsOf(gaps: LongestGaps, rows: IdleRow[]): LongGap[] {
+    return Array.from({ length: gaps.count() }, (_, index) => {
+      const { startNs, durationNs, row, kernel, process, loads } = gaps.at(index);
+      const whose = this.processes.get(process) as Process;
+      return { startNs, durationNs, row: rows[row], kernel, process: whose, loads };
+    });
+  }
+
   private reason(
-    { cause, call, range, warmUp }: Omit<IdleRow, 'parts' | 'pendingNs'>,
+    { cause, call, range, warmUp }: Omit<IdleRow, 'parts'>,
     { host, device, source }: DeviceSummary,
   ): IdleReason {
     const { name = null, site = null } = this.labels.calls[call] ?? {};
@@ -157,8 +184,8 @@ export class Idle implements Sweep {
     return { host, device, source, cause: CAUSE_NAMES[cause], ...where, warmUp };
   }
 
-  private rowsOf(lane: IdleLane, device: DeviceSummary): IdleSummary[] {
-    const rows = lane.rows.map((row) => {
+  private rowsOf(found: IdleRow[], device: DeviceSummary): IdleSummary[] {
+    const rows = found.map((row) => {
       return { ...this.reason(row, device), count: row.parts.count, totalNs: row.parts.sum };
     });
     // Where events came far out of order, or have no host time, the two counts of idle time differ.
@@ -175,7 +202,12 @@ export class Idle implements Sweep {
     return rows.filter((row) => row.totalNs > 0).sort((a, b) => b.totalNs - a.totalNs);
   }
 
-  private steadyIdle(lane: IdleLane, device: DeviceSummary): SteadyIdle {
+  private steadyIdle(
+    rows: IdleRow[],
+    gaps: LongGap[],
+    spanNs: number,
+    device: DeviceSummary,
+  ): SteadyIdle {
     const evidence = (row: IdleRow): IdleEvidence => ({
       ...this.reason(row, device),
       count: row.parts.count,
@@ -187,9 +219,9 @@ export class Idle implements Sweep {
     });
     return {
       device,
-      spanNs: lane.reachNs - lane.steadyFromNs,
-      rows: lane.rows.filter((row) => !row.warmUp).map(evidence),
-      longest: lane.steadyGaps.map((gap) => ({ ...gap, row: evidence(gap.row) })),
+      spanNs,
+      rows: rows.filter((row) => !row.warmUp).map(evidence),
+      longest: gaps.map((gap) => ({ ...gap, row: evidence(gap.row) })),
     };
   }
 }

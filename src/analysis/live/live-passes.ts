@@ -9,10 +9,11 @@ import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import type { Finding } from '../findings/finding.js';
 import { Idle, type SteadyIdle } from '../idle/idle.js';
 import { offer, type Analysis } from '../pass.js';
-import type { StepRun } from '../steps/step-builder.js';
+import type { StepRun } from '../steps/step-run.js';
 import type { StepRule } from '../steps/step-rule.js';
 import { Steps } from '../steps/steps.js';
-import { TimeOrder, type Stretch } from '../time-order/time-order.js';
+import type { Stretch } from '../time-order/stretch.js';
+import { TimeOrder } from '../time-order/time-order.js';
 import { BusyLanes } from './busy-lanes.js';
 import { LiveMemory } from './live-memory.js';
 import { Period, type LastingSweeps } from './period.js';
@@ -83,7 +84,7 @@ export class LivePasses {
     this.timeline = { scopes, selector, ranges: new Ranges(selector, this.watch.isStep, true) };
     this.running = new Running(this.timeline);
     this.memory = new LiveMemory(this.timeline);
-    this.busy = new BusyLanes(scopes);
+    this.busy = new BusyLanes();
     this.recent = new RecentWork(scopes, this.busy);
     this.order = new TimeOrder(this.timeline, [{ take: (stretch) => this.take(stretch) }]);
     const idle = new Idle(scopes, (process) => this.lasting.steps.steadyFromNs(process));
@@ -199,6 +200,7 @@ export class LivePasses {
   /** Returns whether the rule has changed. */
   private followRule(): boolean {
     if (this.watch.rule === this.stepsRule) return false;
+    this.lasting.steps.free();
     this.lasting.steps = this.newSteps();
     this.previous = this.latest = undefined;
     return true;
@@ -225,12 +227,13 @@ export class LivePasses {
     lasting.steps.restart();
     lasting.idle.restart();
     this.timeline.ranges.forgetOlder();
+    period.free();
     this.period = new Period(this.timeline, lasting, horizonNs);
   }
 
   private forget(process: Process): void {
     this.leaving.delete(process);
-    for (const holder of [this.lasting.steps, this.watch, this.timeline.ranges])
+    for (const holder of [this.lasting.steps, this.order, this.watch, this.timeline.ranges])
       holder.forget(process);
   }
 }

@@ -11,7 +11,7 @@ import { Overlap } from '../overlap.js';
 import { summaries, type Analysis } from '../pass.js';
 import { Ranks } from '../ranks.js';
 import type { Steps } from '../steps/steps.js';
-import type { Stretch, Sweep } from '../time-order/time-order.js';
+import type { Stretch, Sweep } from '../time-order/stretch.js';
 import type { BusyLanes, BusyMark } from './busy-lanes.js';
 import type { LiveMemory } from './live-memory.js';
 
@@ -28,7 +28,7 @@ export class Period implements Sweep {
   kernelsInSteps = 0;
   kernelCount = 0;
   private readonly kernels: Kernels;
-  private readonly sweeps: Sweep[];
+  private readonly sweeps: [Overlap, Ranks];
   private readonly busyBefore: BusyMark;
   private readonly leftOut = { filtered: 0, skipped: 0, dropped: 0 };
 
@@ -64,7 +64,7 @@ export class Period implements Sweep {
     const { steps, idle } = this.lasting;
     const analysis = this.newAnalysis(nowNs);
     const summary = Object.assign(analysis.summary, { kernels: summaries(this.kernels.ranked()) });
-    for (const sweep of [steps, idle, ...this.sweeps]) sweep.finish?.(analysis);
+    for (const sweep of [steps, idle, ...this.sweeps]) sweep.finish(analysis);
     summary.leaks = memory?.leaks(summary.steps) ?? [];
     summary.findings = findingsOf(analysis, this.timeline.selector, new Commands([], undefined));
     return analysis;
@@ -75,6 +75,11 @@ export class Period implements Sweep {
     const analysis = this.newAnalysis(nowNs);
     this.lasting.idle.finish(analysis);
     return analysis.idle;
+  }
+
+  /** No more can be asked of it. */
+  free(): void {
+    for (const sweep of this.sweeps) sweep.free();
   }
 
   private newAnalysis(nowNs: number): Analysis {

@@ -7,7 +7,7 @@ import { offer } from '../pass.js';
 import { RangeTimes } from '../range-times.js';
 import { LaunchSample } from '../steps/launch-pattern.js';
 import { namedRule, ruleOfRanges, type StepRule } from '../steps/step-rule.js';
-import type { Stretch } from '../time-order/time-order.js';
+import type { Stretch } from '../time-order/stretch.js';
 
 /** A search for a pattern ends with this many launches. */
 const SAMPLE = 1 << 15;
@@ -46,7 +46,7 @@ export class StepRuleWatch {
 
   add(decoded: DecodedChunk): void {
     if (this.isFinal) return;
-    offer([(this.times ??= new RangeTimes(this.timeline().ranges))], decoded);
+    offer([(this.times ??= new RangeTimes(this.timeline()))], decoded);
     if (decoded.chunk.type === 'range-events')
       this.rangeReviews.count += decoded.chunk.payload.count;
   }
@@ -70,7 +70,7 @@ export class StepRuleWatch {
     if (!this.search) return;
     const { sample, reviews } = this.search;
     const order = stretch.order.subarray(0, SAMPLE - reviews.count);
-    sample.take({ ...stretch, order });
+    sample.take({ held: stretch.held, order });
     reviews.count += order.length;
     if (reviews.count === SAMPLE) this.search = undefined;
     else if (!reviews.isDue(nowNs)) return;

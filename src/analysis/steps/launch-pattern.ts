@@ -4,9 +4,10 @@ import { ensure } from '../../base/maps.js';
 import { median } from '../../base/median.js';
 import { textKey } from '../../base/text-key.js';
 import type { Process, Scopes } from '../../model/scopes.js';
-import type { Host } from '../time-order/host.js';
-import type { Stretch, Sweep } from '../time-order/time-order.js';
-import { WorkKind, type Work } from '../time-order/work.js';
+import { WorkKind } from '../time-order/kinds.js';
+import type { Stretch, Sweep } from '../time-order/stretch.js';
+import type { Work } from '../time-order/work.js';
+import type { Host } from '../wasm.generated.js';
 
 /** Fewer even turns than this could be chance, unless they are all of one length. */
 const MIN_TURNS = 5;
@@ -31,17 +32,11 @@ export interface LaunchPattern {
   turnNs: number;
 }
 
-/** Tells whether a thread waited for the device between one launch and the next. */
-export class WaitWatcher {
-  private previousNs = -Infinity;
-
-  /** Call for each of a process's kernels, in order. With `asked` false, the answer is false. */
-  next(work: Work, i: number, host: Host, asked: boolean): boolean {
-    const [fromNs, toNs] = [this.previousNs, work.submitNs[i]];
-    if (!(toNs > fromNs)) return false;
-    this.previousNs = toNs;
-    return asked && host.hasCalls && host.thread(work.threadId[i]).waitedBetween(fromNs, toNs);
-  }
+/** Whether the kernel's thread waited for the device after its process's previous submission. */
+export function followsWait(work: Work, i: number, host: Host, previousNs: number): boolean {
+  const submitNs = work.submitNs[i];
+  if (!(submitNs > previousNs) || !host.hasCalls) return false;
+  return host.thread(work.threadId[i]).waitedBetween(previousNs, submitNs);
 }
 
 /** One process's kernels, in order of their starts. */
@@ -55,7 +50,7 @@ class Launches {
   readonly gapNs: number[] = [];
   /** How many of the launches up to each were the first after a wait. */
   readonly waits: number[] = [];
-  private readonly watcher = new WaitWatcher();
+  private latestSubmitNs = -Infinity;
   private reachNs = Infinity;
   private submitNs = NaN;
 
@@ -67,7 +62,10 @@ class Launches {
     this.submission.push((this.submission.at(-1) ?? 0) + Number(!together));
     this.submitNs = work.submitNs[i];
     this.gapNs.push(Math.max(0, work.startNs[i] - this.reachNs));
-    this.waits.push((this.waits.at(-1) ?? 0) + Number(this.watcher.next(work, i, host, true)));
+    this.waits.push(
+      (this.waits.at(-1) ?? 0) + Number(followsWait(work, i, host, this.latestSubmitNs)),
+    );
+    if (this.submitNs > this.latestSubmitNs) this.latestSubmitNs = this.submitNs;
     this.reachNs = this.waits.length > 1 ? Math.max(this.reachNs, work.endNs[i]) : work.endNs[i];
   }
 
@@ -180,7 +178,7 @@ export class LaunchSample implements Sweep {
 
   constructor(private readonly scopes: Scopes) {}
 
-  take({ held, order }: Stretch): void {
+  take({ held, order }: Pick<Stretch, 'held' | 'order'>): void {
     for (const i of order) {
       if (held.work.kind[i] === +WorkKind.Copy) continue;
       const { process } = this.scopes.queues[held.work.queue[i]];

@@ -3,11 +3,11 @@ import { isProfilerStep } from '../../model/range-names.js';
 import type { Range, StepRange } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
 import type { Selector } from '../../model/selection.js';
-import type { Host } from '../time-order/host.js';
 import type { Work } from '../time-order/work.js';
+import type { Host, StepBuilder } from '../wasm.generated.js';
 import type { PatternCutter } from './pattern-cutter.js';
-import { StepRun, type StepBuilder } from './step-builder.js';
 import { StepLookup, type Findable } from './step-lookup.js';
+import { StepRun } from './step-run.js';
 
 /** Of steps whose range never ends. Beyond it, the oldest are given up. */
 const MAX_OPEN = 1 << 20;
@@ -34,8 +34,11 @@ export abstract class ProcessSteps {
     protected readonly onStep: (step: StepRun) => void,
   ) {}
 
-  /** Kernels come in order of their starts. */
+  /** Takes a kernel that WebAssembly could not place by itself. Kernels come in order of their starts. */
   abstract addKernel(work: Work, i: number): void;
+
+  /** Lets go of what it has in the arena. */
+  abstract free(): void;
 
   /** Finishes the steps that can have no more kernels, since all but `awaited` have come up to `settledNs`. */
   abstract settle(settledNs: number, awaited: readonly AwaitedWork[]): void;
@@ -67,7 +70,6 @@ interface OpenRange extends Findable {
 export class RangeSteps extends ProcessSteps {
   private readonly open = new StepLookup<OpenRange>();
   private sorted = true;
-  private last: OpenRange | undefined;
   private awaiting = new Set<OpenRange | undefined>();
 
   constructor(
@@ -79,19 +81,23 @@ export class RangeSteps extends ProcessSteps {
 
   addRange({ serial, range }: StepRange, label: number): void {
     const { name, threadId, startNs } = range;
-    const step = new StepRun(this.process, name, threadId, startNs, label, serial);
+    const step = new StepRun(this.builder, this.process, name, threadId, startNs, label, serial);
     this.open.add({ serial, startNs, range, step, admitted: false });
     this.sorted = false;
     if (Number.isNaN(this.steadyFromNs)) this.steadyFromNs = Infinity;
   }
 
   addKernel(work: Work, i: number): void {
-    if (work.step[i] !== this.last?.serial) {
-      this.sort();
-      const ns = Number.isNaN(work.submitNs[i]) ? work.startNs[i] : work.submitNs[i];
-      this.last = this.open.find(work.step[i], work.threadId[i], ns);
-    }
-    if (this.last) this.builder.addKernel(this.last.step, this.host, work, i);
+    this.sort();
+    const key = work.step[i];
+    const ns = Number.isNaN(work.submitNs[i]) ? work.startNs[i] : work.submitNs[i];
+    const times = this.open.find(key, work.threadId[i], ns)?.step.times;
+    if (key >= 0) this.builder.rememberStep(key, times?.address ?? 0);
+    if (times) this.builder.addKernel(times, work.columns, i);
+  }
+
+  free(): void {
+    for (const { step } of this.open.list) step.free();
   }
 
   override openSteps(): StepRun[] {
@@ -106,7 +112,6 @@ export class RangeSteps extends ProcessSteps {
     // A kernel that stays on the device for ever must hold up no step but its own.
     this.awaiting = new Set(awaited.map((one) => open.find(one.step, one.threadId, one.submitNs)));
     for (const { nextSubmitNs } of awaited) settledNs = Math.min(settledNs, nextSubmitNs);
-    this.last = undefined;
     let left = open.list.length;
     let inTurn = true;
     open.filter((entry) => {
@@ -118,17 +123,18 @@ export class RangeSteps extends ProcessSteps {
         if (inTurn) this.admit(step, step.startNs, range.endNs);
         entry.admitted = inTurn;
       }
-      if (!entry.admitted || !ended) return left-- <= MAX_OPEN;
-      left--;
+      const isOver = entry.admitted && ended;
+      if (left-- <= MAX_OPEN && !isOver) return true;
       // A step that the time window cuts would seem short.
       const whole = selector.hasTime(range.startNs) && range.endNs <= selector.toNs;
-      if (whole && (range.selected || step.kernels > 0)) {
-        this.builder.finish(step, this.host, range.endNs);
+      if (isOver && whole && (range.selected || step.hasKernels)) {
+        step.finish(this.host, range.endNs);
         // PyTorch's profiler opens one more step as it stops.
         const isLast = left === 0 && settledNs === Infinity && step.index > 0;
         step.stub = isLast && step.kernels === 0 && isProfilerStep(step.name);
         this.onStep(step);
       }
+      step.free();
       return false;
     });
   }
@@ -153,7 +159,7 @@ export class PatternSteps extends ProcessSteps {
   private doneNs = -Infinity;
 
   constructor(
-    private readonly cutter: PatternCutter,
+    readonly cutter: PatternCutter,
     ...rest: ConstructorParameters<typeof ProcessSteps>
   ) {
     super(...rest);
@@ -162,24 +168,36 @@ export class PatternSteps extends ProcessSteps {
   addKernel(work: Work, i: number): void {
     const { cutter, current: previous } = this;
     const launchNs = work.submitNs[i] < work.startNs[i] ? work.submitNs[i] : work.startNs[i];
-    const freeNs = Math.min(previous?.endNs ?? this.doneNs, work.startNs[i]);
+    const freeNs = Math.min(previous?.times.endNs ?? this.doneNs, work.startNs[i]);
     const paused = this.isPause(launchNs - freeNs);
     const startsTurn = cutter.startsTurn(work, i, this.host);
     if (startsTurn || !previous || (paused && cutter.turnIsFull)) {
       const followsStep = this.finishCurrent(paused);
       const startNs = followsStep && !paused ? freeNs : Math.max(freeNs, launchNs);
       this.freeNs = freeNs;
-      this.current = new StepRun(this.process, cutter.pattern.name, work.threadId[i], startNs);
-    } else if (cutter.turnIsFull) this.withoutTail ??= this.builder.copyOf(previous);
-    cutter.count(work.kernel[i]);
-    this.builder.addKernel(this.current as StepRun, this.host, work, i);
+      this.current = new StepRun(
+        this.builder,
+        this.process,
+        cutter.pattern.name,
+        work.threadId[i],
+        startNs,
+      );
+    } else if (cutter.turnIsFull) this.withoutTail ??= previous.copy();
+    const { times } = this.current as StepRun;
+    cutter.turn.times = times.address;
+    cutter.turn.count(work.columns, i);
+    this.builder.addKernel(times, work.columns, i);
+  }
+
+  free(): void {
+    for (const owner of [this.current, this.withoutTail, this.cutter.turn]) owner?.free();
   }
 
   settle(settledNs: number, awaited: readonly AwaitedWork[]): void {
     const { current, cutter } = this;
     const quietUntilNs = Math.min(settledNs, ...awaited.map(({ submitNs }) => submitNs));
-    const paused = current && cutter.turnIsFull && this.isPause(quietUntilNs - current.endNs);
-    if (paused) this.doneNs = current.endNs;
+    const paused = current && cutter.turnIsFull && this.isPause(quietUntilNs - current.times.endNs);
+    if (paused) this.doneNs = current.times.endNs;
     if (paused || settledNs === Infinity) this.finishCurrent(true);
   }
 
@@ -192,13 +210,18 @@ export class PatternSteps extends ProcessSteps {
    * loop `stops`, what follows the last step's usual launches is no part of it.
    */
   private finishCurrent(stops: boolean): boolean {
-    const step = (stops && this.withoutTail) || this.current;
+    const { current, withoutTail, cutter } = this;
+    const step = (stops && withoutTail) || current;
     this.current = this.withoutTail = undefined;
-    if (step) step.stub = stops && !this.cutter.turnIsFull;
-    if (!this.cutter.endTurn() || !step) return false;
-    this.builder.finish(step, this.host);
-    this.admit(step, this.freeNs, step.endNs);
-    this.onStep(step);
-    return true;
+    if (step) step.stub = stops && !cutter.turnIsFull;
+    const isStep = cutter.endTurn() && step !== undefined;
+    if (isStep) {
+      step.finish(this.host);
+      this.admit(step, this.freeNs, step.endNs);
+      this.onStep(step);
+    }
+    current?.free();
+    withoutTail?.free();
+    return isStep;
   }
 }

@@ -122,7 +122,7 @@ export async function guessStepRule(
   if (typeof step === 'string') return namedRule(step);
   const timeline = await Timeline.open(source, { session, pid, rank });
   const launches = new LaunchSample(timeline.scopes);
-  const times = new RangeTimes(timeline.ranges);
+  const times = new RangeTimes(timeline);
   const order = new TimeOrder(timeline, [launches]);
   let [kernels, rangeEvents] = [0, 0];
   for await (const decoded of timeline.chunks()) {

@@ -4,7 +4,7 @@ import { ensure } from '../../base/maps.js';
 import { median } from '../../base/median.js';
 import type { Process } from '../../model/scopes.js';
 import type { Part, PartNames } from './parts.js';
-import type { StepRun } from './step-builder.js';
+import type { StepRun } from './step-run.js';
 
 /** At least this many of the slowest are kept, and of the sample at most twice as many. */
 const KEPT = 512;

@@ -13,7 +13,7 @@ import type { Timeline } from '../../model/timeline.js';
 import { offer } from '../pass.js';
 import { RangeTimes } from '../range-times.js';
 import { TimeOrder } from '../time-order/time-order.js';
-import type { StepRun } from './step-builder.js';
+import type { StepRun } from './step-run.js';
 import { ANY_THREAD, stepKey, StepLookup, type Findable } from './step-lookup.js';
 import { guessStepRule, readWithStepRule, type Reading, type StepRule } from './step-rule.js';
 import { Steps } from './steps.js';
@@ -93,7 +93,7 @@ export async function readSteps(
   if (!(await guessed) && !(await hasRanges(source))) return new StepTable(undefined);
   const open = (timeline: Timeline, rule: StepRule | undefined): StepReading => {
     const table = new StepTable(rule?.isStep);
-    const rangeTimes = new RangeTimes(timeline.ranges);
+    const rangeTimes = new RangeTimes(timeline);
     const order = new TimeOrder(timeline, [new Steps(timeline, rule, (run) => table.add(run))]);
     const passes = rule ? [rangeTimes, order] : [rangeTimes];
     return { table, order, rangeTimes, add: (decoded) => offer(passes, decoded) };

@@ -5,14 +5,15 @@ import { unnumbered } from '../../model/range-names.js';
 import type { Process } from '../../model/scopes.js';
 import type { TimelineView } from '../../model/timeline.js';
 import type { Analysis } from '../pass.js';
+import { ByLane } from '../time-order/by-lane.js';
 import type { HeldEvents } from '../time-order/held-events.js';
-import type { Stretch, Sweep } from '../time-order/time-order.js';
-import { WorkKind } from '../time-order/work.js';
-import type { Part, PartNames } from './parts.js';
+import type { Stretch, Sweep } from '../time-order/stretch.js';
+import { CopyTimes } from '../wasm.generated.js';
+import { PartNames, type Part } from './parts.js';
 import { PatternCutter } from './pattern-cutter.js';
 import { PatternSteps, RangeSteps, type AwaitedWork, type ProcessSteps } from './process-steps.js';
-import { StepBuilder, type StepRun } from './step-builder.js';
 import type { StepRule } from './step-rule.js';
+import type { StepRun } from './step-run.js';
 import { StepStatistics } from './step-statistics.js';
 
 const SLOWEST_LISTED = 10;
@@ -53,7 +54,8 @@ export interface StepsSummary {
 export type StepListener = (step: StepRun, names: PartNames) => void;
 
 export class Steps implements Sweep {
-  private readonly builder: StepBuilder;
+  private readonly names: PartNames;
+  private readonly copies: ByLane<CopyTimes>;
   private statistics: StepStatistics;
   private readonly processes = new Map<Process, ProcessSteps>();
   /** What all steps so far are called, or null if they have nothing in common. */
@@ -65,8 +67,9 @@ export class Steps implements Sweep {
     private readonly listener?: StepListener,
     private readonly awaitedBy?: (process: Process) => readonly AwaitedWork[],
   ) {
-    this.builder = new StepBuilder(timeline.scopes);
-    this.statistics = new StepStatistics(this.builder.names);
+    this.names = PartNames.of(timeline.scopes);
+    this.copies = new ByLane(() => CopyTimes.make(timeline.scopes.arena));
+    this.statistics = new StepStatistics(this.names);
   }
 
   /** See `ProcessSteps`. */
@@ -74,41 +77,37 @@ export class Steps implements Sweep {
     return this.processes.get(process)?.steadyFromNs ?? NaN;
   }
 
-  take({ held, order, settledNs }: Stretch): void {
+  take(stretch: Stretch): void {
     if (!this.rule) return;
-    const { work } = held;
-    const { queues } = this.timeline.scopes;
+    const { held, settledNs } = stretch;
     for (const step of held.steps) {
       const steps = this.stepsOf(step.process, held);
       if (steps instanceof RangeSteps) steps.addRange(step, held.labels.range(step.range.path));
     }
-    let process: Process | undefined;
-    let steps: ProcessSteps | undefined;
-    for (let at = 0; at < order.length; at++) {
-      const i = order[at];
-      if (!steps || queues[work.queue[i]].process !== process)
-        steps = this.stepsOf((process = queues[work.queue[i]].process), held);
-      if (work.kind[i] === +WorkKind.Copy) this.builder.addCopy(work, i);
-      else steps.addKernel(work, i);
-    }
+    this.addWork(stretch);
     for (const [process, steps] of this.processes)
       steps.settle(settledNs(process.session), this.awaitedBy?.(process) ?? []);
   }
 
-  /** For a live session, as are `restart` and `forget`. */
+  /** For a live session, as are `restart`, `forget` and `free`. */
   openSteps(): StepRun[] {
     return [...this.processes.values()].flatMap((steps) => steps.openSteps());
   }
 
   /** Later statistics leave out the steps that have ended. */
   restart(): void {
-    this.statistics = new StepStatistics(this.builder.names);
+    this.statistics = new StepStatistics(this.names);
   }
 
   /** Finishes the steps of a process that has gone. */
   forget(process: Process): void {
     this.processes.get(process)?.settle(Infinity, []);
+    this.processes.get(process)?.free();
     this.processes.delete(process);
+  }
+
+  free(): void {
+    for (const owner of [...this.processes.values(), ...this.copies.all()]) owner.free();
   }
 
   finish(analysis: Analysis): void {
@@ -135,19 +134,44 @@ export class Steps implements Sweep {
     };
   }
 
-  private stepsOf(process: Process, held: HeldEvents): ProcessSteps {
-    return ensure(this.processes, process, () => {
-      const { rule, builder, timeline } = this;
-      const rest = [
-        process,
-        held.host(process),
-        builder,
-        (step: StepRun) => this.add(step),
-      ] as const;
-      return rule?.basis === 'pattern'
-        ? new PatternSteps(new PatternCutter(rule.pattern, timeline.scopes.symbols), ...rest)
-        : new RangeSteps(timeline.selector, ...rest);
+  /** WebAssembly adds kernels for as long as it can tell their steps. */
+  private addWork(stretch: Stretch): void {
+    const [{ held, order }, { builder }] = [stretch, this.names];
+    const [{ work }, count] = [held, order.length];
+    const { queues } = this.timeline.scopes;
+    builder.hosts = stretch.hosts;
+    builder.copies = stretch.addressesOf((queue) => this.copies.of(queue));
+    builder.forgetSteps();
+    const turns = stretch.addressesOf(({ process }) => {
+      const steps = this.stepsOf(process, held);
+      return steps instanceof PatternSteps ? steps.cutter.turn : undefined;
     });
+    const addFrom =
+      this.rule?.basis === 'pattern'
+        ? (at: number): number => builder.addToTurns(work.columns, order, at, count, turns)
+        : (at: number): number => builder.addToRanges(work.columns, order, at, count);
+    for (let at = addFrom(0); at < count; at = addFrom(at + 1))
+      this.stepsOf(queues[work.queue[order[at]]].process, held).addKernel(work, order[at]);
+  }
+
+  private stepsOf(process: Process, held: HeldEvents): ProcessSteps {
+    return this.processes.get(process) ?? this.newSteps(process, held);
+  }
+
+  private newSteps(process: Process, held: HeldEvents): ProcessSteps {
+    const { rule, names, timeline } = this;
+    const rest = [
+      process,
+      held.host(process),
+      names.builder,
+      (step: StepRun) => this.add(step),
+    ] as const;
+    const steps =
+      rule?.basis === 'pattern'
+        ? new PatternSteps(new PatternCutter(rule.pattern, timeline.scopes), ...rest)
+        : new RangeSteps(timeline.selector, ...rest);
+    this.processes.set(process, steps);
+    return steps;
   }
 
   private add(step: StepRun): void {
@@ -157,7 +181,7 @@ export class Steps implements Sweep {
       const shared = unnumbered(step.name);
       this.name = shared === name || shared === unnumbered(name) ? shared : null;
     }
-    this.listener?.(step, this.builder.names);
+    this.listener?.(step, this.names);
     this.statistics.add(step);
   }
 

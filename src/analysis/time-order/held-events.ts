@@ -1,9 +1,10 @@
 // Takes from chunks what the analyses in order of time need, and holds it for them.
+import { KeyCache } from '../../base/key-cache.js';
 import { ensure } from '../../base/maps.js';
+import { fill } from '../../base/wasm.generated.js';
 import { CALL_KIND, QUEUE_EVENT_TYPE } from '../../format/generated/layouts.js';
 import {
   ApiCallWord as Call,
-  CallFlag,
   DispatchEventWord as Dispatch,
   ExecutableRecordWord as Executable,
   HostExecutionEventWord as Execution,
@@ -13,46 +14,58 @@ import { isZero, nsSince, wordsOf } from '../../format/words.js';
 import { CALLS_LEAD_NS } from '../../model/outside-window.js';
 import type { StepRange } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
-import { Spans, Timing } from '../../model/spans.js';
+import { hostTimes, Timing, type Spans } from '../../model/spans.js';
+import { kernelId, symbolOfKernel } from '../../model/symbols.js';
 import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import { ANY_THREAD, stepKey } from '../steps/step-lookup.js';
-import { CallRow, Effect, Host, RANGE_LABEL } from './host.js';
+import { Host } from '../wasm.generated.js';
+import { Effect, EFFECT_BITS, NO_LABEL, WorkKind } from './kinds.js';
 import { Labels } from './labels.js';
-import { GRAPH_START, kindOfKernel, Work, WorkKind } from './work.js';
+import { kindOfKernel, Work } from './work.js';
 
-const { copy, fill, update, read, write } = QUEUE_EVENT_TYPE;
-const COPY_TYPES = new Set<number>([copy, fill, update, read, write]);
+const COPY_TYPES = new Set<number>(
+  (['copy', 'fill', 'update', 'read', 'write'] as const).map((type) => QUEUE_EVENT_TYPE[type]),
+);
 
 const SPAN_COLUMNS = ['startNs', 'endNs', 'submitNs', 'kernel', 'queue'] as const;
 
-const effectsOf = (kind: number, flags: number): number =>
-  (kind === CALL_KIND.launch ? Effect.Launches : 0) |
-  (kind === CALL_KIND.copy ? Effect.Copies : 0) |
-  (kind === CALL_KIND.wait || flags & CallFlag.Waits ? Effect.Waits : 0) |
-  (kind === CALL_KIND.load || flags & CallFlag.LoadedCode ? Effect.LoadsCode : 0);
-
-const gridHash = (words: Uint32Array, at: number): number =>
-  (words[at] ^ Math.imul(words[at + 1], 0x9e3779b1) ^ Math.imul(words[at + 2], 0x85ebca6b)) &
-  0x7fffffff;
+const EFFECTS = new Map<number, Effect>([
+  [CALL_KIND.launch, Effect.Launches],
+  [CALL_KIND.copy, Effect.Copies],
+  [CALL_KIND.wait, Effect.Waits],
+  [CALL_KIND.load, Effect.LoadsCode],
+]);
 
 export class HeldEvents {
-  readonly work = new Work();
+  readonly work: Work;
   readonly labels: Labels;
   readonly hosts = new Map<Process, Host>();
   /** Step ranges that no analysis has taken yet. */
   steps: StepRange[] = [];
   /** At least as many as all hosts' calls and range changes. */
   hostRows = 0;
-  /** By kernel id: 1 more than its `WorkKind`. */
-  private kinds = new Uint8Array(0);
-  private readonly mapped = new Spans();
+  /** Each kernel id's `WorkKind`, for the first `kindCount`. */
+  private kinds: Int32Array = new Int32Array(0);
+  private kindCount = 0;
+  /** A call's label, and below that its effects. */
+  private readonly callKinds: KeyCache;
 
   constructor(private readonly timeline: TimelineView) {
-    this.labels = Labels.of(timeline.scopes);
+    const { scopes } = timeline;
+    this.work = new Work(scopes.arena);
+    this.labels = Labels.of(scopes);
+    this.callKinds = new KeyCache(scopes.arena);
   }
 
   host(process: Process): Host {
-    return ensure(this.hosts, process, () => new Host());
+    return ensure(this.hosts, process, () => Host.make(this.timeline.scopes.arena));
+  }
+
+  /** For a live session: lets go of a process that has gone. */
+  forget(process: Process): void {
+    this.hosts.get(process)?.free();
+    this.hosts.delete(process);
+    this.callKinds.clear();
   }
 
   /** Returns the latest time of any call or range event that it took, or minus infinity. */
@@ -90,71 +103,47 @@ export class HeldEvents {
     return row;
   }
 
-  private addKernels({ chunk, process }: DecodedChunk, spans: Spans): void {
-    const { work } = this;
+  /** They are added in order of their starts, which leaves little to sort later. */
+  private addKernels({ chunk, process, columns }: DecodedChunk, spans: Spans): void {
+    const [{ work }, { arena }] = [this, columns];
     const first = work.count;
-    work.reserve(spans.count);
-    const timed = spans.allMapped()
-      ? spans
-      : spans.filter((i) => spans.timing[i] === +Timing.Mapped, this.mapped);
-    const { count, kernel } = timed;
-    for (const column of SPAN_COLUMNS) work[column].set(timed[column].subarray(0, count), first);
-    work.count += count;
-    const { kind } = work;
-    for (let i = 0; i < count; i++) {
-      const known = kernel[i] < this.kinds.length ? this.kinds[kernel[i]] : 0;
-      kind[first + i] = known > 0 ? known - 1 : this.kindOf(kernel[i]);
-    }
-    work.step.fill(ANY_THREAD, first, work.count);
-    // IREE's dispatches cite no thread or range, and converting them would double the cost.
-    if (chunk.unconverted) {
-      for (const column of [work.threadId, work.shape, work.node])
-        column.fill(0, first, work.count);
-      return;
-    }
+    const order = spans.byStart(Timing.Mapped);
+    work.reserve(order.length);
+    work.count += order.length;
+    for (const name of SPAN_COLUMNS) work.gather(name, first, spans[name], order);
+    work.gather('kind', first, this.allKinds(), work.kernel.subarray(first, work.count));
+
     const onDevice = chunk.type === 'dispatch-events';
-    this.addLaunches(timed, first, onDevice);
-    if (this.timeline.ranges.paths.length > 0) this.addSteps(timed, first, onDevice, process);
+    const [threadWord, gridWord, rangeWord] = onDevice
+      ? [Dispatch.threadId, Dispatch.workgroupCount, Dispatch.rangeId]
+      : [Execution.threadId, Execution.workgroupCount, Execution.rangeId];
+    work.gather('threadId', first, spans.column(threadWord), order);
+    const [x, y, z] = [0, 1, 2].map((axis) => spans.column(gridWord + axis));
+    const graph = onDevice ? spans.column(Dispatch.graph) : columns.filledWith(0, 'zero');
+    const node =
+      onDevice && columns.constant(Dispatch.graph) !== 0 ? spans.column(Dispatch.graphNode) : graph;
+    work.columns.setShapes(first, order, order.length, x, y, z, graph, node);
+
+    const { ranges } = this.timeline;
+    if (ranges.paths.length === 0) return fill(arena, work.step, ANY_THREAD, first, work.count);
+    const steps = arena.array(Int32Array, spans.count);
+    ranges.numberAll(process, spans, rangeWord, spans.submitNs, steps, stepKey);
+    work.gather('step', first, steps, order);
+    arena.release(steps);
   }
 
-  /** These two fill in the rows from `first` on, which are those of `spans`. */
-  private addLaunches({ words, record, count }: Spans, first: number, onDevice: boolean): void {
-    const { threadId, shape, node } = this.work;
-    const threadWord: number = onDevice ? Dispatch.threadId : Execution.threadId;
-    const gridWord: number = onDevice ? Dispatch.workgroupCount : Execution.workgroupCount;
-    for (let i = 0, row = first; i < count; i++, row++) {
-      const at = record[i];
-      const inGraph = onDevice && words[at + Dispatch.graph] !== 0;
-      node[row] = inGraph ? words[at + Dispatch.graphNode] : 0;
-      threadId[row] = words[at + threadWord];
-      shape[row] = inGraph && node[row] === 0 ? GRAPH_START : gridHash(words, at + gridWord);
-    }
-  }
-
-  private addSteps(spans: Spans, first: number, onDevice: boolean, process: Process): void {
-    const { words, record, count, submitNs } = spans;
-    const [{ ranges }, { step }] = [this.timeline, this.work];
-    const rangeWord: number = onDevice ? Dispatch.rangeId : Execution.rangeId;
-    let [low, high, key] = [0, 0, ANY_THREAD];
-    for (let i = 0; i < count; i++) {
-      const id = record[i] + rangeWord;
-      if (words[id] !== low || words[id + 1] !== high || ranges.anyMoved) {
-        low = words[id];
-        high = words[id + 1];
-        key = stepKey(ranges.at(process, words, id, submitNs[i]));
-      }
-      step[first + i] = key;
-    }
-  }
-
-  private kindOf(kernel: number): WorkKind {
-    if (kernel >= this.kinds.length) {
-      const old = this.kinds;
-      (this.kinds = new Uint8Array(2 * kernel + 1)).set(old);
-    }
-    const { symbols } = this.timeline.scopes;
-    this.kinds[kernel] ||= 1 + kindOfKernel(symbols.symbol(Math.floor(kernel / 3)));
-    return this.kinds[kernel] - 1;
+  private allKinds(): Int32Array {
+    const { arena, symbols } = this.timeline.scopes;
+    const count = kernelId(symbols.count, 0);
+    const kinds = (this.kinds = arena.atLeast(this.kinds, count));
+    for (let symbol = symbolOfKernel(this.kindCount); symbol < symbols.count; symbol++)
+      kinds.fill(
+        kindOfKernel(symbols.symbol(symbol)),
+        kernelId(symbol, 0),
+        kernelId(symbol + 1, 0),
+      );
+    this.kindCount = count;
+    return kinds;
   }
 
   private addCopies(spans: Spans, typeWord: number, threadWord: number): void {
@@ -167,34 +156,35 @@ export class HeldEvents {
     }
   }
 
-  private addCalls({ chunk, process }: DecodedChunk): number {
+  private addCalls({ chunk, process, columns }: DecodedChunk): number {
     const host = this.host(process);
-    const { origin } = process.session;
-    const { words, step, end } = wordsOf(chunk.payload);
-    const fromNs = +this.timeline.selector.fromNs;
-    const toNs = +this.timeline.selector.toNs;
-    let latestNs = -Infinity;
-    host.hasCalls ||= (chunk.skippedRecords ?? chunk.payload.count) > 0;
-    for (let at = 0; at < end; at += step) {
-      const startNs = nsSince(words, at + Call.startNs, origin);
-      const endNs = Math.max(startNs, nsSince(words, at + Call.endNs, origin));
-      const kind = words[at + Call.kind];
-      const effects = effectsOf(kind, words[at + Call.flags]);
-      if (effects & Effect.LoadsCode) host.loads.push(startNs);
-      if (endNs > latestNs) latestNs = endNs;
-      if (endNs < fromNs - CALLS_LEAD_NS || startNs >= toNs) continue;
-      const { calls } = host.thread(words[at + Call.threadId] | 0);
-      const row = calls.push(startNs);
-      calls.data[row + CallRow.EndNs] = endNs;
-      calls.data[row + CallRow.Effects] = effects;
-      calls.data[row + CallRow.Label] = this.labels.call(
-        process,
-        words[at + Call.nameId],
-        words[at + Call.stackId],
-        kind,
-      );
-    }
-    this.hostRows += chunk.payload.count;
+    const { arena, count } = columns;
+    host.hasCalls ||= (chunk.skippedRecords ?? count) > 0;
+    if (count === 0) return -Infinity;
+    const keys = [Call.nameId, Call.stackId, Call.kind].map((word) => columns.column(word));
+    const kinds = this.callKinds.lookUp(process.index, keys, count, (nameId, stackId, kind) => {
+      const label = this.labels.call(process, nameId, stackId, kind);
+      return (label << EFFECT_BITS) | (EFFECTS.get(kind) ?? 0);
+    });
+    const [startNs, endNs] = [Call.startNs, Call.endNs].map((word) => {
+      const times = arena.array(Float64Array, count);
+      hostTimes(columns, word, process, times);
+      return times;
+    });
+    const [threadIds, flags] = [columns.column(Call.threadId), columns.column(Call.flags)];
+    const { fromNs, toNs } = this.timeline.selector;
+    const latestNs = host.addCalls(
+      startNs,
+      endNs,
+      threadIds,
+      kinds,
+      flags,
+      count,
+      fromNs - CALLS_LEAD_NS,
+      toNs,
+    );
+    for (const times of [startNs, endNs]) arena.release(times);
+    this.hostRows += count;
     return latestNs;
   }
 
@@ -204,9 +194,8 @@ export class HeldEvents {
     let latestNs = -Infinity;
     for (const step of newSteps) this.steps.push(step);
     for (const { threadId, ns, range } of threads.changes) {
-      const { ranges } = host.thread(threadId | 0);
-      const row = ranges.push(ns);
-      const label = (ranges.data[row + RANGE_LABEL] = this.labels.range(range?.path));
+      const label = this.labels.range(range?.path);
+      host.addRangeChange(threadId | 0, ns, label);
       if (range?.step) this.labels.rangesInSteps.add(label);
       if (ns > latestNs) latestNs = ns;
     }
@@ -218,7 +207,7 @@ export class HeldEvents {
     const { words, step, end } = wordsOf(chunk.payload);
     for (let at: number = Executable.hostTimeNs; at < end; at += step) {
       if (isZero(words, at)) continue;
-      this.host(process).loads.push(nsSince(words, at, process.session.origin));
+      this.host(process).loads.add(nsSince(words, at, process.session.origin), NO_LABEL);
     }
   }
 }

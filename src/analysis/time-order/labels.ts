@@ -1,10 +1,10 @@
 // Small numbers for the calls and ranges that a thread can be in, the same in every process.
-import { IdTable } from '../../base/id-table.js';
 import { ensure } from '../../base/maps.js';
 import { textKey } from '../../base/text-key.js';
 import { unnumbered } from '../../model/range-names.js';
 import type { RangePath } from '../../model/ranges.js';
 import type { Process, Scopes } from '../../model/scopes.js';
+import { NO_LABEL } from './kinds.js';
 
 /** A runtime's function, as called from one place. */
 export interface CallLabel {
@@ -13,9 +13,6 @@ export interface CallLabel {
   /** A `CallKind`. */
   kind: number;
 }
-
-/** Stands for no call, or no range. */
-export const NO_LABEL = 0;
 
 export class Labels {
   private static readonly all = new WeakMap<Scopes, Labels>();
@@ -26,7 +23,6 @@ export class Labels {
   /** The labels of the steps' ranges, and of those seen inside them. */
   readonly rangesInSteps = new Set<number>();
   private readonly callsByText = new Map<string, number>();
-  private callsById = new IdTable();
   private readonly rangesByText = new Map<string, number>();
   private readonly rangesByPath = new Map<RangePath, number>();
 
@@ -37,27 +33,10 @@ export class Labels {
     return labels;
   }
 
-  call(process: Process, nameId: number, stackId: number, kind: number): number {
-    const known = this.callsById.get(process.index, nameId, stackId);
-    return known >= 0 ? known : this.newCall(process, nameId, stackId, kind);
-  }
-
-  private newCall(
-    { index, callSites }: Process,
-    nameId: number,
-    stackId: number,
-    kind: number,
-  ): number {
+  call({ callSites }: Process, nameId: number, stackId: number, kind: number): number {
     const [name, site] = [callSites.callName(nameId), callSites.site(stackId)];
     const add = (): number => this.calls.push({ name, site, kind }) - 1;
-    const label = ensure(this.callsByText, textKey(`${name}\0${site}`), add);
-    this.callsById.set(index, nameId, stackId, label);
-    return label;
-  }
-
-  /** Lets go of what it knows by the ids of processes, some of which have gone. */
-  forgetIds(): void {
-    this.callsById = new IdTable();
+    return ensure(this.callsByText, textKey(`${name}\0${site}`), add);
   }
 
   range(path: RangePath | undefined): number {

@@ -2,8 +2,8 @@
 // a long gap that such a launch ends was most likely that. This decides warm-up, and is never a cause.
 import { ensure } from '../../base/maps.js';
 import type { Process, Scopes } from '../../model/scopes.js';
-import type { Stretch, Sweep } from './time-order.js';
-import { WorkKind } from './work.js';
+import type { Stretch, Sweep } from './stretch.js';
+import { NO_LABEL, WorkKind } from './kinds.js';
 
 const MIN_GAP_NS = 20e6;
 
@@ -13,10 +13,10 @@ export class LikelyLoads implements Sweep {
   constructor(private readonly scopes: Scopes) {}
 
   /** Adds to each host's `likelyLoads`. */
-  take({ held, order }: Stretch): void {
+  take({ held, order, queues }: Stretch): void {
     const blind = (process: Process): boolean =>
       Boolean(process.session.facts.importedFrom) && !held.host(process).hasCalls;
-    if (!this.scopes.queues.some(({ process }) => blind(process))) return;
+    if (!queues.some(({ process }) => blind(process))) return;
     const { queue, kind, kernel, startNs, endNs } = held.work;
     for (const i of order) {
       const { process } = this.scopes.queues[queue[i]];
@@ -26,7 +26,7 @@ export class LikelyLoads implements Sweep {
         reachNs: startNs[i],
       }));
       if (startNs[i] - own.reachNs >= MIN_GAP_NS && !own.launched.has(kernel[i]))
-        held.host(process).likelyLoads.push(startNs[i] - 1);
+        held.host(process).likelyLoads.add(startNs[i] - 1, NO_LABEL);
       own.launched.add(kernel[i]);
       own.reachNs = Math.max(own.reachNs, endNs[i]);
     }

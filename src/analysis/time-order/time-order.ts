@@ -1,14 +1,16 @@
 // A capture has each type of event in chunks of its own, and each queue's events apart. Steps, idle
 // causes and overlap need all of them in order of time, so this pass holds a window of events, sorts
-// the older ones, and hands those on. test/bench/summary.js protects it.
+// the older ones, and hands those on.
 import { ensure } from '../../base/maps.js';
-import { sortByKey } from '../../base/sorted-order.js';
+import { fillWithIndices, sortByKey } from '../../base/wasm.generated.js';
 import type { Process, Session } from '../../model/scopes.js';
 import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import type { Analysis, Pass } from '../pass.js';
 import { OWN_THREAD } from '../steps/step-lookup.js';
+import { WorkSplit } from '../wasm.generated.js';
 import { HeldEvents } from './held-events.js';
 import { LikelyLoads } from './likely-loads.js';
+import { Stretch, type Sweep } from './stretch.js';
 
 /** This many of the latest kernels and copies stay open to earlier ones that arrive late. */
 const WINDOW = 1 << 17;
@@ -22,40 +24,13 @@ const QUIET_NS = 10e9;
 const FEW_HOST_ROWS = 1 << 16;
 const [LONG_MEMORY_NS, SHORT_MEMORY_NS] = [60e9, 1e9];
 
-/** The next stretch of time. */
-export interface Stretch {
-  held: HeldEvents;
-  /** Rows of `held.work`, by start. */
-  order: Int32Array;
-  /** All that a session submitted before this time is in this stretch or an earlier one. */
-  settledNs: (session: Session) => number;
-}
-
-/** An analysis that needs events in order of time. */
-export interface Sweep {
-  take(stretch: Stretch): void;
-  finish?(analysis: Analysis): void;
-}
-
 interface Progress {
   /** Of its latest call, and of its latest call or range event. */
   callNs: number;
   hostNs: number;
   ended: boolean;
-  /** Work that starts before this is handed on. */
-  horizonNs: number;
   settledNs: number;
   previouslySettledNs: number;
-}
-
-function staysOpen(
-  progress: Progress,
-  startNs: Float64Array,
-  submitNs: Float64Array,
-  row: number,
-): void {
-  if (submitNs[row] < progress.settledNs) progress.settledNs = submitNs[row];
-  if (startNs[row] < progress.settledNs) progress.settledNs = startNs[row];
 }
 
 export class TimeOrder implements Pass {
@@ -72,6 +47,10 @@ export class TimeOrder implements Pass {
   private readonly held: HeldEvents;
   private readonly sweeps: readonly Sweep[];
   private readonly sessions = new Map<Session, Progress>();
+  private readonly split: WorkSplit;
+  /** Scratch for the rows to hand on, and for the older ones to keep. */
+  private due: Int32Array = new Int32Array(0);
+  private kept: Int32Array = new Int32Array(0);
   private dueAt = 2 * WINDOW;
   /** Of the latest `advance`. */
   private advancedToNs = -Infinity;
@@ -83,6 +62,7 @@ export class TimeOrder implements Pass {
     private readonly midway = false,
   ) {
     this.held = new HeldEvents(timeline);
+    this.split = WorkSplit.make(timeline.scopes.arena);
     this.sweeps = [new LikelyLoads(timeline.scopes), ...sweeps];
   }
 
@@ -114,46 +94,48 @@ export class TimeOrder implements Pass {
   /** Hands on all that is held. */
   drain(): void {
     for (const progress of this.sessions.values()) progress.settledNs = Infinity;
-    const order = new Int32Array(this.held.work.count);
-    for (let row = 0; row < order.length; row++) order[row] = row;
-    this.handOn(order);
+    const { count } = this.held.work;
+    const { due } = this.makeRoom(count);
+    fillWithIndices(this.split.arena, due, count);
+    this.handOn(due.subarray(0, count));
     this.held.work.count = 0;
   }
 
   /**
    * For a live session, of which all work that starts up to `horizonNs` has come: hands that on, with
-   * all of the processes that are `gone`, and forgets those.
+   * all of the processes that are `gone`.
    */
   advance(horizonNs: number, gone: ReadonlySet<Process>): void {
     const { held } = this;
     const { work } = held;
     const { queues } = this.timeline.scopes;
-    const order = new Int32Array(work.count);
-    const kept: number[] = [];
+    const { due, kept } = this.makeRoom(work.count);
     let [count, settledNs] = [0, horizonNs];
     for (let row = 0; row < work.count; row++) {
       const isDue = work.startNs[row] <= horizonNs;
-      if (isDue || (gone.size > 0 && gone.has(queues[work.queue[row]].process)))
-        order[count++] = row;
+      if (isDue || (gone.size > 0 && gone.has(queues[work.queue[row]].process))) due[count++] = row;
       else {
-        kept.push(row);
+        kept[row - count] = row;
         if (work.submitNs[row] < settledNs) settledNs = work.submitNs[row];
       }
     }
     for (const progress of this.sessions.values()) progress.settledNs = settledNs;
-    this.handOn(order.subarray(0, count));
-    work.keep(kept, work.count);
+    this.handOn(due.subarray(0, count));
+    work.keep(kept.subarray(0, work.count - count), work.count);
     this.advancedToNs = horizonNs;
 
-    for (const process of gone) held.hosts.delete(process);
-    if (gone.size > 0) held.labels.forgetIds();
     const fromNs = settledNs - (held.hostRows > FEW_HOST_ROWS ? SHORT_MEMORY_NS : LONG_MEMORY_NS);
     held.hostRows = 0;
     for (const host of held.hosts.values()) {
       host.forget(fromNs, 1);
       host.forgetThreadsQuietSince(settledNs - SHORT_MEMORY_NS);
-      held.hostRows += host.rowCount;
+      held.hostRows += host.rowCount();
     }
+  }
+
+  /** For a live session: lets go of a process that has gone, once the sweeps have. */
+  forget(process: Process): void {
+    this.held.forget(process);
   }
 
   /** For a live session: other ranges are the steps, from the work that is still held on. */
@@ -168,58 +150,61 @@ export class TimeOrder implements Pass {
       callNs: -Infinity,
       hostNs: -Infinity,
       ended: false,
-      horizonNs: Infinity,
       settledNs: -Infinity,
       previouslySettledNs: -Infinity,
     }));
   }
 
+  private makeRoom(count: number): { due: Int32Array; kept: Int32Array } {
+    const { split } = this;
+    split.due = this.due = split.arena.atLeast(this.due, count);
+    split.kept = this.kept = split.arena.atLeast(this.kept, count);
+    return { due: this.due, kept: this.kept };
+  }
+
   private handOnOlder(): void {
-    const { work } = this.held;
+    const { split } = this;
+    const [{ work }, { arena, queues }] = [this.held, this.timeline.scopes];
     const recent = work.count - Math.min(WINDOW, work.count >> 1);
     const forced = work.count >= MAX_WORK;
-    const byQueue = this.timeline.scopes.queues.map(({ process }) =>
-      this.progressOf(process.session),
-    );
-    for (const progress of this.sessions.values()) {
+    for (const { process } of queues) this.progressOf(process.session);
+    const sessions = [...this.sessions.values()];
+    const numbers = new Map([...this.sessions.keys()].map((session, number) => [session, number]));
+    const sessionOf = arena.array(Int32Array, queues.length);
+    const [horizonNs, settledNs] = [0, 1].map(() => arena.array(Float64Array, sessions.length));
+    for (const { index, process } of queues) sessionOf[index] = numbers.get(process.session) ?? 0;
+    sessions.forEach(({ callNs, ended }, number) => {
       // A flush has its calls after its dispatches, so they may still be to come.
-      const waits = progress.callNs > -Infinity && !progress.ended && !forced;
-      progress.horizonNs = waits ? progress.callNs : Infinity;
+      horizonNs[number] = callNs > -Infinity && !ended && !forced ? callNs : Infinity;
+      settledNs[number] = Infinity;
+    });
+    Object.assign(split, { sessionOf, horizonNs, settledNs });
+    const { due, kept } = this.makeRoom(recent);
+    split.keepRecent(work.columns, recent, work.count, !forced);
+    const count = split.splitOlder(work.columns, recent);
+    sessions.forEach((progress, number) => {
+      const isQuiet = settledNs[number] === Infinity && !progress.ended;
       progress.previouslySettledNs = progress.settledNs;
-      progress.settledNs = Infinity;
-    }
-    const { startNs, submitNs, queue, count: total } = work;
-    const order = new Int32Array(recent);
-    const kept: number[] = [];
-    let count = 0;
-    for (let row = recent; row < total; row++) {
-      const progress = byQueue[queue[row]];
-      if (!forced && startNs[row] < progress.horizonNs) progress.horizonNs = startNs[row];
-      staysOpen(progress, startNs, submitNs, row);
-    }
-    for (let row = 0; row < recent; row++) {
-      const progress = byQueue[queue[row]];
-      if (startNs[row] <= progress.horizonNs) order[count++] = row;
-      else {
-        kept.push(row);
-        staysOpen(progress, startNs, submitNs, row);
-      }
-    }
-    for (const progress of this.sessions.values()) {
-      if (progress.settledNs === Infinity && !progress.ended)
-        progress.settledNs = progress.hostNs - QUIET_NS;
-    }
-    this.handOn(order.subarray(0, count));
-    work.keep(kept, recent);
+      progress.settledNs = isQuiet ? progress.hostNs - QUIET_NS : settledNs[number];
+    });
+    for (const table of [sessionOf, horizonNs, settledNs]) arena.release(table);
+    this.handOn(due.subarray(0, count));
+    work.keep(kept.subarray(0, recent - count), recent);
     this.dueAt = Math.min(MAX_WORK, work.count + WINDOW);
     this.forgetHosts();
   }
 
   private handOn(order: Int32Array): void {
-    const { held } = this;
-    sortByKey(held.work.startNs, order, order.length);
-    const settledNs = (session: Session): number => this.progressOf(session).settledNs;
-    for (const sweep of this.sweeps) sweep.take({ held, order, settledNs });
+    const [{ held }, { scopes }] = [this, this.timeline];
+    sortByKey(scopes.arena, held.work.startNs, order, order.length);
+    const stretch = new Stretch(
+      scopes,
+      held,
+      order,
+      (session) => this.progressOf(session).settledNs,
+    );
+    for (const sweep of this.sweeps) sweep.take(stretch);
+    stretch.release();
     held.steps = [];
   }
 
@@ -231,7 +216,7 @@ export class TimeOrder implements Pass {
       for (const [{ session }, host] of held.hosts) {
         const { settledNs, previouslySettledNs } = this.progressOf(session);
         host.forget(settledNs === Infinity ? Infinity : previouslySettledNs, share);
-        held.hostRows += host.rowCount;
+        held.hostRows += host.rowCount();
       }
       if (held.hostRows < 0.75 * MAX_HOST_ROWS) break;
     }

@@ -1,14 +1,8 @@
 // What devices did, as columns: kernels and copies that wait to be put in order of time.
-
-export const enum WorkKind {
-  Compute,
-  /** A collective, or a send or receive between ranks. */
-  Communication,
-  /** A copy or fill that the runtime makes with a kernel. It keeps the device busy. */
-  CopyKernel,
-  /** A copy that is no kernel. */
-  Copy,
-}
+import { copyBytes, type Arena } from '../../base/arena.js';
+import { gatherFloats, gatherInts } from '../../base/wasm.generated.js';
+import { moveBytes, WorkColumns } from '../wasm.generated.js';
+import { WorkKind } from './kinds.js';
 
 /** RCCL's kernels, MSCCL's, and the all-reduces that vLLM and SGLang bring themselves. */
 const COMMUNICATION = /(nccl|rccl|msccl)\w*kernel|mscclpp|cross_device_reduce|quickreduce/i;
@@ -18,52 +12,73 @@ export function kindOfKernel(symbol: string): WorkKind {
   return COMMUNICATION.test(symbol) ? WorkKind.Communication : WorkKind.Compute;
 }
 
-/** The `shape` of the first kernel of a graph. Other shapes are not negative. */
-export const GRAPH_START = -1;
-
-const TIMES = ['startNs', 'endNs', 'submitNs'] as const;
-const NUMBERS = ['kind', 'kernel', 'queue', 'threadId', 'step', 'shape', 'node'] as const;
-const COLUMNS = [...TIMES, ...NUMBERS];
+const COLUMNS = [
+  'startNs',
+  'endNs',
+  'submitNs',
+  'kind',
+  'kernel',
+  'queue',
+  'threadId',
+  'step',
+  'shape',
+  'node',
+] as const;
+type Column = (typeof COLUMNS)[number];
 
 export class Work {
   count = 0;
   /** As in `Spans`. */
-  startNs = new Float64Array(0);
-  endNs = new Float64Array(0);
-  submitNs = new Float64Array(0);
-  kernel = new Int32Array(0);
-  queue = new Int32Array(0);
-  kind = new Int32Array(0);
-  threadId = new Int32Array(0);
+  startNs: Float64Array = new Float64Array(0);
+  endNs: Float64Array = new Float64Array(0);
+  submitNs: Float64Array = new Float64Array(0);
+  kernel: Int32Array = new Int32Array(0);
+  queue: Int32Array = new Int32Array(0);
+  kind: Int32Array = new Int32Array(0);
+  threadId: Int32Array = new Int32Array(0);
   /** See `stepKey`. */
-  step = new Int32Array(0);
-  /** A hash of its grid. */
-  shape = new Int32Array(0);
+  step: Int32Array = new Int32Array(0);
+  /** A hash of its grid, or for the first kernel of a graph a number that no hash is. */
+  shape: Int32Array = new Int32Array(0);
   /** Which of its graph's kernels it is, from 0. It is 0 too outside a graph. */
-  node = new Int32Array(0);
+  node: Int32Array = new Int32Array(0);
+  readonly columns: WorkColumns;
+
+  constructor(private readonly arena: Arena) {
+    this.columns = WorkColumns.make(arena);
+  }
 
   /** Makes room for `more` rows after the last. */
   reserve(more: number): void {
     if (this.count + more <= this.kind.length) return;
-    const length = Math.ceil(1.5 * (this.count + more));
-    const { ...old } = this;
-    for (const column of TIMES) (this[column] = new Float64Array(length)).set(old[column]);
-    for (const column of NUMBERS) (this[column] = new Int32Array(length)).set(old[column]);
+    for (const name of COLUMNS)
+      this.columns[name] = this[name] = this.arena.atLeast(
+        this[name],
+        1.5 * (this.count + more),
+      ) as never;
+  }
+
+  /** Sets a column's rows from `first` on to the `values` at `indices`. */
+  gather<T extends Column>(name: T, first: number, values: Work[T], indices: Int32Array): void {
+    const into = this[name].subarray(first);
+    if (into instanceof Int32Array)
+      gatherInts(this.arena, values as Int32Array, indices, into, indices.length);
+    else gatherFloats(this.arena, values as Float64Array, indices, into, indices.length);
   }
 
   append(other: Work): void {
     this.reserve(other.count);
-    for (const column of COLUMNS)
-      this[column].set(other[column].subarray(0, other.count), this.count);
+    for (const name of COLUMNS)
+      copyBytes(other[name].subarray(0, other.count), this[name].subarray(this.count));
     this.count += other.count;
   }
 
   /** Keeps only the rows in `early`, which rise, and then all rows from `from` on. */
-  keep(early: readonly number[], from: number): void {
-    for (const column of COLUMNS) {
-      const values = this[column];
-      early.forEach((row, at) => (values[at] = values[row]));
-      values.copyWithin(early.length, from, this.count);
+  keep(early: Int32Array, from: number): void {
+    for (const name of COLUMNS) {
+      const { byteOffset: at, BYTES_PER_ELEMENT: size } = this[name];
+      this.gather(name, 0, this[name], early);
+      moveBytes(this.arena, at + early.length * size, at + from * size, (this.count - from) * size);
     }
     this.count += early.length - from;
   }

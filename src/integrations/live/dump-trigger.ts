@@ -1,6 +1,6 @@
 // `--dump-above`: decides when a slow or stuck step is worth a dump of the flight recorder.
 import { clipped } from '../../analysis/findings/finding.js';
-import type { StepRun } from '../../analysis/steps/step-builder.js';
+import type { StepRun } from '../../analysis/steps/step-run.js';
 import { kernelLabel } from '../../base/kernel-label.js';
 import { duration, integer } from '../../base/units.js';
 import type { Process } from '../../model/scopes.js';

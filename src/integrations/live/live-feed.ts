@@ -18,6 +18,8 @@ export const IN_TICKS = new Set<ChunkType>(['dispatch-events', 'queue-device-eve
 export interface FeedReader {
   /** The chunks that it wants. With none given, it gets them all. */
   readonly types?: readonly ChunkType[];
+  /** Its passes run in WebAssembly. */
+  readonly usesArena?: boolean;
   add(decoded: DecodedChunk): void;
   /** No more will come from this process. The reader has `session` forget it, now or later. */
   leave(process: Process): void;
@@ -30,11 +32,13 @@ interface Waiting {
 }
 
 export class LiveFeed {
-  readonly session = new LiveSession();
+  readonly session: LiveSession;
   #waiting: Waiting[] = [];
   #waitingBytes = 0;
 
-  constructor(private readonly reader: FeedReader) {}
+  constructor(private readonly reader: FeedReader) {
+    this.session = new LiveSession(reader.usesArena);
+  }
 
   begin({ header }: BeginInfo): void {
     for (const chunk of chunksIn(header)) this.session.note(chunk);

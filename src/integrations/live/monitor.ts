@@ -1,8 +1,8 @@
 // A sink that analyses a session as it is written, for metrics, `halprof top` and `--dump-above`.
-import type { IdleCause } from '../../analysis/idle/causes.js';
+import type { IdleCause } from '../../analysis/idle/cause-names.js';
 import type { SteadyIdle } from '../../analysis/idle/idle.js';
 import { LivePasses } from '../../analysis/live/live-passes.js';
-import type { StepRun } from '../../analysis/steps/step-builder.js';
+import type { StepRun } from '../../analysis/steps/step-run.js';
 import type { StepRule } from '../../analysis/steps/step-rule.js';
 import { precondition } from '../../base/errors.js';
 import { decodeRecords } from '../../format/record-codec.js';
@@ -86,6 +86,7 @@ export class Monitor implements Sink {
   begin(info: BeginInfo): void {
     if (this.current) throw precondition('another session is using this sink');
     const feed = new LiveFeed({
+      usesArena: true,
       add: (decoded) => this.#add(decoded, current),
       leave(process) {
         current.processes.delete(process);

@@ -1,6 +1,6 @@
 // A monitor's figures in Prometheus's text format. docs/production.md lists them.
 import { clipped } from '../../analysis/findings/finding.js';
-import type { StepRun } from '../../analysis/steps/step-builder.js';
+import type { StepRun } from '../../analysis/steps/step-run.js';
 import { groupBy } from '../../base/maps.js';
 import type { TimingSource } from '../../model/symbols.js';
 import { KERNEL_BOUNDS, STEP_BOUNDS } from '../live/buckets.js';

@@ -3,7 +3,7 @@ import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import { DeviceRecordWord, DispatchEventWord as Word } from '../../format/generated/words.js';
 import { viewOf } from '../../format/layout.js';
 import type { Payload } from '../../format/record-codec.js';
-import type { DispatchRecords } from '../../model/chunk.js';
+import type { StoredRows } from '../../format/stored-records.js';
 import type { IreeHeader } from './headers.js';
 import { DEVICE_FLAG_TICK_FREQUENCY, type IreeLayout } from './layouts.js';
 import { trailerBytes, type RecordIndex } from './record-index.js';
@@ -47,24 +47,25 @@ function copyDispatches(
   }
 }
 
+const dispatchSources = new WeakMap<IreeLayout, Map<number, number>>();
+
 /** The dispatches of a chunk whose index is `packed`, as they lie in the file. */
-export class IreeDispatches implements DispatchRecords {
-  readonly ticksAt = 72;
-  readonly executableAt = 32;
-  readonly ordinalAt = 44;
-  readonly shapeAt = 48;
-
-  constructor(
-    readonly view: DataView,
-    readonly stride: number,
-    readonly place: IreeHeader,
-  ) {}
-
-  record(i: number): Uint32Array {
-    const words = new Int32Array(Word.WORDS);
-    copyDispatches(this.view, Uint32Array.of(i * this.stride), words, this.place);
-    return new Uint32Array(words.buffer);
-  }
+export function storedDispatches(
+  layout: IreeLayout,
+  header: IreeHeader,
+  rows: Uint8Array,
+): StoredRows {
+  const sources =
+    dispatchSources.get(layout) ??
+    new Map(layout.words.map(({ ours, theirs }) => [ours / 4, theirs / 4]));
+  dispatchSources.set(layout, sources);
+  const valueOf = (word: Word): number =>
+    word === Word.device ? header.device : word === Word.queue ? header.queue : 0;
+  return {
+    rows,
+    stride: layout.size,
+    wordOf: (word) => sources.get(word) ?? { value: valueOf(word) },
+  };
 }
 
 function copyWords(layout: IreeLayout, from: DataView, index: RecordIndex, to: Int32Array): void {

@@ -3,10 +3,9 @@
 import { MAX_CHUNK_BYTES } from '../../format/chunk-encoder.js';
 import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType } from '../../format/generated/records.js';
-import { viewOf } from '../../format/layout.js';
 import { encodeRecords, type Payload } from '../../format/record-codec.js';
 import type { CaptureItem, Chunk, Damage, ReadOptions } from '../../model/chunk.js';
-import { convertedBytes, fromIree, IreeDispatches } from './convert.js';
+import { convertedBytes, fromIree, storedDispatches } from './convert.js';
 import {
   CHUNK_FLAG_TRUNCATED,
   IREE_FILE_HEADER_BYTES,
@@ -177,12 +176,9 @@ class IreeprofReader {
     }
     const intact = index.count * layout.size + index.heapBytes;
     if (sound === length || intact > 0 || fields.truncated) {
-      const { type, size } = layout;
-      const payload = this.convertLazily(layout, header, bytes);
-      const inPlace = type === 'dispatch-events' && index.packed;
-      const unconverted = inPlace ? new IreeDispatches(viewOf(bytes), size, header) : undefined;
       // A spread would cost several microseconds, and IREE's chunks are small.
-      yield Object.assign(fields, { type, payload, unconverted });
+      const payload = this.convertLazily(layout, header, bytes);
+      yield Object.assign(fields, { type: layout.type, payload });
     }
     if (bytes.length < end) return yield this.endsInside(fields.offset, 'a record');
     if (sound < length) {
@@ -195,12 +191,14 @@ class IreeprofReader {
   /** Relationships are half of a typical file, and most passes never look at them. */
   private convertLazily(layout: IreeLayout, header: IreeHeader, from: Uint8Array): Payload {
     const { index } = this;
-    return new LazyPayload(index.count, CHUNK_TYPES[layout.type].layout.size, () => {
+    const isDispatch = layout.type === 'dispatch-events';
+    const convert = (): Uint8Array => {
       const length = convertedBytes(layout, index);
-      const isDispatch = layout.type === 'dispatch-events';
       const into = isDispatch ? this.dispatches.take(length) : this.scratch.take(length).fill(0);
       return fromIree(layout, header, from, index, into);
-    });
+    };
+    const stored = isDispatch && index.packed ? storedDispatches(layout, header, from) : undefined;
+    return new LazyPayload(index.count, CHUNK_TYPES[layout.type].layout.size, convert, stored);
   }
 }
 

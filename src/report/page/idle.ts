@@ -1,6 +1,6 @@
 // Idle time by cause: each device's share of it, and the reasons that took most.
 import { max, rollups, sum } from 'd3-array';
-import type { IdleCause } from '../../analysis/idle/causes.js';
+import type { IdleCause } from '../../analysis/idle/cause-names.js';
 import type { IdleSummary } from '../../analysis/idle/idle.js';
 import { textKey } from '../../base/text-key.js';
 import { duration, integer, percent } from '../../base/units.js';

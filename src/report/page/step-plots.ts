@@ -1,7 +1,7 @@
 // Gathers what the page draws of steps, which a summary does not hold.
 import { groups, least, sum } from 'd3-array';
 import { Series } from '../../analysis/series.js';
-import type { StepRun } from '../../analysis/steps/step-builder.js';
+import type { StepRun } from '../../analysis/steps/step-run.js';
 import type { StepStatistics } from '../../analysis/steps/step-statistics.js';
 import { textKey } from '../../base/text-key.js';
 import type { Timeline } from '../../model/timeline.js';

@@ -1,6 +1,6 @@
 // Step latency over time, with the slow steps marked.
 import type { Plot } from '../../analysis/series.js';
-import type { StepRun } from '../../analysis/steps/step-builder.js';
+import type { StepRun } from '../../analysis/steps/step-run.js';
 import { duration, integer } from '../../base/units.js';
 import { headlines } from '../answers.js';
 import { CAPTURE_TIME, sharedTimeScale } from './charts.js';

@@ -1,0 +1,234 @@
+// The loops behind busy times. busy-time.ts and activity.ts say what they are for.
+// test/bench/summary.js protects them.
+import { Tallies } from '../base/histogram.wasm';
+import { dispose, F64s, I32s, larger, List, unset } from '../base/memory.wasm';
+import { sortByFirstField } from '../base/sort.wasm';
+
+@unmanaged
+export class Interval {
+  startNs!: f64;
+  endNs!: f64;
+  /** The kernels that open and close it. */
+  first!: i32;
+  last!: i32;
+}
+
+/** Adds an interval that starts no sooner than the list's last, and joins the two if they touch. */
+function append(list: List<Interval>, startNs: f64, endNs: f64, first: i32, last: i32): void {
+  const length = list.length;
+  list.reserve(length + 1);
+  const next = list.at(length);
+  next.startNs = startNs;
+  next.endNs = endNs;
+  next.first = first;
+  next.last = last;
+  if (length === 0) {
+    list.length = 1;
+    return;
+  }
+  // Whether they touch is a coin toss where queues overlap, so nothing here branches on it.
+  const previous = list.at(length - 1);
+  const reachNs = previous.endNs;
+  const apart = i32(startNs > reachNs);
+  const joined = list.at(length - 1 + apart);
+  joined.last = select(last, previous.last, endNs > reachNs);
+  joined.endNs = larger(reachNs, endNs);
+  list.length = length + apart;
+}
+
+/** Intervals that do not touch, in order, and others that came too late to be added at their end. */
+@unmanaged
+export class Intervals {
+  /** For JavaScript to find its owner by. */
+  readonly id: i32;
+  /** With more open intervals than this, or any late one, it is due for JavaScript's attention. */
+  limit: i32 = 0;
+  private due: bool = false;
+  private readonly open: List<Interval> = new List<Interval>();
+  private readonly late: List<Interval> = new List<Interval>();
+
+  constructor(id: i32) {
+    this.id = id;
+  }
+
+  /** Returns whether this has made it due. */
+  @inline
+  take(startNs: f64, endNs: f64, kernel: i32): bool {
+    const open = this.open;
+    if (open.length === 0 || startNs >= open.at(open.length - 1).startNs) {
+      inline.always(append(open, startNs, endNs, kernel, kernel));
+      if (open.length <= this.limit) return false;
+    } else {
+      const late = this.late.push();
+      late.startNs = startNs;
+      late.endNs = endNs;
+      late.first = late.last = kernel;
+    }
+    const wasDue = this.due;
+    this.due = true;
+    return !wasDue;
+  }
+
+  add(startNs: f64, endNs: f64, kernel: i32): void {
+    this.take(startNs, endNs, kernel);
+  }
+
+  /** Takes all of another's as late ones. */
+  addAll(other: Intervals): void {
+    this.late.append(other.open, 0);
+    this.late.append(other.late, 0);
+  }
+
+  openCount(): i32 {
+    return this.open.length;
+  }
+
+  openAt(index: i32): Interval {
+    return this.open.at(index);
+  }
+
+  lateAt(index: i32): Interval {
+    return this.late.at(index);
+  }
+
+  /** Sorts the late intervals, joins those that touch, and returns how many are left. */
+  tidyLate(): i32 {
+    const late = this.late;
+    const count = late.length;
+    if (count < 2) return count;
+    sortByFirstField(late);
+    late.length = 0;
+    for (let i = 0; i < count; i++) {
+      const next = late.at(i);
+      append(late, next.startNs, next.endNs, next.first, next.last);
+    }
+    return late.length;
+  }
+
+  /** Unites the open intervals with the tidy late ones from `from` on, and forgets all late ones. */
+  admitLate(from: i32): void {
+    const open = this.open;
+    const late = this.late;
+    if (from < late.length) {
+      const overlapped = new List<Interval>();
+      const kept = this.firstEndingAtOrAfter(late.at(from).startNs);
+      overlapped.append(open, kept);
+      open.length = kept;
+      const count = overlapped.length + late.length - from;
+      overlapped.push().startNs = Infinity;
+      late.push().startNs = Infinity;
+      for (let i = 0, j = from; i + j - from < count;) {
+        const isLate = late.at(j).startNs < overlapped.at(i).startNs;
+        const next = select(late.at(j), overlapped.at(i), isLate);
+        j += i32(isLate);
+        i += i32(!isLate);
+        append(open, next.startNs, next.endNs, next.first, next.last);
+      }
+      overlapped.free();
+    }
+    late.dropFirst(late.length);
+    this.due = false;
+  }
+
+  /** The first open interval from `from` on that ends after `untilNs` or follows a gap longer than `gapNs`. */
+  firstOfNote(from: i32, to: i32, untilNs: f64, gapNs: f64): i32 {
+    const open = this.open;
+    for (let i = from; i < to; i++) {
+      if (open.at(i).endNs > untilNs || open.at(i).startNs - open.at(i - 1).endNs > gapNs) return i;
+    }
+    return to;
+  }
+
+  /** Adds the lengths of some open intervals to `ns`. */
+  addLengths(ns: f64, from: i32, to: i32): f64 {
+    for (let i = from; i < to; i++) ns += this.open.at(i).endNs - this.open.at(i).startNs;
+    return ns;
+  }
+
+  dropFirst(count: i32): void {
+    this.open.dropFirst(count);
+  }
+
+  free(): void {
+    this.open.free();
+    this.late.free();
+    dispose(this);
+  }
+
+  private firstEndingAtOrAfter(ns: f64): i32 {
+    let low = 0;
+    for (let high = this.open.length; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (this.open.at(middle).endNs < ns) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+@unmanaged
+export class QueueTimes {
+  count!: f64;
+  totalNs!: f64;
+  /** Its own intervals, and its device's. */
+  own: Intervals = unset<Intervals>();
+  device: Intervals = unset<Intervals>();
+  /** Its starts are host times, so that they can be compared with submit times. */
+  aligned!: bool;
+  /** JavaScript has set the fields above. */
+  known!: bool;
+}
+
+@unmanaged
+class Due {
+  id!: i32;
+}
+
+@unmanaged
+export class AllQueueTimes {
+  private readonly latencies: Tallies;
+  private readonly queues: List<QueueTimes> = new List<QueueTimes>();
+  private readonly due: List<Due> = new List<Due>();
+
+  /** `latencies` gets those of each queue. */
+  constructor(latencies: Tallies) {
+    this.latencies = latencies;
+  }
+
+  /** It moves when a higher index is asked for. */
+  of(queue: i32): QueueTimes {
+    return this.queues.ensure(queue);
+  }
+
+  /** Adds the spans from `order[from]` on. Returns where it met a queue that is not known, or `count`. */
+  add(
+    order: I32s,
+    from: i32,
+    count: i32,
+    queue: I32s,
+    kernel: I32s,
+    startNs: F64s,
+    endNs: F64s,
+    durationNs: F64s,
+    submitNs: F64s,
+  ): i32 {
+    for (let at = from; at < count; at++) {
+      const i = order[at];
+      const times = this.queues.ensure(queue[i]);
+      if (!times.known) return at;
+      const start = startNs[i];
+      times.count += 1;
+      times.totalNs += durationNs[i];
+      if (times.own.take(start, endNs[i], kernel[i])) this.due.push().id = times.own.id;
+      if (times.device.take(start, endNs[i], kernel[i])) this.due.push().id = times.device.id;
+      const latencyNs = start - submitNs[i];
+      if (times.aligned && !isNaN(latencyNs)) this.latencies.add(queue[i], larger(0, latencyNs));
+    }
+    return count;
+  }
+
+  /** The id of one of the `Intervals` that have become due, or -1. */
+  nextDue(): i32 {
+    return this.due.length > 0 ? this.due.at(--this.due.length).id : -1;
+  }
+}

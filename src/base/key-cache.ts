@@ -1,0 +1,57 @@
+import type { Arena } from './arena.js';
+import { gatherInts, KeyTable } from './wasm.generated.js';
+
+/** Eight signed 32-bit words. */
+export type Key = [number, number, number, number, number, number, number, number];
+
+export const keyOf = (table: KeyTable, id: number): Key =>
+  [0, 1, 2, 3, 4, 5, 6, 7].map((index) => table.word(id, index)) as Key;
+
+/** Past this many keys it starts again, so that no input can make it grow without end. */
+const MAX_KEYS = 1 << 17;
+
+/** Turns up to three columns into one, by a function that is called only for each distinct row. */
+export class KeyCache {
+  private readonly table: KeyTable;
+  private values: Int32Array = new Int32Array(0);
+  private found: Int32Array = new Int32Array(0);
+  private zeros: Int32Array = new Int32Array(0);
+
+  constructor(private readonly arena: Arena) {
+    this.table = KeyTable.make(arena);
+  }
+
+  /**
+   * The value of each of `count` rows, which lasts until the next call. Equal rows of one `scope` must
+   * have equal values. `valueOf` is given unsigned words.
+   */
+  lookUp(
+    scope: number,
+    columns: readonly Int32Array[],
+    count: number,
+    valueOf: (a: number, b: number, c: number) => number,
+  ): Int32Array {
+    const { arena, table } = this;
+    if (table.size() > MAX_KEYS) table.clear();
+    const known = table.size();
+    const found = (this.found = arena.atLeast(this.found, count));
+    if (columns.length < 3 && this.zeros.length < count)
+      this.zeros = arena.atLeast(this.zeros, count).fill(0);
+    const [a, b = this.zeros, c = this.zeros] = columns;
+    table.numberShortRows(scope, a, b, c, found, count);
+    const size = table.size();
+    const values = (this.values = arena.atLeast(this.values, size));
+    for (let id = known; id < size; id++)
+      values[id] = valueOf(
+        table.word(id, 1) >>> 0,
+        table.word(id, 2) >>> 0,
+        table.word(id, 3) >>> 0,
+      );
+    gatherInts(arena, values, found, found, count);
+    return found;
+  }
+
+  clear(): void {
+    this.table.clear();
+  }
+}
