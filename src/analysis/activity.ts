@@ -3,7 +3,8 @@ import type { Device, Queue, Scopes } from '../model/scopes.js';
 import { Timing } from '../model/spans.js';
 import { kernelOf, type TimingSource } from '../model/symbols.js';
 import type { DurationStatistics } from '../base/histogram.js';
-import { HistogramSet } from '../base/histogram-set.js';
+import { histogramOf } from '../base/tallies.js';
+import { Tallies } from '../base/wasm.generated.js';
 import { ensure } from '../base/maps.js';
 import type { DecodedChunk } from '../model/timeline.js';
 import { BusyTime } from './busy-time.js';
@@ -80,7 +81,8 @@ export class Activity implements Pass {
   private readonly devices = new Map<object, Partial<Record<TimingSource, DeviceActivity>>>();
   /** By the id of their busy time's intervals. */
   private owners: (QueueActivity | DeviceActivity)[] = [];
-  private readonly latencies: HistogramSet;
+  /** By queue index. */
+  private readonly latencies: Tallies;
   private readonly times: AllQueueTimes;
   private sinceRound = 0;
 
@@ -89,19 +91,21 @@ export class Activity implements Pass {
     private readonly scopes: Scopes,
     private readonly midway: boolean,
   ) {
-    this.latencies = new HistogramSet(scopes.arena);
-    this.times = AllQueueTimes.make(scopes.arena, this.latencies.tallies);
+    this.latencies = Tallies.make(scopes.arena);
+    this.times = AllQueueTimes.make(scopes.arena);
   }
 
   add({ kernels: spans }: DecodedChunk): void {
     if (!spans) return;
-    const { queue, kernel, startNs, endNs, durationNs, submitNs } = spans;
-    const [order, columns] = [
-      spans.byStart(Timing.DurationOnly),
-      [queue, kernel, startNs, endNs, durationNs, submitNs] as const,
-    ];
-    for (let at = 0; (at = this.times.add(order, at, order.length, ...columns)) < order.length;)
-      this.activityOf(this.scopes.queues[queue[order[at]]]);
+    const { count, queue, kernel, startNs, endNs, durationNs, submitNs } = spans;
+    const { arena, queues } = this.scopes;
+    const order = spans.byStart(Timing.DurationOnly);
+    const addFrom = (at: number): number => this.times.add(order, at, order.length, queue, kernel, startNs, endNs, durationNs);
+    for (let at = addFrom(0); at < order.length; at = addFrom(at)) this.activityOf(queues[queue[order[at]]]);
+    const latencyNs = arena.array(Float64Array, count);
+    this.times.findLatencies(queue, startNs, durationNs, submitNs, latencyNs, count);
+    this.latencies.addAll(queue, latencyNs, count);
+    arena.release(latencyNs);
     if ((this.sinceRound += order.length) >= ROUND) this.trimDue();
   }
 
@@ -109,7 +113,7 @@ export class Activity implements Pass {
     for (const device of later.allDevices()) {
       for (const { queue, busy } of device.queues) {
         this.activityOf(queue).busy.merge(busy);
-        this.latencies.merge(queue.index, later.latencies.get(queue.index));
+        this.latencies.merge(queue.index, later.latencies, queue.index);
         const [own, theirs] = [this.times.of(queue.index), later.times.of(queue.index)];
         own.count += theirs.count;
         own.totalNs += theirs.totalNs;
@@ -181,7 +185,7 @@ export class Activity implements Pass {
     };
     const finishQueue = ({ queue, busy }: QueueActivity): QueueSummary => {
       const { process, number, index } = queue;
-      const latency = this.latencies.get(index);
+      const latency = histogramOf(this.latencies, index);
       const row = {
         session: Number(process.session.facts.id),
         pid: process.pid,

@@ -1,6 +1,5 @@
 // The loops behind busy times. busy-time.ts and activity.ts say what they are for.
 // test/bench/summary.js protects them.
-import { Tallies } from '../base/histogram.wasm';
 import { dispose, F64s, I32s, larger, List, unset } from '../base/memory.wasm';
 import { sortByFirstField } from '../base/sort.wasm';
 
@@ -186,14 +185,10 @@ class Due {
 
 @unmanaged
 export class AllQueueTimes {
-  private readonly latencies: Tallies;
   private readonly queues: List<QueueTimes> = new List<QueueTimes>();
   private readonly due: List<Due> = new List<Due>();
 
-  /** `latencies` gets those of each queue. */
-  constructor(latencies: Tallies) {
-    this.latencies = latencies;
-  }
+  constructor() {}
 
   /** It moves when a higher index is asked for. */
   of(queue: i32): QueueTimes {
@@ -210,7 +205,6 @@ export class AllQueueTimes {
     startNs: F64s,
     endNs: F64s,
     durationNs: F64s,
-    submitNs: F64s,
   ): i32 {
     for (let at = from; at < count; at++) {
       const i = order[at];
@@ -221,10 +215,16 @@ export class AllQueueTimes {
       times.totalNs += durationNs[i];
       if (times.own.take(start, endNs[i], kernel[i])) this.due.push().id = times.own.id;
       if (times.device.take(start, endNs[i], kernel[i])) this.due.push().id = times.device.id;
-      const latencyNs = start - submitNs[i];
-      if (times.aligned && !isNaN(latencyNs)) this.latencies.add(queue[i], larger(0, latencyNs));
     }
     return count;
+  }
+
+  /** Fills `into` with each span's time from submission to start, or NaN. Call it after `add`. */
+  findLatencies(queue: I32s, startNs: F64s, durationNs: F64s, submitNs: F64s, into: F64s, count: i32): void {
+    for (let i = 0; i < count; i++) {
+      into[i] = larger(startNs[i] - submitNs[i], 0);
+      if (isNaN(durationNs[i]) || !this.queues.at(queue[i]).aligned) into[i] = NaN;
+    }
   }
 
   /** The id of one of the `Intervals` that have become due, or -1. */

@@ -1,10 +1,9 @@
 // Kernel time by a key that may take any number of values, in bounded memory.
 import type { Arena } from '../base/arena.js';
 import { Histogram, type DurationStatistics } from '../base/histogram.js';
-import { HistogramSet } from '../base/histogram-set.js';
+import { histogramOf } from '../base/tallies.js';
 import { keyOf, type Key } from '../base/key-cache.js';
-import { groupBy } from '../base/maps.js';
-import { KeyTable } from '../base/wasm.generated.js';
+import { KeyTable, Tallies } from '../base/wasm.generated.js';
 import type { KeyColumns } from '../model/launch-shapes.js';
 import { Timing, type Spans } from '../model/spans.js';
 import { Crowd } from './wasm.generated.js';
@@ -49,13 +48,46 @@ export function sumOf(parts: readonly Launches[]): Launches {
 export const byTime = (a: Launches, b: Launches): number =>
   Math.round(b.durations.sum) - Math.round(a.durations.sum);
 
-const byKey = ({ key: a }: KeyedLaunches, { key: b }: KeyedLaunches): number =>
-  a.reduce((order, word, i) => order || word - b[i], 0);
+/** Launches by key. An id is the same in all three. */
+class Rows {
+  readonly keys: KeyTable;
+  readonly durations: Tallies;
+  readonly untimed = new Map<number, number>();
+
+  constructor(arena: Arena) {
+    this.keys = KeyTable.make(arena);
+    this.durations = Tallies.make(arena);
+  }
+
+  /** Adds one of the rows of others to the row of `key`. */
+  take(key: Key, others: Rows, theirs: number): void {
+    const id = this.keys.numberKey(...key);
+    this.durations.merge(id, others.durations, theirs);
+    this.addUntimed(id, others.untimed.get(theirs) ?? 0);
+  }
+
+  addUntimed(id: number, count: number): void {
+    if (count > 0) this.untimed.set(id, (this.untimed.get(id) ?? 0) + count);
+  }
+
+  /** Those with any valid launch, in the order of `byTime`, and then of their keys. */
+  ranked(): { id: number; key: Key; totalNs: number }[] {
+    const rows = [];
+    for (let id = 0, size = this.keys.size(); id < size; id++) {
+      const { count, sum } = this.durations.of(id);
+      if (count > 0 || this.untimed.has(id)) rows.push({ id, key: keyOf(this.keys, id), totalNs: Math.round(sum) });
+    }
+    return rows.sort((a, b) => b.totalNs - a.totalNs || a.key.reduce((order, word, i) => order || word - b.key[i], 0));
+  }
+
+  free(): void {
+    this.keys.free();
+    this.durations.free();
+  }
+}
 
 export class Breakdown {
-  private readonly table: KeyTable;
-  private readonly durations: HistogramSet;
-  private readonly untimed = new Map<number, number>();
+  private own: Rows;
   private ids: Int32Array = new Int32Array(0);
   private limit = MAX_KEYS;
   /** Set once rows have been folded. */
@@ -71,72 +103,67 @@ export class Breakdown {
     private readonly fold: (key: Key) => Key,
     private readonly sparesLoners = false,
   ) {
-    this.table = KeyTable.make(arena);
-    this.durations = new HistogramSet(arena);
+    this.own = new Rows(arena);
   }
 
   /** The row of each span, for `add`. To leave a span out, set its row to -1. */
   rowsOf({ count, durationNs }: Spans, keys: KeyColumns): Int32Array {
     const ids = (this.ids = this.arena.atLeast(this.ids, count));
-    this.table.numberRows(...keys, ids, count, !this.crowd);
-    this.crowd?.place(...keys, durationNs, ids, count);
+    this.own.keys.numberRows(...keys, ids, count, !this.crowd);
+    this.crowd?.place(this.own.keys, ...keys, durationNs, ids, count);
     return ids;
   }
 
   /** Invalid spans are left out too, and go to `onInvalid`. */
   add(spans: Spans, ids: Int32Array, onInvalid?: (i: number) => void): void {
     const { count, durationNs, timing } = spans;
-    this.durations.tallies.addAll(ids, durationNs, count);
+    this.own.durations.addAll(ids, durationNs, count);
     for (let i = spans.timedUntil(); i < count; i++) {
       if (ids[i] < 0 || timing[i] <= +Timing.DurationOnly) continue;
       if (timing[i] !== +Timing.NoRate) onInvalid?.(i);
-      else this.untimed.set(ids[i], (this.untimed.get(ids[i]) ?? 0) + 1);
+      else this.own.addUntimed(ids[i], 1);
     }
     this.keepBounded();
   }
 
   merge(later: Breakdown): void {
-    for (const row of later.rows()) this.put(row.key, row);
+    for (const { id, key } of later.own.ranked()) this.own.take(key, later.own, id);
     this.keepBounded();
   }
 
   /** Those with any valid launch, most time first. */
   rows(): KeyedLaunches[] {
-    return Array.from({ length: this.table.size() }, (_, id) => ({
-      key: keyOf(this.table, id),
-      durations: this.durations.get(id),
-      untimed: this.untimed.get(id) ?? 0,
-    }))
-      .filter(({ durations, untimed }) => durations.count + untimed > 0)
-      .sort((a, b) => byTime(a, b) || byKey(a, b));
+    const { durations, untimed } = this.own;
+    return this.own
+      .ranked()
+      .map(({ id, key }) => ({ key, durations: histogramOf(durations, id), untimed: untimed.get(id) ?? 0 }));
   }
 
   /** If there are over `limit` rows, folds all but the half of that many with most time. */
   trim(limit: number): void {
-    if (this.table.size() > limit) this.keep(this.rows(), limit / 2);
+    if (this.own.keys.size() > limit) this.keepOnly(limit / 2);
   }
 
-  private keep(rows: KeyedLaunches[], kept: number): void {
-    for (const store of [this.table, this.durations, this.untimed]) store.clear();
-    for (const row of rows.slice(0, kept)) this.put(row.key, row);
-    for (const group of groupBy(rows.slice(kept), ({ key }) => this.fold(key).join()).values()) {
-      const [{ key }] = group;
-      this.put(this.sparesLoners && group.length === 1 ? key : this.fold(key), sumOf(group));
-    }
+  /** Returns the time of all rows. */
+  private keepOnly(count: number): number {
+    const [old, ranked] = [this.own, this.own.ranked()];
+    const own = (this.own = new Rows(this.arena));
+    for (const { id, key } of ranked.slice(0, count)) own.take(key, old, id);
+    const coarseKeys = KeyTable.make(this.arena);
+    const rest = ranked.slice(count);
+    const groups = rest.map(({ key }) => coarseKeys.numberKey(...this.fold(key)));
+    const sizes = new Int32Array(coarseKeys.size());
+    for (const group of groups) sizes[group]++;
+    rest.forEach(({ id, key }, i) => own.take(this.sparesLoners && sizes[groups[i]] === 1 ? key : this.fold(key), old, id));
+    coarseKeys.free();
+    old.free();
+    return ranked.reduce((sum, { totalNs }) => sum + totalNs, 0);
   }
 
   private keepBounded(): void {
-    if (this.table.size() <= this.limit) return;
-    const rows = this.rows();
-    const totalNs = rows.reduce((ns, { durations }) => ns + durations.sum, 0);
-    this.crowd ??= Crowd.make(this.arena, this.table, FOLDED, totalNs);
-    this.keep(rows, MAX_KEYS / 2);
-    this.limit = Math.max(MAX_KEYS, 1.5 * this.table.size());
-  }
-
-  private put(key: Key, { durations, untimed }: Launches): void {
-    const id = this.table.numberKey(...key);
-    this.durations.merge(id, durations);
-    if (untimed) this.untimed.set(id, (this.untimed.get(id) ?? 0) + untimed);
+    if (this.own.keys.size() <= this.limit) return;
+    const totalNs = this.keepOnly(MAX_KEYS / 2);
+    this.crowd ??= Crowd.make(this.arena, FOLDED, totalNs);
+    this.limit = Math.max(MAX_KEYS, 1.5 * this.own.keys.size());
   }
 }

@@ -15,17 +15,16 @@ export class Crowd {
   /** Roughly all time so far, and that of keys without a row since one last got one. */
   private totalNs: f64;
   private refusedNs: f64 = 0;
-  private readonly table: KeyTable;
   private readonly folded: i32;
 
-  constructor(table: KeyTable, folded: i32, totalNs: f64) {
-    this.table = table;
+  constructor(folded: i32, totalNs: f64) {
     this.folded = folded;
     this.totalNs = totalNs;
   }
 
   /** Fills in the `ids` that are -1. */
   place(
+    table: KeyTable,
     a: I32s,
     b: I32s,
     c: I32s,
@@ -38,7 +37,6 @@ export class Crowd {
     ids: I32s,
     count: i32,
   ): void {
-    const table = this.table;
     for (let i = 0; i < count; i++) {
       const ns = larger(0, durationNs[i]);
       this.totalNs += ns;

@@ -1,5 +1,6 @@
 // The time that threads spent in each of the runtime's functions.
-import { HistogramSet } from '../base/histogram-set.js';
+import { histogramOf } from '../base/tallies.js';
+import { Tallies } from '../base/wasm.generated.js';
 import { KeyCache } from '../base/key-cache.js';
 import { ensure } from '../base/maps.js';
 import { textKey } from '../base/text-key.js';
@@ -26,13 +27,13 @@ export class Calls implements Pass {
   private readonly rowsByName = new Map<string, number>();
   private readonly cache: KeyCache;
   /** By row. */
-  private readonly durations: HistogramSet;
+  private readonly durations: Tallies;
   private times: Float64Array = new Float64Array(0);
   private selected: Int32Array = new Int32Array(0);
 
   constructor(private readonly timeline: Timeline) {
     this.cache = new KeyCache(timeline.scopes.arena);
-    this.durations = new HistogramSet(timeline.scopes.arena);
+    this.durations = Tallies.make(timeline.scopes.arena);
   }
 
   add(decoded: DecodedChunk): void {
@@ -48,7 +49,7 @@ export class Calls implements Pass {
       (word) => [columns.column(word), columns.column(word + 1)] as const,
     );
     durationsOfCalls(arena, ...start, ...end, times, count);
-    this.durations.tallies.addAll(rows, times, count);
+    this.durations.addAll(rows, times, count);
     if (columns.constant(Word.result) === 0) return;
     const results = columns.column(Word.result);
     for (let i = 0; i < count; i++)
@@ -59,14 +60,14 @@ export class Calls implements Pass {
     later.rows.forEach(({ name, failed }, theirs) => {
       const own = this.rowOf(name);
       this.rows[own].failed += failed;
-      this.durations.merge(own, later.durations.get(theirs));
+      this.durations.merge(own, later.durations, theirs);
     });
   }
 
   finish({ summary }: Analysis): void {
     summary.calls = this.rows
       .flatMap(({ name, failed }, row) => {
-        const durations = this.durations.get(row);
+        const durations = histogramOf(this.durations, row);
         const { count, sum: totalNs, max: maxNs } = durations;
         const [p50Ns, p99Ns] = [0.5, 0.99].map((share) => Math.round(durations.percentile(share)));
         return count > 0 ? { name, count, failed, totalNs, p50Ns, p99Ns, maxNs } : [];

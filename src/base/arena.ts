@@ -33,7 +33,13 @@ function abort(): never {
 export class Arena {
   readonly exports: Exports;
   private readonly memory: Memory;
+  private buffer: SharedArrayBuffer;
   private whole: DataView;
+  /**
+   * V8 does not count shared memory when it decides to collect garbage, so old arenas would pile up. These
+   * are as large as the memory, and are never touched.
+   */
+  private readonly ballast: Buffer[] = [];
   /** A struct that starts before this lies in `whole`. */
   private viewedUntil = 0;
 
@@ -47,19 +53,19 @@ export class Arena {
       const message = `reading a capture needs WebAssembly (${(cause as Error).message}). ${remedy}`;
       throw new HalprofError('RESOURCE_EXHAUSTED', message, { cause });
     }
-    this.whole = new DataView(this.memory.buffer);
+    this.buffer = this.memory.buffer;
+    this.whole = new DataView(this.buffer);
   }
 
   /** A view of the memory from its start, which holds the struct at `address`. */
   viewWith(address: number): DataView {
-    if (address < this.viewedUntil) return this.whole;
-    const { buffer } = this.memory;
-    this.viewedUntil = buffer.byteLength - MAX_STRUCT_BYTES;
-    return (this.whole = new DataView(buffer));
+    if (address >= this.viewedUntil) this.viewAgain();
+    return this.whole;
   }
 
   arrayAt<T extends NumberArray>(Type: ArrayType<T>, address: number, length: number): T {
-    return new Type(this.memory.buffer, address, length);
+    if (address + length * Type.BYTES_PER_ELEMENT >= this.viewedUntil) this.viewAgain();
+    return new Type(this.buffer, address, length);
   }
 
   /** A new array that WebAssembly can work on. It is not cleared. */
@@ -79,6 +85,14 @@ export class Arena {
     copyBytes(array, longer);
     this.release(array);
     return longer;
+  }
+
+  private viewAgain(): void {
+    const { buffer } = this.memory;
+    const grown = buffer.byteLength - this.buffer.byteLength;
+    if (grown > 0) this.ballast.push(Buffer.allocUnsafeSlow(grown));
+    [this.buffer, this.whole] = [buffer, new DataView(buffer)];
+    this.viewedUntil = buffer.byteLength - MAX_STRUCT_BYTES;
   }
 }
 

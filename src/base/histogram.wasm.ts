@@ -57,10 +57,27 @@ export class Tally {
     this.squares += deviation * deviation;
   }
 
+  /** Adds all the values of another. */
+  merge(other: Tally): void {
+    if (other.count === 0) return;
+    const isFirst = this.count === 0;
+    this.widen(other.min);
+    this.widen(other.max);
+    if (isFirst) this.pivot = other.pivot;
+    const ours = changetype<F64s>(this.countOf(other.min));
+    const theirs = changetype<F64s>(other.countOf(other.min));
+    for (let i = bucketOf(other.max) - bucketOf(other.min); i >= 0; i--) ours[i] += theirs[i];
+    const shift = other.pivot - this.pivot;
+    const deviations = other.sum - other.count * other.pivot;
+    this.squares += other.squares + shift * (2 * deviations + other.count * shift);
+    this.count += other.count;
+    this.sum += other.sum;
+  }
+
   /** Makes it hold the value. */
   widen(value: f64): void {
     const bucket = bucketOf(value);
-    if (this.count === 0) {
+    if (this.bucketCount === 0) {
       this.min = this.max = this.pivot = value;
       this.firstBucket = bucket;
     }
@@ -106,6 +123,11 @@ export class Tallies {
     for (let i = 0; (i = this.addHeld(ids, values, i, count, counts)) < count;)
       this.tallies.ensure(ids[i]).widen(values[i]);
     dispose(counts);
+  }
+
+  /** Adds all the values of one of another's histograms. */
+  merge(id: i32, others: Tallies, otherId: i32): void {
+    this.of(id).merge(others.of(otherId));
   }
 
   clear(): void {

@@ -4,8 +4,12 @@ import { gatherInts, KeyTable } from './wasm.generated.js';
 /** Eight signed 32-bit words. */
 export type Key = [number, number, number, number, number, number, number, number];
 
-export const keyOf = (table: KeyTable, id: number): Key =>
-  [0, 1, 2, 3, 4, 5, 6, 7].map((index) => table.word(id, index)) as Key;
+export function keyOf(table: KeyTable, id: number): Key {
+  const at = table.addressOf(id);
+  const view = table.arena.viewWith(at);
+  const word = (index: number): number => view.getInt32(at + 4 * index, true);
+  return [word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)];
+}
 
 /** Past this many keys it starts again, so that no input can make it grow without end. */
 const MAX_KEYS = 1 << 17;
@@ -41,12 +45,10 @@ export class KeyCache {
     table.numberShortRows(scope, a, b, c, found, count);
     const size = table.size();
     const values = (this.values = arena.atLeast(this.values, size));
-    for (let id = known; id < size; id++)
-      values[id] = valueOf(
-        table.word(id, 1) >>> 0,
-        table.word(id, 2) >>> 0,
-        table.word(id, 3) >>> 0,
-      );
+    for (let id = known; id < size; id++) {
+      const key = keyOf(table, id);
+      values[id] = valueOf(key[1] >>> 0, key[2] >>> 0, key[3] >>> 0);
+    }
     gatherInts(arena, values, found, found, count);
     return found;
   }

@@ -90,8 +90,8 @@ export class KeyTable {
     return this.keys.length;
   }
 
-  word(id: i32, index: i32): i32 {
-    return load<i32>(changetype<usize>(this.keys.at(id)) + 4 * index);
+  addressOf(id: i32): usize {
+    return changetype<usize>(this.keys.at(id));
   }
 
   /** A key's id, which counts from 0, or -1. */

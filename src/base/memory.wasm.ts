@@ -149,7 +149,7 @@ export class List<T> {
   }
 }
 
-/** These two take one instruction and no branch, where `max` and `min` must look for NaN. NaN in `b` gives `a`. */
+/** These two take one instruction and no branch, where `max` and `min` must look for NaN. With NaN in either, they give `a`. */
 export function larger(a: f64, b: f64): f64 {
   return f64x2.extract_lane(f64x2.pmax(f64x2.splat(a), f64x2.splat(b)), 0);
 }

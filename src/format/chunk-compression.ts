@@ -134,6 +134,9 @@ export function compressChunkSync(chunk: Uint8Array): Uint8Array {
     : chunk;
 }
 
+/** By chunk type, of the last chunk. A buffer of the right size saves a copy, and much garbage. */
+const inflatedPerRecord = new Map<number, number>();
+
 export const isColumnCodec = (codec: Codec): boolean =>
   codec === Codec.Columns || codec === Codec.CodedColumns;
 
@@ -159,11 +162,13 @@ export function inflateColumns(envelope: Envelope, stored: Uint8Array): StoredCo
   let inflated;
   try {
     const maxOutputLength = inflatedLimit(stride, decodedLength);
-    const chunkSize = constants.Z_MIN_CHUNK + (decodedLength >> 4);
+    const likely = Math.ceil(1.1 * count * (inflatedPerRecord.get(envelope.type) ?? stride / 16));
+    const chunkSize = constants.Z_MIN_CHUNK + Math.min(maxOutputLength, likely);
     inflated = inflateRawSync(stored, { maxOutputLength, chunkSize });
   } catch (cause) {
     throw new HalprofError('DATA_LOSS', `inflate: ${(cause as Error).message}`, { cause });
   }
+  inflatedPerRecord.set(envelope.type, inflated.length / count);
   const heapLength = decodedLength - count * stride;
   return checkColumns(inflated, streams, { count, stride, heapLength });
 }

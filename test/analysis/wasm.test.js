@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Arena } from '../../dist/base/arena.js';
-import { HistogramSet } from '../../dist/base/histogram-set.js';
 import { Histogram } from '../../dist/base/histogram.js';
 import { KeyCache, keyOf } from '../../dist/base/key-cache.js';
-import { KeyTable, sortByKey } from '../../dist/base/wasm.generated.js';
+import { histogramOf } from '../../dist/base/tallies.js';
+import { KeyTable, sortByKey, Tallies } from '../../dist/base/wasm.generated.js';
 import { Columns } from '../../dist/format/columns.js';
 import { hostTimes } from '../../dist/model/spans.js';
 import { seededRandom } from '../support/random.js';
@@ -40,14 +40,20 @@ test('histograms that are filled together equal those that are filled alone', ()
     const next = (i) => (i % 9 ? 2 ** (random() * seed) : edges[Math.floor(random() * 11)]);
     const values = arrayOf(Float64Array, 500, next);
     const ids = arrayOf(Int32Array, 500, () => Math.floor(random() * 6) - 1);
-    const set = new HistogramSet(arena);
-    set.tallies.addAll(ids, values, 500);
+    const [tallies, merged] = [Tallies.make(arena), Tallies.make(arena)];
+    tallies.addAll(ids, values, 500);
+    const all = new Histogram();
     for (let id = 0; id < 6; id++) {
       const alone = new Histogram();
       values.forEach((value, i) => ids[i] === id && !Number.isNaN(value) && alone.add(value));
-      assert.deepEqual([...set.get(id).buckets()], [...alone.buckets()], `seed ${seed}`);
-      assert.deepEqual(set.get(id).statistics(), alone.statistics(), `seed ${seed}`);
+      assert.deepEqual([...histogramOf(tallies, id).buckets()], [...alone.buckets()], `seed ${seed}`);
+      assert.deepEqual(histogramOf(tallies, id).statistics(), alone.statistics(), `seed ${seed}`);
+      all.merge(alone);
+      merged.merge(0, tallies, id);
     }
+    assert.deepEqual([...histogramOf(merged, 0).buckets()], [...all.buckets()], `seed ${seed}`);
+    const spreads = [histogramOf(merged, 0), all].map((one) => one.statistics().stddevNs);
+    assert.ok(Math.abs(spreads[0] / spreads[1] - 1) < 1e-9, `seed ${seed}`);
   }
 });
 

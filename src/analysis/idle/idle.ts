@@ -1,6 +1,6 @@
 // Why each device ran no kernel.
 import type { Histogram } from '../../base/histogram.js';
-import { histogramOf } from '../../base/histogram-set.js';
+import { histogramOf } from '../../base/tallies.js';
 import { keyOf } from '../../base/key-cache.js';
 import type { Process, Scopes } from '../../model/scopes.js';
 import { kernelOf, type TimingSource } from '../../model/symbols.js';
