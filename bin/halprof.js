@@ -8,6 +8,8 @@
   set -- "${1%halprof.js}../build/Release/halprof-launch"
   [ -x "$1" ] && exec "$1" note $$
 )"
+# By default each WebAssembly memory reserves 10 GB of addresses.
+[ "$(ulimit -v)" = unlimited ] || exec node --disable-wasm-trap-handler "$0" "$@"
 exec node "$0" "$@"
 */;
 // This is CommonJS, because `record` does without the loader of ES modules (test/bench/record.js).

@@ -100,8 +100,10 @@ export class Activity implements Pass {
     const { count, queue, kernel, startNs, endNs, durationNs, submitNs } = spans;
     const { arena, queues } = this.scopes;
     const order = spans.byStart(Timing.DurationOnly);
-    const addFrom = (at: number): number => this.times.add(order, at, order.length, queue, kernel, startNs, endNs, durationNs);
-    for (let at = addFrom(0); at < order.length; at = addFrom(at)) this.activityOf(queues[queue[order[at]]]);
+    const addFrom = (at: number): number =>
+      this.times.add(order, at, order.length, queue, kernel, startNs, endNs, durationNs);
+    for (let at = addFrom(0); at < order.length; at = addFrom(at))
+      this.activityOf(queues[queue[order[at]]]);
     const latencyNs = arena.array(Float64Array, count);
     this.times.findLatencies(queue, startNs, durationNs, submitNs, latencyNs, count);
     this.latencies.addAll(queue, latencyNs, count);

@@ -220,7 +220,14 @@ export class AllQueueTimes {
   }
 
   /** Fills `into` with each span's time from submission to start, or NaN. Call it after `add`. */
-  findLatencies(queue: I32s, startNs: F64s, durationNs: F64s, submitNs: F64s, into: F64s, count: i32): void {
+  findLatencies(
+    queue: I32s,
+    startNs: F64s,
+    durationNs: F64s,
+    submitNs: F64s,
+    into: F64s,
+    count: i32,
+  ): void {
     for (let i = 0; i < count; i++) {
       into[i] = larger(startNs[i] - submitNs[i], 0);
       if (isNaN(durationNs[i]) || !this.queues.at(queue[i]).aligned) into[i] = NaN;

@@ -75,9 +75,13 @@ class Rows {
     const rows = [];
     for (let id = 0, size = this.keys.size(); id < size; id++) {
       const { count, sum } = this.durations.of(id);
-      if (count > 0 || this.untimed.has(id)) rows.push({ id, key: keyOf(this.keys, id), totalNs: Math.round(sum) });
+      if (count > 0 || this.untimed.has(id))
+        rows.push({ id, key: keyOf(this.keys, id), totalNs: Math.round(sum) });
     }
-    return rows.sort((a, b) => b.totalNs - a.totalNs || a.key.reduce((order, word, i) => order || word - b.key[i], 0));
+    return rows.sort(
+      (a, b) =>
+        b.totalNs - a.totalNs || a.key.reduce((order, word, i) => order || word - b.key[i], 0),
+    );
   }
 
   free(): void {
@@ -136,7 +140,11 @@ export class Breakdown {
     const { durations, untimed } = this.own;
     return this.own
       .ranked()
-      .map(({ id, key }) => ({ key, durations: histogramOf(durations, id), untimed: untimed.get(id) ?? 0 }));
+      .map(({ id, key }) => ({
+        key,
+        durations: histogramOf(durations, id),
+        untimed: untimed.get(id) ?? 0,
+      }));
   }
 
   /** If there are over `limit` rows, folds all but the half of that many with most time. */
@@ -154,7 +162,9 @@ export class Breakdown {
     const groups = rest.map(({ key }) => coarseKeys.numberKey(...this.fold(key)));
     const sizes = new Int32Array(coarseKeys.size());
     for (const group of groups) sizes[group]++;
-    rest.forEach(({ id, key }, i) => own.take(this.sparesLoners && sizes[groups[i]] === 1 ? key : this.fold(key), old, id));
+    rest.forEach(({ id, key }, i) =>
+      own.take(this.sparesLoners && sizes[groups[i]] === 1 ? key : this.fold(key), old, id),
+    );
     coarseKeys.free();
     old.free();
     return ranked.reduce((sum, { totalNs }) => sum + totalNs, 0);

@@ -50,8 +50,15 @@ export class WorkClock {
   }
 
   /** A launch's time is in `times`, or where that is NaN in `otherwise`. */
-  private sample(arena: Arena, times: Float64Array, otherwise: Float64Array, count: number, counts: (i: number) => boolean): void {
-    const next = (from: number): number => firstHashBelow(arena, times, otherwise, this.hashLimit, from, count);
+  private sample(
+    arena: Arena,
+    times: Float64Array,
+    otherwise: Float64Array,
+    count: number,
+    counts: (i: number) => boolean,
+  ): void {
+    const next = (from: number): number =>
+      firstHashBelow(arena, times, otherwise, this.hashLimit, from, count);
     for (let i = next(0); i < count; i = next(i + 1)) {
       if (!counts(i)) continue;
       const ns = Number.isNaN(times[i]) ? otherwise[i] : times[i];

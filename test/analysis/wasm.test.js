@@ -46,7 +46,11 @@ test('histograms that are filled together equal those that are filled alone', ()
     for (let id = 0; id < 6; id++) {
       const alone = new Histogram();
       values.forEach((value, i) => ids[i] === id && !Number.isNaN(value) && alone.add(value));
-      assert.deepEqual([...histogramOf(tallies, id).buckets()], [...alone.buckets()], `seed ${seed}`);
+      assert.deepEqual(
+        [...histogramOf(tallies, id).buckets()],
+        [...alone.buckets()],
+        `seed ${seed}`,
+      );
       assert.deepEqual(histogramOf(tallies, id).statistics(), alone.statistics(), `seed ${seed}`);
       all.merge(alone);
       merged.merge(0, tallies, id);

@@ -74,19 +74,20 @@ test('a decompression bomb is refused', async () => {
   );
 });
 
-test('where WebAssembly gets no memory, the error has the remedy, and the remedy works', () => {
+test('under a limit on addresses the command works, and the library names a remedy that does', () => {
   const file = scratchPath();
   writeLargeCapture(file, 1000, { recorded: true });
-  const summary = (NODE_OPTIONS) =>
-    spawnSync('sh', ['-c', 'ulimit -v 6000000; exec "$@"', 'sh', HALPROF, 'summary', file], {
+  const summary = (command, NODE_OPTIONS = '') =>
+    spawnSync('sh', ['-c', 'ulimit -v 4000000; exec "$@"', 'sh', ...command, 'summary', file], {
       encoding: 'utf8',
       env: { ...process.env, NODE_OPTIONS },
     });
-  const { status, stderr } = summary('');
+  assert.match(summary([HALPROF]).stdout, /^Complete/);
+  const { status, stderr } = summary([process.execPath, HALPROF]);
   // Newer versions of Node fall back by themselves.
   if (status === 0) return assert.equal(stderr, '');
   const [, remedy] = /needs WebAssembly .* NODE_OPTIONS=(\S+)/.exec(stderr);
-  assert.match(summary(remedy).stdout, /^Complete/);
+  assert.match(summary([process.execPath, HALPROF], remedy).stdout, /^Complete/);
 });
 
 test('where WebAssembly gets no memory, a recording is made all the same', () => {
