@@ -1,4 +1,5 @@
 // What `halprof record` adds to a hipLaunchKernel, on each ROCm and the virtual GPU.
+// Arguments choose among the releases.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { HALPROF } from '../support/reading.js';
@@ -23,7 +24,7 @@ async function recorded(command) {
 }
 
 console.log('On a virtual GPU: these are host-side costs only.');
-for (const version of ROCM_VERSIONS) {
+for (const version of process.argv.length > 2 ? process.argv.slice(2) : ROCM_VERSIONS) {
   const command = [rocm(version).program(`${import.meta.dirname}/hip_launch.hip`), codeObject()];
   const cases = { plain: () => measure(...command), recorded: () => recorded(command) };
   const ns = await interleaved(11, cases, (values) => values);
