@@ -23,17 +23,17 @@ const ODD_INPUTS = {
 const KERNEL_TABLE = `SELECT name, count(*), sum(duration_ns), min(duration_ns), max(duration_ns),
   quantile_disc(duration_ns, [0.5, 0.99]) FROM 'kernels.parquet' GROUP BY name`;
 
-function written(options) {
+function written(options, count = dispatches) {
   const file = scratchPath('large.halprof');
-  writeLargeCapture(file, dispatches, options);
+  writeLargeCapture(file, count, options);
   return file;
 }
 
 /** Returns `{ seconds, cpuSeconds, peakMB, durationNs }`. */
-function measure(mode, file, window = {}) {
+function measure(mode, file, window = {}, count = dispatches) {
   const worker = path.join(import.meta.dirname, 'summary-worker.js');
   const result = JSON.parse(run(process.execPath, [worker, mode, file, JSON.stringify(window)]));
-  assert.equal(result.dispatches, dispatches);
+  assert.equal(result.dispatches, count);
   return result;
 }
 
@@ -73,7 +73,11 @@ const duckdb = `${condaPrefix('duckdb', ['duckdb-cli=1.5'])}/bin/duckdb`;
 const { durationNs } = measure('summary', recorded);
 const middle = { fromNs: 0.495 * durationNs, toNs: 0.505 * durationNs };
 
+const STARTUP_DISPATCHES = 1000;
+const tiny = written({ recorded: true }, STARTUP_DISPATCHES);
+
 const cases = {
+  startup: () => measure('summary', tiny, {}, STARTUP_DISPATCHES),
   iree: () => measureProgram(['iree-profile', 'dispatch', files.ireeprof]),
   duckdb: () => measureProgram([duckdb, '-c', KERNEL_TABLE], { cwd: tables }),
   recorded: () => measure('summary', recorded),
@@ -100,8 +104,11 @@ report(
   { atMost: 2 },
   `${figure(own)} s against ${figure(theirs)}`,
 );
-const share = results.window.seconds / results.recorded.seconds;
-report('--from and --to around 1% of it', share, '× the whole', { atMost: 0.1 });
+const [part, whole] = [results.window, results.recorded].map(
+  ({ seconds }) => seconds - results.startup.seconds,
+);
+const times = `${figure(part)} s against ${figure(whole)}, each less a summary of ${STARTUP_DISPATCHES} dispatches`;
+report('--from and --to around 1% of it', part / whole, '× the whole', { atMost: 0.1 }, times);
 if (!results.iree.seconds) console.log('iree-profile is not installed, so it was not compared');
 
 for (const [name, options] of Object.entries(ODD_INPUTS)) {
