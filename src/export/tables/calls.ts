@@ -1,26 +1,40 @@
 import { ApiCallWord as Word } from '../../format/generated/words.js';
-import { nsBetween, wordsOf } from '../../format/words.js';
-import { callKindOf, isSelectedCall, rangeOfCall } from '../../model/call-events.js';
+import { wordsOf } from '../../format/words.js';
+import { callKindOf, isSelectedCall } from '../../model/call-events.js';
 import { optional, streamOf } from '../../model/scopes.js';
 import { directionOf } from '../../model/timed-events.js';
+import type { DecodedChunk, Timeline } from '../../model/timeline.js';
 import {
+  citedRanges,
   longColumn,
   rangeColumn,
   rangePathColumn,
   recordTable,
-  varyingWords,
   wallStartColumn,
   wordColumn,
   type RecordColumn,
   type RowRecords,
 } from './record-table.js';
+import { RowWords } from './row-words.js';
 import type { MakeTable } from './table.js';
 
 const id = (name: string, word: Word): RecordColumn<RowRecords> =>
   longColumn(name, 'uint64', () => word, { zero: null });
 
-const durationAt = (words: Uint32Array, at: number): number =>
-  nsBetween(words, at + Word.startNs, at + Word.endNs);
+const HIGH = 2 ** 32;
+
+const timeColumns = (words: RowWords, word: number): Int32Array[] => [
+  words.column(word),
+  words.column(word + 1),
+];
+
+/** Returns what gives a row's end less its start. */
+function durationsOf(words: RowWords): (row: number) => number {
+  const [startLow, startHigh] = timeColumns(words, Word.startNs);
+  const [endLow, endHigh] = timeColumns(words, Word.endNs);
+  return (row) =>
+    (endHigh[row] - startHigh[row]) * HIGH + ((endLow[row] >>> 0) - (startLow[row] >>> 0));
+}
 
 const start = longColumn('start_ns', 'int64', () => Word.startNs, { zero: 0 });
 
@@ -29,20 +43,21 @@ const END_COLUMNS: RecordColumn<RowRecords>[] = [
   {
     name: 'end_ns',
     type: 'int64',
-    fill({ count, words, at }, values) {
+    fill({ count, words }, values) {
+      const [durationOf, [low, high]] = [durationsOf(words), timeColumns(words, Word.endNs)];
       for (let row = 0; row < count; row++) {
-        const low = at[row] + Word.endNs;
-        if (durationAt(words, at[row]) < 0) values.push(null);
-        else values.pushWords(words[low], words[low + 1]);
+        if (durationOf(row) < 0) values.push(null);
+        else values.pushWords(low[row], high[row]);
       }
     },
   },
   {
     name: 'duration_ns',
     type: 'int64',
-    fill({ count, words, at }, values) {
+    fill({ count, words }, values) {
+      const durationOf = durationsOf(words);
       for (let row = 0; row < count; row++) {
-        const ns = durationAt(words, at[row]);
+        const ns = durationOf(row);
         values.push(ns < 0 ? null : ns);
       }
     },
@@ -88,15 +103,27 @@ const callColumns = (): RecordColumn<RowRecords>[] => [
   id('range_id', Word.rangeId),
 ];
 
+/** The indices of a chunk's selected calls, or undefined if there is no selection. */
+function selectedCalls(
+  timeline: Timeline,
+  { chunk, process }: DecodedChunk,
+): Int32Array | undefined {
+  if (!timeline.selector.narrow) return undefined;
+  const { words, step } = wordsOf(chunk.payload);
+  const all = new Int32Array(chunk.payload.count).map((_, record) => record);
+  return all.filter((record) => isSelectedCall(timeline, process, words, record * step));
+}
+
 /** One row for each call into the GPU's runtime. */
 export const callsTable: MakeTable = (timeline) =>
-  recordTable(callColumns(), ({ chunk, process }) => {
-    if (chunk.type !== 'api-calls') return undefined;
-    const { words, step, end } = wordsOf(chunk.payload);
-    const selected: number[] = [];
-    for (let at = 0; at < end; at += step)
-      if (isSelectedCall(timeline, process, words, at)) selected.push(at);
-    const ranges = selected.map((at) => rangeOfCall(timeline, process, words, at));
-    const [count, at] = [selected.length, new Int32Array(selected)];
-    return { process, count, words, at, varying: varyingWords(words, at, count, step), ranges };
+  recordTable(callColumns(), (decoded) => {
+    const { chunk, process, columns } = decoded;
+    if (chunk.type !== 'api-calls' || columns.count === 0) return undefined;
+    const words = new RowWords(columns, selectedCalls(timeline, decoded));
+    const { origin } = process.session;
+    const [low, high] = timeColumns(words, Word.startNs);
+    const startNs = (row: number): number =>
+      (high[row] - origin.high) * HIGH + ((low[row] >>> 0) - origin.low);
+    const ranges = citedRanges(timeline, process, words, Word.rangeId, startNs);
+    return { process, count: words.count, words, ranges };
   });

@@ -46,11 +46,11 @@ export class DispatchCounters {
     return counters;
   }
 
-  /** Returns what gives a column's value for the process's dispatch whose id is at `words[at]`. */
-  of(process: Process, column: number): (words: Uint32Array, at: number) => number | null {
+  /** Returns what gives a column's value for the process's dispatch whose id has these words. */
+  of(process: Process, column: number): (low: number, high: number) => number | null {
     const ids = this.samples.get(process.index);
-    return (words, at) => {
-      let cell = ids?.get(words[at], words[at + 1], 0) ?? -1;
+    return (low, high) => {
+      let cell = ids?.get(low >>> 0, high >>> 0, 0) ?? -1;
       for (; cell >= 0; cell = this.cellAt(cell)) {
         const place = this.layouts[this.cellAt(cell + 1)].get(column);
         const value = place === undefined ? NaN : this.cellAt(cell + HEAD_CELLS + place);

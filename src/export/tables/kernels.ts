@@ -1,7 +1,6 @@
 // The same values as in model/timed-events.ts, a column at a time.
 import type { StepTable } from '../../analysis/steps/step-table.js';
 import type { ChunkType } from '../../format/generated/records.js';
-import type { Range } from '../../model/ranges.js';
 import { streamOf, type Process, type Queue } from '../../model/scopes.js';
 import { operationName, Spans, Timing } from '../../model/spans.js';
 import { kernelOf, type Kernel } from '../../model/symbols.js';
@@ -9,16 +8,17 @@ import { TIMED_WORDS, uncertaintyOf, type TimedWords } from '../../model/timed-e
 import type { Timeline } from '../../model/timeline.js';
 import type { DispatchCounters } from './dispatch-counters.js';
 import {
+  citedRanges,
   longColumn,
   rangeColumn,
   rangePathColumn,
   recordTable,
-  varyingWords,
   wallStartColumn,
   wordColumn,
   type RecordColumn,
   type RowRecords,
 } from './record-table.js';
+import { RowWords } from './row-words.js';
 import { processColumns, type MakeTable } from './table.js';
 import type { Values } from './values.js';
 
@@ -58,7 +58,7 @@ const beside = (name: string, key: keyof TimedWords, offset: number): KernelColu
   int64(name, (rows, values) => {
     const word = rows.word[key];
     if (word === 0) values.repeat(null, rows.count);
-    else values.gather(rows, word + offset, 1, word);
+    else values.gather(rows.words, word + offset, 1, word);
   });
 
 const extent = (key: 'grid' | 'workgroup'): KernelColumn[] =>
@@ -66,7 +66,7 @@ const extent = (key: 'grid' | 'workgroup'): KernelColumn[] =>
 
 /** Copies a host time from each record. A launch sample's first one is when it was enqueued. */
 const pushRecorded = (rows: KernelRecords, offset: number, values: Values): void =>
-  values.gather(rows, rows.word.start + offset, 2);
+  values.gather(rows.words, rows.word.start + offset, 2);
 
 function pushMapped(
   { count, process, spans }: KernelRecords,
@@ -83,13 +83,12 @@ const start = int64('start_ns', (rows, values) =>
 );
 
 const end = int64('end_ns', (rows, values) => {
-  const { type, count, words, at, word, spans } = rows;
+  const { type, count, words, word, spans } = rows;
   if (hasTicks(rows)) return pushMapped(rows, spans.endNs, values);
   if (type !== 'launch-samples') return pushRecorded(rows, 2, values);
-  for (let row = 0; row < count; row++) {
-    const [low, high] = words.subarray(at[row] + word.start);
-    values.pushSum({ low, high }, spans.durationNs[row]);
-  }
+  const [low, high] = [words.column(word.start), words.column(word.start + 1)];
+  for (let row = 0; row < count; row++)
+    values.pushSum({ low: low[row] >>> 0, high: high[row] }, spans.durationNs[row]);
 });
 
 const duration = int64('duration_ns', ({ count, spans }, values) => {
@@ -111,13 +110,21 @@ const uncertainty = (queues: Queue[]): KernelColumn =>
   });
 
 const step = (steps: StepTable): KernelColumn =>
-  int64('step', ({ process, count, words, at, word, ranges, spans }, values) => {
+  int64('step', ({ process, count, words, word, ranges, spans }, values) => {
     if (steps.list.length === 0) return values.repeat(null, count);
-    for (let row = 0; row < count; row++) {
-      const thread = words[at[row] + word.threadId];
-      values.push(
-        steps.indexOf(process, ranges[row], thread, spans.submitNs[row], spans.startNs[row]),
-      );
+    const threads = words.column(word.threadId);
+    for (let row = 0, index = null; row < count; row++) {
+      const range = ranges[row];
+      // Where steps are ranges, a range inside one decides, whatever the thread and the time.
+      if (row === 0 || !range?.step || range !== ranges[row - 1])
+        index = steps.indexOf(
+          process,
+          range,
+          threads[row],
+          spans.submitNs[row],
+          spans.startNs[row],
+        );
+      values.push(index);
     }
   });
 
@@ -176,10 +183,11 @@ const counterColumns = (counters: DispatchCounters, taken: string[]): KernelColu
     name: taken.includes(name.toLowerCase()) ? `counter_${name}` : name,
     type,
     fill(rows, values) {
-      const { process, count, words, at, word } = rows;
+      const { process, count, words, word } = rows;
       if (!hasTicks(rows)) return values.repeat(null, count);
-      const valueAt = counters.of(process, column);
-      for (let row = 0; row < count; row++) values.push(valueAt(words, at[row] + word.eventId));
+      const valueOf = counters.of(process, column);
+      const [low, high] = [words.column(word.eventId), words.column(word.eventId + 1)];
+      for (let row = 0; row < count; row++) values.push(valueOf(low[row], high[row]));
     },
   }));
 
@@ -193,17 +201,19 @@ export const kernelsTable: MakeTable = (timeline, steps, counters) => {
   ];
   return recordTable(
     [...own, ...counterColumns(counters, taken)],
-    ({ chunk: { type, payload }, process, spans: all }) => {
-      if (!all || type === 'queue-device-events') return undefined;
-      const spans = all.filter((i) => all.timing[i] < +Timing.Zero, valid);
-      const { count, record: at } = spans;
-      const [{ words }, word] = [all, TIMED_WORDS[type]];
+    ({ chunk: { type, payload }, process, columns, spans: all }) => {
+      if (!all?.count || type === 'queue-device-events') return undefined;
+      const allValid = all.timedUntil() >= all.count;
+      const spans = allValid ? all : all.filter((i) => all.timing[i] < +Timing.Zero, valid);
+      const { count, record } = spans;
+      const records =
+        count < columns.count
+          ? record.subarray(0, count).map((at) => (4 * at) / payload.stride)
+          : undefined;
+      const [words, word] = [new RowWords(columns, records), TIMED_WORDS[type]];
       const citedNs = type === 'dispatch-events' ? spans.submitNs : spans.startNs;
-      const ranges = new Array<Range | undefined>(count);
-      for (let row = 0; row < count; row++)
-        ranges[row] = timeline.ranges.at(process, words, at[row] + word.rangeId, citedNs[row]);
-      const varying = varyingWords(words, at, count, payload.stride / 4);
-      return { type, process, count, words, at, varying, word, spans, ranges };
+      const ranges = citedRanges(timeline, process, words, word.rangeId, (row) => citedNs[row]);
+      return { type, process, count, words, word, spans, ranges };
     },
   );
 };

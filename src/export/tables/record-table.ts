@@ -1,9 +1,10 @@
 // Tables with a row for each of millions of records. They are filled a column at a time, straight
-// from a chunk's words, with no object or bigint for a row.
+// from a chunk's columns, with no object or bigint for a row.
 import { baseOf } from '../../format/words.js';
 import type { Range } from '../../model/ranges.js';
 import type { Process } from '../../model/scopes.js';
-import type { DecodedChunk } from '../../model/timeline.js';
+import type { DecodedChunk, Timeline } from '../../model/timeline.js';
+import type { RowWords } from './row-words.js';
 import { pathTexts, processColumns, wallTime, type TableBuilder } from './table.js';
 import { Values, type Cell, type ColumnType } from './values.js';
 
@@ -11,38 +12,30 @@ import { Values, type Cell, type ColumnType } from './values.js';
 export interface RowRecords {
   process: Process;
   count: number;
-  words: Uint32Array;
-  /** For each row: where its record starts in `words`, and the range that it cites. */
-  at: Int32Array;
+  words: RowWords;
+  /** The range that each row cites. */
   ranges: (Range | undefined)[];
-  /** From `varyingWords`. */
-  varying: Int32Array;
 }
 
-/**
- * For each word of a record, 0 if it is the same in all rows, as most are. One pass along the records
- * is quicker than one across them for each column.
- */
-export function varyingWords(
-  words: Uint32Array,
-  at: Int32Array,
-  count: number,
-  size: number,
-): Int32Array {
-  const varying = new Int32Array(size);
-  const signed = new Int32Array(words.buffer, words.byteOffset, words.length);
-  const first = signed.slice(at[0], at[0] + size);
-  const same = Int32Array.from(varying.keys());
-  for (let row = 1, left = size; row < count; row++) {
-    const record = at[row];
-    for (let i = left - 1; i >= 0; i--) {
-      const word = same[i];
-      if (signed[record + word] === first[word]) continue;
-      varying[word] = 1;
-      same[i] = same[--left];
-    }
+/** The range whose id is at `word` of each row, as it was at `timeOf(row)`. */
+export function citedRanges(
+  { ranges }: Timeline,
+  process: Process,
+  words: RowWords,
+  word: number,
+  timeOf: (row: number) => number,
+): (Range | undefined)[] {
+  const [low, high] = [words.column(word), words.column(word + 1)];
+  const cited = new Array<Range | undefined>(words.count);
+  const id = new Uint32Array(2);
+  for (let row = 0; row < cited.length; row++) {
+    const repeats = row > 0 && low[row] === low[row - 1] && high[row] === high[row - 1];
+    id[0] = low[row];
+    id[1] = high[row];
+    cited[row] =
+      repeats && !ranges.anyMoved ? cited[row - 1] : ranges.at(process, id, 0, timeOf(row));
   }
-  return varying;
+  return cited;
 }
 
 export interface RecordColumn<R extends RowRecords> {
@@ -77,7 +70,7 @@ export function recordTable<R extends RowRecords>(
 /** The place of a field in a record, or undefined where the chunk's type has no such field. */
 type WordOf<R> = (records: R) => number | undefined;
 
-/** A column that `cell` makes from one word. It is called again only when that word changes. */
+/** A column that `cell` makes from one word. It is called once a chunk for each value. */
 export const wordColumn = <R extends RowRecords>(
   name: string,
   type: ColumnType,
@@ -87,16 +80,12 @@ export const wordColumn = <R extends RowRecords>(
   name,
   type,
   fill(records, values) {
-    const { count, words, at, varying } = records;
+    const { count, words } = records;
     const word = wordOf(records);
     if (word === undefined) return values.repeat(null, count);
-    if (!varying[word]) return values.repeat(cell(words[at[0] + word], records), count);
-    for (let row = 0; row < count;) {
-      const first = row;
-      const value = words[at[row] + word];
-      while (++row < count && words[at[row] + word] === value);
-      values.repeat(cell(value, records), row - first);
-    }
+    const constant = words.constant(word);
+    if (constant !== undefined) return values.repeat(cell(constant >>> 0, records), count);
+    values.pushByWord(words.column(word), (value) => cell(value >>> 0, records));
   },
 });
 
@@ -112,7 +101,7 @@ export const longColumn = <R extends RowRecords>(
   fill(records, values) {
     const word = wordOf(records);
     if (word === undefined) values.repeat(null, records.count);
-    else values.gather(records, word, 2, zero === 0 ? undefined : word);
+    else values.gather(records.words, word, 2, zero === 0 ? undefined : word);
   },
 });
 

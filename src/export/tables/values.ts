@@ -1,5 +1,7 @@
+import { copyBytes } from '../../base/arena.js';
 import { textKey } from '../../base/text-key.js';
 import type { Base } from '../../format/words.js';
+import type { RowWords } from './row-words.js';
 
 /** An integer is exact: a `number` where that is safe, and otherwise a `bigint`. Null is unknown. */
 export type Cell = string | number | bigint | null;
@@ -7,14 +9,6 @@ export type Cell = string | number | bigint | null;
 export type ColumnType = 'int64' | 'uint64' | 'double' | 'text';
 
 const HIGH = 2 ** 32;
-
-/** The part of record-table.ts's `RowRecords` that `gather` reads. */
-interface RecordWords {
-  count: number;
-  words: Uint32Array;
-  at: Int32Array;
-  varying: Int32Array;
-}
 
 const double = new Float64Array(1);
 const doubleWords = new Int32Array(double.buffer);
@@ -80,12 +74,28 @@ export class Values {
         low[row] = low[earlier - 1];
         high[row] = high[earlier - 1];
       } else {
-        this.length = row;
-        this.push(cell(keys[i]));
+        this.replace(row, cell(keys[i]));
         keyRows[keys[i]] = row + 1;
       }
     }
-    this.length = first + count;
+  }
+
+  /** Adds a row for each of `words`. `cell` is called once for each distinct word. */
+  pushByWord(words: Int32Array, cell: (word: number) => Cell): void {
+    const firstRows = new Map<number, number>();
+    const first = this.extend(words.length);
+    const { known, low, high } = this;
+    for (let i = 0, row = first; i < words.length; i++, row++) {
+      const earlier = i > 0 && words[i] === words[i - 1] ? row - 1 : firstRows.get(words[i]);
+      if (earlier === undefined) {
+        this.replace(row, cell(words[i]));
+        firstRows.set(words[i], row);
+      } else {
+        known[row] = known[earlier];
+        low[row] = low[earlier];
+        high[row] = high[earlier];
+      }
+    }
   }
 
   /** Each word is taken modulo 2^32. */
@@ -98,32 +108,24 @@ export class Values {
   }
 
   /**
-   * Takes a field of one or two words from each of `count` records, which start at `at` in `words`.
-   * With a `test`, a value is known only where the field of that size at that word is not 0.
+   * Takes a field of one or two words from each row. With a `test`, a value is known only where the
+   * field of that size at that word is not 0.
    */
-  gather(
-    { count: all, words, at, varying }: RecordWords,
-    word: number,
-    size: 1 | 2,
-    test?: number,
-  ): void {
+  gather(rows: RowWords, word: number, size: 1 | 2, test?: number): void {
     const last = size - 1;
-    const tested = test ?? word;
-    const varies = varying[word] | varying[word + last] | varying[tested] | varying[tested + last];
-    const count = varies ? all : 1;
+    const read = test === undefined ? [word, word + last] : [word, word + last, test, test + last];
+    const varies = read.some((one) => rows.constant(one) === undefined);
+    const count = varies ? rows.count : 1;
+    const [low, high, testLow, testHigh] = read.map((one) =>
+      varies ? rows.column(one) : Int32Array.of(rows.constant(one) ?? 0),
+    );
     const first = this.extend(count);
-    const { known, low, high } = this;
-    // V8 would convert an unsigned word to a double and back.
-    const signed = new Int32Array(words.buffer, words.byteOffset, words.length);
-    const [highMask, always] = [-last, Number(test === undefined)];
-    for (let i = 0, row = first; i < count; i++, row++) {
-      const record = at[i];
-      const has = Number((signed[record + tested] | signed[record + tested + last] | always) !== 0);
-      known[row] = has;
-      low[row] = signed[record + word] & -has;
-      high[row] = signed[record + word + last] & -has & highMask;
-    }
-    if (!varies) this.repeatLast(all - 1);
+    this.known.fill(1, first, this.length);
+    copyBytes(low, this.low.subarray(first));
+    if (size === 2) copyBytes(high, this.high.subarray(first));
+    else this.high.fill(0, first, this.length);
+    if (test !== undefined) this.forgetWhereZero(first, testLow, testHigh);
+    if (!varies) this.repeatLast(rows.count - 1);
   }
 
   /** `base + offset`, exactly. The offset is whole, or NaN for an unknown value. */
@@ -137,13 +139,13 @@ export class Values {
   /** Adds `base` to each known value from row `first` on. */
   addFrom(first: number, base: Base): void {
     const { length, known, low, high } = this;
+    this.equalRows = Math.min(this.equalRows, first);
     for (let row = first; row < length; row++) {
       if (!known[row]) continue;
       const sum = (low[row] >>> 0) + base.low;
       low[row] = sum;
       high[row] += base.high + (sum >= HIGH ? 1 : 0);
     }
-    this.equalRows = Math.min(this.equalRows, first);
   }
 
   repeat(cell: Cell, count: number): void {
@@ -157,6 +159,19 @@ export class Values {
     let row = this.equalRows;
     while (row < this.length && this.equalsFirst(row)) row++;
     return row >= this.length;
+  }
+
+  private replace(row: number, cell: Cell): void {
+    const { length } = this;
+    this.length = row;
+    this.push(cell);
+    this.length = length;
+  }
+
+  private forgetWhereZero(first: number, testLow: Int32Array, testHigh: Int32Array): void {
+    const { known, low, high } = this;
+    for (let i = 0; i < testLow.length; i++)
+      if ((testLow[i] | testHigh[i]) === 0) known[first + i] = low[first + i] = high[first + i] = 0;
   }
 
   private equalsFirst(row: number): boolean {
