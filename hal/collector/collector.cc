@@ -112,6 +112,7 @@ void Collector::ServeSockets() {
 void Collector::Pass(bool last) {
   cut_.Recycle(backlog_);
   ServeSockets();
+  GrantRingMemory();  // On a busy machine, a writer may need more before this pass is over.
   static_cast<void>(sdk_rings_.Drain(last));  // The SDK's own rings are never corrupt.
   for (auto& [source, peer] : peers_) peer.Drain(last);
   RemoveDeparted();
@@ -182,7 +183,10 @@ void Collector::GrantRingMemory() {
   // a few busy writers never leave a quiet one without a ring.
   const size_t free = FreeRingBytes();
   const size_t kept = session_ ? session_->max_buffer_bytes / 8 : 0;
-  const RingGrant grant = {free / shares, free / 512, (free - std::min(free, kept)) / 4};
+  const size_t for_growth = free - std::min(free, kept);
+  // One or two producers may have all the rest, to last through a slow pass (test/bench/record.js).
+  const size_t total = std::max(free / shares, for_growth / std::max<size_t>(shares - 1, 1));
+  const RingGrant grant = {total, free / 512, std::min(for_growth / 4, free / 8)};
   for (auto& [source, peer] : peers_) peer.Grant(grant);
 }
 
