@@ -8,9 +8,12 @@
   set -- "${1%halprof.js}../build/Release/halprof-launch"
   [ -x "$1" ] && exec "$1" note $$
 )"
+set -- "$0" "$@"
+# Four threads of V8's would take memory, and processor time from the program and the collector.
+[ "$2" = record ] && set -- --v8-pool-size=1 "$@"
 # By default each WebAssembly memory reserves 10 GB of addresses.
-[ "$(ulimit -v)" = unlimited ] || exec node --disable-wasm-trap-handler "$0" "$@"
-exec node "$0" "$@"
+[ "$(ulimit -v)" = unlimited ] || set -- --disable-wasm-trap-handler "$@"
+exec node "$@"
 */;
 // This is CommonJS, because `record` does without the loader of ES modules (test/bench/record.js).
 async function run(args) {

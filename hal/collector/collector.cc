@@ -9,6 +9,8 @@
 #include <cerrno>
 #include <chrono>
 
+#include "base/clock.h"
+
 namespace halprof {
 namespace {
 
@@ -17,6 +19,8 @@ namespace {
 constexpr int kPassPeriodMs = 100;
 // For rings of a fixed size, whose writers never nudge, and for a session that is waiting to end.
 constexpr int kShortPassPeriodMs = 20;
+// With a core to itself, a pass takes a millisecond or two even in a flood.
+constexpr int64_t kSlowPassNs = 8 * kMillisecondNs;
 
 // A JavaScript thread nudges the collector when its ring is half full. That costs the thread tens
 // of microseconds, and the other half lasts for a millisecond of its fastest events.
@@ -110,6 +114,8 @@ void Collector::ServeSockets() {
 }
 
 void Collector::Pass(bool last) {
+  if (session_ && backlog_.FreeBytes() + backlog_.ring_bytes() > session_->max_buffer_bytes / 4 * 3)
+    urgent_since_ns_ = NowNs();
   cut_.Recycle(backlog_);
   ServeSockets();
   GrantRingMemory();  // On a busy machine, a writer may need more before this pass is over.
@@ -118,6 +124,7 @@ void Collector::Pass(bool last) {
   RemoveDeparted();
   sealed_ = sealed_ || last;
   GrantRingMemory();
+  urgent_since_ns_ = INT64_MAX;
   passed_.notify_all();
   has_requests_ = !requests_.empty();
   under_pressure_ = NeedsFlush();
@@ -282,7 +289,11 @@ std::vector<SourceReport> Collector::Cut() {
 
 bool Collector::Take(const std::function<void(const Batch&)>& use) {
   if (!cut_.Take(use)) return false;
-  if (std::unique_lock lock(mutex_, std::try_to_lock); lock) cut_.Recycle(backlog_);
+  // A slow pass is short of processor time, and the rings last far less long than the backlog. So
+  // the session then stands back until it is over (test/bench/record.js).
+  std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock && urgent_since_ns_ < NowNs() - kSlowPassNs) lock.lock();
+  if (lock) cut_.Recycle(backlog_);
   return true;
 }
 

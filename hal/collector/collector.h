@@ -119,6 +119,8 @@ class Collector {
   CutBatches cut_;
   // As of the latest pass or cut. A session that is woken reads these without waiting for the lock.
   std::atomic<bool> has_requests_{false}, under_pressure_{false};
+  // When the pass began, if one is under way and the backlog has room to spare.
+  std::atomic<int64_t> urgent_since_ns_{INT64_MAX};
 
   std::mutex mutex_;
   std::condition_variable passed_;
