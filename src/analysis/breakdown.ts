@@ -112,7 +112,7 @@ export class Breakdown {
 
   /** The row of each span, for `add`. To leave a span out, set its row to -1. */
   rowsOf({ count, durationNs }: Spans, keys: KeyColumns): Int32Array {
-    const ids = (this.ids = this.arena.atLeast(this.ids, count));
+    const ids = (this.ids = this.arena.scratch(this.ids, count));
     this.own.keys.numberRows(...keys, ids, count, !this.crowd);
     this.crowd?.place(this.own.keys, ...keys, durationNs, ids, count);
     return ids;
@@ -138,13 +138,11 @@ export class Breakdown {
   /** Those with any valid launch, most time first. */
   rows(): KeyedLaunches[] {
     const { durations, untimed } = this.own;
-    return this.own
-      .ranked()
-      .map(({ id, key }) => ({
-        key,
-        durations: histogramOf(durations, id),
-        untimed: untimed.get(id) ?? 0,
-      }));
+    return this.own.ranked().map(({ id, key }) => ({
+      key,
+      durations: histogramOf(durations, id),
+      untimed: untimed.get(id) ?? 0,
+    }));
   }
 
   /** If there are over `limit` rows, folds all but the half of that many with most time. */

@@ -43,7 +43,7 @@ export class Calls implements Pass {
     const rows = this.cache.lookUp(process.index, [columns.column(Word.nameId)], count, (nameId) =>
       this.rowOf(process.callSites.callName(nameId)),
     );
-    const times = (this.times = arena.atLeast(this.times, count));
+    const times = (this.times = arena.scratch(this.times, count));
     if (this.timeline.selector.narrow) this.leaveOutUnselected(decoded, rows);
     const [start, end] = [Word.startNs, Word.endNs].map(
       (word) => [columns.column(word), columns.column(word + 1)] as const,
@@ -82,7 +82,7 @@ export class Calls implements Pass {
     hostTimes(columns, Word.startNs, process, times);
     for (let i = 0; i < count; i++) if (!selector.hasTime(times[i])) rows[i] = -1;
     if (!selector.byRange) return;
-    const selected = (this.selected = arena.atLeast(this.selected, count));
+    const selected = (this.selected = arena.scratch(this.selected, count));
     ranges.numberAll(process, columns, Word.rangeId, times, selected, (range) =>
       Number(range?.selected ?? 0),
     );

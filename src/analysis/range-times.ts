@@ -78,7 +78,7 @@ export class RangeTimes implements Pass {
       chunk.type === 'host-execution-events'
         ? [HostExecutionEventWord.rangeId, spans.startNs]
         : [DispatchEventWord.rangeId, spans.submitNs];
-    const paths = (this.paths = arena.atLeast(this.paths, count));
+    const paths = (this.paths = arena.scratch(this.paths, count));
     this.ranges.numberAll(process, spans, word, times, paths, (range) => range?.path.index ?? -1);
     addByPath(arena, this.sums, paths, kernel, durationNs, count);
   }

@@ -87,6 +87,11 @@ export class Arena {
     return longer;
   }
 
+  /** As `atLeast`, where the values need not be kept. */
+  scratch<T extends NumberArray>(array: T, length: number): T {
+    return array.length >= length ? array : this.atLeast(array.subarray(0, 0) as T, length);
+  }
+
   private viewAgain(): void {
     const { buffer } = this.memory;
     const grown = buffer.byteLength - this.buffer.byteLength;

@@ -38,7 +38,7 @@ export class KeyCache {
     const { arena, table } = this;
     if (table.size() > MAX_KEYS) table.clear();
     const known = table.size();
-    const found = (this.found = arena.atLeast(this.found, count));
+    const found = (this.found = arena.scratch(this.found, count));
     if (columns.length < 3 && this.zeros.length < count)
       this.zeros = arena.atLeast(this.zeros, count).fill(0);
     const [a, b = this.zeros, c = this.zeros] = columns;

@@ -3,6 +3,10 @@
 /** Loops that take several values at a time may run this far past the end of an array. */
 const SLACK_BYTES: usize = 64;
 
+/** Lists of these lengths grow fourfold, and others twofold. */
+const LEAPS_FROM = 1 << 12;
+const LEAPS_UNTIL = 1 << 19;
+
 /** Room for an array. It is not cleared. */
 export function allocate(bytes: usize): usize {
   return heap.alloc(bytes + SLACK_BYTES);
@@ -104,7 +108,7 @@ export class List<T> {
 
   @inline
   reserve(length: i32): void {
-    if (length > this.capacity) this.resize(max(length + 1, this.capacity + (this.capacity >> 1)));
+    if (length > this.capacity) this.grow(length);
   }
 
   /** Adds those of another list, from `from` on. */
@@ -125,12 +129,18 @@ export class List<T> {
   dropFirst(count: i32): void {
     this.length -= count;
     this.copyFrom(this, count, 0, this.length);
-    if (this.capacity > 8 * this.length) this.resize(this.length);
+    if (this.capacity > 16 * this.length) this.resize(this.length);
   }
 
   free(): void {
     heap.free(this.data);
     dispose(this);
+  }
+
+  /** Room that is never used costs nothing, where each block that is left behind has been touched. */
+  private grow(length: i32): void {
+    const leaps = length >= LEAPS_FROM && length < LEAPS_UNTIL;
+    this.resize(max(length + 1, leaps ? 4 * this.capacity : 2 * this.capacity));
   }
 
   private extend(length: i32): void {

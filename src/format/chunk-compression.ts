@@ -1,5 +1,5 @@
 // Turns an encoded chunk into one with a column codec, and that one's payload back.
-import { constants, deflateRaw, deflateRawSync, inflateRawSync, type ZlibOptions } from 'node:zlib';
+import { constants, deflateRaw, deflateRawSync, type ZlibOptions } from 'node:zlib';
 import { MAX_CHUNK_BYTES, encodeChunk } from './chunk-encoder.js';
 import { readEnvelope, type Envelope } from './chunk-envelope.js';
 import { codecArena, Columns } from './columns.js';
@@ -7,6 +7,7 @@ import { copyBytes } from '../base/arena.js';
 import { HalprofError, invalid } from '../base/errors.js';
 import { Codec } from './generated/halprof/codec.js';
 import { CHUNK_TYPES } from './generated/layouts.js';
+import { inflate } from './inflate.js';
 import { viewOf } from './layout.js';
 import { packColumns } from './pack-columns.js';
 import {
@@ -134,17 +135,18 @@ export function compressChunkSync(chunk: Uint8Array): Uint8Array {
     : chunk;
 }
 
-/** By chunk type, of the last chunk. A buffer of the right size saves a copy, and much garbage. */
-const inflatedPerRecord = new Map<number, number>();
-
 export const isColumnCodec = (codec: Codec): boolean =>
   codec === Codec.Columns || codec === Codec.CodedColumns;
 
 /**
  * Inflates and checks the payload of a column codec, once the limits have been checked. The result
- * borrows from `stored`. Throws `DATA_LOSS` if it is malformed.
+ * borrows from `stored`, and from what `keep` makes of bytes that last only until the next call. Throws `DATA_LOSS` if it is malformed.
  */
-export function inflateColumns(envelope: Envelope, stored: Uint8Array): StoredColumns {
+export function inflateColumns(
+  envelope: Envelope,
+  stored: Uint8Array,
+  keep: (inflated: Uint8Array) => Uint8Array,
+): StoredColumns {
   const { codec, count, stride, decodedLength } = envelope;
   if (decodedLength > Math.min(MAX_CHUNK_BYTES, stored.length * MAX_EXPANSION)) {
     const claim = `${stored.length} bytes would decompress to ${decodedLength}`;
@@ -159,16 +161,7 @@ export function inflateColumns(envelope: Envelope, stored: Uint8Array): StoredCo
     if (end > stored.length) throw malformedColumns();
     [streams, stored] = [stored.subarray(4, end), stored.subarray(end)];
   }
-  let inflated;
-  try {
-    const maxOutputLength = inflatedLimit(stride, decodedLength);
-    const likely = Math.ceil(1.1 * count * (inflatedPerRecord.get(envelope.type) ?? stride / 16));
-    const chunkSize = constants.Z_MIN_CHUNK + Math.min(maxOutputLength, likely);
-    inflated = inflateRawSync(stored, { maxOutputLength, chunkSize });
-  } catch (cause) {
-    throw new HalprofError('DATA_LOSS', `inflate: ${(cause as Error).message}`, { cause });
-  }
-  inflatedPerRecord.set(envelope.type, inflated.length / count);
+  const inflated = keep(inflate(stored, inflatedLimit(stride, decodedLength)));
   const heapLength = decodedLength - count * stride;
   return checkColumns(inflated, streams, { count, stride, heapLength });
 }
@@ -180,7 +173,7 @@ export function decompressPayload(
   allocate: (length: number) => Uint8Array,
 ): Uint8Array {
   const { count, stride, decodedLength } = envelope;
-  const columns = inflateColumns(envelope, stored);
+  const columns = inflateColumns(envelope, stored, (inflated) => inflated);
   const bytes = allocate(decodedLength);
   Columns.unpack(columns, { count, stride, bytes });
   return bytes;

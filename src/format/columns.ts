@@ -63,7 +63,7 @@ export class Columns {
   /** A column with one value. It lasts until this is next called with the same `name`. */
   filledWith(value: number, name: string): Int32Array {
     const { arena, count } = this;
-    const array = arena.atLeast(this.filled.get(name) ?? new Int32Array(0), count);
+    const array = arena.scratch(this.filled.get(name) ?? new Int32Array(0), count);
     this.filled.set(name, array);
     fill(arena, array, value | 0, 0, count);
     return array;
@@ -123,7 +123,7 @@ export class Columns {
   private giveRows(rows: Uint8Array, stride: number): void {
     const decoder = this.start();
     for (let word = 0; word < stride / 4; word++) decoder.column(word);
-    const block = (this.block = this.arena.atLeast(this.block, (BLOCK_ROWS + 4) * stride));
+    const block = (this.block = this.arena.scratch(this.block, (BLOCK_ROWS + 4) * stride));
     for (let first = 0; first < this.count; first += BLOCK_ROWS) {
       const count = Math.min(BLOCK_ROWS, this.count - first);
       decoder.columns.giveRows(block.byteOffset, stride, first, count);

@@ -71,7 +71,7 @@ function encoderWith({ count, stride, bytes }: Payload): ColumnEncoder {
   const arena = codecArena();
   shared ??= { encoder: ColumnEncoder.make(arena), block: new Uint8Array(0) };
   const { encoder } = shared;
-  const block = (shared.block = arena.atLeast(shared.block, (BLOCK_ROWS + 4) * stride));
+  const block = (shared.block = arena.scratch(shared.block, (BLOCK_ROWS + 4) * stride));
   encoder.reset(count, stride / 4);
   for (let first = 0; first < count; first += BLOCK_ROWS) {
     const rows = Math.min(BLOCK_ROWS, count - first);

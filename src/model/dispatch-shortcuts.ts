@@ -41,7 +41,7 @@ export class DispatchShortcuts {
     const { routes, routeKeys } = this;
     const { count } = spans;
     if (routeKeys.size() > MAX_ROUTES) this.forget();
-    const ids = (this.routeIds = this.arena.atLeast(this.routeIds, count));
+    const ids = (this.routeIds = this.arena.scratch(this.routeIds, count));
     const [device, queue, source] = [Word.device, Word.queue, Word.source].map((w) =>
       columns.column(w),
     );

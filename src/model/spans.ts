@@ -81,7 +81,7 @@ export class Spans {
     const { columns, count, record } = this;
     const all = columns.column(word);
     if (count === columns.count) return all;
-    const picked = (this.picked[word] = columns.arena.atLeast(
+    const picked = (this.picked[word] = columns.arena.scratch(
       this.picked[word] ?? new Int32Array(0),
       count,
     ));
@@ -103,7 +103,7 @@ export class Spans {
   /** The indices of the events whose timing is `worst` or better, by start. They last until the next call. */
   byStart(worst: Timing.Mapped | Timing.DurationOnly): Int32Array {
     const { arena } = this.columns;
-    const order = (this.order = arena.atLeast(this.order, this.count));
+    const order = (this.order = arena.scratch(this.order, this.count));
     // One of these lists holds the other, so they are equal if they are as long.
     const count = countTimed(arena, this.timing, worst, this.count);
     if (this.sorted?.length === count) return this.sorted;
@@ -129,7 +129,7 @@ export class Spans {
     for (const name of COLUMNS) {
       const old: NumberArray = this[name];
       const Type = old.constructor as new (length: number) => NumberArray;
-      this[name] = (this.arena?.atLeast(old, count) ?? new Type(Math.ceil(1.25 * count))) as never;
+      this[name] = (this.arena?.scratch(old, count) ?? new Type(Math.ceil(1.25 * count))) as never;
     }
   }
 

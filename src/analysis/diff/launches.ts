@@ -107,7 +107,7 @@ export async function readLaunches(
       table.clear();
       byNumber.length = 0;
     }
-    numbers = arena.atLeast(numbers, spans.count);
+    numbers = arena.scratch(numbers, spans.count);
     const keys = shapeColumns(chunk, spans, columns.filledWith(0, 'zero'));
     table.numberRows(...keys, numbers, spans.count, true);
     const untilNs = warmUntilNs?.get(process.index) ?? -Infinity;

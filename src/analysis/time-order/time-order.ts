@@ -157,8 +157,8 @@ export class TimeOrder implements Pass {
 
   private makeRoom(count: number): { due: Int32Array; kept: Int32Array } {
     const { split } = this;
-    split.due = this.due = split.arena.atLeast(this.due, count);
-    split.kept = this.kept = split.arena.atLeast(this.kept, count);
+    split.due = this.due = split.arena.scratch(this.due, count);
+    split.kept = this.kept = split.arena.scratch(this.kept, count);
     return { due: this.due, kept: this.kept };
   }
 

@@ -12,6 +12,8 @@ export function kindOfKernel(symbol: string): WorkKind {
   return COMMUNICATION.test(symbol) ? WorkKind.Communication : WorkKind.Compute;
 }
 
+const MANY_ROWS = 1 << 17;
+
 const COLUMNS = [
   'startNs',
   'endNs',
@@ -51,11 +53,10 @@ export class Work {
   /** Makes room for `more` rows after the last. */
   reserve(more: number): void {
     if (this.count + more <= this.kind.length) return;
+    // Room that is never used costs nothing, where each block that is left behind has been touched.
+    const length = (this.count < MANY_ROWS ? 6 : 1.5) * this.count + more;
     for (const name of COLUMNS)
-      this.columns[name] = this[name] = this.arena.atLeast(
-        this[name],
-        1.5 * (this.count + more),
-      ) as never;
+      this.columns[name] = this[name] = this.arena.atLeast(this[name], length) as never;
   }
 
   /** Sets a column's rows from `first` on to the `values` at `indices`. */

@@ -1,4 +1,5 @@
 // The payload of a verified chunk, as the chunk model promises it.
+import { copyBytes } from '../../base/arena.js';
 import { HalprofError } from '../../base/errors.js';
 import {
   decompressPayload,
@@ -17,26 +18,36 @@ import type { Frame } from './frames.js';
 /** Most of a file. The passes take them by columns, and they have no heap to check. */
 const BULK_TYPES = new Set<ChunkType>(['dispatch-events', 'api-calls']);
 
+/** What a payload borrows, beside the file's own bytes. */
+export class PayloadScratch {
+  readonly records = new ScratchBuffer();
+  readonly planes = new ScratchBuffer();
+}
+
 const storedBytes = ({ envelope, bytes }: Frame): Uint8Array =>
   bytes.subarray(envelope.payloadOffset, envelope.payloadOffset + envelope.payloadLength);
 
-export function alignedPayload(frame: Frame, scratch: ScratchBuffer): Payload {
+export function alignedPayload(frame: Frame, scratch: PayloadScratch): Payload {
   const [{ envelope }, stored] = [frame, storedBytes(frame)];
   const { count, stride, codec } = envelope;
   if (isColumnCodec(codec)) {
-    return { count, stride, bytes: decompressPayload(envelope, stored, (n) => scratch.take(n)) };
+    return {
+      count,
+      stride,
+      bytes: decompressPayload(envelope, stored, (n) => scratch.records.take(n)),
+    };
   }
   if (codec !== Codec.None) {
     throw new HalprofError('UNIMPLEMENTED', `its codec, ${String(codec)}, needs a newer halprof`);
   }
   if (stored.byteOffset % 8 === 0) return { count, stride, bytes: stored };
-  const copy = scratch.take(stored.length);
+  const copy = scratch.records.take(stored.length);
   copy.set(stored);
   return { count, stride, bytes: copy };
 }
 
 /** Checks the records, and leaves them as they are stored. */
-function bulkPayload(type: ChunkType, frame: Frame, scratch: ScratchBuffer): Payload {
+function bulkPayload(type: ChunkType, frame: Frame, scratch: PayloadScratch): Payload {
   const { layout } = CHUNK_TYPES[type];
   const { count, stride: storedStride, codec, decodedLength } = frame.envelope;
   const stride = Math.max(storedStride, layout.size);
@@ -46,10 +57,14 @@ function bulkPayload(type: ChunkType, frame: Frame, scratch: ScratchBuffer): Pay
     const stored = { rows: plain.bytes, stride: storedStride };
     return new LazyPayload(count, stride, () => widen(layout, plain).bytes, stored);
   }
-  const stored = inflateColumns(frame.envelope, storedBytes(frame));
+  const stored = inflateColumns(frame.envelope, storedBytes(frame), (inflated) => {
+    const kept = scratch.planes.take(inflated.length);
+    copyBytes(inflated, kept);
+    return kept;
+  });
   checkSize(layout, frame.envelope, decodedLength);
   const unpack = (): Uint8Array => {
-    const bytes = scratch.take(count * stride + stored.heap.length);
+    const bytes = scratch.records.take(count * stride + stored.heap.length);
     Columns.unpack(stored, { count, stride, bytes });
     return bytes;
   };
@@ -57,7 +72,7 @@ function bulkPayload(type: ChunkType, frame: Frame, scratch: ScratchBuffer): Pay
 }
 
 /** Establishes what `Chunk` promises of a payload. Throws a `HalprofError` if that cannot be done. */
-export function checkedPayload(type: ChunkType, frame: Frame, scratch: ScratchBuffer): Payload {
+export function checkedPayload(type: ChunkType, frame: Frame, scratch: PayloadScratch): Payload {
   const { layout } = CHUNK_TYPES[type];
   const { count, stride } = frame.envelope;
   if (count === 0) return { ...alignedPayload(frame, scratch), stride: layout.size };
@@ -76,6 +91,6 @@ export function deferredPayload(type: ChunkType, { bytes, ...frame }: Frame): Pa
   return new LazyPayload(
     count,
     stride,
-    () => checkedPayload(type, kept, new ScratchBuffer()).bytes,
+    () => checkedPayload(type, kept, new PayloadScratch()).bytes,
   );
 }

@@ -19,15 +19,14 @@ import type { ByteWindow } from '../byte-window.js';
 import { ChecksumsAhead } from './checksums-ahead.js';
 import { damaged, newerVersion } from '../damage.js';
 import { FrameScanner, type Frame } from './frames.js';
-import { alignedPayload, checkedPayload, deferredPayload } from './payloads.js';
-import { ScratchBuffer } from '../scratch-buffer.js';
+import { alignedPayload, checkedPayload, deferredPayload, PayloadScratch } from './payloads.js';
 
 const NO_BYTES = new Uint8Array();
 
 function toChunk(
   file: string,
   frame: Frame,
-  scratch: ScratchBuffer,
+  scratch: PayloadScratch,
   { defer, skips }: ReadOptions,
 ): Chunk | UnknownChunk {
   const { envelope } = frame;
@@ -95,7 +94,7 @@ async function* readHalprof(
   const wanted = (id: number): boolean => !ids || ids.has(id);
   const ahead = types ? undefined : await ChecksumsAhead.start(window.input);
   const scanner = new FrameScanner(file, window, wanted, ahead);
-  const scratch = new ScratchBuffer();
+  const scratch = new PayloadScratch();
   try {
     for (let frame; (frame = await scanner.next());) {
       if (!('envelope' in frame)) {
