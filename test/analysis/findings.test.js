@@ -254,3 +254,20 @@ test('findings open the summary, and each next command runs as printed', () => {
   assert.match(results[1].stdout, /rebuild_cache/);
   assert.match(fs.readFileSync(path.join(folder, 'timeline.pftrace'), 'latin1'), /hipMemcpy/);
 });
+
+test('brief work after a wait is no finding on a host that is slow to wake', async () => {
+  const codesWith = async (workNs, slowWakeNs) => {
+    const program = new ScriptedProgram();
+    for (let step = 0; step < 100; step++) {
+      program.range('decode', () => {
+        program.launch('gemm', 4 * MS);
+        program.wait({ site: 'next_token', wakeNs: step % 5 === 0 ? slowWakeNs : WAKE_NS });
+        program.work(workNs);
+      });
+    }
+    return (await summaryOf(program.end())).findings.map(({ code }) => code);
+  };
+  assert.deepEqual(await codesWith(150 * US, WAKE_NS), ['RECURRING_WAIT']);
+  assert.deepEqual(await codesWith(150 * US, MS), []);
+  assert.deepEqual(await codesWith(600 * US, MS), ['RECURRING_WAIT']);
+});

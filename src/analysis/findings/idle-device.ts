@@ -152,7 +152,9 @@ function worthAvoiding(
       ? usualNs(row)
       : Math.min(usualNs(row), 2 * row.count * row.parts.percentile(0.25)),
   );
-  const leastShare = workNs / count >= 50e3 ? 1 / 50 : 1 / 10;
+  // On a busy host, a thread that has just woken runs on cold caches, so even trivial work is slow.
+  const briefNs = Math.min(Math.max(50e3, schedulerNs / 4), 500e3);
+  const leastShare = workNs / count >= briefNs ? 1 / 50 : 1 / 10;
   if (workNs / count >= 10e3 && workNs >= leastShare * spanNs) return largest(work);
   const onceAStep = timesAStep(count, analysis) < 1.5;
   return !onceAStep && sum(rows, usualNs) >= spanNs / 10 ? largest(rows) : undefined;
