@@ -93,7 +93,8 @@ int main(int argc, char** argv) {
     if (has("adapter") && step == steps / 2) load_adapter();
     roctxRangePush("decode");
     if (distributed && !has("rank")) {
-      ncclDevKernel_timed_all_reduce<<<1, kBlock, 0, communication>>>(800 * kMicrosecond);
+      // A loaded host delays the launches that hide this, so it is under a tenth of a step.
+      ncclDevKernel_timed_all_reduce<<<1, kBlock, 0, communication>>>(200 * kMicrosecond);
     }
     for (unsigned layer = 0; layer < kLayers; ++layer) {
       timed_matmul<<<8, kBlock, 0, compute>>>(300 * kMicrosecond);
