@@ -6,6 +6,7 @@ import sqlite from 'node-sqlite3-wasm';
 import {
   csvFiles,
   csvOf,
+  databaseOf,
   GEMM,
   peerProgram,
   rocpdDatabase,
@@ -13,6 +14,7 @@ import {
   rocprofRows,
   rocprofv3Json,
   rocprofv3Tables,
+  rpdTables,
   saved,
   savedFolder,
 } from '../support/peer-traces.js';
@@ -191,4 +193,15 @@ test('a database that is still open is read with its log, and left as it is', as
   assert.equal(kernelCount(await summaryOf(`${folder}/a.db`)), 5);
   assert.deepEqual(listing(), before);
   writer.close();
+});
+
+test("rocm-trace-lite's name for the key of rpd's tables makes no difference", async () => {
+  const answersOf = async (key) => {
+    const all = rpdTables(peerProgram());
+    for (const name of ['rocpd_kernelapi', 'rocpd_copyapi'])
+      all[name] = all[name].map(({ api_ptr_id: id, ...rest }) => ({ [key]: id, ...rest }));
+    const summary = await summaryOf(saved('trace.db', databaseOf(all)));
+    return [codesOf(summary), summary.kernels, summary.copies];
+  };
+  assert.deepEqual(await answersOf('api_id'), await answersOf('api_ptr_id'));
 });

@@ -53,6 +53,12 @@ export class Database {
     return this.tables.has(table);
   }
 
+  /** A table that cannot be read has none. */
+  hasColumn(table: string, column: string): boolean {
+    const sql = 'SELECT 1 FROM pragma_table_info(?) WHERE name = ?';
+    return Boolean(attempt(() => this.database.get(sql, [table, column])));
+  }
+
   /** Calls `add` for each row. A query that fails sets `failure`, and leaves other tables readable. */
   async each(sql: string, add: (row: DatabaseRow) => unknown): Promise<void> {
     let statement: Sqlite.Statement | undefined;

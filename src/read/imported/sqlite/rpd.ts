@@ -31,9 +31,11 @@ function timed(trace: Trace, row: DatabaseRow): Timed {
 /** The columns of a table that adds to calls, or NULLs if the file lacks it, and its join to `a`. */
 function extension(database: Database, table: string, columns: string[]): [string, string] {
   if (!database.has(table)) return [columns.map((name) => `NULL AS ${name}`).join(), ''];
+  // rocm-trace-lite writes the same tables with another name for their key.
+  const key = database.hasColumn(table, 'api_ptr_id') ? 'api_ptr_id' : 'api_id';
   return [
     columns.map((name) => `${table}.${name}`).join(),
-    `LEFT JOIN ${table} ON ${table}.api_ptr_id = a.id`,
+    `LEFT JOIN ${table} ON ${table}.${key} = a.id`,
   ];
 }
 
