@@ -177,16 +177,17 @@ void Collector::Serve(Peer& peer) {
   greeted_();
 }
 
-// Rings may have half of the memory. The backlog has whatever they do not use.
+// Rings may have three quarters of the memory, since a record takes many times more room in one
+// than in the backlog. The backlog has whatever they do not use.
 size_t Collector::FreeRingBytes() const {
-  const size_t share = session_ ? session_->max_buffer_bytes / 2 : 0;
+  const size_t share = session_ ? session_->max_buffer_bytes / 4 * 3 : 0;
   return std::min(share - std::min(share, backlog_.ring_bytes()), backlog_.FreeBytes());
 }
 
 void Collector::GrantRingMemory() {
   size_t shares = 1;  // One is kept for the SDK and for the next process.
   for (const auto& [source, peer] : peers_) shares += peer.producing();
-  // Rings start smaller as the memory runs out, and none grows into the last quarter of it, so that
+  // Rings start smaller as the memory runs out, and none grows into the last sixth of it, so that
   // a few busy writers never leave a quiet one without a ring.
   const size_t free = FreeRingBytes();
   const size_t kept = session_ ? session_->max_buffer_bytes / 8 : 0;
