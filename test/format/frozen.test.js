@@ -7,6 +7,8 @@
 // format-1.1.halprof is a flight recorder's dump that starts inside a range, and has a child process
 // whose two ROCTx ranges overlap.
 //
+// coded-columns-1.1.halprof has 1,500 synthetic dispatches with their calls, in the second codec.
+//
 // every-record-1.0.halprof has random records of every type. The .jsonl has what its writer was given.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
@@ -93,4 +95,16 @@ test('the 1.1 fixture is unchanged, and has its restated names and its overlappi
     a: 1,
     b: 2,
   });
+});
+
+test('the fixture of coded columns is unchanged, and has the times that its writer was given', async () => {
+  const file = `${root}/test/fixtures/coded-columns-1.1.halprof`;
+  const sha256 = '3787f668aa4ed6603f1d41e1b6cfc87dc8f7b60ff90e17b1349fa7204bf72e7c';
+  assert.equal(createHash('sha256').update(fs.readFileSync(file)).digest('hex'), sha256);
+  const { complete, kernels, calls } = await summaryOf(file);
+  const totalNs = kernels.reduce((sum, kernel) => sum + kernel.totalNs, 0);
+  assert.deepEqual(
+    [complete, totalNs, calls.map(({ count }) => count)],
+    [true, 111_896_500, [6, 1500]],
+  );
 });

@@ -159,3 +159,37 @@ test('both readers find noise of any size and skew as it was written', () => {
     assert.deepEqual(decompressPayload(envelope, stored, Buffer.alloc), payload.bytes);
   }
 });
+
+test('coded columns that are malformed under a right checksum are refused or read, and harm nothing', () => {
+  const capture = new CaptureBuilder();
+  capture.session().add('dispatch-events', irregularDispatches(600, { queues: 3 }));
+  const chunk = Buffer.from(compressChunkSync(capture.parts[2]));
+  const envelope = readEnvelope(chunk, chunk.length);
+  const stored = chunk.subarray(envelope.payloadOffset);
+  const sound = decompressPayload(envelope, stored, Buffer.alloc);
+  const deflatedAt = 4 + stored.readUInt32LE(0);
+  const random = seededRandom(3);
+  const outcomes = { refused: 0, read: 0 };
+  for (let round = 0; round < 600; round++) {
+    const parts = [
+      Buffer.from(stored.subarray(0, deflatedAt)),
+      inflateRawSync(stored.subarray(deflatedAt)),
+    ];
+    const part = parts[round % 2];
+    const at = Math.floor(random() ** 2 * part.length);
+    part.subarray(at, at + (round % 7 ? 1 : 999)).fill(256 * random());
+    try {
+      decompressPayload(
+        envelope,
+        Buffer.concat([parts[0], deflateRawSync(parts[1])]),
+        Buffer.alloc,
+      );
+      outcomes.read++;
+    } catch (error) {
+      assert.equal(error.code, 'DATA_LOSS', `round ${round}: ${error.stack}`);
+      outcomes.refused++;
+    }
+  }
+  assert.ok(outcomes.read > 50 && outcomes.refused > 50, JSON.stringify(outcomes));
+  assert.deepEqual(decompressPayload(envelope, stored, Buffer.alloc), sound);
+});

@@ -69,11 +69,17 @@ test('memory is flat while requests, threads and processes come and go', () => {
       }
     }
     collect();
-    return process.memoryUsage().heapUsed;
+    // A large array comes after all else in the arena.
+    const { arena } = program.monitor.current.scopes;
+    const probe = arena.array(Uint8Array, 8 << 20);
+    arena.release(probe);
+    return { heap: process.memoryUsage().heapUsed, arena: probe.byteOffset };
   };
   const [warm, later] = [heapAfter(7), heapAfter(21)];
   // Keeping each process, thread or range would add 3 MB or more.
-  assert.ok(later - warm < 1.5e6, `${warm}, then ${later} bytes`);
+  assert.ok(later.heap - warm.heap < 1.5e6, `${warm.heap}, then ${later.heap} bytes`);
+  // Keeping only each process would add 700 KB here.
+  assert.ok(later.arena - warm.arena < 1e5, `${warm.arena}, then ${later.arena} bytes`);
   assert.deepEqual(
     samplesOf(program.metrics(), 'memory_live_bytes').filter(({ value }) => value > 0),
     [],
