@@ -41,7 +41,7 @@ export interface CopySummary extends DevicePlace {
 const SUMS = ['count', 'bytes', 'unsized', 'untimed', 'totalNs', 'ratedBytes', 'ratedNs'] as const;
 
 /** The `rated` sums are of the copies that have both a size and a time. */
-class Tally {
+class CopyTotals {
   count = 0;
   bytes = 0;
   unsized = 0;
@@ -62,22 +62,22 @@ class Tally {
     this.ratedNs += ns;
   }
 
-  merge(other: Tally): void {
+  merge(other: CopyTotals): void {
     for (const key of SUMS) this[key] += other[key];
   }
 }
 
 interface Row extends Pick<CopySummary, 'type' | 'source' | 'direction'> {
   /** Copies that one record describes. */
-  whole: Tally;
+  whole: CopyTotals;
   /** For copies that kernels made, the calls have the sizes and the kernels have the times. */
-  calls: Tally;
-  kernels: Tally;
+  calls: CopyTotals;
+  kernels: CopyTotals;
 }
 
 /** Joins the calls with the kernels by their totals, which takes no memory for each copy. */
-function totalOf({ whole, calls, kernels }: Row): Tally {
-  const total = new Tally();
+function totalOf({ whole, calls, kernels }: Row): CopyTotals {
+  const total = new CopyTotals();
   if (calls.count > 0) {
     total.merge(calls);
     total.untimed = Math.max(0, calls.count - (kernels.count - kernels.untimed));
@@ -169,9 +169,9 @@ export class Copies implements Pass {
       type: operationName(type),
       source: onHost ? 'host' : 'device',
       direction: known < 0 ? null : DIRECTIONS[known],
-      whole: new Tally(),
-      calls: new Tally(),
-      kernels: new Tally(),
+      whole: new CopyTotals(),
+      calls: new CopyTotals(),
+      kernels: new CopyTotals(),
     }));
   }
 

@@ -5,7 +5,7 @@ export interface Level {
 }
 
 /** Consecutive changes of a level. `count` and `bytes` are those after the last. */
-export interface Stretch extends Level {
+export interface LevelSpan extends Level {
   firstNs: number;
   lastNs: number;
   minCount: number;
@@ -59,7 +59,7 @@ export class LevelHistory {
     this.end = kept + Cell.SIZE;
   }
 
-  stretches(): Stretch[] {
+  stretches(): LevelSpan[] {
     const { cells } = this;
     const stretches = [];
     for (let at = 0; at < this.end; at += Cell.SIZE) {

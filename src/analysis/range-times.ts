@@ -1,7 +1,7 @@
 import { Histogram } from '../base/histogram.js';
 import { ensure } from '../base/maps.js';
 import { textKey } from '../base/text-key.js';
-import { Sums as SumsById } from '../base/wasm.generated.js';
+import { Sums } from '../base/wasm.generated.js';
 import type { Analysis, Pass } from './pass.js';
 import type { RangePath, Ranges } from '../model/ranges.js';
 import type { DecodedChunk } from '../model/timeline.js';
@@ -30,18 +30,18 @@ export interface RangeSummary {
 }
 
 /** For each timing source, a count of kernels and then their time. */
-type Sums = number[];
-const noSums = (): Sums => Array<number>(2 * TIMING_SOURCES.length).fill(0);
+type SourceSums = number[];
+const noSums = (): SourceSums => Array<number>(2 * TIMING_SOURCES.length).fill(0);
 
-function addSums(to: Sums, from: Sums | undefined): void {
+function addSums(to: SourceSums, from: SourceSums | undefined): void {
   from?.forEach((value, i) => (to[i] += value));
 }
 
 /** The paths of one name. */
 interface Row extends Pick<RangeSummary, 'name' | 'count' | 'openNs'> {
   paths: RangePath[];
-  self: Sums;
-  total: Sums;
+  self: SourceSums;
+  total: SourceSums;
   /** How many of them lie around the path that is being visited. */
   depth: number;
 }
@@ -62,12 +62,12 @@ export class RangeTimes implements Pass {
   readonly types = ['dispatch-events', 'host-execution-events'] as const;
   private readonly ranges: Ranges;
   /** By a path's index times the number of sources, plus a source. */
-  private readonly sums: SumsById;
+  private readonly sums: Sums;
   private paths: Int32Array = new Int32Array(0);
 
   constructor({ scopes, ranges }: { scopes: Scopes; ranges: Ranges }) {
     this.ranges = ranges;
-    this.sums = SumsById.make(scopes.arena);
+    this.sums = Sums.make(scopes.arena);
   }
 
   add({ chunk, process, kernels: spans }: DecodedChunk): void {
@@ -110,7 +110,7 @@ export class RangeTimes implements Pass {
     return this.sumsOf(index).reduce((sum, value, i) => sum + (i % 2) * value, 0);
   }
 
-  private sumsOf(path: number): Sums {
+  private sumsOf(path: number): SourceSums {
     const sums = [];
     for (let source = 0; source < TIMING_SOURCES.length; source++) {
       const { count, total } = this.sums.of(path * TIMING_SOURCES.length + source);

@@ -29,14 +29,14 @@ import { summaries, type Analysis, type Pass } from './pass.js';
 /** Of one kernel's shapes, and of its builds. */
 const MAX_ROWS = 256;
 
-interface Part extends LaunchStatistics {
+interface PartStatistics extends LaunchStatistics {
   /** Marks the one row that stands for all those too small to be listed. What would name it is null. */
   others?: true;
 }
 
-export interface ShapeSummary extends Shape, Part {}
+export interface ShapeSummary extends Shape, PartStatistics {}
 
-export interface BuildSummary extends Build, Part {
+export interface BuildSummary extends Build, PartStatistics {
   /** Only where the kernel has several builds. */
   shapes?: ShapeSummary[];
 }
@@ -51,7 +51,7 @@ export interface DetailedKernel extends KernelSummary {
 
 interface Listed {
   rows: KeyedLaunches[];
-  part: Part;
+  part: PartStatistics;
 }
 
 /** Groups `rows` by `keyOf`, which is null for a folded one. The parts add up to `totalNs`. */

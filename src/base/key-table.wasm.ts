@@ -11,7 +11,7 @@ const PLACES_PER_ROW = 8;
 const BLOCK_ROWS = 256;
 
 @unmanaged
-class Key {
+class StoredKey {
   low!: v128;
   high!: v128;
 }
@@ -55,7 +55,7 @@ function takeHalves(
   const forC = i32x4.splat(scale * C);
   const forD = i32x4.splat(scale * D);
   const kept = i32x4.splat(-i32(isHigh));
-  for (let i = 0; i < count; i += 4, to += 4 * offsetof<Key>()) {
+  for (let i = 0; i < count; i += 4, to += 4 * offsetof<StoredKey>()) {
     const fromA = a.vector(first + i);
     const fromB = b.vector(first + i);
     const fromC = c.vector(first + i);
@@ -63,7 +63,7 @@ function takeHalves(
     const some = i32x4.add(i32x4.mul(fromA, forA), i32x4.mul(fromB, forB));
     const more = i32x4.add(i32x4.mul(fromC, forC), i32x4.mul(fromD, forD));
     hashes.setVector(i, i32x4.add(v128.and(hashes.vector(i), kept), i32x4.add(some, more)));
-    inline.always(transpose(fromA, fromB, fromC, fromD, to, offsetof<Key>()));
+    inline.always(transpose(fromA, fromB, fromC, fromD, to, offsetof<StoredKey>()));
   }
 }
 
@@ -79,7 +79,7 @@ function replaceKnown(places: I32s, known: I32s, from: i32, count: i32): i32 {
 
 @unmanaged
 export class KeyTable {
-  private readonly keys: List<Key> = new List<Key>();
+  private readonly keys: List<StoredKey> = new List<StoredKey>();
   /** Each holds an id plus 1, or 0. */
   private slots: I32s = newZeros<i32>(1 << FIRST_SLOT_BITS);
   private slotBits: i32 = FIRST_SLOT_BITS;
@@ -157,7 +157,7 @@ export class KeyTable {
     adds: bool,
   ): void {
     // Hashes and keys are made for many rows at a time, with the constants in registers.
-    const keys = changetype<Values<v128>>(allocate(BLOCK_ROWS * offsetof<Key>()));
+    const keys = changetype<Values<v128>>(allocate(BLOCK_ROWS * offsetof<StoredKey>()));
     for (let first = 0; first < count; first += BLOCK_ROWS) {
       const rows = min(BLOCK_ROWS, count - first);
       const hashes = changetype<I32s>(ids.addressOf(first));

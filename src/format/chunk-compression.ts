@@ -56,7 +56,7 @@ const deflateOptions = ({ length }: Buffer): ZlibOptions => ({
 });
 
 /** A chunk's envelope as it will be, what to deflate, and what comes before that. */
-interface Plan {
+interface PackedChunk {
   envelope: Envelope;
   packed: Buffer;
   streams: Uint8Array;
@@ -81,7 +81,7 @@ function canPack(): boolean {
 }
 
 /** Nothing, if the chunk is best left as it is. */
-function transform(chunk: Uint8Array): Plan | undefined {
+function transform(chunk: Uint8Array): PackedChunk | undefined {
   const envelope = readEnvelope(chunk, chunk.length);
   if (!envelope) throw invalid('cannot compress: not a whole chunk');
   const { type, codec, count, stride, payloadOffset, payloadLength } = envelope;
@@ -100,7 +100,7 @@ function transform(chunk: Uint8Array): Plan | undefined {
   };
 }
 
-function assemble(chunk: Uint8Array, plan: Plan, deflated: Buffer): Uint8Array {
+function assemble(chunk: Uint8Array, plan: PackedChunk, deflated: Buffer): Uint8Array {
   const { envelope, packed, streams } = plan;
   const { count, stride, payloadLength } = envelope;
   const coded = streams.length > 0;
@@ -140,7 +140,8 @@ export const isColumnCodec = (codec: Codec): boolean =>
 
 /**
  * Inflates and checks the payload of a column codec, once the limits have been checked. The result
- * borrows from `stored`, and from what `keep` makes of bytes that last only until the next call. Throws `DATA_LOSS` if it is malformed.
+ * borrows from `stored`, and from what `keep` makes of bytes that last only until the next call.
+ * Throws `DATA_LOSS` if it is malformed.
  */
 export function inflateColumns(
   envelope: Envelope,

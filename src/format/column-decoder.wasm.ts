@@ -15,7 +15,7 @@ const enum State {
 
 /** One column of the chunk. The fields after `state` are for a codec's. */
 @unmanaged
-class Column {
+class ColumnState {
   state!: i32;
   rule!: i32;
   source!: i32;
@@ -76,7 +76,7 @@ function sumUp(column: I32s, count: i32): void {
 @unmanaged
 export class ColumnDecoder {
   readonly columns: ColumnStore = new ColumnStore();
-  private readonly states: List<Column> = new List<Column>();
+  private readonly states: List<ColumnState> = new List<ColumnState>();
   private input: usize = 0;
   private capacity: usize = 0;
   /** Of the rows in `input`, or 0 if it has a codec's headers. */
@@ -253,7 +253,7 @@ export class ColumnDecoder {
   }
 
   /** It is filled in only for a keyed column. */
-  private latestFor(own: Column): I32s {
+  private latestFor(own: ColumnState): I32s {
     const columns = this.columns;
     const latest = columns.column(this.states.length);
     const key = (own.a << 8) | own.b;

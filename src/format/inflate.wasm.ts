@@ -16,7 +16,7 @@ const LENGTH_ORDER = memory.data<u8>([
 
 /** A canonical prefix code. */
 @unmanaged
-class Code {
+class PrefixCode {
   /** By the next bits: 16 times the symbol plus the code's length, or 0 if it is longer. */
   readonly quick: Values<u16> = newValues<u16>(1 << QUICK_BITS);
   /** How many codes have each length, and the symbols in the order of their codes. */
@@ -74,8 +74,8 @@ class Code {
 
 @unmanaged
 export class Inflater {
-  private readonly literals: Code = new Code();
-  private readonly distances: Code = new Code();
+  private readonly literals: PrefixCode = new PrefixCode();
+  private readonly distances: PrefixCode = new PrefixCode();
   private readonly lengths: U8s = newValues<u8>(LITERALS + DISTANCES);
   private input: usize = 0;
   /** These two count bits of the input. */
@@ -125,7 +125,7 @@ export class Inflater {
 
   /** The next symbol, or -1. */
   @inline
-  private symbolOf(code: Code): i32 {
+  private symbolOf(code: PrefixCode): i32 {
     if (this.bit > this.endBit) return -1;
     const entry = code.entryFor(this.peek());
     this.bit += entry & 15;

@@ -44,9 +44,9 @@ function hints(column: number, find: Finder): Predictor[] {
 }
 
 /** The columns in the order of writing, which has keys first, each with the predictors worth trying. */
-type Plan = { column: number; candidates: Predictor[] }[];
+type ColumnPlan = { column: number; candidates: Predictor[] }[];
 
-function planOf(width: number, layout: StructLayout | undefined): Plan {
+function planOf(width: number, layout: StructLayout | undefined): ColumnPlan {
   const starts = new Map(layout?.fields.map(({ name, offset }) => [name, offset / 4]));
   const find: Finder = (...names) => {
     const found = names.map((name) => starts.get(name) ?? Infinity);
@@ -64,7 +64,7 @@ function planOf(width: number, layout: StructLayout | undefined): Plan {
   }));
 }
 
-const plans = new Map<StructLayout | undefined, Plan>();
+const plans = new Map<StructLayout | undefined, ColumnPlan>();
 let shared: { encoder: ColumnEncoder; block: Uint8Array } | undefined;
 
 function encoderWith({ count, stride, bytes }: Payload): ColumnEncoder {

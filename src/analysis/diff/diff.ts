@@ -11,7 +11,7 @@ import { failuresOf } from './check.js';
 import { Comparison } from './comparison.js';
 import { both, type Both } from './estimates.js';
 import { KernelPair } from './kernel-pair.js';
-import { readLaunches, type KernelLaunches, type Launches } from './launches.js';
+import { readLaunches, type KernelLaunches, type CaptureLaunches } from './launches.js';
 import { matchKernels } from './matching.js';
 import type { Diff, StepsChange } from './result.js';
 import { areAlike, latencyChange } from './step-changes.js';
@@ -28,7 +28,7 @@ export interface DiffOptions extends TimelineOptions {
   failAbove?: number | undefined;
 }
 
-export interface Measured extends Launches {
+export interface Measured extends CaptureLaunches {
   steps?: StepTimes | undefined;
 }
 

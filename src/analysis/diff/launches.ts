@@ -65,7 +65,7 @@ export class KernelLaunches {
   }
 }
 
-export interface Launches {
+export interface CaptureLaunches {
   problems: Problem[];
   /** Kernels ran one at a time, to be counted or traced. */
   timingDisturbed?: boolean | undefined;
@@ -80,7 +80,7 @@ export async function readLaunches(
   source: CaptureSource,
   options: TimelineOptions,
   warmUntilNs?: ReadonlyMap<number, number>,
-): Promise<Launches> {
+): Promise<CaptureLaunches> {
   const timeline = await Timeline.open(source, options);
   const pool = new DurationsPool();
   const kernels: KernelLaunches[] = [];

@@ -40,7 +40,7 @@ export function followsWait(work: Work, i: number, host: Host, previousNs: numbe
 }
 
 /** One process's kernels, in order of their starts. */
-class Launches {
+class LaunchSequence {
   readonly symbol: number[] = [];
   readonly shape: number[] = [];
   readonly startNs: number[] = [];
@@ -82,7 +82,7 @@ interface Candidate extends Omit<Anchor, 'symbol'> {
   length: number;
 }
 
-function candidatesIn(launches: Launches): Candidate[] {
+function candidatesIn(launches: LaunchSequence): Candidate[] {
   const bySymbol = new Map<number, number[]>();
   launches.symbol.forEach((symbol, at) => ensure(bySymbol, symbol, () => []).push(at));
   const candidates: Candidate[] = [];
@@ -116,7 +116,7 @@ function candidatesIn(launches: Launches): Candidate[] {
  * Layers repeat within a token just as tokens repeat between two clean-ups. What tells them apart is
  * that a token ends with a wait. So this takes the shortest turn with a wait, or else the longest.
  */
-function bestCandidates(launches: Launches): Candidate[] {
+function bestCandidates(launches: LaunchSequence): Candidate[] {
   const candidates = candidatesIn(launches);
   const covers = ({ turns, length }: Candidate): number => turns.length * length;
   const most = candidates.reduce((best, candidate) => Math.max(best, covers(candidate)), 0);
@@ -132,7 +132,7 @@ function bestCandidates(launches: Launches): Candidate[] {
 }
 
 /** How far after the anchor a turn starts: after a wait if there is one, and after the longest gap. */
-function offsetOf(launches: Launches, turns: number[], length: number): number {
+function offsetOf(launches: LaunchSequence, turns: number[], length: number): number {
   let best = { offset: 0, waits: false, gapNs: -1 };
   for (let offset = 0; offset < length; offset++) {
     const waits = median(turns.map((at) => Number(launches.afterWait(at + offset)))) > 0;
@@ -142,7 +142,7 @@ function offsetOf(launches: Launches, turns: number[], length: number): number {
   return best.offset;
 }
 
-function patternOf(launches: Launches, { symbols }: Scopes): LaunchPattern | undefined {
+function patternOf(launches: LaunchSequence, { symbols }: Scopes): LaunchPattern | undefined {
   const equals = bestCandidates(launches).sort((a, b) => b.turns.length - a.turns.length);
   if (equals.length === 0) return undefined;
   const [{ length, turns: all }] = equals;
@@ -174,7 +174,7 @@ function patternOf(launches: Launches, { symbols }: Scopes): LaunchPattern | und
 
 /** Gathers launches, to find the pattern of the process that has most. */
 export class LaunchSample implements Sweep {
-  private readonly processes = new Map<Process, Launches>();
+  private readonly processes = new Map<Process, LaunchSequence>();
 
   constructor(private readonly scopes: Scopes) {}
 
@@ -182,7 +182,11 @@ export class LaunchSample implements Sweep {
     for (const i of order) {
       if (held.work.kind[i] === +WorkKind.Copy) continue;
       const { process } = this.scopes.queues[held.work.queue[i]];
-      ensure(this.processes, process, () => new Launches()).add(held.work, i, held.host(process));
+      ensure(this.processes, process, () => new LaunchSequence()).add(
+        held.work,
+        i,
+        held.host(process),
+      );
     }
   }
 

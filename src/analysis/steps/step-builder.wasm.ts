@@ -22,7 +22,7 @@ class PartTime {
 }
 
 @unmanaged
-class Place {
+class PartPlace {
   /** Into the list that is being tidied, plus 1, or else 0. */
   after!: i32;
 }
@@ -81,7 +81,7 @@ export class StepBuilder {
   hosts: I32s = unset<I32s>();
   copies: I32s = unset<I32s>();
   /** By part. */
-  private readonly places: List<Place> = new List<Place>();
+  private readonly places: List<PartPlace> = new List<PartPlace>();
   /** By the low bits of a serial number: that number, and its `StepTimes` or 0. */
   private readonly serials: I32s = newValues<i32>(KNOWN_STEPS);
   private readonly known: I32s = newValues<i32>(KNOWN_STEPS);

@@ -28,7 +28,7 @@ export interface Collection {
 }
 
 /** The ticks between which one process has counted on a GPU, since any other last did. */
-interface Stretch {
+interface CountedTicks {
   processId: number;
   start: number;
   end: number;
@@ -43,7 +43,7 @@ export class CollectionAccount {
   };
 
   /** By device. */
-  private readonly stretches = new Map<number, Stretch>();
+  private readonly stretches = new Map<number, CountedTicks>();
   private readonly sharedDevices = new Set<number>();
 
   add(chunk: Chunk): void {
@@ -69,8 +69,8 @@ export class CollectionAccount {
   /** Queues take turns only within a process, and the counters belong to the whole GPU. */
   private noticeSharing({ payload, processId }: Chunk): void {
     const { words, step, end } = wordsOf(payload);
-    const own = new Map<number, Stretch>();
-    const empty = (): Stretch => ({ processId, start: Infinity, end: 0 });
+    const own = new Map<number, CountedTicks>();
+    const empty = (): CountedTicks => ({ processId, start: Infinity, end: 0 });
     for (let at = 0; at < end; at += step) {
       const start = tickAt(words, at + CounterSampleWord.startTick);
       if (start === 0) continue;

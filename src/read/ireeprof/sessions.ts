@@ -17,7 +17,7 @@ export const ireeWriter = (minor: number): string => `IREE profile 1.${minor}`;
 export const minorVersionOf = (writer: string): number =>
   Number(/^IREE profile 1\.(\d{1,5})$/.exec(writer)?.[1] ?? IREE_MINOR) & 0xffff;
 
-interface Session {
+interface IreeSession {
   key: bigint;
   next: number;
 }
@@ -28,7 +28,7 @@ interface Session {
  * or else the last that had it.
  */
 export class IreeSessions {
-  private readonly byId = new Map<bigint, { open: Session[]; last?: Session }>();
+  private readonly byId = new Map<bigint, { open: IreeSession[]; last?: IreeSession }>();
   private count = 0n;
 
   constructor(private bundleKey: bigint) {}
