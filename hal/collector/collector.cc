@@ -194,7 +194,7 @@ void Collector::GrantRingMemory() {
   const size_t for_growth = free - std::min(free, kept);
   // One or two producers may have all the rest, to last through a slow pass (test/bench/record.js).
   const size_t total = std::max(free / shares, for_growth / std::max<size_t>(shares - 1, 1));
-  const RingGrant grant = {total, free / 512, std::min(for_growth / 4, free / 8)};
+  const RingGrant grant = {total, free / 768, std::min(for_growth / 4, free / 12)};
   for (auto& [source, peer] : peers_) peer.Grant(grant);
 }
 
