@@ -1,5 +1,5 @@
 // Raw deflate (RFC 1951), for the column codecs. A chunk inflates in about the time that Node takes to
-// set zlib up, which also leaves garbage for each: a tenth of a summary's time and memory.
+// set zlib up, and the garbage that zlib leaves for each was 30 MB of a summary's memory.
 // test/bench/summary.js protects this.
 import { newValues, U8s, Values } from '../base/memory.wasm';
 
