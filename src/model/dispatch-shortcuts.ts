@@ -6,20 +6,11 @@ import { KeyTable } from '../base/wasm.generated.js';
 import type { Columns } from '../format/columns.js';
 import { DispatchEventWord as Word } from '../format/generated/words.js';
 import type { Process, Queue, Scopes } from './scopes.js';
-import { hostTimes, Timing, type Spans } from './spans.js';
+import { hostTimes, SPAN_COLUMNS, Timing, type Spans } from './spans.js';
 import { DispatchRoutes } from './wasm.generated.js';
 
 /** Noise in the records could make any number. */
 const MAX_ROUTES = 1 << 20;
-const SPAN_COLUMNS = [
-  'kernel',
-  'queue',
-  'timing',
-  'startNs',
-  'endNs',
-  'durationNs',
-  'submitNs',
-] as const;
 
 export class DispatchShortcuts {
   private readonly arena: Arena;

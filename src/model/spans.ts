@@ -27,8 +27,8 @@ export type InvalidReason = (typeof INVALID_REASONS)[number];
 export const OPERATION_NAMES = Object.keys(QUEUE_EVENT_TYPE);
 export const operationName = (type: number): string => OPERATION_NAMES.at(type) ?? 'other';
 
-const COLUMNS = [
-  'record',
+/** What a decoder fills in. */
+export const SPAN_COLUMNS = [
   'kernel',
   'queue',
   'timing',
@@ -126,7 +126,7 @@ export class Spans {
 
   private allocate(count: number): void {
     this.recordCount = 0;
-    for (const name of COLUMNS) {
+    for (const name of ['record', ...SPAN_COLUMNS] as const) {
       const old: NumberArray = this[name];
       const Type = old.constructor as new (length: number) => NumberArray;
       this[name] = (this.arena?.scratch(old, count) ?? new Type(Math.ceil(1.25 * count))) as never;

@@ -27,7 +27,7 @@ const COPY_TYPES = new Set<number>(
   (['copy', 'fill', 'update', 'read', 'write'] as const).map((type) => QUEUE_EVENT_TYPE[type]),
 );
 
-const SPAN_COLUMNS = ['startNs', 'endNs', 'submitNs', 'kernel', 'queue'] as const;
+const COPIED_COLUMNS = ['startNs', 'endNs', 'submitNs', 'kernel', 'queue'] as const;
 
 const EFFECTS = new Map<number, Effect>([
   [CALL_KIND.launch, Effect.Launches],
@@ -110,7 +110,7 @@ export class HeldEvents {
     const order = spans.byStart(Timing.Mapped);
     work.reserve(order.length);
     work.count += order.length;
-    for (const name of SPAN_COLUMNS) work.gather(name, first, spans[name], order);
+    for (const name of COPIED_COLUMNS) work.gather(name, first, spans[name], order);
     work.gather('kind', first, this.allKinds(), work.kernel.subarray(first, work.count));
 
     const onDevice = chunk.type === 'dispatch-events';
