@@ -166,3 +166,23 @@ test('a dump is of the moment that it was asked for, though recording goes on', 
   assert.ok(fs.readFileSync(file).equals(expected));
   assert.ok(sink.bytes().length < 2 * expected.length);
 });
+
+test('what is recorded during a dump is cut back to the limit as soon as the dump ends', async (t) => {
+  const device = await deviceFor(t);
+  const [sink, chunks] = [flightRecorder({ maxBytes: 8 << 10 }), []];
+  const late = { begin: (info) => sink.begin(info), write: (chunk) => void chunks.push(chunk) };
+  const options = { families: ['queue-events'], sink: { ...late, end() {} }, flushIntervalMs: 0 };
+  const session = await device.beginProfiling(options);
+  const recorder = device.createRecorder();
+  for (let flush = 0; flush < 40; flush++) {
+    for (let i = 0; i < 20; i++) recorder.queueEvent({ type: 'copy' });
+    await session.flush();
+  }
+  let nowMs = 0;
+  t.mock.method(performance, 'now', () => (nowMs += 20));
+  const dumped = sink.dump(scratchPath());
+  for (const chunk of chunks) sink.write(chunk);
+  assert.ok(sink.bytes().length > 64 << 10);
+  await dumped;
+  assert.ok(sink.bytes().length < 16 << 10);
+});

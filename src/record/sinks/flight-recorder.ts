@@ -118,6 +118,10 @@ export class FlightRecorderSink implements FlightRecorder {
     flight.lastSequence = chunk.sequence;
     flight.chunks.add(new HeldChunk(chunk, stored));
     flight.bytes += stored.length;
+    this.#forgetOldest(flight);
+  }
+
+  #forgetOldest(flight: HeldSession): void {
     for (const oldest of flight.chunks) {
       if (flight.readers > 0 || flight.bytes - oldest.stored.length < this.#maxBytes) break;
       flight.chunks.delete(oldest);
@@ -141,6 +145,7 @@ export class FlightRecorderSink implements FlightRecorder {
       }
     } finally {
       flight.readers--;
+      this.#forgetOldest(flight);
     }
     return pieces;
   }
