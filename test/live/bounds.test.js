@@ -9,6 +9,8 @@ import { widthOf } from '../../dist/report/fit-names.js';
 import { MonitoredProgram, samplesOf } from './tools.js';
 
 v8.setFlagsFromString('--expose-gc');
+// Optimised code is in the heap too, and over a megabyte of it comes at no fixed time.
+v8.setFlagsFromString('--no-opt');
 const collect = vm.runInNewContext('gc');
 
 test('2,000 kernels have 101 series, and a heavy one that comes late gets its own', () => {
