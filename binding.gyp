@@ -42,6 +42,7 @@
         'hal/collector/sampler.cc',
         'hal/collector/unfinished_work.cc',
         'hal/kfd/clock.cc',
+        'hal/launch/descendants.cc',
         'hal/launch/spawn.cc',
         'hal/metrics/gpu_metrics_table.cc',
         'hal/metrics/sysfs_metrics.cc',

@@ -6,7 +6,7 @@
 #include <csignal>
 
 #include "base/descriptor.h"
-#include "base/files.h"
+#include "launch/descendants.h"
 #include "launch/spawn.h"
 #include "node/bindings.h"
 
@@ -48,18 +48,7 @@ void KillAndReap(pid_t pid) {
 }
 
 // A large machine has thousands of processes, and most refuse. JavaScript would throw for each.
-std::vector<pid_t> FindByEnvironment(std::string text) {
-  std::vector<std::string> names;
-  ListFolder("/proc", &names);
-  std::vector<pid_t> pids;
-  for (const std::string& name : names) {
-    const pid_t pid = atoi(name.c_str());
-    std::string environment;
-    if (pid > 0) ReadFile("/proc/" + name + "/environ", &environment);
-    if (environment.find(text) != environment.npos) pids.push_back(pid);
-  }
-  return pids;
-}
+std::vector<pid_t> FindByEnvironment(std::string text) { return launch::FindByEnvironment(text); }
 
 napi_value Reap(Call* call, pid_t pid) {
   int status = 0;

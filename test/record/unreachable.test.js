@@ -1,11 +1,13 @@
 // A process that cannot be recorded is named, with the right reason.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { test } from 'node:test';
 import { libraryDir } from 'halprof/paths';
+import { findStragglers } from '../../dist/record/program/stragglers.js';
 import { scene } from '../embed/programs.js';
 import { codesOf, HALPROF, halprof, summaryOf } from '../support/reading.js';
 import { deviceFor, record, start } from '../support/recording.js';
@@ -164,4 +166,23 @@ test('a job under nohup is named, and a loop in the background does not hold the
   // The loop lasts as long as this file's tests do.
   const loop = `while sleep 0.7 && kill -0 ${process.pid}; do "$@"; done`;
   assert.deepEqual(await after(loop), [0]);
+});
+
+test('a descendant is found even in the middle of an exec, and one that ends is no daemon', async (t) => {
+  const mark = `mark-${process.pid}`;
+  const again = '/bin/true; exec sh -c "$0" "$0"';
+  const child = spawn('sh', ['-c', again, again], { env: { ...process.env, MARK: mark } });
+  t.after(() => child.kill('SIGKILL'));
+  await once(child, 'spawn');
+  for (let look = 0; look < 200; look++) {
+    const found = findStragglers(mark, true);
+    assert.ok(
+      found.some(({ label }) => label.endsWith(`(pid ${child.pid})`)),
+      `look ${look}`,
+    );
+    assert.deepEqual(
+      found.filter(({ mayUseGpu }) => mayUseGpu),
+      [],
+    );
+  }
 });

@@ -14,9 +14,10 @@ export interface Straggler {
 const read = (pid: string, name: string): string =>
   attempt(() => fs.readFileSync(`/proc/${pid}/${name}`, 'latin1')) ?? '';
 
-function sessionOf(pid: string): string {
+/** Undefined if the process has gone. */
+function sessionOf(pid: string): string | undefined {
   const stat = read(pid, 'stat');
-  return stat.slice(stat.lastIndexOf(')')).split(' ')[4];
+  return stat.slice(stat.lastIndexOf(')')).split(' ').at(4);
 }
 
 /** True under `nohup`. SIGHUP is the lowest bit of the mask. */
@@ -27,13 +28,14 @@ const ignoresHangup = (pid: string): boolean => /^SigIgn:.*[13579bdf]$/m.test(re
  * `hangupIgnored`, ignoring SIGHUP is no sign of a daemon.
  */
 export function findStragglers(mark: string, hangupIgnored: boolean): Straggler[] {
+  const ownSession = sessionOf('self');
   return addon()
     .launch.findByEnvironment(mark)
     .map(String)
     .map((pid) => ({
       label: `${read(pid, 'comm').trim()} (pid ${pid})`,
       mayUseGpu:
-        sessionOf(pid) !== sessionOf('self') ||
+        (sessionOf(pid) ?? ownSession) !== ownSession ||
         (ignoresHangup(pid) && !hangupIgnored) ||
         /\/lib(hsa-runtime64|amdhip64|halprof)\.so/.test(read(pid, 'maps')),
     }));
