@@ -17,6 +17,13 @@ constexpr uint64_t kCalibrationPeriod = 32;
 // About a year. A longer duration is taken for not finite, and could overflow the record.
 constexpr float kMaxMs = 3.2e10f;
 
+// A launch cannot have lasted longer than the host waited for it. Readers have the same rule.
+bool IsPossible(const LaunchSample& sample) {
+  const double waited_ns = static_cast<double>(sample.completion_ns - sample.enqueue_ns);
+  return sample.duration_ns > 0 &&
+         static_cast<double>(sample.duration_ns) <= 1.01 * waited_ns + 1e6;
+}
+
 uint32_t AnnounceCurrentDevice(const Api& api) {
   static std::mutex mutex;
   static auto& numbers = *new std::map<std::pair<Runtime, int>, uint32_t>;
@@ -131,7 +138,7 @@ bool EventPool::Read(Sample& sample, LaunchReporter& reporter) {
   record.duration_ns = finite ? std::llround(ms * 1e6) : 0;
   if (sample.calibrates) Calibrate(sample);
   record.empty_pair_ns = static_cast<uint32_t>(std::min<int64_t>(empty_pair_ns_, UINT32_MAX));
-  reporter.Write(*sample.kernel, record, sample.text, record.duration_ns > 0);
+  reporter.Write(*sample.kernel, record, sample.text, IsPossible(record));
   return true;
 }
 

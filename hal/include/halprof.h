@@ -457,7 +457,7 @@ typedef struct halprof_launch_counts_t {
   uint32_t size;
   uint32_t reserved;
   uint64_t sampled;
-  uint64_t invalid; /* Of `sampled`: the time was not positive, or not finite. */
+  uint64_t invalid; /* Of `sampled`: the time was not positive, not finite, or too long. */
   uint64_t pending;
   uint64_t unsampled; /* It fell in a gap between samples. */
   uint64_t default_stream;

@@ -20,7 +20,7 @@ import type { Selector } from './selection.js';
 import { isKernel, OPERATION_NAMES, operationName, Spans, Timing } from './spans.js';
 import type { Submissions } from './submissions.js';
 import { kernelId } from './symbols.js';
-import { difference, isZero, nsSince, ticksSince } from '../format/words.js';
+import { difference, isZero, nsBetween, nsSince, ticksSince } from '../format/words.js';
 
 /** Indices into `TIMING_SOURCES`. */
 const [DISPATCH, EVENTS, HOST] = [0, 1, 2];
@@ -61,6 +61,11 @@ function timeTicks(
 const endsBeforeSubmit = (spans: Spans, i: number, { device }: Queue): boolean =>
   spans.endNs[i] + SKEW_NS + device.clock.uncertaintyNs(spans.submitNs[i], spans.submitNs[i]) <
   spans.submitNs[i];
+
+/** Whether the sample at `words[at]` lasted longer than the host waited for it, as no launch can. */
+const outlastsWait = (words: Uint32Array, at: number, ns: number): boolean =>
+  !isZero(words, at + SampleWord.completionNs) &&
+  ns > 1.01 * nsBetween(words, at + SampleWord.enqueueNs, at + SampleWord.completionNs) + SKEW_NS;
 
 /** One chunk, as the passes and exporters get it. It and its spans last until the next one. */
 export interface DecodedChunk {
@@ -230,7 +235,8 @@ export class SpanDecoder {
       spans.submitNs[i] = NaN;
       spans.startNs[i] = nsSince(words, at + SampleWord.enqueueNs, process.session.origin);
       spans.endNs[i] = spans.startNs[i] + (spans.durationNs[i] = ns);
-      if (words[at + SampleWord.flaw] !== LAUNCH_FLAW.none) spans.setTiming(i, Timing.OtherFlaw);
+      const flawed = words[at + SampleWord.flaw] !== LAUNCH_FLAW.none;
+      if (flawed || outlastsWait(words, at, ns)) spans.setTiming(i, Timing.OtherFlaw);
       else spans.setTiming(i, ns > 0 ? Timing.Mapped : ns < 0 ? Timing.Reversed : Timing.Zero);
     }
   }

@@ -1,5 +1,5 @@
-// AMD's HIP, except that elapsed times go round: negative, zero, NaN, the truth, the truth.
-// Preloaded under a name such as a wheel gives its own HIP, it is the process's copy.
+// AMD's HIP, except that elapsed times go round: negative, zero, NaN, an hour, and the truth
+// thrice. Preloaded under a name such as a wheel gives its own HIP, it is the process's copy.
 #include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
 
@@ -13,7 +13,7 @@ extern "C" hipError_t hipEventElapsedTime(float* ms, hipEvent_t start, hipEvent_
       reinterpret_cast<decltype(&hipEventElapsedTime)>(dlsym(RTLD_NEXT, "hipEventElapsedTime"));
   static unsigned calls;
   const hipError_t error = real(ms, start, stop);
-  const float results[] = {-1.78f, 0, NAN, *ms, *ms};
-  if (error == hipSuccess && start != stop) *ms = results[calls++ % 5];
+  const float results[] = {-1.78f, 0, NAN, 3.6e6f, *ms, *ms, *ms};
+  if (error == hipSuccess && start != stop) *ms = results[calls++ % 7];
   return error;
 }

@@ -10,10 +10,11 @@ import { exported, summaryOfBytes } from '../support/read-items.js';
 import { codesOf, halprof, parseCsv, summaryOf } from '../support/reading.js';
 import { captureOf, deviceFor, record, recordsOf, start } from '../support/recording.js';
 import { requirement } from '../support/requirements.js';
-import { codeObject, rocm, ROCM_VERSIONS } from '../support/rocm.js';
+import { codeObject, pastEventRace, rocm, ROCM_VERSIONS } from '../support/rocm.js';
 import { scratchPath } from '../support/scratch.js';
 
 const SOURCE = path.join(import.meta.dirname, 'timed_runtime.cc');
+const HOUR_NS = 3600e9;
 const [SERIAL, OFF] = ['mode=1', 'mode=2'];
 const { value: programs, skip } = requirement(() =>
   Object.fromEntries(
@@ -24,7 +25,14 @@ const { value: programs, skip } = requirement(() =>
 const nonZero = (counts) => Object.fromEntries(Object.entries(counts).filter(([, n]) => n));
 
 /** Runs timed_runtime.cc in a session, without queue interception. */
-async function timed(t, version, args, { machine = hipMachine(version), filter } = {}) {
+const timed = (t, version, args, { gpus, ...options } = {}) =>
+  pastEventRace(
+    version,
+    () => timedOnce(t, version, args, { machine: hipMachine(version, { gpus }), ...options }),
+    ({ samples }) => samples.some(({ durationNs }) => Math.abs(Number(durationNs)) > HOUR_NS),
+  );
+
+async function timedOnce(t, version, args, { machine, filter }) {
   const device = await deviceFor(t);
   const env = { ...machine.env, HALPROF_ENDPOINT: device.childEnv().HALPROF_ENDPOINT };
   let counts;
@@ -46,9 +54,10 @@ async function timed(t, version, args, { machine = hipMachine(version), filter }
 for (const version of ROCM_VERSIONS) {
   describe(`HIP ${version}`, { skip }, () => {
     test('samples each thread and device, and accounts for every launch', async (t) => {
-      const machine = hipMachine(version, { gpus: 2 });
       const args = ['threads=2', 'gpus=2', 'launches=600'];
-      const { file, counts, summary, samples } = await timed(t, version, args, { machine });
+      const { file, counts, summary, samples, machine } = await timed(t, version, args, {
+        gpus: 2,
+      });
       const { sampled } = counts;
       assert.deepEqual(counts, { sampled, unsampled: 1200 - sampled });
       assert.ok(sampled > 45 && sampled < 105, `${sampled} of 1200`);
@@ -147,12 +156,13 @@ describe('modes and skips', { skip }, () => {
     assert.ok(barriers(allowed) >= 200);
   });
 
-  test('negative, zero and NaN times are invalid, and stay out of statistics', async (t) => {
+  test('negative, zero, NaN and impossibly long times are invalid, and stay out of statistics', async (t) => {
     const machine = hipMachine(version, { faultyEvents: true });
     const { counts, summary, samples } = await timed(t, version, [SERIAL], { machine });
-    const [{ count, invalid, minNs }] = summary.kernels;
+    const [{ count, invalid, minNs, maxNs }] = summary.kernels;
     assert.deepEqual([count + invalid, invalid], [100, counts.invalid]);
-    assert.ok(invalid > 40 && count > 20 && minNs >= 19_900);
+    assert.ok(invalid > 40 && count > 20 && minNs >= 19_900 && maxNs < HOUR_NS);
+    assert.ok(samples.some(({ durationNs }) => durationNs >= HOUR_NS));
     const kinds = new Set(samples.map((s) => `${s.flaw} ${Math.sign(Number(s.durationNs))}`));
     assert.deepEqual([...kinds].sort(), ['none -1', 'none 0', 'none 1', 'not-finite 0']);
   });

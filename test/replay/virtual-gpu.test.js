@@ -12,6 +12,7 @@ import {
   BARRIER_TIMED_VERSIONS,
   codeObject,
   rocm,
+  pastEventRace,
   ROCM_VERSIONS,
   virtualGpu,
 } from '../support/rocm.js';
@@ -69,13 +70,17 @@ for (const version of ROCM_VERSIONS) {
       assert.equal(/upper bounds/.test(stderr), BARRIER_TIMED_VERSIONS.includes(version));
     });
 
-    test('alternates the order, and every pass of an in-place kernel has the same inputs', () => {
-      const out = scratchPath('out');
-      const { status, stderr, ran, result } = replayOn(version, incrementing(), [
-        ...['--module', PLAIN, '--candidate', PLAIN, '--output-dir', out, '--timing', 'events'],
-        ...['--candidate-grid', '2,1,1', '--candidate-block', '128,1,1'],
-        ...['--pairs', 4, '--launches', 2, '--warmup', 2],
-      ]);
+    test('alternates the order, and every pass of an in-place kernel has the same inputs', async () => {
+      let out;
+      const replay = () =>
+        replayOn(version, incrementing(), [
+          ...['--module', PLAIN, '--candidate', PLAIN, '--timing', 'events'],
+          ...['--output-dir', (out = scratchPath('out'))],
+          ...['--candidate-grid', '2,1,1', '--candidate-block', '128,1,1'],
+          ...['--pairs', 4, '--launches', 2, '--warmup', 2],
+        ]);
+      const isSpoilt = ({ result }) => result?.invalid > 0;
+      const { status, stderr, ran, result } = await pastEventRace(version, replay, isSpoilt);
       assert.equal(status, 0, stderr);
       const order = ran.map(({ workgroup }) => (workgroup[0] === 64 ? 'A' : 'B')).join('');
       assert.equal(order, `ABAABB${'AABBBBAA'.repeat(3)}AB`);

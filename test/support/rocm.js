@@ -177,3 +177,15 @@ export function installedRocm(prefix) {
   const version = fs.existsSync(versionFile) ? fs.readFileSync(versionFile, 'utf8').trim() : prefix;
   return release(version, folders);
 }
+
+/**
+ * On a busy host, HIP 5.2 gives about one event in 5,000 the host's time in place of the device's. On
+ * the virtual GPU those lie over an hour apart. With that release alone, a `run` that `isSpoilt` so is
+ * made again, at most three times.
+ */
+export async function pastEventRace(version, run, isSpoilt) {
+  for (let retries = version === '5.2.3' ? 3 : 0; ; retries--) {
+    const result = await run();
+    if (retries === 0 || !isSpoilt(result)) return result;
+  }
+}

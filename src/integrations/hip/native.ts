@@ -46,7 +46,7 @@ export interface NativeRuntime {
 /** Each launch made during a session is counted once. `invalid` is a part of `sampled`. */
 export interface LaunchCounts {
   sampled: number;
-  /** Of `sampled`: the time was not positive, or not finite. */
+  /** Of `sampled`: the time was not positive, not finite, or longer than the host waited. */
   invalid: number;
   pending: number;
   /** It fell in a gap between samples. */
