@@ -2,8 +2,8 @@
 import type { Device, Queue, Scopes } from '../model/scopes.js';
 import { Timing } from '../model/spans.js';
 import { kernelOf, type TimingSource } from '../model/symbols.js';
-import type { DurationStatistics } from '../base/histogram.js';
-import { histogramOf } from '../base/tallies.js';
+import type { DurationStatistics, Histogram } from '../base/histogram.js';
+import { addHistogram, histogramOf } from '../base/tallies.js';
 import { Tallies } from '../base/wasm.generated.js';
 import { ensure } from '../base/maps.js';
 import type { DecodedChunk } from '../model/timeline.js';
@@ -11,6 +11,7 @@ import { BusyTime } from './busy-time.js';
 import { compareDevices } from './by-device.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
 import { AllQueueTimes } from './wasm.generated.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 /**
  * How many intervals stay open to late arrivals. Queues take turns, as do the host threads that
@@ -73,7 +74,20 @@ interface QueueActivity {
   busy: BusyTime;
 }
 
-export class Activity implements Pass {
+interface QueuePart {
+  index: number;
+  count: number;
+  totalNs: number;
+  intervals: Uint8Array;
+}
+
+interface ActivityPart {
+  /** Those that ran anything in the slice. */
+  devices: { intervals: Uint8Array; queues: QueuePart[] }[];
+  latencies: [queue: number, latency: Histogram][];
+}
+
+export class Activity implements Pass<ActivityPart> {
   /** A sample of the launches says nothing of how busy a device was. */
   readonly types = ['dispatch-events', 'host-execution-events'] as const;
   private queues: (QueueActivity | undefined)[] = [];
@@ -111,17 +125,44 @@ export class Activity implements Pass {
     if ((this.sinceRound += order.length) >= ROUND) this.trimDue();
   }
 
-  merge(later: this): void {
-    for (const device of later.allDevices()) {
-      for (const { queue, busy } of device.queues) {
-        this.activityOf(queue).busy.merge(busy);
-        this.latencies.merge(queue.index, later.latencies, queue.index);
-        const [own, theirs] = [this.times.of(queue.index), later.times.of(queue.index)];
-        own.count += theirs.count;
-        own.totalNs += theirs.totalNs;
+  takePart(last: boolean): ActivityPart {
+    const takeQueue = ({ queue: { index }, busy }: QueueActivity): QueuePart[] => {
+      const times = this.times.of(index);
+      const { count, totalNs } = times;
+      times.count = times.totalNs = 0;
+      return count > 0 ? [{ index, count, totalNs, intervals: busy.takeIntervals() }] : [];
+    };
+    const devices = this.allDevices()
+      .map(({ busy, queues }) => ({
+        intervals: busy.takeIntervals(),
+        queues: queues.flatMap(takeQueue),
+      }))
+      .filter(({ queues }) => queues.length > 0);
+    const latencies: ActivityPart['latencies'] = [];
+    for (const activity of last ? this.queues : [])
+      if (activity)
+        latencies.push([activity.queue.index, histogramOf(this.latencies, activity.queue.index)]);
+    return { devices, latencies };
+  }
+
+  merge({ devices, latencies }: ActivityPart, ids: Renumbering): void {
+    const activityAt = (index: number): QueueActivity =>
+      this.activityOf(this.scopes.queues[ids.queues[index]]);
+    const take = (owner: QueueActivity | DeviceActivity, intervals: Uint8Array): void => {
+      owner.busy.merge(intervals, ids.kernels);
+      this.trim(owner);
+    };
+    for (const device of devices) {
+      for (const { index, count, totalNs, intervals } of device.queues) {
+        take(activityAt(index), intervals);
+        const times = this.times.of(ids.queues[index]);
+        times.count += count;
+        times.totalNs += totalNs;
       }
-      this.activityOf(device.queues[0].queue).device.busy.merge(device.busy);
+      take(activityAt(device.queues[0].index).device, device.intervals);
     }
+    for (const [index, latency] of latencies)
+      addHistogram(this.latencies, ids.queues[index], latency);
   }
 
   finish(analysis: Analysis): void {
@@ -158,16 +199,17 @@ export class Activity implements Pass {
   }
 
   private trimDue(): void {
-    for (let id; (id = this.times.nextDue()) >= 0;) {
-      const owner = this.owners[id];
-      const [users, most] =
-        'queue' in owner
-          ? [2 * this.queues.length, owner.device.source === 'host' ? WIDE_WINDOW : NARROW_WINDOW]
-          : [this.devices.size, WIDE_WINDOW];
-      const share = Math.min(most, Math.max(MIN_WINDOW, Math.floor(ALL_WINDOWS / users)));
-      owner.busy.trim(this.midway ? Infinity : share);
-    }
+    for (let id; (id = this.times.nextDue()) >= 0;) this.trim(this.owners[id]);
     this.sinceRound = 0;
+  }
+
+  private trim(owner: QueueActivity | DeviceActivity): void {
+    const [users, most] =
+      'queue' in owner
+        ? [2 * this.queues.length, owner.device.source === 'host' ? WIDE_WINDOW : NARROW_WINDOW]
+        : [this.devices.size, WIDE_WINDOW];
+    const share = Math.min(most, Math.max(MIN_WINDOW, Math.floor(ALL_WINDOWS / users)));
+    owner.busy.trim(this.midway ? Infinity : share);
   }
 
   private finishDevice(device: DeviceActivity, { summary }: Analysis): DeviceSummary {

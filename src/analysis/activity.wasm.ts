@@ -72,10 +72,33 @@ export class Intervals {
     this.take(startNs, endNs, kernel);
   }
 
-  /** Takes all of another's as late ones. */
-  addAll(other: Intervals): void {
-    this.late.append(other.open, 0);
-    this.late.append(other.late, 0);
+  /** As a `ByteList`, it gives its open intervals, and takes others as late ones. */
+  bytesAt(): usize {
+    return changetype<usize>(this.open.at(0));
+  }
+
+  byteLength(): i32 {
+    return this.open.byteLength();
+  }
+
+  addBytes(bytes: i32): usize {
+    return this.late.addBytes(bytes);
+  }
+
+  /** Replaces each kernel of the late intervals by its entry in `kernels`, and returns how many those are. */
+  renumberLate(kernels: I32s): i32 {
+    const late = this.late;
+    for (let i = 0; i < late.length; i++) {
+      const interval = late.at(i);
+      interval.first = kernels[interval.first];
+      interval.last = kernels[interval.last];
+    }
+    return late.length;
+  }
+
+  /** Forgets the open intervals, whose bytes stay as they are until more are added. */
+  clearOpen(): void {
+    this.open.length = 0;
   }
 
   openCount(): i32 {
@@ -113,10 +136,12 @@ export class Intervals {
       const kept = this.firstEndingAtOrAfter(late.at(from).startNs);
       overlapped.append(open, kept);
       open.length = kept;
-      const count = overlapped.length + late.length - from;
-      overlapped.push().startNs = Infinity;
-      late.push().startNs = Infinity;
-      for (let i = 0, j = from; i + j - from < count;) {
+      const overlappedCount = overlapped.length;
+      const lateCount = late.length;
+      late.reserve(lateCount + 1);
+      late.at(lateCount).startNs = Infinity;
+      let j = from;
+      for (let i = 0; i < overlappedCount;) {
         const isLate = late.at(j).startNs < overlapped.at(i).startNs;
         const next = select(late.at(j), overlapped.at(i), isLate);
         j += i32(isLate);
@@ -124,6 +149,13 @@ export class Intervals {
         append(open, next.startNs, next.endNs, next.first, next.last);
       }
       overlapped.free();
+      for (; j < lateCount && open.length > 0; j++) {
+        const next = late.at(j);
+        if (next.startNs > open.at(open.length - 1).endNs) break;
+        append(open, next.startNs, next.endNs, next.first, next.last);
+      }
+      // The rest touch nothing.
+      open.append(late, j);
     }
     late.dropFirst(late.length);
     this.due = false;

@@ -1,7 +1,7 @@
 // Kernel time by a key that may take any number of values, in bounded memory.
 import type { Arena } from '../base/arena.js';
 import { Histogram, type DurationStatistics } from '../base/histogram.js';
-import { histogramOf } from '../base/tallies.js';
+import { addHistogram, histogramOf } from '../base/tallies.js';
 import { keyOf, type Key } from '../base/key-cache.js';
 import { KeyTable, Tallies } from '../base/wasm.generated.js';
 import type { KeyColumns } from '../model/launch-shapes.js';
@@ -130,8 +130,14 @@ export class Breakdown {
     this.keepBounded();
   }
 
-  merge(later: Breakdown): void {
-    for (const { id, key } of later.own.ranked()) this.own.take(key, later.own, id);
+  /** Takes in the `rows` of another, each under the key that `rekey` gives. */
+  merge(rows: readonly KeyedLaunches[], rekey: (key: Key) => Key): void {
+    const { own } = this;
+    for (const { key, durations, untimed } of rows) {
+      const id = own.keys.numberKey(...rekey(key));
+      addHistogram(own.durations, id, durations);
+      own.addUntimed(id, untimed);
+    }
     this.keepBounded();
   }
 

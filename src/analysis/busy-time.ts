@@ -1,4 +1,4 @@
-import type { Arena } from '../base/arena.js';
+import { appendBytes, bytesOf, type Arena } from '../base/arena.js';
 import { Series, type Plot } from './series.js';
 import { Intervals } from './wasm.generated.js';
 
@@ -35,10 +35,19 @@ export class BusyTime {
     this.intervals = Intervals.make(arena, id);
   }
 
-  /** Takes in another that has never been trimmed. */
-  merge(later: BusyTime): void {
-    this.intervals.addAll(later.intervals);
+  /** Gives up its intervals, none of which may be settled. They last until it is next used. */
+  takeIntervals(): Uint8Array {
     this.admitLate();
+    const bytes = bytesOf(this.intervals);
+    this.intervals.clearOpen();
+    return bytes;
+  }
+
+  /** Takes in the intervals that another gave up. `kernels` has our id for each of its own. */
+  merge(bytes: Uint8Array, kernels: Int32Array): void {
+    this.admitLate();
+    appendBytes(this.intervals, bytes);
+    this.admitLate(this.intervals.renumberLate(kernels));
   }
 
   /** Leaves at least `window` intervals open, and becomes due again when it has half as many more. */
@@ -62,10 +71,11 @@ export class BusyTime {
     return { ...plot, values: plot.values.map((ns) => (ns || 0) / plot.binNs) };
   }
 
-  private admitLate(): void {
+  /** `count` is that of the late intervals, which are in order and do not touch. */
+  private admitLate(count = this.intervals.tidyLate()): void {
     const { intervals } = this;
     let from = 0;
-    for (const count = intervals.tidyLate(); from < count; from++) {
+    for (; from < count; from++) {
       const late = intervals.lateAt(from);
       if (late.startNs >= this.endNs) break;
       this.addSettled(late.startNs, Math.min(late.endNs, this.endNs));

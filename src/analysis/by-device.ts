@@ -11,6 +11,9 @@ export interface DevicePlace {
 export const compareDevices = (a: DevicePlace, b: DevicePlace): number =>
   a.host === b.host ? (a.device ?? -1) - (b.device ?? -1) : a.host < b.host ? -1 : 1;
 
+/** What a `ByDevice` holds, in order of first appearance. */
+export type DeviceRows<Row> = [Device, Row][];
+
 /** Rows by physical device and then by a key. */
 export class ByDevice<Row> {
   private readonly devices = new Map<Device, Map<string | number, Row>>();
@@ -20,14 +23,13 @@ export class ByDevice<Row> {
     return ensure(rows, typeof key === 'string' ? textKey(key) : key, make);
   }
 
-  /** Takes over the rows of `later`, or has `combine` add one to the row that is already here. */
-  merge(later: this, combine: (row: Row, theirs: Row) => void): void {
-    for (const [device, rows] of later.devices) {
-      for (const [key, theirs] of rows) {
-        const row = this.row(device, key, () => theirs);
-        if (row !== theirs) combine(row, theirs);
-      }
-    }
+  /** Gives up all its rows. */
+  take(): DeviceRows<Row> {
+    const all = [...this.devices].flatMap(([device, rows]) =>
+      [...rows.values()].map((row): [Device, Row] => [device, row]),
+    );
+    this.devices.clear();
+    return all;
   }
 
   /** In order of host and device, and then of first appearance. */

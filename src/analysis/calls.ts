@@ -1,5 +1,6 @@
 // The time that threads spent in each of the runtime's functions.
-import { histogramOf } from '../base/tallies.js';
+import type { Histogram } from '../base/histogram.js';
+import { addHistogram, histogramOf } from '../base/tallies.js';
 import { Tallies } from '../base/wasm.generated.js';
 import { KeyCache } from '../base/key-cache.js';
 import { ensure } from '../base/maps.js';
@@ -21,7 +22,11 @@ export interface CallSummary {
   maxNs: number;
 }
 
-export class Calls implements Pass {
+interface CallTimes extends Pick<CallSummary, 'name' | 'failed'> {
+  durations: Histogram;
+}
+
+export class Calls implements Pass<CallTimes[]> {
   readonly types = ['api-calls'] as const;
   private readonly rows: { name: string; failed: number }[] = [];
   private readonly rowsByName = new Map<string, number>();
@@ -56,23 +61,30 @@ export class Calls implements Pass {
       if (results[i] !== 0 && rows[i] >= 0) this.rows[rows[i]].failed++;
   }
 
-  merge(later: this): void {
-    later.rows.forEach(({ name, failed }, theirs) => {
-      const own = this.rowOf(name);
-      this.rows[own].failed += failed;
-      this.durations.merge(own, later.durations, theirs);
-    });
+  takePart(last: boolean): CallTimes[] {
+    return last ? this.callTimes() : [];
+  }
+
+  merge(part: CallTimes[]): void {
+    for (const { name, failed, durations } of part) {
+      const row = this.rowOf(name);
+      this.rows[row].failed += failed;
+      addHistogram(this.durations, row, durations);
+    }
   }
 
   finish({ summary }: Analysis): void {
-    summary.calls = this.rows
-      .flatMap(({ name, failed }, row) => {
-        const durations = histogramOf(this.durations, row);
+    summary.calls = this.callTimes()
+      .flatMap(({ name, failed, durations }) => {
         const { count, sum: totalNs, max: maxNs } = durations;
         const [p50Ns, p99Ns] = [0.5, 0.99].map((share) => Math.round(durations.percentile(share)));
         return count > 0 ? { name, count, failed, totalNs, p50Ns, p99Ns, maxNs } : [];
       })
       .sort((a, b) => b.totalNs - a.totalNs);
+  }
+
+  private callTimes(): CallTimes[] {
+    return this.rows.map((row, id) => ({ ...row, durations: histogramOf(this.durations, id) }));
   }
 
   private leaveOutUnselected({ columns, process }: DecodedChunk, rows: Int32Array): void {

@@ -13,11 +13,14 @@ import type { Device } from '../model/scopes.js';
 import { operationName, Timing, type Spans } from '../model/spans.js';
 import { directionOf } from '../model/timed-events.js';
 import type { DecodedChunk, Timeline } from '../model/timeline.js';
-import { ByDevice, type DevicePlace } from './by-device.js';
+import { ByDevice, type DevicePlace, type DeviceRows } from './by-device.js';
 import type { Analysis, Pass } from './pass.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 /** The types of operation that count as copies. */
-export const MOVES_BYTES = new Set(['copy', 'fill', 'update', 'read', 'write']);
+const COPY_NAMES = ['copy', 'fill', 'update', 'read', 'write'] as const;
+export const MOVES_BYTES = new Set<string>(COPY_NAMES);
+export const COPY_TYPES = new Set<number>(COPY_NAMES.map((name) => QUEUE_EVENT_TYPE[name]));
 const DIRECTIONS = ['host-to-device', 'device-to-host', 'device-to-device', 'peer'] as const;
 
 /** Operations of one type and direction that move bytes. */
@@ -67,7 +70,9 @@ class CopyTotals {
   }
 }
 
-interface Row extends Pick<CopySummary, 'type' | 'source' | 'direction'> {
+interface Row extends Pick<CopySummary, 'source' | 'direction'> {
+  /** A `QueueEventType`. */
+  type: number;
   /** Copies that one record describes. */
   whole: CopyTotals;
   /** For copies that kernels made, the calls have the sizes and the kernels have the times. */
@@ -94,7 +99,7 @@ const durationOf = (spans: Spans, i: number): number =>
   spans.timing[i] > +Timing.DurationOnly ? NaN : spans.durationNs[i];
 
 /** Counts each copy once: by its queue operation, or else by its call, or else by its kernel. */
-export class Copies implements Pass {
+export class Copies implements Pass<DeviceRows<Row>> {
   readonly types = [
     'host-execution-events',
     'queue-device-events',
@@ -123,7 +128,7 @@ export class Copies implements Pass {
     for (let i = 0; i < spans.count; i++) {
       const at = spans.record[i];
       const type = words[at + typeWord];
-      if (!MOVES_BYTES.has(operationName(type))) continue;
+      if (!COPY_TYPES.has(type)) continue;
       const direction = onHost ? null : directionOf(words[at + QueueDeviceEventWord.direction]);
       const row = this.row(this.deviceOf(spans, i), type, onHost, direction);
       row.whole.add(magnitude(words, at + lengthWord) || NaN, durationOf(spans, i));
@@ -166,7 +171,7 @@ export class Copies implements Pass {
     const known = DIRECTIONS.findIndex((name) => name === direction);
     const key = (type * (DIRECTIONS.length + 1) + known + 1) * (onHost ? -1 : 1);
     return this.rows.row(device, key, () => ({
-      type: operationName(type),
+      type,
       source: onHost ? 'host' : 'device',
       direction: known < 0 ? null : DIRECTIONS[known],
       whole: new CopyTotals(),
@@ -175,10 +180,21 @@ export class Copies implements Pass {
     }));
   }
 
-  merge(later: this): void {
-    this.rows.merge(later.rows, (row, theirs) => {
-      for (const part of ['whole', 'calls', 'kernels'] as const) row[part].merge(theirs[part]);
-    });
+  takePart(): DeviceRows<Row> {
+    return this.rows.take();
+  }
+
+  merge(part: DeviceRows<Row>, ids: Renumbering): void {
+    for (const [device, theirs] of part) {
+      const row = this.row(
+        ids.device(device),
+        theirs.type,
+        theirs.source === 'host',
+        theirs.direction,
+      );
+      for (const totals of ['whole', 'calls', 'kernels'] as const)
+        row[totals].merge(theirs[totals]);
+    }
   }
 
   finish({ summary }: Analysis): void {
@@ -187,7 +203,7 @@ export class Copies implements Pass {
       const { count, bytes, unsized, untimed, totalNs, ratedBytes, ratedNs } = totalOf(row);
       return {
         ...place,
-        ...{ type, source, direction, count, bytes, unsized, untimed },
+        ...{ type: operationName(type), source, direction, count, bytes, unsized, untimed },
         totalNs: Math.round(totalNs),
         bytesPerSecond: ratedNs > 0 ? Math.round((ratedBytes / ratedNs) * 1e9) : null,
       };

@@ -13,6 +13,7 @@ import {
   type LaunchStatistics,
 } from './breakdown.js';
 import type { Analysis, Pass } from './pass.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 const MAX_NODES = 8192;
 
@@ -41,7 +42,7 @@ function coarser([process, graph, node]: Key): Key {
 
 const numberOf = (word: number): number | null => (word === FOLDED ? null : word >>> 0);
 
-export class Graphs implements Pass {
+export class Graphs implements Pass<KeyedLaunches[]> {
   readonly types = ['dispatch-events'] as const;
   private readonly nodes: Breakdown;
 
@@ -61,8 +62,14 @@ export class Graphs implements Pass {
     this.nodes.add(spans, rows);
   }
 
-  merge(later: this): void {
-    this.nodes.merge(later.nodes);
+  takePart(last: boolean): KeyedLaunches[] {
+    return last ? this.nodes.rows() : [];
+  }
+
+  merge(nodes: KeyedLaunches[], { kernels }: Renumbering): void {
+    this.nodes.merge(nodes, (key) =>
+      key[2] === FOLDED ? key : (key.with(3, kernels[key[3]]) as Key),
+    );
   }
 
   finish({ summary }: Analysis): void {

@@ -5,9 +5,13 @@ import { compareDevices } from './by-device.js';
 import { KERNEL_TYPES, Kernels } from './kernels.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
 import type { GroupSummary } from './summary.js';
+import type { Renumbering } from './slices/renumbering.js';
+
+/** A process is given by its index. */
+type GroupsPart = [owner: number | Device, rows: Kernels['rows']][];
 
 /** A table of kernels for each process or each device. */
-export class Groups implements Pass {
+export class Groups implements Pass<GroupsPart> {
   readonly types = KERNEL_TYPES;
   private readonly tables = new Map<Process | Device, Kernels>();
   /** By queue index, which a live session gives to another queue once a process has gone. */
@@ -30,8 +34,26 @@ export class Groups implements Pass {
     }
   }
 
-  merge(later: this): void {
-    for (const [owner, table] of later.tables) this.tableOf(owner).merge(table);
+  /** Every part names the owners, so that they keep their order. */
+  takePart(last: boolean): GroupsPart {
+    return [...this.tables].map(([owner, { rows }]) => [
+      'pid' in owner ? owner.index : owner,
+      last ? rows : [],
+    ]);
+  }
+
+  merge(part: GroupsPart, ids: Renumbering): void {
+    for (const [owner, rows] of part)
+      this.tableOf(typeof owner === 'number' ? ids.process(owner) : ids.device(owner)).merge(
+        rows,
+        ids,
+      );
+  }
+
+  copy(): Groups {
+    const copy = new Groups(this.scopes, this.by);
+    for (const [owner, { rows }] of this.tables) copy.tableOf(owner).merge(rows);
+    return copy;
   }
 
   finish({ summary }: Analysis): void {

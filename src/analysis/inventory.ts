@@ -5,6 +5,7 @@ import { decodeRecords } from '../format/record-codec.js';
 import type { DecodedChunk } from '../model/timeline.js';
 import type { Analysis, Pass } from './pass.js';
 import type { SessionSummary } from './summary.js';
+import { byProcessIndex, type Renumbering } from './slices/renumbering.js';
 
 /** Deeper values could overflow the stack of whoever prints them. */
 const MAX_ATTRIBUTE_DEPTH = 64;
@@ -42,11 +43,16 @@ function describeSession({ facts, host }: Session): SessionSummary {
   };
 }
 
+interface InventoryPart {
+  processes: [index: number, libraries: Set<string>][];
+  records: Record<string, number>;
+}
+
 /** What the selection holds: its sessions, its processes, and how many records of each type. */
-export class Inventory implements Pass {
+export class Inventory implements Pass<InventoryPart> {
   /** Each with the libraries that it had mapped. */
   private readonly processes = new Map<Process, Set<string>>();
-  private readonly records: Record<string, number> = {};
+  private records: Record<string, number> = {};
 
   add({ chunk: { type, payload, skippedRecords }, process }: DecodedChunk): void {
     const libraries = type === 'libraries' ? decodeRecords(type, payload) : [];
@@ -57,9 +63,16 @@ export class Inventory implements Pass {
     );
   }
 
-  merge(later: this): void {
-    for (const [type, count] of Object.entries(later.records)) this.count(type, count);
-    for (const [process, libraries] of later.processes) this.list(process, libraries);
+  takePart(): InventoryPart {
+    const part = { processes: byProcessIndex(this.processes), records: this.records };
+    this.processes.clear();
+    this.records = {};
+    return part;
+  }
+
+  merge({ processes, records }: InventoryPart, ids: Renumbering): void {
+    for (const [type, count] of Object.entries(records)) this.count(type, count);
+    for (const [index, libraries] of processes) this.list(ids.process(index), libraries);
   }
 
   finish({ summary, kernelTimes }: Analysis): void {

@@ -4,6 +4,7 @@ import type { Launches } from './breakdown.js';
 import type { Analysis } from './pass.js';
 import { Timing, type Spans } from '../model/spans.js';
 import { Histogram, type DurationStatistics } from '../base/histogram.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 /** One kernel, timed one way. The statistics are of the `count - untimed` that have a duration. */
 export interface KernelSummary extends Kernel, DurationStatistics {
@@ -19,7 +20,7 @@ export interface KernelSummary extends Kernel, DurationStatistics {
   estimatedTotalNs?: number;
 }
 
-interface Row {
+export interface KernelRow {
   durations: Histogram;
   invalid: number;
   untimed: number;
@@ -29,7 +30,8 @@ export const KERNEL_TYPES = ['dispatch-events', 'host-execution-events', 'launch
 
 /** Durations by kernel and timing source. */
 export class Kernels {
-  private readonly rows: (Row | undefined)[] = [];
+  /** By kernel id. */
+  readonly rows: (KernelRow | undefined)[] = [];
 
   constructor(private readonly scopes: Scopes) {}
 
@@ -51,9 +53,11 @@ export class Kernels {
     row.untimed += untimed;
   }
 
-  merge(later: this): void {
-    later.rows.forEach((theirs, kernel) => {
+  /** Takes in the `rows` of another. With `ids`, they are from another timeline. */
+  merge(rows: Kernels['rows'], ids?: Renumbering): void {
+    rows.forEach((theirs, id) => {
       if (!theirs) return;
+      const kernel = ids?.kernels[id] ?? id;
       const row = this.rows[kernel] ?? this.newRow(kernel);
       row.durations.merge(theirs.durations);
       row.invalid += theirs.invalid;
@@ -84,7 +88,7 @@ export class Kernels {
       }));
   }
 
-  private newRow(kernel: number): Row {
+  private newRow(kernel: number): KernelRow {
     while (this.rows.length < kernel) this.rows.push(undefined);
     return (this.rows[kernel] = { durations: new Histogram(), invalid: 0, untimed: 0 });
   }

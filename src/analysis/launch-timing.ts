@@ -30,7 +30,13 @@ export interface LaunchTimingSummary {
   skipped: Record<(typeof SKIPS)[number], number>;
 }
 
-export class LaunchTiming implements Pass {
+interface LaunchTimingPart extends Pick<LaunchTimingSummary, 'samples' | 'serial'> {
+  emptyPairs: Histogram;
+  skipped: Record<string, number>;
+  launches: Map<string, number>;
+}
+
+export class LaunchTiming implements Pass<LaunchTimingPart | undefined> {
   readonly types = ['launch-samples', 'launch-counts'] as const;
   private seen = false;
   private samples = 0;
@@ -48,8 +54,14 @@ export class LaunchTiming implements Pass {
     else this.addCounts(chunk, process);
   }
 
-  merge(later: this): void {
-    this.seen ||= later.seen;
+  takePart(last: boolean): LaunchTimingPart | undefined {
+    const { samples, serial, emptyPairs, skipped, launches } = this;
+    return last && this.seen ? { samples, serial, emptyPairs, skipped, launches } : undefined;
+  }
+
+  merge(later: LaunchTimingPart | undefined): void {
+    if (!later) return;
+    this.seen = true;
     this.samples += later.samples;
     this.serial += later.serial;
     this.emptyPairs.merge(later.emptyPairs);

@@ -5,6 +5,7 @@ import type { DecodedChunk, TimelineView } from '../model/timeline.js';
 import type { CopySummary } from './copies.js';
 import { growthOf, type Growth } from './growth.js';
 import type { MemoryPlace, Track } from './memory-sites.js';
+import { byProcessIndex, type Renumbering } from './slices/renumbering.js';
 import type { StepsSummary } from './steps/steps.js';
 import { WorkClock } from './work-clock.js';
 
@@ -53,6 +54,12 @@ const uploadedBytes = (copies: readonly CopySummary[], { host, device }: LeakSum
     .filter((row) => row.direction === 'host-to-device' && row.host === host)
     .reduce((sum, row) => sum + (device === null || row.device === device ? row.bytes : 0), 0);
 
+/** By process index. */
+export interface LeaksPart {
+  clocks: [number, WorkClock][];
+  dropped: [number, number][];
+}
+
 export class LeakFinder {
   private readonly clocks = new Map<Process, WorkClock>();
   private readonly dropped = new Map<Process, number>();
@@ -69,9 +76,13 @@ export class LeakFinder {
     else if (chunk.type === 'memory-events') this.countDropped(process, chunk.droppedRecords);
   }
 
-  merge(later: LeakFinder): void {
-    for (const [process, clock] of later.clocks) this.clockOf(process).merge(clock);
-    for (const [process, count] of later.dropped) this.countDropped(process, count);
+  part(): LeaksPart {
+    return { clocks: byProcessIndex(this.clocks), dropped: byProcessIndex(this.dropped) };
+  }
+
+  merge({ clocks, dropped }: LeaksPart, ids: Renumbering): void {
+    for (const [index, clock] of clocks) this.clockOf(ids.process(index)).merge(clock);
+    for (const [index, count] of dropped) this.countDropped(ids.process(index), count);
   }
 
   /** By bytes, descending. */

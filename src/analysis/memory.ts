@@ -5,13 +5,14 @@ import { magnitude, nsSince, wordsOf } from '../format/words.js';
 import { allocationKeyAt, KIND_OF_TYPE, KINDS } from '../model/memory-kinds.js';
 import type { Process } from '../model/scopes.js';
 import type { DecodedChunk, TimelineView } from '../model/timeline.js';
-import { LeakFinder, type LeakSummary } from './leaks.js';
+import { LeakFinder, type LeaksPart, type LeakSummary } from './leaks.js';
 import { MemoryEventStore, type MemoryEvent } from './memory-events.js';
 import { MemorySites, systemKeyOf } from './memory-sites.js';
 import { MemoryTotals, type MemorySummary } from './memory-totals.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
 import type { Observer } from './series.js';
 import type { StepsSummary } from './steps/steps.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 export type { MemorySummary } from './memory-totals.js';
 
@@ -23,7 +24,17 @@ const MAX_LIVE = 1 << 16;
 /** From allocation id to slot in the store, oldest first. */
 type Live = Map<MemoryEvent['id'], number>;
 
-export class Memory implements Pass {
+/** The records of one chunk. `earlier` are allocations from before the session. */
+interface MemoryRecords extends ReturnType<typeof wordsOf> {
+  earlier: boolean;
+}
+
+interface MemoryPart {
+  chunks: [process: number, records: MemoryRecords][];
+  leaks: LeaksPart | undefined;
+}
+
+export class Memory implements Pass<MemoryPart> {
   private readonly totals: MemoryTotals;
   private readonly sites = new MemorySites();
   private readonly leaks: LeakFinder;
@@ -37,10 +48,11 @@ export class Memory implements Pass {
   private readonly unknownFrees = new Map<Live, Set<MemoryEvent['id']>>();
   private readonly store = new MemoryEventStore();
   private readonly waiting: number[] = [];
+  private readonly heldChunks: MemoryPart['chunks'] = [];
   private appliedNs = -Infinity;
   private windowOpen = false;
 
-  /** A slice that starts `midway` cannot know what its frees give back, so it only holds its events. */
+  /** A slice that starts `midway` cannot know what its frees give back, so it only holds its records. */
   constructor(
     private readonly timeline: TimelineView,
     private readonly midway: boolean,
@@ -54,15 +66,22 @@ export class Memory implements Pass {
     this.leaks.add(decoded);
     const { chunk, process } = decoded;
     if (chunk.type !== 'memory-events' && chunk.type !== 'earlier-memory') return;
+    const { words, step, end } = wordsOf(chunk.payload);
+    const records = { words, step, end, earlier: chunk.type === 'earlier-memory' };
+    if (!this.midway) this.addRecords(process, records);
+    else this.heldChunks.push([process.index, { ...records, words: words.slice(0, end) }]);
+  }
+
+  private addRecords(process: Process, records: MemoryRecords): void {
     const { scopes, selector } = this.timeline;
-    const { words, step: stride, end } = wordsOf(chunk.payload);
+    const { words, step: stride, end } = records;
     for (let at = 0; at < end; at += stride) {
       const kind = KIND_OF_TYPE.get(words[at + Word.type]);
       const ns = nsSince(words, at + Word.hostTimeNs, process.session.origin);
       if (kind === undefined || ns >= selector.toNs) continue;
       const { number, identity } = scopes.device(process.session, words[at + Word.device]);
       const opens = words[at + Word.type] === KINDS[kind].opens;
-      const [id, earlier] = [allocationKeyAt(words, at), opens && chunk.type === 'earlier-memory'];
+      const [id, earlier] = [allocationKeyAt(words, at), opens && records.earlier];
       this.hold({
         ns,
         opens,
@@ -80,9 +99,13 @@ export class Memory implements Pass {
     }
   }
 
-  merge(later: this): void {
-    this.leaks.merge(later.leaks);
-    for (const slot of later.waiting) this.hold(later.store.take(slot));
+  takePart(last: boolean): MemoryPart {
+    return { chunks: this.heldChunks.splice(0), leaks: last ? this.leaks.part() : undefined };
+  }
+
+  merge({ chunks, leaks }: MemoryPart, ids: Renumbering): void {
+    for (const [index, records] of chunks) this.addRecords(ids.process(index), records);
+    if (leaks) this.leaks.merge(leaks, ids);
   }
 
   /** Applies the events that are still held back. */
@@ -122,7 +145,7 @@ export class Memory implements Pass {
 
   private hold(event: MemoryEvent): void {
     const held = this.waiting.push(this.store.put(event));
-    if (held === 2 * REORDER_WINDOW && !this.midway) this.applyOldest(REORDER_WINDOW);
+    if (held === 2 * REORDER_WINDOW) this.applyOldest(REORDER_WINDOW);
   }
 
   private applyOldest(count: number): void {

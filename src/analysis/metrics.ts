@@ -1,10 +1,12 @@
+import type { Device } from '../model/scopes.js';
 import type { DecodedChunk, Timeline } from '../model/timeline.js';
 import type { MetricDescriptorRecord } from '../format/generated/records.js';
 import { ABSENT } from '../format/layout.js';
 import { decodeRecords } from '../format/record-codec.js';
-import { ByDevice, type DevicePlace } from './by-device.js';
+import { ByDevice, type DevicePlace, type DeviceRows } from './by-device.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
 import { Series, type Observer } from './series.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 /** One device metric. Values are in `unit`, as sampled. */
 export interface MetricSummary extends DevicePlace {
@@ -29,7 +31,7 @@ export function metricNumber(bits: bigint, kind: MetricDescriptorRecord['valueKi
   return Number(kind === 'i64' ? BigInt.asIntN(64, bits) : bits);
 }
 
-export class Metrics implements Pass {
+export class Metrics implements Pass<DeviceRows<Row>> {
   readonly types = ['device-metric-samples'] as const;
   private readonly rows = new ByDevice<Row>();
 
@@ -50,20 +52,7 @@ export class Metrics implements Pass {
         if (!Number.isFinite(value)) continue;
         const name = descriptor?.name || `metric ${metricId}`;
         const unit = String(descriptor?.unit ?? 'none');
-        const row = this.rows.row(identity, `${unit} ${name}`, () => {
-          const [sums, counts] = [new Series((a, b) => a + b), new Series((a, b) => a + b)];
-          return {
-            name,
-            unit,
-            samples: 0,
-            min: value,
-            max: value,
-            last: value,
-            sum: 0,
-            sums,
-            counts,
-          };
-        });
+        const row = this.row(identity, name, unit);
         this.observe?.(identity, name, unit, ns, value);
         row.samples++;
         row.sum += value;
@@ -76,8 +65,13 @@ export class Metrics implements Pass {
     }
   }
 
-  merge(later: this): void {
-    this.rows.merge(later.rows, (row, theirs) => {
+  takePart(): DeviceRows<Row> {
+    return this.rows.take();
+  }
+
+  merge(part: DeviceRows<Row>, ids: Renumbering): void {
+    for (const [device, theirs] of part) {
+      const row = this.row(ids.device(device), theirs.name, theirs.unit);
       row.samples += theirs.samples;
       row.sum += theirs.sum;
       row.min = Math.min(row.min, theirs.min);
@@ -85,7 +79,7 @@ export class Metrics implements Pass {
       row.last = theirs.last;
       row.sums.merge(theirs.sums);
       row.counts.merge(theirs.counts);
-    });
+    }
   }
 
   finish(analysis: Analysis): void {
@@ -101,5 +95,22 @@ export class Metrics implements Pass {
       };
     });
     analysis.summary.metrics = summaries(analysis.metrics);
+  }
+
+  private row(device: Device, name: string, unit: string): Row {
+    return this.rows.row(device, `${unit} ${name}`, () => {
+      const [sums, counts] = [new Series((a, b) => a + b), new Series((a, b) => a + b)];
+      return {
+        name,
+        unit,
+        samples: 0,
+        min: Infinity,
+        max: -Infinity,
+        last: NaN,
+        sum: 0,
+        sums,
+        counts,
+      };
+    });
   }
 }

@@ -26,7 +26,7 @@ const DISTURBED: Note = {
 };
 
 /** Says so if kernels that ran on ROCm are not linked to the calls that launched them. */
-export class Notes implements Pass {
+export class Notes implements Pass<[number, number]> {
   readonly types = ['dispatch-events'] as const;
   private kernels = 0;
   private unlinked = 0;
@@ -39,9 +39,13 @@ export class Notes implements Pass {
     this.unlinked += countZeros(columns.arena, low, high, count);
   }
 
-  merge(later: this): void {
-    this.kernels += later.kernels;
-    this.unlinked += later.unlinked;
+  takePart(last: boolean): [number, number] {
+    return last ? [this.kernels, this.unlinked] : [0, 0];
+  }
+
+  merge([kernels, unlinked]: [number, number]): void {
+    this.kernels += kernels;
+    this.unlinked += unlinked;
   }
 
   finish({ summary }: Analysis): void {

@@ -13,6 +13,7 @@ import type { RankSummary } from './ranks.js';
 import type { Plot } from './series.js';
 import type { ProcessStatistics, StepStatistics } from './steps/step-statistics.js';
 import type { ProcessSummary, Summary } from './summary.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 /** What the passes fill in: a summary, and what a report draws beside its rows. */
 export interface Analysis {
@@ -31,14 +32,23 @@ export interface Analysis {
   kernelTimes: Map<Process, ProcessSummary['kernelTime']>;
 }
 
-/** Answers one question about a capture, a live session, or a slice of either. */
-export interface Pass {
+/** Answers one question about a capture, a live session, or some slices of a capture. */
+export interface Pass<Part = unknown> {
   /** The chunks that it wants. With none given, it gets them all. */
   readonly types?: readonly ChunkType[];
   add(decoded: DecodedChunk): void;
-  /** Takes in the same pass over the next slice, whose chunks came from the same timeline. */
-  merge(later: this): void;
-  /** Fills in its part, once. The passes that are listed before it have filled in theirs. */
+  /**
+   * Gives up what it has taken from a slice. Large tables for which order does not matter are kept from
+   * slice to slice, and come only with the `last` part. A part may have views of the arena, which hold
+   * until the pass is next called.
+   */
+  takePart(last: boolean): Part;
+  /**
+   * Takes in the next slice's part. It is a structured clone, so the objects in it have no methods, and its
+   * ids are those of the timeline that made it.
+   */
+  merge(part: Part, ids: Renumbering): void;
+  /** Fills in its share of the answer, once. The passes that are listed before it have filled in theirs. */
   finish(analysis: Analysis): void;
 }
 

@@ -24,10 +24,11 @@ import { RangeTimes } from './range-times.js';
 import { Shapes } from './shapes.js';
 import { Streams } from './streams.js';
 import { Ranks } from './ranks.js';
-import { readWithStepRule, type StepRule } from './steps/step-rule.js';
+import { readWithStepRule, type Shortcut, type StepRule } from './steps/step-rule.js';
 import { Steps, type StepListener } from './steps/steps.js';
 import type { Summary, SummaryOptions } from './summary.js';
 import { TimeOrder } from './time-order/time-order.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 export interface PassOptions extends SummaryOptions {
   /** What a step is. Its `isStep` must be the timeline's. */
@@ -37,15 +38,16 @@ export interface PassOptions extends SummaryOptions {
   files?: readonly string[] | undefined;
 }
 
-/** Every pass, over one slice of a timeline. */
+/** Every pass, over a timeline or some slices of one. */
 export class Passes {
   readonly rangeTimes: RangeTimes;
   private readonly list: Pass[];
+  private readonly order: TimeOrder;
   private readonly commands: Commands;
 
   /**
-   * With `midway`, this slice is to be merged into an earlier one. Passes that depend on what came
-   * before then hold their events until that, so memory grows with such a slice.
+   * With `midway`, they get slices whose parts another thread merges. Passes that depend on what came
+   * before then only hold their events, so memory grows with a slice.
    */
   constructor(
     private readonly timeline: Timeline,
@@ -58,15 +60,16 @@ export class Passes {
     const sweeps = [new Idle(scopes, steadyFromNs), new Overlap(scopes, steadyFromNs)];
     this.commands = new Commands(files, step);
     this.rangeTimes = new RangeTimes(timeline);
+    this.order = new TimeOrder(timeline, [steps, ...sweeps, new Ranks(scopes)], midway);
     this.list = [
       new Shapes(scopes),
       new Resources(scopes),
-      new Streams(scopes),
+      new Streams(scopes, midway),
       new Graphs(scopes),
       ...(by ? [new Groups(scopes, by)] : []),
       new LaunchTiming(timeline),
       new Activity(scopes, midway),
-      new TimeOrder(timeline, [steps, ...sweeps, new Ranks(scopes)], midway),
+      this.order,
       this.rangeTimes,
       new Calls(timeline),
       new Copies(timeline),
@@ -82,8 +85,15 @@ export class Passes {
     offer(this.list, decoded);
   }
 
-  merge(later: Passes): void {
-    this.list.forEach((pass, index) => pass.merge(later.list[index]));
+  takeParts(last: boolean): unknown[] {
+    return this.list.map((pass) => pass.takePart(last));
+  }
+
+  /** Calls `release` as soon as it has no more need of the parts. */
+  merge(parts: unknown[], ids: Renumbering, release: () => void): void {
+    this.list.forEach((pass, index) => pass.merge(parts[index], ids));
+    release();
+    this.order.catchUp();
   }
 
   finish(): Analysis {
@@ -114,6 +124,7 @@ export class Passes {
 export async function analyze(
   source: CaptureSource,
   options: SummaryOptions,
+  shortcut?: Shortcut<Passes>,
   listen?: () => StepListener,
 ): Promise<Analysis> {
   const { by } = options;
@@ -122,6 +133,6 @@ export async function analyze(
   }
   const open = (timeline: Timeline, rule: StepRule | undefined): Passes =>
     new Passes(timeline, { ...options, rule, onStep: listen?.(), files: source.files });
-  const passes = await readWithStepRule(source, options, open);
+  const passes = await readWithStepRule(source, options, open, undefined, shortcut);
   return passes.finish();
 }

@@ -33,8 +33,8 @@ export interface RangeSummary {
 type SourceSums = number[];
 const noSums = (): SourceSums => Array<number>(2 * TIMING_SOURCES.length).fill(0);
 
-function addSums(to: SourceSums, from: SourceSums | undefined): void {
-  from?.forEach((value, i) => (to[i] += value));
+function addSums(to: SourceSums, from: SourceSums): void {
+  from.forEach((value, i) => (to[i] += value));
 }
 
 /** The paths of one name. */
@@ -56,8 +56,11 @@ function latencies(paths: RangePath[]): Pick<RangeSummary, 'p50Ns' | 'p99Ns' | '
   return { p50Ns, p99Ns, maxNs };
 }
 
+/** Each path in turn, with the index of its parent. */
+type RangeTimesPart = { name: string; parent: number | undefined; sums: SourceSums }[];
+
 /** Kernel time by enclosing range. */
-export class RangeTimes implements Pass {
+export class RangeTimes implements Pass<RangeTimesPart> {
   /** A sample of the launches says nothing of how busy a range was. */
   readonly types = ['dispatch-events', 'host-execution-events'] as const;
   private readonly ranges: Ranges;
@@ -71,7 +74,7 @@ export class RangeTimes implements Pass {
   }
 
   add({ chunk, process, kernels: spans }: DecodedChunk): void {
-    if (!spans || this.ranges.paths.length === 0) return;
+    if (!spans || !this.ranges.anyBegun) return;
     const { arena } = this.sums;
     const { count, kernel, durationNs } = spans;
     const [word, times] =
@@ -83,11 +86,23 @@ export class RangeTimes implements Pass {
     addByPath(arena, this.sums, paths, kernel, durationNs, count);
   }
 
-  merge(later: this): void {
-    for (let id = 0; id < this.ranges.paths.length * TIMING_SOURCES.length; id++) {
-      const [own, theirs] = [this.sums.of(id), later.sums.of(id)];
-      own.count += theirs.count;
-      own.total += theirs.total;
+  takePart(last: boolean): RangeTimesPart {
+    if (!last) return [];
+    return this.ranges.paths.map(({ name, parent, index }) => ({
+      name,
+      parent: parent?.index,
+      sums: this.sumsOf(index),
+    }));
+  }
+
+  merge(part: RangeTimesPart): void {
+    const paths: RangePath[] = [];
+    for (const { name, parent, sums } of part) {
+      const path = this.ranges.pathOf(parent === undefined ? undefined : paths[parent], name);
+      paths.push(path);
+      TIMING_SOURCES.forEach((_, i) =>
+        this.sums.addMany(path.index * TIMING_SOURCES.length + i, sums[2 * i], sums[2 * i + 1]),
+      );
     }
   }
 

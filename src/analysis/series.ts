@@ -21,7 +21,8 @@ export type Observer = (
 
 /** A fixed number of time bins, which double in width whenever the data outgrows them. */
 export class Series {
-  private readonly combine: (a: number, b: number) => number;
+  /** A structured clone leaves it out, and so `merge` can take a series from another thread. */
+  readonly #combine: (a: number, b: number) => number;
   private bins = NO_BINS;
   private startNs = NaN;
   private binNs = 64;
@@ -30,16 +31,16 @@ export class Series {
 
   /** `combine` gives the value of a bin that holds two. */
   constructor(combine: (a: number, b: number) => number) {
-    this.combine = combine;
+    this.#combine = combine;
   }
 
   add(ns: number, value: number): void {
     const bin = this.binAt(ns);
-    this.bins[bin] = Number.isNaN(this.bins[bin]) ? value : this.combine(this.bins[bin], value);
+    this.bins[bin] = Number.isNaN(this.bins[bin]) ? value : this.#combine(this.bins[bin], value);
   }
 
   merge(later: Series): void {
-    if (later.bins === NO_BINS) return;
+    if (later.bins.length === 0) return;
     this.cover(later.firstNs, later.lastNs);
     later.bins.forEach((value, bin) => {
       const ns = Math.max(later.firstNs, later.startNs + bin * later.binNs);
@@ -87,7 +88,7 @@ export class Series {
     bins.forEach((value, old) => {
       if (Number.isNaN(value)) return;
       const bin = Math.floor((startNs + old * binNs - this.startNs) / this.binNs);
-      this.bins[bin] = Number.isNaN(this.bins[bin]) ? value : this.combine(this.bins[bin], value);
+      this.bins[bin] = Number.isNaN(this.bins[bin]) ? value : this.#combine(this.bins[bin], value);
     });
   }
 }

@@ -25,6 +25,7 @@ import {
 import type { KernelResources } from './counters/resources.js';
 import { KERNEL_TYPES, Kernels, type KernelSummary } from './kernels.js';
 import { summaries, type Analysis, type Pass } from './pass.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 /** Of one kernel's shapes, and of its builds. */
 const MAX_ROWS = 256;
@@ -90,7 +91,12 @@ const shapesOf = (all: KeyedLaunches[], totalNs: number): ShapeSummary[] =>
     }),
   );
 
-export class Shapes implements Pass {
+interface ShapesPart {
+  times: KeyedLaunches[];
+  invalid: Kernels['rows'];
+}
+
+export class Shapes implements Pass<ShapesPart> {
   readonly types = KERNEL_TYPES;
   private readonly times: Breakdown;
   private readonly builds: KeyCache;
@@ -118,9 +124,19 @@ export class Shapes implements Pass {
     this.times.add(spans, rows, (i) => this.kernels.addOne(spans, i));
   }
 
-  merge(later: this): void {
-    this.times.merge(later.times);
-    this.kernels.merge(later.kernels);
+  takePart(last: boolean): ShapesPart {
+    return last
+      ? { times: this.times.rows(), invalid: this.kernels.rows }
+      : { times: [], invalid: [] };
+  }
+
+  merge({ times, invalid }: ShapesPart, ids: Renumbering): void {
+    this.times.merge(times, ([kernel, build, ...shape]) => [
+      ids.kernels[kernel],
+      ids.builds[build],
+      ...shape,
+    ]);
+    this.kernels.merge(invalid, ids);
   }
 
   finish(analysis: Analysis): void {

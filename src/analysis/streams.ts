@@ -8,6 +8,7 @@ import { streamOf, type Scopes } from '../model/scopes.js';
 import type { DecodedChunk } from '../model/timeline.js';
 import type { DevicePlace } from './by-device.js';
 import type { Analysis, Pass } from './pass.js';
+import type { Renumbering } from './slices/renumbering.js';
 
 /** A program may make a stream for each request. Those that come after this many share rows. */
 const MAX_ROWS = 8192;
@@ -30,15 +31,21 @@ interface Row {
   streamKey: number;
 }
 
-export class Streams implements Pass {
+type SummedRow = Row & Pick<StreamSummary, 'count' | 'totalNs'>;
+
+export class Streams implements Pass<SummedRow[]> {
   readonly types = ['dispatch-events'] as const;
-  private readonly rows: Row[] = [];
-  private readonly places = new IdTable();
+  private rows: Row[] = [];
+  private places = new IdTable();
   private readonly cache: KeyCache;
   /** By row. */
   private readonly sums: Sums;
 
-  constructor(private readonly scopes: Scopes) {
+  /** A slice that starts `midway` cannot know which streams came too late, so it lists all. */
+  constructor(
+    private readonly scopes: Scopes,
+    private readonly midway: boolean,
+  ) {
     this.cache = new KeyCache(scopes.arena);
     this.sums = Sums.make(scopes.arena);
   }
@@ -52,20 +59,22 @@ export class Streams implements Pass {
     this.sums.addAll(rows, spans.durationNs, spans.count);
   }
 
-  merge(later: this): void {
-    later.rows.forEach(({ queue, streamKey }, row) => {
-      const [own, theirs] = [this.sums.of(this.rowOf(queue, streamKey)), later.sums.of(row)];
-      own.count += theirs.count;
-      own.total += theirs.total;
-    });
+  takePart(): SummedRow[] {
+    const part = this.summedRows();
+    [this.rows, this.places] = [[], new IdTable()];
+    this.cache.clear();
+    this.sums.clear();
+    return part;
+  }
+
+  merge(part: SummedRow[], { queues }: Renumbering): void {
+    for (const { queue, streamKey, count, totalNs } of part)
+      this.sums.addMany(this.rowOf(queues[queue], streamKey), count, totalNs);
   }
 
   finish({ summary }: Analysis): void {
     const { queues } = this.scopes;
-    const timed = this.rows.flatMap((row, index) => {
-      const { count, total: totalNs } = this.sums.of(index);
-      return count > 0 ? { ...row, count, totalNs } : [];
-    });
+    const timed = this.summedRows().filter(({ count }) => count > 0);
     const streams = groupBy(timed, ({ queue, streamKey }) => {
       const { process, device } = queues[queue];
       return `${process.index} ${device.number} ${streamKey}`;
@@ -88,11 +97,18 @@ export class Streams implements Pass {
       .sort((a, b) => b.totalNs - a.totalNs);
   }
 
+  private summedRows(): SummedRow[] {
+    return this.rows.map(({ queue, streamKey }, index) => {
+      const { count, total: totalNs } = this.sums.of(index);
+      return { queue, streamKey, count, totalNs };
+    });
+  }
+
   private rowOf(queue: number, streamKey: number): number {
     const { rows, places } = this;
     const known = places.get(queue, streamKey, 0);
     if (known >= 0) return known;
-    if (rows.length >= MAX_ROWS && streamKey !== 0) return this.rowOf(queue, 0);
+    if (rows.length >= MAX_ROWS && streamKey !== 0 && !this.midway) return this.rowOf(queue, 0);
     places.set(queue, streamKey, 0, rows.length);
     return rows.push({ queue, streamKey }) - 1;
   }

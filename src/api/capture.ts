@@ -21,6 +21,7 @@ import { SELECTION_KEYS } from '../model/selection.js';
 import { outlineOf } from '../model/outline.js';
 import { openSource } from '../read/open-source.js';
 import lazy from './lazy.cjs';
+import { threadsFor } from './slice-threads.js';
 
 /** What the ids in a record are scoped to. */
 export interface RecordScope {
@@ -72,7 +73,8 @@ export class Capture {
   /** What `halprof summary --json` prints. */
   async summary(options: SummaryOptions = {}): Promise<Summary> {
     checkKeys(options, 'by');
-    return (await analyze(this.source, options)).summary;
+    const { source } = this;
+    return (await analyze(source, options, await threadsFor(source, options))).summary;
   }
 
   /** What `halprof diff --json` prints, with this capture as the one from before. */
@@ -88,9 +90,10 @@ export class Capture {
   /** Writes the summary as one self-contained HTML page. */
   async report(output: Output, options: SummaryOptions & NameOptions = {}): Promise<Completeness> {
     checkKeys(options, 'by', 'fullNames');
-    await checkOutput(output, this.source.files);
+    const { source } = this;
+    await checkOutput(output, source.files);
     const { reportPage } = lazy.reportPage();
-    const { page, summary } = await reportPage(this.source, options);
+    const { page, summary } = await reportPage(source, options, await threadsFor(source, options));
     await writePieces([page], output);
     return { complete: summary.complete, problems: summary.problems };
   }

@@ -70,8 +70,7 @@ class LiveSink implements StatisticsSink {
   }
 
   snapshot(): LiveStatistics {
-    const all = this.#newPass();
-    all.merge(this.#kernels);
+    const all = this.#kernels.copy();
     for (const decoded of this.#feed.peek()) all.add(decoded);
     const kernels = all.rows().flatMap(({ device, kernels }) =>
       // eslint-disable-next-line @typescript-eslint/no-unused-vars -- a share is of one device only

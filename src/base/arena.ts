@@ -121,3 +121,18 @@ export class Struct {
     return this.arena.viewWith(this.address);
   }
 }
+
+/** A struct that keeps a list whose bytes can go from one arena to another. */
+export interface ByteList extends Struct {
+  bytesAt(): number;
+  byteLength(): number;
+  addBytes(bytes: number): number;
+}
+
+/** A view of the list, and no copy: another thread may read it for as long as the list is left alone. */
+export const bytesOf = (list: ByteList): Uint8Array =>
+  list.arena.arrayAt(Uint8Array, list.bytesAt(), list.byteLength());
+
+export function appendBytes(list: ByteList, bytes: Uint8Array): void {
+  copyBytes(bytes, list.arena.arrayAt(Uint8Array, list.addBytes(bytes.length), bytes.length));
+}

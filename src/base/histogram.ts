@@ -60,9 +60,9 @@ export interface DurationStatistics {
  */
 export class Histogram {
   /** The figures and then the buckets. */
-  private cells: Float64Array = Float64Array.of(0, 0, Infinity, -Infinity, 0, 0);
+  cells: Float64Array = Float64Array.of(0, 0, Infinity, -Infinity, 0, 0);
   /** Added to a bucket's number, gives its cell. */
-  private offset = 0;
+  offset = 0;
 
   /** `figures` are in the order of `Cell`, and `counts` are those of the buckets from `firstBucket` on. */
   static from(figures: number[], firstBucket: number, counts: Float64Array): Histogram {
@@ -103,9 +103,11 @@ export class Histogram {
     cells[Cell.Squares] += deviation * deviation;
   }
 
-  /** Adds all the values of another. */
-  merge(other: Histogram): void {
-    const { cells: theirs, count, sum, min, max } = other;
+  /** Adds all the values of another, which may have come from another thread. */
+  merge(other: Pick<Histogram, 'cells' | 'offset'>): void {
+    const { cells: theirs } = other;
+    const [count, sum] = [theirs[Cell.Count], theirs[Cell.Sum]];
+    const [min, max] = [theirs[Cell.Min], theirs[Cell.Max]];
     if (count === 0) return;
     for (const value of [min, max]) this.widen(bucketOf(value), value);
     const { cells } = this;

@@ -130,6 +130,16 @@ export class Tallies {
     this.of(id).merge(others.of(otherId));
   }
 
+  /** The same for a `Histogram`, given its `cells` and `offset`. */
+  mergeCells(id: i32, cells: F64s, offset: i32): void {
+    const other = changetype<Tally>(heap.alloc(offsetof<Tally>()));
+    memory.copy(changetype<usize>(other), cells.addressOf(0), offsetof<Tally>('counts'));
+    other.counts = cells.addressOf(0);
+    other.firstBucket = -offset;
+    this.of(id).merge(other);
+    dispose(other);
+  }
+
   clear(): void {
     for (let id = 0; id < this.tallies.length; id++) heap.free(this.tallies.at(id).counts);
     this.tallies.dropFirst(this.tallies.length);

@@ -119,6 +119,19 @@ export class List<T> {
     this.length += count;
   }
 
+  byteLength(): i32 {
+    return this.length * (strideOf<T>() as i32);
+  }
+
+  /** Grows by this many bytes, which are not set, and returns their address. */
+  addBytes(bytes: i32): usize {
+    const first = this.length;
+    const length = first + bytes / (strideOf<T>() as i32);
+    this.reserve(length);
+    this.length = length;
+    return changetype<usize>(this.at(first));
+  }
+
   @inline
   copyFrom(other: List<T>, from: i32, to: i32, count: i32): void {
     const bytes = (count as usize) * strideOf<T>();

@@ -125,4 +125,15 @@ export class Sums {
   addAll(ids: I32s, values: F64s, count: i32): void {
     for (let i = 0; i < count; i++) this.add(ids[i], values[i]);
   }
+
+  /** Adds `count` values that make `total`. */
+  addMany(id: i32, count: f64, total: f64): void {
+    const sum = this.sums.ensure(id);
+    sum.count += count;
+    sum.total += total;
+  }
+
+  clear(): void {
+    this.sums.length = 0;
+  }
 }

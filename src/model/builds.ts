@@ -21,9 +21,11 @@ export interface Build {
 /** Numbers each distinct build, across all sessions and processes. */
 export class Builds {
   readonly list: Build[] = [];
+  /** For each of `list`, a text that is the same in every reading. */
+  readonly keys: string[] = [];
   /** Counts up whenever `of` may no longer answer as it did. */
   changes = 0;
-  private readonly hashed = new Map<string | null, number>();
+  private readonly indices = new Map<string, number>();
   private readonly executables = new Map<Process, IdTable>();
 
   /** Takes in a chunk of `executables`. */
@@ -31,8 +33,7 @@ export class Builds {
     for (const { executableId, codeObjectHash } of decodeRecords('executables', payload)) {
       if (!codeObjectHash.some(Boolean)) continue;
       const hash = codeObjectHash.map((half) => half.toString(16).padStart(16, '0')).join('');
-      const build = { hash, pid: null, executableId: null };
-      const index = ensure(this.hashed, hash, () => this.list.push(build) - 1);
+      const index = this.intern(hash, { hash, pid: null, executableId: null });
       const { low, high } = baseOf(executableId);
       if (this.tableOf(process).get(low, high, 0) >= 0) this.changes++;
       this.tableOf(process).set(low, high, 0, index);
@@ -45,6 +46,13 @@ export class Builds {
     return known >= 0 ? known : this.addUnhashed(process, low, high);
   }
 
+  intern(key: string, build: Build): number {
+    return ensure(this.indices, key, () => {
+      this.keys.push(key);
+      return this.list.push(build) - 1;
+    });
+  }
+
   /** From the two words of an executable's id, and 0, to `list`. */
   private tableOf(process: Process): IdTable {
     return ensure(this.executables, process, () => new IdTable());
@@ -53,11 +61,13 @@ export class Builds {
   /** Makes a build of an executable that `tableOf` lacks. */
   private addUnhashed(process: Process, low: number, high: number): number {
     const executableId = String((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0));
-    const add = (pid: number | null, id: string | null): number =>
-      this.list.push({ hash: null, pid, executableId: id }) - 1;
     const index = process.session.facts.importedFrom
-      ? ensure(this.hashed, null, () => add(null, null))
-      : add(process.pid, executableId);
+      ? this.intern('', { hash: null, pid: null, executableId: null })
+      : this.intern(`${process.index} ${executableId}`, {
+          hash: null,
+          pid: process.pid,
+          executableId,
+        });
     this.tableOf(process).set(low, high, 0, index);
     return index;
   }

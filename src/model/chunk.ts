@@ -16,6 +16,9 @@ export const IMPORTED_FORMATS = [
 ] as const;
 export type ImportedFormat = (typeof IMPORTED_FORMATS)[number];
 
+/** Most of a file. The passes take them by columns, and they have no heap and define no name. */
+export const BULK_TYPES: ReadonlySet<ChunkType> = new Set(['dispatch-events', 'api-calls']);
+
 /** Where something was read. */
 export interface Place {
   /** The path as given, or `standard input`. */
@@ -99,10 +102,19 @@ export interface ReadOptions {
   types?: ReadonlySet<ChunkType>;
   /** Chunks of this type are seldom needed, so those that are compressed may come `deferred`. */
   defer?: ChunkType | undefined;
-  /** Is asked of each chunk that has time bounds, whose payload is then still empty. */
-  skips?: ((chunk: Chunk, timeBounds: BigUint64Array) => boolean) | undefined;
+  /** Is asked of each compressed chunk, whose payload is then still empty. */
+  skips?: ((chunk: Chunk, timeBounds: BigUint64Array | undefined) => boolean) | undefined;
+  /** Leave checksums to another reading of the same files. */
+  unverified?: boolean | undefined;
   /** Read only these of the source's files, in this order. */
   files?: readonly string[];
+}
+
+/** An open file, as another thread can read it. */
+export interface SharedFile {
+  name: string;
+  fd: number;
+  size: number;
 }
 
 /** One or more files, opened for any number of readings. Each reading yields the same items. */
@@ -113,6 +125,8 @@ export interface CaptureSource {
   readonly totalBytes: number;
   /** How much of that the latest reading has covered. */
   readonly bytesRead: number;
+  /** Undefined unless all are held open, and read in place without gunzipping. */
+  readonly shared: readonly SharedFile[] | undefined;
   /** Yields the files in the order given, each in file order. Readings may overlap. */
   read(options?: ReadOptions): AsyncGenerator<CaptureItem, void>;
   /** Closing twice is safe. */

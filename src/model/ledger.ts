@@ -128,7 +128,7 @@ export class Ledger {
   private readonly sessions = new Map<Session, SessionAccount>();
   private readonly stored: Problem[] = [];
   private readonly damage: Problem[] = [];
-  private damageCount = 0;
+  damageCount = 0;
 
   /** `timings` gives how many dispatches had each `Timing` from `NoRate` on. */
   constructor(

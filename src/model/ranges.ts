@@ -130,6 +130,11 @@ export class Ranges {
     return this.processes.size;
   }
 
+  /** Whether any range has begun. */
+  get anyBegun(): boolean {
+    return this.paths.length > (this.unknown ? 1 : 0);
+  }
+
   add(chunk: Chunk, process: Process): void {
     this.processes.add(process);
     if (chunk.sequence !== this.lastSequence + 1) {
@@ -197,6 +202,11 @@ export class Ranges {
       const number = numberOf(this.at(process, id, 0, times[i]));
       end = fillWhileSame(arena, low, high, into, number, i, this.anyMoved ? i + 1 : count);
     }
+  }
+
+  /** The path that a range of this name counts towards. */
+  pathOf(parent: RangePath | undefined, name: string): RangePath {
+    return this.place(parent, name).path;
   }
 
   /** For a live session: lets go of the ranges that had ended when this was last called. */

@@ -20,7 +20,7 @@ import { TIMING_SOURCES, Symbols, type TimingSource } from './symbols.js';
 import { baseOf, unsignedAt, type Base } from '../format/words.js';
 
 /** Beyond this many, functions that no record names share one name. */
-const MAX_UNNAMED = 4096;
+export const MAX_UNNAMED = 4096;
 /** Each takes about a kilobyte to analyse, and a damaged or made-up file could name billions. */
 const MAX_QUEUES = 1 << 19;
 const MAX_DEVICES = 1 << 12;
@@ -54,6 +54,7 @@ export interface Device {
 
 /** A device as one session saw it. */
 export interface SessionDevice {
+  session: Session;
   number: number | null;
   identity: Device;
   clock: ClockRuns;
@@ -69,6 +70,8 @@ export const outlastsSession = (device: SessionDevice, startNs: number, endNs: n
   endNs > device.latestNs + FUTURE_NS && startNs <= device.latestNs && startNs >= -FUTURE_NS;
 
 export interface Session {
+  /** Counts the capture's sessions from 0. */
+  index: number;
   facts: SessionFacts;
   host: string;
   /** Its host clock's reading at the start of the capture. Times that are doubles count from it. */
@@ -117,13 +120,16 @@ export class Scopes {
   readonly symbols = new Symbols();
   readonly builds = new Builds();
   readonly sessions = new Map<bigint, Session>();
+  readonly devices: SessionDevice[] = [];
   readonly queues: Queue[] = [];
+  /** The physical devices, by a text that is the same in every reading. */
+  readonly identities = new Map<string, Device>();
+  /** How many functions were cited that no record names. */
+  unnamed = 0;
   /** Counts up whenever `symbolAt` may no longer answer as it did. */
   renames = 0;
   private madeArena: Arena | undefined;
-  private readonly identities = new Map<string, Device>();
   private processCount = 0;
-  private unnamed = 0;
   /** Places in `queues` that forgotten processes have left. */
   private readonly freeQueues: number[] = [];
 
@@ -248,6 +254,7 @@ export class Scopes {
     const facts = this.outline.sessions.get(chunk.sessionKey) ?? new SessionFacts(chunk);
     const originNs = this.outline.origins.get(facts.hostKey) ?? 0n;
     const session: Session = {
+      index: this.sessions.size,
       facts,
       host: facts.begin?.hostName ?? '',
       originNs,
@@ -271,7 +278,8 @@ export class Scopes {
       pciAddress: record?.pciAddress || null,
       gfxTarget: record?.gfxTarget || null,
     }));
-    const device = { number, identity, ...this.clockOf(session, word) };
+    const device = { session, number, identity, ...this.clockOf(session, word) };
+    this.devices.push(device);
     session.devices.set(word, device);
     return device;
   }

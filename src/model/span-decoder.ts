@@ -111,6 +111,13 @@ export class SpanDecoder {
     return { chunk, process, columns, spans, kernels: spans && this.kernelsOf(chunk, spans) };
   }
 
+  /** A chunk that another reading decodes. */
+  passOver(chunk: Chunk, process: Process): DecodedChunk {
+    const { columns } = this;
+    columns.load(chunk.payload);
+    return { chunk, process, columns, spans: undefined, kernels: undefined };
+  }
+
   private kernelsOf({ type }: Chunk, spans: Spans): Spans | undefined {
     if (type === 'queue-device-events' || spans.count === 0) return undefined;
     if (type !== 'host-execution-events') return spans;

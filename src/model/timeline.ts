@@ -5,7 +5,13 @@ import {
   QueueDeviceEventWord,
 } from '../format/generated/words.js';
 import type { ChunkType } from '../format/generated/records.js';
-import type { CaptureSource, Damage, ReadOptions } from './chunk.js';
+import {
+  BULK_TYPES,
+  type CaptureSource,
+  type Chunk,
+  type Damage,
+  type ReadOptions,
+} from './chunk.js';
 import { Ledger } from './ledger.js';
 import type { StepTest } from './range-names.js';
 import { Ranges } from './ranges.js';
@@ -21,7 +27,17 @@ export interface TimelineOptions extends Selection {
   onProgress?: ((fraction: number) => void) | undefined;
 }
 
-interface ChunksOptions {
+/** Says which chunks are one reading's to decode, where several share a capture. */
+export interface Share {
+  /** May be asked more than once of the next chunk. */
+  readonly isOwn: boolean;
+  /** Is given each chunk as it comes, and returns whether it was its own. */
+  take(chunk: Chunk): boolean;
+}
+
+interface ChunksOptions extends Pick<ReadOptions, 'unverified'> {
+  /** The chunks of others come without spans, and if they are `BULK_TYPES` maybe without records. */
+  share?: Share;
   /** They nearly repeat the dispatches, so by default they are decompressed only where needed. */
   readsQueueEvents?: boolean;
   onDamage?: (damage: Damage) => void;
@@ -70,17 +86,23 @@ export class Timeline {
     return new Timeline(source, await outlineOf(source), options, isStep);
   }
 
+  /** See `SpanDecoder`. */
+  get dispatchTimings(): Float64Array {
+    return this.decoder.dispatchTimings;
+  }
+
   /** May be called once. */
-  async *chunks({ onDamage, readsQueueEvents }: ChunksOptions = {}): AsyncGenerator<
-    DecodedChunk,
-    void
-  > {
+  async *chunks(options: ChunksOptions = {}): AsyncGenerator<DecodedChunk, void> {
+    const { onDamage, readsQueueEvents, share, unverified } = options;
     const { source, scopes, selector } = this;
     const defer = readsQueueEvents ? undefined : 'queue-events';
     const skips: ReadOptions['skips'] = (chunk, bounds) =>
-      selector.windowed &&
-      outsideWindow(chunk.type, bounds, scopes.process(chunk).session, scopes, selector);
-    for await (const chunk of source.read({ files: this.outline.files, defer, skips })) {
+      (share?.isOwn === false && BULK_TYPES.has(chunk.type)) ||
+      (selector.windowed &&
+        bounds !== undefined &&
+        outsideWindow(chunk.type, bounds, scopes.process(chunk).session, scopes, selector));
+    const { files } = this.outline;
+    for await (const chunk of source.read({ files, defer, skips, unverified })) {
       this.options.onProgress?.(source.bytesRead / source.totalBytes);
       if (chunk.type === 'damage') {
         this.ledger.addDamage(chunk);
@@ -92,7 +114,10 @@ export class Timeline {
       if (chunk.type === 'unknown') continue;
       scopes.define(chunk, process);
       // Decoded even if not selected, because invalid times bear on completeness.
-      const decoded = this.decoder.decode(chunk, process);
+      const decoded =
+        (share?.take(chunk) ?? true)
+          ? this.decoder.decode(chunk, process)
+          : this.decoder.passOver(chunk, process);
       if (!selector.hasProcess(process)) continue;
       if (chunk.type === 'range-events') this.ranges.add(chunk, process);
       else if (chunk.type === 'queue-events') this.submissions.add(chunk, process);

@@ -30,7 +30,7 @@ export class FileInput implements ByteInput {
 
   constructor(
     private readonly name: string,
-    readonly handle: FileHandle,
+    readonly handle: Pick<FileHandle, 'fd'>,
     readonly size: number,
   ) {}
 

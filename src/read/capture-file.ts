@@ -4,6 +4,7 @@ import { open, unlink, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { HalprofError, wrapError } from '../base/errors.js';
+import type { SharedFile } from '../model/chunk.js';
 import { FileInput, GzipInput, type ByteInput } from './byte-input.js';
 import { containerOf, DETECT_BYTES, readerFor, unknownHead, type Reader } from './readers.js';
 import lazy from './imported/lazy.cjs';
@@ -25,6 +26,8 @@ export interface CaptureFile {
   size: number;
   /** Equal for two names of one file. Some file systems repeat inode numbers. */
   identity: string;
+  /** Set where another thread can read it as it is. */
+  shared?: SharedFile | undefined;
   /** Starts a reading, which `done` ends. */
   open(): Promise<{ input: ByteInput; done: () => Promise<void> }>;
   close(): Promise<void>;
@@ -110,6 +113,7 @@ async function describe(
   if (hold || stats.nlink === 0n)
     return {
       ...file,
+      shared: read && !gzipped ? { name, fd: handle.fd, size } : undefined,
       open: () => Promise.resolve({ input: inputOf(handle), done: async () => {} }),
     };
   await handle.close();
@@ -143,4 +147,17 @@ export async function openCaptureFile(
     await handle?.close();
     throw error instanceof HalprofError ? error : wrapError(`cannot open ${name}`, error);
   }
+}
+
+/** The thread that opened the file closes it. */
+export async function openSharedFile({ name, fd, size }: SharedFile): Promise<CaptureFile> {
+  const newInput = (): ByteInput => new FileInput(name, { fd }, size);
+  const head = await readHead(newInput());
+  const done = (): Promise<void> => Promise.resolve();
+  return {
+    ...{ name, head, size, identity: name, optional: false },
+    read: readerFor(name, head)?.open(name),
+    open: () => Promise.resolve({ input: newInput(), done }),
+    close: done,
+  };
 }

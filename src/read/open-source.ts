@@ -1,10 +1,10 @@
 // The entry point from paths to chunks.
 import { setImmediate } from 'node:timers/promises';
 import { HalprofError, invalid } from '../base/errors.js';
-import type { CaptureItem, CaptureSource, ReadOptions } from '../model/chunk.js';
+import type { CaptureItem, CaptureSource, ReadOptions, SharedFile } from '../model/chunk.js';
 import type { ByteInput } from './byte-input.js';
 import { ByteWindow } from './byte-window.js';
-import { openCaptureFile, type CaptureFile } from './capture-file.js';
+import { openCaptureFile, openSharedFile, type CaptureFile } from './capture-file.js';
 import { filesIn, isFolder } from './folders.js';
 import type { ImportedTraces } from './imported/import-traces.js';
 import lazy from './imported/lazy.cjs';
@@ -16,6 +16,7 @@ const FILES_HELD_OPEN = 64;
 class FileSource implements CaptureSource {
   readonly files: readonly string[];
   readonly totalBytes: number;
+  readonly shared: readonly SharedFile[] | undefined;
   private finishedBytes = 0;
   private input: Pick<ByteInput, 'progress'> | undefined;
   private readonly opened: Map<string, CaptureFile>;
@@ -28,6 +29,8 @@ class FileSource implements CaptureSource {
     this.opened = new Map(opened.map((file) => [file.name, file]));
     this.files = opened.map((file) => file.name);
     this.totalBytes = opened.reduce((sum, file) => sum + file.size, 0);
+    const shared = opened.flatMap((file) => file.shared ?? []);
+    this.shared = shared.length === opened.length ? shared : undefined;
   }
 
   get bytesRead(): number {
@@ -122,4 +125,9 @@ export async function openSource(paths: string | readonly string[]): Promise<Cap
     await file.close();
   }
   return new FileSource([...files.values()], imported);
+}
+
+/** In another thread: a source that yields the same chunks as the one whose `shared` these are. */
+export async function openSharedSource(files: readonly SharedFile[]): Promise<CaptureSource> {
+  return new FileSource(await Promise.all(files.map(openSharedFile)), undefined);
 }

@@ -1,7 +1,8 @@
 // The HTML report: one page, which loads nothing. docs/report.md describes it.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { analyze } from '../analysis/passes.js';
+import { analyze, type Passes } from '../analysis/passes.js';
+import type { Shortcut } from '../analysis/steps/step-rule.js';
 import type { Summary, SummaryOptions } from '../analysis/summary.js';
 import { shortNames, type NameOptions } from '../base/short-name.js';
 import type { CaptureSource } from '../model/chunk.js';
@@ -98,9 +99,10 @@ function pageOf(report: Report, files: readonly string[]): Markup {
 export async function reportPage(
   source: CaptureSource,
   options: SummaryOptions & NameOptions,
+  shortcut?: Shortcut<Passes>,
 ): Promise<{ page: string; summary: Summary }> {
   let latency = new LatencySeries();
-  const analysis = await analyze(source, options, () => {
+  const analysis = await analyze(source, options, shortcut, () => {
     latency = new LatencySeries();
     return (step) => latency.add(step);
   });

@@ -1,10 +1,10 @@
 // However a capture is split, the merged passes give the answer of the whole.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Passes } from '../../dist/analysis/passes.js';
-import { guessStepRule } from '../../dist/analysis/steps/step-rule.js';
-import { Timeline } from '../../dist/model/timeline.js';
+import { analyze } from '../../dist/analysis/passes.js';
+import { mergeSlices, readSlices } from '../../dist/analysis/slices/slices.js';
 import { openSource } from '../../dist/read/open-source.js';
+import { assertAlike } from '../support/alike.js';
 import { gpuSession } from '../support/gpu-session.js';
 import { seededRandom } from '../support/random.js';
 import { ScriptedProgram } from '../support/scripted-program.js';
@@ -86,40 +86,33 @@ function servedCapture(random, ranges) {
   return program.end();
 }
 
-/** Starts a new slice wherever `cut` says, and merges neighbours in a random order. */
-async function analysisOf(file, selection, cut, random) {
+/** With `slicing`, each reader has a timeline of its own, and its results are cloned as between threads. */
+async function analysisOf(file, options, slicing) {
   const source = await openSource(file);
-  const options = { ...selection, rule: await guessStepRule(source, selection) };
-  const timeline = await Timeline.open(source, options, options.rule?.isStep);
-  const slices = [new Passes(timeline, options)];
-  for await (const decoded of timeline.chunks()) {
-    if (cut()) slices.push(new Passes(timeline, options, true));
-    slices.at(-1).add(decoded);
-  }
+  const start = (job) => {
+    const results = readSlices(source, job);
+    return async () => structuredClone((await results.next()).value);
+  };
+  const inSlices = async (passes, timeline, rule) => {
+    const job = { ...slicing, options, rule: rule?.isStep && rule };
+    assert.ok(await mergeSlices(passes, timeline, job, start), 'a reader gave up');
+    return true;
+  };
+  const { summary, ...drawn } = await analyze(source, options, slicing && inSlices);
   await source.close();
-  while (slices.length > 1) {
-    const first = Math.floor(random() * (slices.length - 1));
-    slices[first].merge(...slices.splice(first + 1, 1));
-  }
-  const { summary, ...drawn } = slices[0].finish();
   const plots = ['devices', 'memory', 'metrics'].map((key) => drawn[key].map(({ plot }) => plot));
   return { summary, plots };
 }
 
-/** Sums of doubles depend on their order in the last place, and so may round apart. */
-function assertAlike(actual, expected, path) {
-  if (typeof expected === 'number' && typeof actual === 'number' && !Object.is(actual, expected)) {
-    const slack = /Ns$|PerSecond$/.test(path) ? 1 : 0;
-    assert.ok(
-      Math.abs(actual - expected) <= slack + 1e-9 * Math.abs(expected),
-      `${path}: ${actual}, not ${expected}`,
-    );
-  } else if (Object(expected) === expected) {
-    assert.deepEqual(Object.keys(actual), Object.keys(expected), path);
-    for (const key of Object.keys(expected))
-      assertAlike(actual[key], expected[key], `${path}.${key}`);
-  } else assert.equal(actual, expected, path);
-}
+const SELECTIONS = [
+  { by: 'process' },
+  { by: 'device' },
+  { fromNs: 2e7 },
+  { name: '*m*' },
+  { range: 'decode' },
+  {},
+  { device: 0 },
+];
 
 test('any split of a capture, merged, gives the answer of the whole', async () => {
   const filled = new Set();
@@ -127,14 +120,14 @@ test('any split of a capture, merged, gives the answer of the whole', async () =
     const random = seededRandom(seed);
     const usual = () => (seed % 2 ? mixedCapture(random) : trainingCapture({ seed, steps: 10 }));
     const file = (seed > 24 ? servedCapture(random, seed % 2) : usual()).write();
-    const options = [{ by: 'process' }, { by: 'device' }, { fromNs: 2e7 }][seed % 3];
-    const whole = await analysisOf(file, options, () => false);
-    for (const chance of [0.01, 0.2, 1]) {
-      assertAlike(
-        await analysisOf(file, options, () => random() < chance, random),
-        whole,
-        `seed ${seed}`,
-      );
+    const options = SELECTIONS[seed % SELECTIONS.length];
+    const whole = await analysisOf(file, options);
+    for (const most of [1, 50, 2000]) {
+      const slicing = {
+        readers: 1 + Math.floor(3 * random()),
+        sliceRecords: Math.ceil(most * random()),
+      };
+      assertAlike(await analysisOf(file, options, slicing), whole, `seed ${seed}`);
     }
     for (const [key, value] of Object.entries(whole.summary))
       if (value !== null && value.length !== 0) filled.add(key);

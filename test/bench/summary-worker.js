@@ -1,7 +1,9 @@
 // One measured run for summary.js, in a process of its own so that its peak memory is its own:
-// node summary-worker.js scan|summary FILE OPTIONS
+// node summary-worker.js scan|summary|unsplit|split FILE OPTIONS
 import fs from 'node:fs';
 import { openCapture } from 'halprof';
+import { analyze } from '../../dist/analysis/passes.js';
+import { inThreads, SLICING } from '../../dist/api/slice-threads.js';
 import { decodeHeader, recordLengths } from '../../dist/read/ireeprof/headers.js';
 import { chunkLength, readEnvelope } from '../../dist/format/chunk-envelope.js';
 import { CHUNK_TYPES, DISPATCH_EVENT } from '../../dist/format/generated/layouts.js';
@@ -61,18 +63,29 @@ function scan(path) {
   return { dispatches: figures.reduce((count, value, i) => (i % 4 ? count : count + value), 0) };
 }
 
+/** As a user gets it; and on one thread and on several, however many cores there are. */
+const SUMMARIES = {
+  summary: (capture, options) => capture.summary(options),
+  unsplit: async ({ source }) => (await analyze(source, {})).summary,
+  split: async ({ source }) =>
+    (await analyze(source, {}, inThreads(source.shared, {}, SLICING))).summary,
+};
+
 async function summary(path, options) {
   const capture = await openCapture(path);
-  const { dispatches, kernels, devices } = await capture.summary(options);
+  const { dispatches, kernels, devices } = await SUMMARIES[mode](capture, options);
   await capture.close();
   const seen = kernels.reduce((sum, { count, invalid }) => sum + count + invalid, 0);
   return { dispatches: options.toNs ? dispatches.recorded : seen, durationNs: devices[0].spanNs };
 }
 
 const [mode, path, options] = process.argv.slice(2);
-const [start, startCpu] = [performance.now(), process.cpuUsage()];
-const result = await { scan, summary }[mode](path, JSON.parse(options));
+const mainThreadSeconds = () =>
+  parseInt(fs.readFileSync('/proc/thread-self/schedstat', 'utf8')) / 1e9;
+const [start, startCpu, startMain] = [performance.now(), process.cpuUsage(), mainThreadSeconds()];
+const result = await (mode === 'scan' ? scan : summary)(path, JSON.parse(options));
 const seconds = (performance.now() - start) / 1000;
 const { user, system } = process.cpuUsage(startCpu);
+const [cpuSeconds, mainSeconds] = [(user + system) / 1e6, mainThreadSeconds() - startMain];
 const peakMB = (process.resourceUsage().maxRSS * 1024) / 1e6;
-console.log(JSON.stringify({ ...result, seconds, cpuSeconds: (user + system) / 1e6, peakMB }));
+console.log(JSON.stringify({ ...result, seconds, cpuSeconds, mainSeconds, peakMB }));

@@ -1,10 +1,10 @@
 // Times `summary` against a bare scan, `iree-profile` where it is installed, and DuckDB; and on odd
 // inputs against the usual one:  node test/bench/summary.js [DISPATCHES] [ROUNDS]
 import assert from 'node:assert/strict';
-import { execFile, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { condaPrefix, run } from '../../scripts/tools.js';
 import { writeLargeCapture } from '../support/large-capture.js';
 import { withCapture } from '../support/reading.js';
@@ -32,21 +32,11 @@ function written(options, count = dispatches) {
   return file;
 }
 
-/** Returns `{ seconds, cpuSeconds, peakMB, durationNs }`. */
+/** Returns `{ seconds, cpuSeconds, mainSeconds, peakMB, durationNs }`. */
 function measure(mode, file, window = {}, count = dispatches) {
   const result = JSON.parse(run(process.execPath, [WORKER, mode, file, JSON.stringify(window)]));
   assert.equal(result.dispatches, count);
   return result;
-}
-
-/** Two processes at once, each with half of the time: the most that splitting a file could gain. */
-async function measureHalves(file, middleNs) {
-  const half = async (window) => {
-    const args = [WORKER, 'summary', file, JSON.stringify(window)];
-    return JSON.parse((await promisify(execFile)(process.execPath, args)).stdout);
-  };
-  const [a, b] = await Promise.all([half({ toNs: middleNs }), half({ fromNs: middleNs })]);
-  return { seconds: Math.max(a.seconds, b.seconds), cpuSeconds: a.cpuSeconds + b.cpuSeconds };
 }
 
 /** NaN if the program is not installed. */
@@ -93,7 +83,8 @@ const cases = {
   iree: () => measureProgram(['iree-profile', 'dispatch', files.ireeprof]),
   duckdb: () => measureProgram([duckdb, '-c', KERNEL_TABLE], { cwd: tables }),
   recorded: () => measure('summary', recorded),
-  halves: () => measureHalves(recorded, durationNs / 2),
+  unsplit: () => measure('unsplit', recorded),
+  split: () => measure('split', recorded),
   window: () => measure('summary', recorded, middle),
 };
 for (const [format, file] of Object.entries(files)) {
@@ -122,8 +113,17 @@ const [part, whole] = [results.window, results.recorded].map(
 );
 const times = `${figure(part)} s against ${figure(whole)}, each less a summary of ${STARTUP_DISPATCHES} dispatches`;
 report('--from and --to around 1% of it', part / whole, '× the whole', { atMost: 0.1 }, times);
-const split = ['seconds', 'cpuSeconds'].map((key) => results.halves[key] / results.recorded[key]);
-report('Its two halves at once', split[0], '× the time', {}, `and ${figure(split[1])}× the CPU`);
+const [time, main, cpu] = ['seconds', 'mainSeconds', 'cpuSeconds'].map(
+  (key) => results.split[key] / results.unsplit[key],
+);
+const costs = `${figure(main)}× its CPU on the merging thread, ${figure(cpu)}× on all, and ${figure(results.split.peakMB)} MB`;
+report(
+  `Split among threads, on ${availableParallelism()} cores`,
+  time,
+  "× one thread's time",
+  {},
+  costs,
+);
 if (!results.iree.seconds) console.log('iree-profile is not installed, so it was not compared');
 
 for (const [name, options] of Object.entries(ODD_INPUTS)) {

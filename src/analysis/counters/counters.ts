@@ -1,17 +1,14 @@
 // Hardware counters by kernel, and the metrics that follow from them.
 import { ensure } from '../../base/maps.js';
-import {
-  metricOf,
-  SampleReader,
-  type Sample,
-  type SampledSet,
-} from '../../model/counters/samples.js';
+import { metricOf, SampleReader, type Sample } from '../../model/counters/samples.js';
+import type { Device } from '../../model/scopes.js';
 import type { DecodedChunk, Timeline } from '../../model/timeline.js';
-import { ByDevice, type DevicePlace } from '../by-device.js';
+import { ByDevice, type DevicePlace, type DeviceRows } from '../by-device.js';
 import type { Analysis, Pass } from '../pass.js';
 import type { Observer } from '../series.js';
 import { deriveMetrics, type MetricValue, type SetTotals } from './kernel-metrics.js';
 import { rooflineOf, verdictOn, type Roofline, type Verdict } from './roofline.js';
+import type { Renumbering } from '../slices/renumbering.js';
 
 /**
  * One hardware counter over one kernel. A sample's value is the sum over the hardware's instances,
@@ -40,14 +37,22 @@ export interface CounterMetricsSummary extends DevicePlace {
   verdict: Verdict | null;
 }
 
-type CounterRow = Omit<CounterSummary, keyof DevicePlace | 'mean'>;
+interface CounterRow extends Omit<CounterSummary, keyof DevicePlace | 'mean' | 'kernel'> {
+  symbol: number | undefined;
+}
 
 interface KernelRow {
   symbol: number | undefined;
-  sets: Map<SampledSet, SetTotals & { rows: CounterRow[] }>;
+  /** By `SampledSet`, or for those of a slice by themselves. */
+  sets: Map<object, SetTotals & { rows: CounterRow[] }>;
 }
 
-export class Counters implements Pass {
+interface CountersPart {
+  rows: DeviceRows<CounterRow>;
+  kernels: DeviceRows<{ symbol: number | undefined; sets: SetTotals[] }>;
+}
+
+export class Counters implements Pass<CountersPart> {
   readonly types = ['counter-samples'] as const;
   private readonly reader: SampleReader;
   private readonly rows = new ByDevice<CounterRow>();
@@ -67,15 +72,10 @@ export class Counters implements Pass {
   private addSample(sample: Sample): void {
     const { set, values, symbol, durationNs } = sample;
     const { identity } = sample.device;
-    const { sets } = this.kernels.row(identity, symbol ?? -1, () => ({ symbol, sets: new Map() }));
-    const own = ensure(sets, set, () => ({
-      ...{ set, samples: 0, timed: 0, totalNs: 0, totals: values.map(() => 0) },
-      rows: set.counters.map(({ name, unit }, i) =>
-        this.rows.row(identity, `${symbol} ${name}`, () => {
-          const [kernel, min, max] = [this.nameOf(symbol), values[i], values[i]];
-          return { name, unit: String(unit), kernel, samples: 0, total: 0, min, max };
-        }),
-      ),
+    const own = ensure(this.setsOf(identity, symbol), set, () => ({
+      set: { indices: set.indices, gpu: set.gpu },
+      ...{ samples: 0, timed: 0, totalNs: 0, totals: values.map(() => 0) },
+      rows: set.counters.map(({ name, unit }) => this.row(identity, symbol, name, String(unit))),
     }));
     own.samples++;
     if (!Number.isNaN(durationNs)) {
@@ -102,24 +102,54 @@ export class Counters implements Pass {
     return symbol === undefined ? null : this.timeline.scopes.symbols.name(symbol);
   }
 
-  merge(later: this): void {
-    this.rows.merge(later.rows, (row, theirs) => {
+  private setsOf(device: Device, symbol: number | undefined): KernelRow['sets'] {
+    return this.kernels.row(device, symbol ?? -1, () => ({ symbol, sets: new Map() })).sets;
+  }
+
+  private row(device: Device, symbol: number | undefined, name: string, unit: string): CounterRow {
+    const make = (): CounterRow => ({
+      name,
+      unit,
+      symbol,
+      samples: 0,
+      total: 0,
+      min: Infinity,
+      max: -Infinity,
+    });
+    return this.rows.row(device, `${symbol} ${name}`, make);
+  }
+
+  takePart(): CountersPart {
+    return {
+      rows: this.rows.take(),
+      kernels: this.kernels
+        .take()
+        .map(([device, { symbol, sets }]) => [device, { symbol, sets: [...sets.values()] }]),
+    };
+  }
+
+  merge({ rows, kernels }: CountersPart, ids: Renumbering): void {
+    const own = (symbol: number | undefined): number | undefined =>
+      symbol === undefined ? undefined : ids.symbols[symbol];
+    for (const [device, theirs] of rows) {
+      const row = this.row(ids.device(device), own(theirs.symbol), theirs.name, theirs.unit);
       row.samples += theirs.samples;
       row.total += theirs.total;
       row.min = Math.min(row.min, theirs.min);
       row.max = Math.max(row.max, theirs.max);
-    });
-    // Each slice has a reader, and so sets, of its own.
-    this.kernels.merge(later.kernels, ({ sets }, theirs) => {
-      for (const [set, totals] of theirs.sets) sets.set(set, totals);
-    });
+    }
+    for (const [device, { symbol, sets }] of kernels) {
+      const known = this.setsOf(ids.device(device), own(symbol));
+      for (const totals of sets) known.set(totals, { ...totals, rows: [] });
+    }
   }
 
   finish({ summary }: Analysis): void {
-    summary.counters = this.rows.map((row, place) => ({
+    summary.counters = this.rows.map(({ name, unit, symbol, ...figures }, place) => ({
       ...place,
-      ...row,
-      mean: row.total / row.samples,
+      ...{ name, unit, kernel: this.nameOf(symbol) },
+      ...figures,
+      mean: figures.total / figures.samples,
     }));
     const kernels = new Map(summary.kernels.toReversed().map((kernel) => [kernel.name, kernel]));
     summary.counterMetrics = this.kernels

@@ -4,7 +4,7 @@ import type { SampledSet } from '../../model/counters/samples.js';
 
 /** The samples of one kernel that had one set. */
 export interface SetTotals {
-  set: SampledSet;
+  set: Pick<SampledSet, 'indices' | 'gpu'>;
   samples: number;
   /** In the order of the set's counters. */
   totals: number[];

@@ -7,6 +7,7 @@ import type { Spans } from '../../model/spans.js';
 import { kernelOf } from '../../model/symbols.js';
 import type { DecodedChunk } from '../../model/timeline.js';
 import type { Analysis, Pass } from '../pass.js';
+import type { Renumbering } from '../slices/renumbering.js';
 
 type Limit = 'vector-registers' | 'scalar-registers' | 'lds' | 'workgroup-size';
 
@@ -54,7 +55,9 @@ export function occupancyOf(
   return { theoreticalOccupancy: percent, limitedBy: percent < 100 ? limit : null };
 }
 
-export class Resources implements Pass {
+type ResourcesPart = { kernel: number; longestNs: number; row: KernelResources }[];
+
+export class Resources implements Pass<ResourcesPart> {
   readonly types = ['dispatch-events'] as const;
   /** By kernel id. */
   private readonly longestNs: number[] = [];
@@ -106,10 +109,21 @@ export class Resources implements Pass {
     });
   }
 
-  merge(later: this): void {
-    for (const [kernel, row] of later.rows) {
-      if (later.longestNs[kernel] <= (this.longestNs[kernel] ?? -1)) continue;
-      this.longestNs[kernel] = later.longestNs[kernel];
+  takePart(): ResourcesPart {
+    const part = [...this.rows].map(([kernel, row]) => ({
+      kernel,
+      longestNs: this.longestNs[kernel],
+      row,
+    }));
+    this.rows.clear();
+    return part;
+  }
+
+  merge(part: ResourcesPart, { kernels }: Renumbering): void {
+    for (const { kernel: theirs, longestNs, row } of part) {
+      const kernel = kernels[theirs];
+      if (longestNs <= (this.longestNs[kernel] ?? -1)) continue;
+      this.longestNs[kernel] = longestNs;
       this.rows.set(kernel, row);
     }
   }

@@ -36,7 +36,7 @@ export class RecentWork {
 
   figures(): { startNs: number; kernels: KernelSummary[]; lanes: BusyLane[] } {
     const [{ startNs, busy }, all] = [this.slices[0], new Kernels(this.scopes)];
-    for (const { kernels } of this.slices) all.merge(kernels);
+    for (const { kernels } of this.slices) all.merge(kernels.rows);
     return { startNs, kernels: summaries(all.ranked()), lanes: this.busy.since(busy) };
   }
 

@@ -6,7 +6,7 @@ import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import { offer } from '../pass.js';
 import { RangeTimes } from '../range-times.js';
 import { LaunchSample } from '../steps/launch-pattern.js';
-import { namedRule, ruleOfRanges, type StepRule } from '../steps/step-rule.js';
+import { rangeRule, ruleOfRanges, type StepRule } from '../steps/step-rule.js';
 import type { Stretch } from '../time-order/stretch.js';
 
 /** A search for a pattern ends with this many launches. */
@@ -41,7 +41,7 @@ export class StepRuleWatch {
     glob: string | undefined,
     private readonly timeline: () => TimelineView,
   ) {
-    if (glob !== undefined) this.rule = namedRule(glob);
+    if (glob !== undefined) this.rule = rangeRule('named', glob);
   }
 
   add(decoded: DecodedChunk): void {

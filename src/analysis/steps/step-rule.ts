@@ -18,9 +18,14 @@ import { LaunchSample, type LaunchPattern } from './launch-pattern.js';
 const SAMPLE = 1 << 17;
 const NAMES_LISTED = 8;
 
+export interface RangeRule {
+  basis: 'named' | 'marked' | 'range';
+  name: string;
+  isStep: StepTest;
+}
+
 export type StepRule =
-  | { basis: 'named' | 'marked' | 'range'; name: string; isStep: StepTest }
-  | { basis: 'pattern'; name: string; isStep?: undefined; pattern: LaunchPattern };
+  RangeRule | { basis: 'pattern'; name: string; isStep?: undefined; pattern: LaunchPattern };
 
 /** All the ranges whose names, and whose parents' names, differ only in their numbers. */
 interface Family {
@@ -91,14 +96,16 @@ export function ruleOfRanges(
   times: RangeTimes,
   incumbent?: string,
 ): StepRule | undefined {
-  if (ranges.anyMarkedStep) return { basis: 'marked', name: 'step', isStep: isMarkedStep };
+  if (ranges.anyMarkedStep) return rangeRule('marked', 'step');
   const name = ranges.paths.length > 0 ? repeatingRange(ranges, times, incumbent) : undefined;
-  if (name === undefined) return undefined;
-  return { basis: 'range', name, isStep: (other) => other === name || unnumbered(other) === name };
+  return name === undefined ? undefined : rangeRule('range', name);
 }
 
-export function namedRule(glob: string): StepRule {
-  return { basis: 'named', name: glob, isStep: compileGlob(glob) };
+/** The `name` of a rule that the user named is a glob. */
+export function rangeRule(basis: RangeRule['basis'], name: string): RangeRule {
+  if (basis === 'marked') return { basis, name, isStep: isMarkedStep };
+  if (basis === 'named') return { basis, name, isStep: compileGlob(name) };
+  return { basis, name, isStep: (other) => other === name || unnumbered(other) === name };
 }
 
 /** Throws unless a range's name matches, since no steps would pass for no slow steps. */
@@ -119,7 +126,7 @@ export async function guessStepRule(
   source: CaptureSource,
   { step, session, pid, rank }: Selection,
 ): Promise<StepRule | undefined> {
-  if (typeof step === 'string') return namedRule(step);
+  if (typeof step === 'string') return rangeRule('named', step);
   const timeline = await Timeline.open(source, { session, pid, rank });
   const launches = new LaunchSample(timeline.scopes);
   const times = new RangeTimes(timeline);
@@ -150,15 +157,24 @@ export interface Reading {
   add(decoded: DecodedChunk): void;
 }
 
+/** Reads a timeline into passes in a way of its own. It may give up, and then resolves with false. */
+export type Shortcut<T> = (
+  reading: T,
+  timeline: Timeline,
+  rule: StepRule | undefined,
+) => Promise<boolean>;
+
 /**
  * Runs a capture through what `open` makes. The rule is guessed from the capture's start, so in the
- * rare case that the rest calls for another, it is read again, and `open` is called twice.
+ * rare case that the rest calls for another, it is read again, and `open` is called again. So it is
+ * if the `shortcut` gives up.
  */
 export async function readWithStepRule<T extends Reading>(
   source: CaptureSource,
   options: TimelineOptions,
   open: (timeline: Timeline, rule: StepRule | undefined) => T,
   guessed = guessStepRule(source, options),
+  shortcut?: Shortcut<T>,
 ): Promise<T> {
   const read = async (
     rule: StepRule | undefined,
@@ -166,7 +182,11 @@ export async function readWithStepRule<T extends Reading>(
   ): Promise<[T, Timeline]> => {
     const timeline = await Timeline.open(source, options, rule?.isStep);
     const reading = open(timeline, rule);
-    for await (const decoded of timeline.chunks()) reading.add(decoded);
+    if (!shortcut) for await (const decoded of timeline.chunks()) reading.add(decoded);
+    else if (!(await shortcut(reading, timeline, rule))) {
+      shortcut = undefined;
+      return read(rule, options);
+    }
     return [reading, timeline];
   };
   const guess = await guessed;

@@ -2,7 +2,7 @@
 import { KeyCache } from '../../base/key-cache.js';
 import { ensure } from '../../base/maps.js';
 import { fill } from '../../base/wasm.generated.js';
-import { CALL_KIND, QUEUE_EVENT_TYPE } from '../../format/generated/layouts.js';
+import { CALL_KIND } from '../../format/generated/layouts.js';
 import {
   ApiCallWord as Call,
   DispatchEventWord as Dispatch,
@@ -17,15 +17,14 @@ import type { Process } from '../../model/scopes.js';
 import { hostTimes, Timing, type Spans } from '../../model/spans.js';
 import { kernelId, symbolOfKernel } from '../../model/symbols.js';
 import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
+import { COPY_TYPES } from '../copies.js';
+import { byProcessIndex, type Renumbering } from '../slices/renumbering.js';
 import { ANY_THREAD, stepKey } from '../steps/step-lookup.js';
 import { Host } from '../wasm.generated.js';
+import { hostPart, mergeHost, type HostPart } from './host-part.js';
 import { Effect, EFFECT_BITS, NO_LABEL, WorkKind } from './kinds.js';
 import { Labels } from './labels.js';
-import { kindOfKernel, Work } from './work.js';
-
-const COPY_TYPES = new Set<number>(
-  (['copy', 'fill', 'update', 'read', 'write'] as const).map((type) => QUEUE_EVENT_TYPE[type]),
-);
+import { kindOfKernel, Work, type WorkPart } from './work.js';
 
 const COPIED_COLUMNS = ['startNs', 'endNs', 'submitNs', 'kernel', 'queue'] as const;
 
@@ -35,6 +34,15 @@ const EFFECTS = new Map<number, Effect>([
   [CALL_KIND.wait, Effect.Waits],
   [CALL_KIND.load, Effect.LoadsCode],
 ]);
+
+export interface HeldPart {
+  work: WorkPart;
+  hosts: [process: number, host: HostPart][];
+  hostRows: number;
+  /** Their serials. */
+  steps: number[];
+  rangesInSteps: number[];
+}
 
 export class HeldEvents {
   readonly work: Work;
@@ -49,6 +57,8 @@ export class HeldEvents {
   private kindCount = 0;
   /** A call's label, and below that its effects. */
   private readonly callKinds: KeyCache;
+  /** Those that the last part has views of. */
+  private lentHosts: Host[] = [];
 
   constructor(private readonly timeline: TimelineView) {
     const { scopes } = timeline;
@@ -83,11 +93,29 @@ export class HeldEvents {
     return -Infinity;
   }
 
-  merge(later: HeldEvents): void {
-    this.work.append(later.work);
-    this.steps = this.steps.concat(later.steps);
-    this.hostRows += later.hostRows;
-    for (const [process, host] of later.hosts) this.host(process).merge(host);
+  takePart(): HeldPart {
+    const { hosts, hostRows, labels } = this;
+    const part: HeldPart = {
+      work: this.work.takePart(),
+      hosts: byProcessIndex(hosts).map(([index, host]) => [index, hostPart(host)]),
+      hostRows,
+      steps: this.steps.splice(0).map(({ serial }) => serial),
+      rangesInSteps: [...labels.rangesInSteps],
+    };
+    for (const host of this.lentHosts) host.free();
+    this.lentHosts = [...hosts.values()];
+    this.hostRows = 0;
+    hosts.clear();
+    labels.rangesInSteps.clear();
+    return part;
+  }
+
+  merge(part: HeldPart, ids: Renumbering): void {
+    this.work.merge(part.work, ids);
+    for (const [index, host] of part.hosts) mergeHost(this.host(ids.process(index)), host, ids);
+    this.hostRows += part.hostRows;
+    for (const serial of part.steps) this.steps.push(ids.takeStep(serial));
+    for (const label of part.rangesInSteps) this.labels.rangesInSteps.add(ids.rangeLabels[label]);
   }
 
   /** Copies span `i` into the next row, and returns that row. */
@@ -125,7 +153,7 @@ export class HeldEvents {
     work.columns.setShapes(first, order, order.length, x, y, z, graph, node);
 
     const { ranges } = this.timeline;
-    if (ranges.paths.length === 0) return fill(arena, work.step, ANY_THREAD, first, work.count);
+    if (!ranges.anyBegun) return fill(arena, work.step, ANY_THREAD, first, work.count);
     const steps = arena.array(Int32Array, spans.count);
     ranges.numberAll(process, spans, rangeWord, spans.submitNs, steps, stepKey);
     work.gather('step', first, steps, order);

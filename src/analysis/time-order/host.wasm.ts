@@ -68,6 +68,14 @@ export class Host {
     return threads.at(this.lastPlace);
   }
 
+  threadCount(): i32 {
+    return this.threads.length;
+  }
+
+  threadAt(index: i32): HostThread {
+    return this.threads.at(index);
+  }
+
   rowCount(): i32 {
     let count = 0;
     for (let i = 0; i < this.threads.length; i++) count += this.threads.at(i).rowCount();
@@ -119,17 +127,6 @@ export class Host {
 
   likelyLoadedBetween(fromNs: f64, toNs: f64): bool {
     return this.loads.hasBetween(fromNs, toNs) || this.likelyLoads.hasBetween(fromNs, toNs);
-  }
-
-  merge(later: Host): void {
-    this.loads.append(later.loads);
-    this.hasCalls = this.hasCalls || later.hasCalls;
-    this.hasRuntime = this.hasRuntime || later.hasRuntime;
-    for (let i = 0; i < later.threads.length; i++) {
-      const theirs = later.threads.at(i);
-      this.thread(theirs.id).calls.append(theirs.calls);
-      this.thread(theirs.id).ranges.append(theirs.ranges);
-    }
   }
 
   /** Bounds a program that starts a thread for each request. */

@@ -26,7 +26,7 @@ export class Labels {
   private readonly rangesByText = new Map<string, number>();
   private readonly rangesByPath = new Map<RangePath, number>();
 
-  /** All slices of one timeline share their labels. */
+  /** All passes over one timeline share their labels. */
   static of(scopes: Scopes): Labels {
     const labels = Labels.all.get(scopes) ?? new Labels();
     Labels.all.set(scopes, labels);
@@ -34,16 +34,29 @@ export class Labels {
   }
 
   call({ callSites }: Process, nameId: number, stackId: number, kind: number): number {
-    const [name, site] = [callSites.callName(nameId), callSites.site(stackId)];
-    const add = (): number => this.calls.push({ name, site, kind }) - 1;
-    return ensure(this.callsByText, textKey(`${name}\0${site}`), add);
+    return this.internCall({
+      name: callSites.callName(nameId),
+      site: callSites.site(stackId),
+      kind,
+    });
   }
 
   range(path: RangePath | undefined): number {
     if (!path) return NO_LABEL;
-    return ensure(this.rangesByPath, path, () => {
-      const name = unnumbered(path.name);
-      return ensure(this.rangesByText, textKey(name), () => this.ranges.push(name) - 1);
-    });
+    return ensure(this.rangesByPath, path, () => this.internRange(unnumbered(path.name)));
+  }
+
+  internCall(call: CallLabel | undefined): number {
+    if (!call) return NO_LABEL;
+    return ensure(
+      this.callsByText,
+      textKey(`${call.name}\0${call.site}`),
+      () => this.calls.push(call) - 1,
+    );
+  }
+
+  internRange(name: string | null): number {
+    if (name === null) return NO_LABEL;
+    return ensure(this.rangesByText, textKey(name), () => this.ranges.push(name) - 1);
   }
 }

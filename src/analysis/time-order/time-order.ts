@@ -8,9 +8,10 @@ import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import type { Analysis, Pass } from '../pass.js';
 import { OWN_THREAD } from '../steps/step-lookup.js';
 import { WorkSplit } from '../wasm.generated.js';
-import { HeldEvents } from './held-events.js';
+import { HeldEvents, type HeldPart } from './held-events.js';
 import { LikelyLoads } from './likely-loads.js';
 import { Stretch, type Sweep } from './stretch.js';
+import type { Renumbering } from '../slices/renumbering.js';
 
 /** This many of the latest kernels and copies stay open to earlier ones that arrive late. */
 const WINDOW = 1 << 17;
@@ -33,7 +34,12 @@ interface Progress {
   previouslySettledNs: number;
 }
 
-export class TimeOrder implements Pass {
+interface TimeOrderPart {
+  held: HeldPart;
+  sessions: [session: number, progress: Progress][];
+}
+
+export class TimeOrder implements Pass<TimeOrderPart> {
   readonly types = [
     'dispatch-events',
     'host-execution-events',
@@ -72,18 +78,33 @@ export class TimeOrder implements Pass {
     progress.hostNs = Math.max(progress.hostNs, latestNs);
     if (decoded.chunk.type === 'api-calls') progress.callNs = Math.max(progress.callNs, latestNs);
     if (decoded.chunk.type === 'session-end') progress.ended = true;
-    const { work, hostRows } = this.held;
-    if (!this.midway && (work.count >= this.dueAt || hostRows >= MAX_HOST_ROWS)) this.handOnOlder();
+    if (!this.midway) this.catchUp();
   }
 
-  merge(later: this): void {
-    this.held.merge(later.held);
-    for (const [session, { callNs, hostNs, ended }] of later.sessions) {
-      const own = this.progressOf(session);
+  takePart(): TimeOrderPart {
+    const sessions = [...this.sessions].map(([{ index }, progress]): [number, Progress] => [
+      index,
+      progress,
+    ]);
+    this.sessions.clear();
+    return { held: this.held.takePart(), sessions };
+  }
+
+  /** It only copies, so that the part's thread can go on. `catchUp` must follow. */
+  merge({ held, sessions }: TimeOrderPart, ids: Renumbering): void {
+    this.held.merge(held, ids);
+    for (const [index, { callNs, hostNs, ended }] of sessions) {
+      const own = this.progressOf(ids.session(index));
       own.callNs = Math.max(own.callNs, callNs);
       own.hostNs = Math.max(own.hostNs, hostNs);
       own.ended ||= ended;
     }
+  }
+
+  /** Hands on the older events, if it holds enough. */
+  catchUp(): void {
+    const { work, hostRows } = this.held;
+    if (work.count >= this.dueAt || hostRows >= MAX_HOST_ROWS) this.handOnOlder();
   }
 
   finish(analysis: Analysis): void {

@@ -1,4 +1,4 @@
-import { dispose, List } from '../../base/memory.wasm';
+import { dispose, I32s, List } from '../../base/memory.wasm';
 import { sortByFirstField } from '../../base/sort.wasm';
 
 /** A call; or from `ns` on, the label of a thread's innermost range; or only a time. */
@@ -15,6 +15,7 @@ export class TimedRow {
 export class TimedRows {
   readonly rows: List<TimedRow> = new List<TimedRow>();
   private cursor: i32 = 0;
+  private firstAdded: i32 = 0;
   private sorted: bool = true;
 
   /** Its other fields are not set. */
@@ -31,9 +32,28 @@ export class TimedRows {
     this.push(ns).label = label;
   }
 
-  append(other: TimedRows): void {
-    this.rows.append(other.rows, 0);
-    this.sorted = false;
+  /** These three make it a `ByteList`. */
+  bytesAt(): usize {
+    return changetype<usize>(this.rows.at(0));
+  }
+
+  byteLength(): i32 {
+    return this.rows.byteLength();
+  }
+
+  addBytes(bytes: i32): usize {
+    this.firstAdded = this.rows.length;
+    return this.rows.addBytes(bytes);
+  }
+
+  /** Must follow `addBytes`. Replaces the label of each new row by its entry in `labels`. */
+  relabelAdded(labels: I32s): void {
+    const rows = this.rows;
+    for (let i = this.firstAdded; i < rows.length; i++) {
+      const row = rows.at(i);
+      row.label = labels[row.label];
+      if (i > 0 && row.ns < rows.at(i - 1).ns) this.sorted = false;
+    }
   }
 
   /** The last row at or before `ns`, or -1. Rising times cost least. */

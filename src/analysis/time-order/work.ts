@@ -3,6 +3,7 @@ import { copyBytes, type Arena } from '../../base/arena.js';
 import { gatherFloats, gatherInts } from '../../base/wasm.generated.js';
 import { moveBytes, WorkColumns } from '../wasm.generated.js';
 import { WorkKind } from './kinds.js';
+import type { Renumbering } from '../slices/renumbering.js';
 
 /** RCCL's kernels, MSCCL's, and the all-reduces that vLLM and SGLang bring themselves. */
 const COMMUNICATION = /(nccl|rccl|msccl)\w*kernel|mscclpp|cross_device_reduce|quickreduce/i;
@@ -27,6 +28,9 @@ const COLUMNS = [
   'node',
 ] as const;
 type Column = (typeof COLUMNS)[number];
+
+/** Views of a `Work`'s rows. */
+export type WorkPart = Pick<Work, Column>;
 
 export class Work {
   count = 0;
@@ -67,11 +71,20 @@ export class Work {
     else gatherFloats(this.arena, values as Float64Array, indices, into, indices.length);
   }
 
-  append(other: Work): void {
-    this.reserve(other.count);
-    for (const name of COLUMNS)
-      copyBytes(other[name].subarray(0, other.count), this[name].subarray(this.count));
-    this.count += other.count;
+  /** Gives up its rows, which last until more are added. */
+  takePart(): WorkPart {
+    const views = COLUMNS.map((name) => [name, this[name].subarray(0, this.count)]);
+    this.count = 0;
+    return Object.fromEntries(views) as WorkPart;
+  }
+
+  merge(part: WorkPart, { kernels, queues }: Renumbering): void {
+    const first = this.count;
+    this.reserve(part.kind.length);
+    this.count += part.kind.length;
+    for (const name of COLUMNS) copyBytes(part[name], this[name].subarray(first));
+    this.gather('kernel', first, kernels, this.kernel.subarray(first, this.count));
+    this.gather('queue', first, queues, this.queue.subarray(first, this.count));
   }
 
   /** Keeps only the rows in `early`, which rise, and then all rows from `from` on. */

@@ -44,7 +44,7 @@ export class FrameScanner {
     private readonly file: string,
     private readonly window: ByteWindow,
     private readonly wanted: (type: number) => boolean,
-    private readonly ahead: ChecksumsAhead | undefined,
+    private readonly ahead: Pick<ChecksumsAhead, 'covers'> | undefined,
   ) {
     this.ranges = new RangeCrc(window);
   }

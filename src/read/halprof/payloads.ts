@@ -11,12 +11,10 @@ import { Codec } from '../../format/generated/halprof/codec.js';
 import { CHUNK_TYPES } from '../../format/generated/layouts.js';
 import type { ChunkType } from '../../format/generated/records.js';
 import { checkPayload, checkSize, widen, type Payload } from '../../format/record-codec.js';
+import { BULK_TYPES } from '../../model/chunk.js';
 import { LazyPayload } from '../lazy-payload.js';
 import { ScratchBuffer } from '../scratch-buffer.js';
 import type { Frame } from './frames.js';
-
-/** Most of a file. The passes take them by columns, and they have no heap to check. */
-const BULK_TYPES = new Set<ChunkType>(['dispatch-events', 'api-calls']);
 
 /** What a payload borrows, beside the file's own bytes. */
 export class PayloadScratch {

@@ -61,7 +61,7 @@ function toChunk(
   const chunk: Chunk = Object.assign(fields, { type });
   const { timeBounds, codec, count, stride } = envelope;
   const usual = isColumnCodec(codec) && count > 0 && stride === chunk.payload.stride;
-  if (usual && timeBounds && skips?.(chunk, timeBounds)) chunk.skippedRecords = count;
+  if (usual && skips?.(chunk, timeBounds)) chunk.skippedRecords = count;
   else if (usual && type === defer) {
     chunk.payload = deferredPayload(type, frame);
     chunk.deferred = true;
@@ -89,11 +89,16 @@ async function* readHalprof(
   window: ByteWindow,
   options: ReadOptions,
 ): AsyncGenerator<CaptureItem, void> {
-  const { types } = options;
+  const { types, unverified } = options;
   const ids = types && new Set([...types].map((type) => CHUNK_TYPES[type].id));
   const wanted = (id: number): boolean => !ids || ids.has(id);
-  const ahead = types ? undefined : await ChecksumsAhead.start(window.input);
-  const scanner = new FrameScanner(file, window, wanted, ahead);
+  const ahead = types || unverified ? undefined : await ChecksumsAhead.start(window.input);
+  const scanner = new FrameScanner(
+    file,
+    window,
+    wanted,
+    unverified ? { covers: () => true } : ahead,
+  );
   const scratch = new PayloadScratch();
   try {
     for (let frame; (frame = await scanner.next());) {

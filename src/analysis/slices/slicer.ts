@@ -1,0 +1,42 @@
+import type { Chunk } from '../../model/chunk.js';
+import type { Share } from '../../model/timeline.js';
+
+/** How a capture is shared out: slices of about `sliceRecords` go to `readers` readings in turn. */
+export interface Slicing {
+  readers: number;
+  sliceRecords: number;
+}
+
+/** Counts off slices. Every reading of a capture sees the same chunks, and so makes the same cuts. */
+export class Slicer implements Share {
+  /** That of the latest chunk. */
+  slice = 0;
+  /** How many chunks and records have come, added up. */
+  counted = 0;
+  private nextCut: number;
+
+  /** `turn` counts the readers from 0. With none, no chunk is its own. */
+  constructor(
+    private readonly slicing: Slicing,
+    private readonly turn?: number,
+  ) {
+    this.nextCut = slicing.sliceRecords;
+  }
+
+  get isOwn(): boolean {
+    return this.owns(this.slice + Number(this.counted >= this.nextCut));
+  }
+
+  owns(slice: number): boolean {
+    return slice % this.slicing.readers === this.turn;
+  }
+
+  take({ skippedRecords, payload }: Chunk): boolean {
+    if (this.counted >= this.nextCut) {
+      this.slice++;
+      this.nextCut = this.counted + this.slicing.sliceRecords;
+    }
+    this.counted += 1 + (skippedRecords ?? payload.count);
+    return this.owns(this.slice);
+  }
+}

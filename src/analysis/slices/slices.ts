@@ -1,0 +1,123 @@
+// A capture read in slices. Every reading follows all of its names and ranges. Each reader also decodes
+// its own slices and runs the passes over them, and one more reading merges their parts in order.
+import type { CaptureSource } from '../../model/chunk.js';
+import type { StepRange } from '../../model/ranges.js';
+import { MAX_UNNAMED, type Scopes } from '../../model/scopes.js';
+import { Timeline, type DecodedChunk } from '../../model/timeline.js';
+import { Passes } from '../passes.js';
+import { rangeRule, type RangeRule } from '../steps/step-rule.js';
+import type { SummaryOptions } from '../summary.js';
+import { IdReporter, Renumbering, type NewIds } from './renumbering.js';
+import { Slicer, type Slicing } from './slicer.js';
+
+/** All that a reader must be told. */
+export interface SliceJob extends Slicing {
+  turn: number;
+  options: Omit<SummaryOptions, 'onProgress'>;
+  /** Only where ranges are the steps. */
+  rule: Omit<RangeRule, 'isStep'> | undefined;
+}
+
+/** What a reader gives for each of its slices, and once more at the end. */
+export interface SliceResult {
+  /** It differs from the merger's if the two have not seen the same chunks and the same damage. */
+  position: string;
+  ids: NewIds;
+  parts: unknown[];
+  /** In the last, those of all its slices. */
+  dispatchTimings: Float64Array | undefined;
+}
+
+/**
+ * Resolves with a clone of a reader's next result, or with nothing if it has given up. Asking for
+ * it lets the reader overwrite what the one before has views of.
+ */
+export type NextResult = () => Promise<SliceResult | undefined>;
+
+const positionOf = ({ counted }: Slicer, { ledger }: Timeline): string =>
+  `${counted} ${ledger.damageCount}`;
+
+/**
+ * Whether an event has been decoded that might come out otherwise after the other readers' events. A
+ * clock without host times counts from the first tick seen, and one in several runs prefers the last used.
+ */
+const dependsOnOthers = ({ devices, unnamed }: Scopes, readers: number): boolean =>
+  unnamed * readers >= MAX_UNNAMED ||
+  devices.some(({ clock }) => !clock.unbroken || (clock.hasRate && !clock.aligned));
+
+/** Gives `take` every chunk, and yields the number of each slice once it has had all of that one's. */
+async function* endedSlices(
+  chunks: AsyncIterable<DecodedChunk>,
+  slicer: Slicer,
+  take: (decoded: DecodedChunk) => void,
+): AsyncGenerator<number, void> {
+  let open = 0;
+  for await (const decoded of chunks) {
+    while (open < slicer.slice) yield open++;
+    take(decoded);
+  }
+  while (open <= slicer.slice) yield open++;
+}
+
+/** One reader's results. They end early if it gives up. */
+export async function* readSlices(
+  source: CaptureSource,
+  job: SliceJob,
+): AsyncGenerator<SliceResult, undefined> {
+  const { options, rule } = job;
+  const timeline = await Timeline.open(
+    source,
+    options,
+    rule && rangeRule(rule.basis, rule.name).isStep,
+  );
+  const passes = new Passes(timeline, options, true);
+  const [slicer, reporter] = [new Slicer(job, job.turn), new IdReporter(timeline.scopes)];
+  const result = (last: boolean): SliceResult => ({
+    position: positionOf(slicer, timeline),
+    ids: reporter.takeNew(),
+    parts: passes.takeParts(last),
+    dispatchTimings: last ? timeline.dispatchTimings : undefined,
+  });
+  const take = (decoded: DecodedChunk): void => {
+    if (slicer.owns(slicer.slice)) passes.add(decoded);
+  };
+  const chunks = timeline.chunks({ share: slicer, unverified: true });
+  for await (const slice of endedSlices(chunks, slicer, take)) {
+    if (dependsOnOthers(timeline.scopes, job.readers)) return;
+    if (slicer.owns(slice)) yield result(false);
+  }
+  yield result(true);
+}
+
+/**
+ * Fills `passes` from readers, each of which `start` sets to work. Resolves with false, and leaves the passes
+ * of no use, if one gives up or disagrees with this reading, which alone verifies checksums.
+ */
+export async function mergeSlices(
+  passes: Passes,
+  timeline: Timeline,
+  job: Omit<SliceJob, 'turn'>,
+  start: (job: SliceJob) => NextResult,
+): Promise<boolean> {
+  const [slicer, steps] = [new Slicer(job), new Map<number, StepRange>()];
+  const readers = Array.from({ length: job.readers }, (_, turn) => {
+    const next = start({ ...job, turn });
+    return { next, pending: next(), ids: new Renumbering(timeline.scopes, steps) };
+  });
+  const mergeNext = async (reader: (typeof readers)[number]): Promise<boolean> => {
+    const result = await reader.pending;
+    if (result?.position !== positionOf(slicer, timeline)) return false;
+    reader.ids.learn(result.ids);
+    passes.merge(result.parts, reader.ids, () => (reader.pending = reader.next()));
+    result.dispatchTimings?.forEach((count, timing) => (timeline.dispatchTimings[timing] += count));
+    return true;
+  };
+  const take = ({ chunk }: DecodedChunk): void => {
+    if (chunk.type !== 'range-events') return;
+    for (const step of timeline.ranges.newSteps) steps.set(step.serial, step);
+  };
+  for await (const slice of endedSlices(timeline.chunks({ share: slicer }), slicer, take))
+    if (!(await mergeNext(readers[slice % readers.length]))) return false;
+  for (const reader of readers) if (!(await mergeNext(reader))) return false;
+  return true;
+}
