@@ -74,20 +74,20 @@ interface QueueActivity {
   busy: BusyTime;
 }
 
-interface QueuePart {
+interface QueueSubtotal {
   index: number;
   count: number;
   totalNs: number;
   intervals: Uint8Array;
 }
 
-interface ActivityPart {
+interface ActivitySubtotal {
   /** Those that ran anything in the slice. */
-  devices: { intervals: Uint8Array; queues: QueuePart[] }[];
+  devices: { intervals: Uint8Array; queues: QueueSubtotal[] }[];
   latencies: [queue: number, latency: Histogram][];
 }
 
-export class Activity implements Pass<ActivityPart> {
+export class Activity implements Pass<ActivitySubtotal> {
   /** A sample of the launches says nothing of how busy a device was. */
   readonly types = ['dispatch-events', 'host-execution-events'] as const;
   private queues: (QueueActivity | undefined)[] = [];
@@ -125,8 +125,8 @@ export class Activity implements Pass<ActivityPart> {
     if ((this.sinceRound += order.length) >= ROUND) this.trimDue();
   }
 
-  takePart(last: boolean): ActivityPart {
-    const takeQueue = ({ queue: { index }, busy }: QueueActivity): QueuePart[] => {
+  takeSubtotal(last: boolean): ActivitySubtotal {
+    const takeQueue = ({ queue: { index }, busy }: QueueActivity): QueueSubtotal[] => {
       const times = this.times.of(index);
       const { count, totalNs } = times;
       times.count = times.totalNs = 0;
@@ -138,14 +138,14 @@ export class Activity implements Pass<ActivityPart> {
         queues: queues.flatMap(takeQueue),
       }))
       .filter(({ queues }) => queues.length > 0);
-    const latencies: ActivityPart['latencies'] = [];
+    const latencies: ActivitySubtotal['latencies'] = [];
     for (const activity of last ? this.queues : [])
       if (activity)
         latencies.push([activity.queue.index, histogramOf(this.latencies, activity.queue.index)]);
     return { devices, latencies };
   }
 
-  merge({ devices, latencies }: ActivityPart, ids: Renumbering): void {
+  merge({ devices, latencies }: ActivitySubtotal, ids: Renumbering): void {
     const activityAt = (index: number): QueueActivity =>
       this.activityOf(this.scopes.queues[ids.queues[index]]);
     const take = (owner: QueueActivity | DeviceActivity, intervals: Uint8Array): void => {

@@ -61,12 +61,12 @@ export class Calls implements Pass<CallTimes[]> {
       if (results[i] !== 0 && rows[i] >= 0) this.rows[rows[i]].failed++;
   }
 
-  takePart(last: boolean): CallTimes[] {
+  takeSubtotal(last: boolean): CallTimes[] {
     return last ? this.callTimes() : [];
   }
 
-  merge(part: CallTimes[]): void {
-    for (const { name, failed, durations } of part) {
+  merge(subtotal: CallTimes[]): void {
+    for (const { name, failed, durations } of subtotal) {
       const row = this.rowOf(name);
       this.rows[row].failed += failed;
       addHistogram(this.durations, row, durations);

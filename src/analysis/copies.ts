@@ -180,12 +180,12 @@ export class Copies implements Pass<DeviceRows<Row>> {
     }));
   }
 
-  takePart(): DeviceRows<Row> {
+  takeSubtotal(): DeviceRows<Row> {
     return this.rows.take();
   }
 
-  merge(part: DeviceRows<Row>, ids: Renumbering): void {
-    for (const [device, theirs] of part) {
+  merge(subtotal: DeviceRows<Row>, ids: Renumbering): void {
+    for (const [device, theirs] of subtotal) {
       const row = this.row(
         ids.device(device),
         theirs.type,

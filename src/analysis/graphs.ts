@@ -62,7 +62,7 @@ export class Graphs implements Pass<KeyedLaunches[]> {
     this.nodes.add(spans, rows);
   }
 
-  takePart(last: boolean): KeyedLaunches[] {
+  takeSubtotal(last: boolean): KeyedLaunches[] {
     return last ? this.nodes.rows() : [];
   }
 

@@ -8,10 +8,10 @@ import type { GroupSummary } from './summary.js';
 import type { Renumbering } from './slices/renumbering.js';
 
 /** A process is given by its index. */
-type GroupsPart = [owner: number | Device, rows: Kernels['rows']][];
+type GroupsSubtotal = [owner: number | Device, rows: Kernels['rows']][];
 
 /** A table of kernels for each process or each device. */
-export class Groups implements Pass<GroupsPart> {
+export class Groups implements Pass<GroupsSubtotal> {
   readonly types = KERNEL_TYPES;
   private readonly tables = new Map<Process | Device, Kernels>();
   /** By queue index, which a live session gives to another queue once a process has gone. */
@@ -34,16 +34,16 @@ export class Groups implements Pass<GroupsPart> {
     }
   }
 
-  /** Every part names the owners, so that they keep their order. */
-  takePart(last: boolean): GroupsPart {
+  /** Every subtotal names the owners, so that they keep their order. */
+  takeSubtotal(last: boolean): GroupsSubtotal {
     return [...this.tables].map(([owner, { rows }]) => [
       'pid' in owner ? owner.index : owner,
       last ? rows : [],
     ]);
   }
 
-  merge(part: GroupsPart, ids: Renumbering): void {
-    for (const [owner, rows] of part)
+  merge(subtotal: GroupsSubtotal, ids: Renumbering): void {
+    for (const [owner, rows] of subtotal)
       this.tableOf(typeof owner === 'number' ? ids.process(owner) : ids.device(owner)).merge(
         rows,
         ids,

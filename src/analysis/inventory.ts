@@ -43,13 +43,13 @@ function describeSession({ facts, host }: Session): SessionSummary {
   };
 }
 
-interface InventoryPart {
+interface InventorySubtotal {
   processes: [index: number, libraries: Set<string>][];
   records: Record<string, number>;
 }
 
 /** What the selection holds: its sessions, its processes, and how many records of each type. */
-export class Inventory implements Pass<InventoryPart> {
+export class Inventory implements Pass<InventorySubtotal> {
   /** Each with the libraries that it had mapped. */
   private readonly processes = new Map<Process, Set<string>>();
   private records: Record<string, number> = {};
@@ -63,14 +63,14 @@ export class Inventory implements Pass<InventoryPart> {
     );
   }
 
-  takePart(): InventoryPart {
-    const part = { processes: byProcessIndex(this.processes), records: this.records };
+  takeSubtotal(): InventorySubtotal {
+    const subtotal = { processes: byProcessIndex(this.processes), records: this.records };
     this.processes.clear();
     this.records = {};
-    return part;
+    return subtotal;
   }
 
-  merge({ processes, records }: InventoryPart, ids: Renumbering): void {
+  merge({ processes, records }: InventorySubtotal, ids: Renumbering): void {
     for (const [type, count] of Object.entries(records)) this.count(type, count);
     for (const [index, libraries] of processes) this.list(ids.process(index), libraries);
   }

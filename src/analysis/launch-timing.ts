@@ -30,13 +30,13 @@ export interface LaunchTimingSummary {
   skipped: Record<(typeof SKIPS)[number], number>;
 }
 
-interface LaunchTimingPart extends Pick<LaunchTimingSummary, 'samples' | 'serial'> {
+interface LaunchTimingSubtotal extends Pick<LaunchTimingSummary, 'samples' | 'serial'> {
   emptyPairs: Histogram;
   skipped: Record<string, number>;
   launches: Map<string, number>;
 }
 
-export class LaunchTiming implements Pass<LaunchTimingPart | undefined> {
+export class LaunchTiming implements Pass<LaunchTimingSubtotal | undefined> {
   readonly types = ['launch-samples', 'launch-counts'] as const;
   private seen = false;
   private samples = 0;
@@ -54,12 +54,12 @@ export class LaunchTiming implements Pass<LaunchTimingPart | undefined> {
     else this.addCounts(chunk, process);
   }
 
-  takePart(last: boolean): LaunchTimingPart | undefined {
+  takeSubtotal(last: boolean): LaunchTimingSubtotal | undefined {
     const { samples, serial, emptyPairs, skipped, launches } = this;
     return last && this.seen ? { samples, serial, emptyPairs, skipped, launches } : undefined;
   }
 
-  merge(later: LaunchTimingPart | undefined): void {
+  merge(later: LaunchTimingSubtotal | undefined): void {
     if (!later) return;
     this.seen = true;
     this.samples += later.samples;

@@ -55,7 +55,7 @@ const uploadedBytes = (copies: readonly CopySummary[], { host, device }: LeakSum
     .reduce((sum, row) => sum + (device === null || row.device === device ? row.bytes : 0), 0);
 
 /** By process index. */
-export interface LeaksPart {
+export interface LeaksSubtotal {
   clocks: [number, WorkClock][];
   dropped: [number, number][];
 }
@@ -76,11 +76,11 @@ export class LeakFinder {
     else if (chunk.type === 'memory-events') this.countDropped(process, chunk.droppedRecords);
   }
 
-  part(): LeaksPart {
+  subtotal(): LeaksSubtotal {
     return { clocks: byProcessIndex(this.clocks), dropped: byProcessIndex(this.dropped) };
   }
 
-  merge({ clocks, dropped }: LeaksPart, ids: Renumbering): void {
+  merge({ clocks, dropped }: LeaksSubtotal, ids: Renumbering): void {
     for (const [index, clock] of clocks) this.clockOf(ids.process(index)).merge(clock);
     for (const [index, count] of dropped) this.countDropped(ids.process(index), count);
   }

@@ -5,7 +5,7 @@ import { magnitude, nsSince, wordsOf } from '../format/words.js';
 import { allocationKeyAt, KIND_OF_TYPE, KINDS } from '../model/memory-kinds.js';
 import type { Process } from '../model/scopes.js';
 import type { DecodedChunk, TimelineView } from '../model/timeline.js';
-import { LeakFinder, type LeaksPart, type LeakSummary } from './leaks.js';
+import { LeakFinder, type LeaksSubtotal, type LeakSummary } from './leaks.js';
 import { MemoryEventStore, type MemoryEvent } from './memory-events.js';
 import { MemorySites, systemKeyOf } from './memory-sites.js';
 import { MemoryTotals, type MemorySummary } from './memory-totals.js';
@@ -29,12 +29,12 @@ interface MemoryRecords extends ReturnType<typeof wordsOf> {
   earlier: boolean;
 }
 
-interface MemoryPart {
+interface MemorySubtotal {
   chunks: [process: number, records: MemoryRecords][];
-  leaks: LeaksPart | undefined;
+  leaks: LeaksSubtotal | undefined;
 }
 
-export class Memory implements Pass<MemoryPart> {
+export class Memory implements Pass<MemorySubtotal> {
   private readonly totals: MemoryTotals;
   private readonly sites = new MemorySites();
   private readonly leaks: LeakFinder;
@@ -48,7 +48,7 @@ export class Memory implements Pass<MemoryPart> {
   private readonly unknownFrees = new Map<Live, Set<MemoryEvent['id']>>();
   private readonly store = new MemoryEventStore();
   private readonly waiting: number[] = [];
-  private readonly heldChunks: MemoryPart['chunks'] = [];
+  private readonly heldChunks: MemorySubtotal['chunks'] = [];
   private appliedNs = -Infinity;
   private windowOpen = false;
 
@@ -99,11 +99,11 @@ export class Memory implements Pass<MemoryPart> {
     }
   }
 
-  takePart(last: boolean): MemoryPart {
-    return { chunks: this.heldChunks.splice(0), leaks: last ? this.leaks.part() : undefined };
+  takeSubtotal(last: boolean): MemorySubtotal {
+    return { chunks: this.heldChunks.splice(0), leaks: last ? this.leaks.subtotal() : undefined };
   }
 
-  merge({ chunks, leaks }: MemoryPart, ids: Renumbering): void {
+  merge({ chunks, leaks }: MemorySubtotal, ids: Renumbering): void {
     for (const [index, records] of chunks) this.addRecords(ids.process(index), records);
     if (leaks) this.leaks.merge(leaks, ids);
   }

@@ -65,12 +65,12 @@ export class Metrics implements Pass<DeviceRows<Row>> {
     }
   }
 
-  takePart(): DeviceRows<Row> {
+  takeSubtotal(): DeviceRows<Row> {
     return this.rows.take();
   }
 
-  merge(part: DeviceRows<Row>, ids: Renumbering): void {
-    for (const [device, theirs] of part) {
+  merge(subtotal: DeviceRows<Row>, ids: Renumbering): void {
+    for (const [device, theirs] of subtotal) {
       const row = this.row(ids.device(device), theirs.name, theirs.unit);
       row.samples += theirs.samples;
       row.sum += theirs.sum;

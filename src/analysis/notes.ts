@@ -39,7 +39,7 @@ export class Notes implements Pass<[number, number]> {
     this.unlinked += countZeros(columns.arena, low, high, count);
   }
 
-  takePart(last: boolean): [number, number] {
+  takeSubtotal(last: boolean): [number, number] {
     return last ? [this.kernels, this.unlinked] : [0, 0];
   }
 

@@ -33,21 +33,21 @@ export interface Analysis {
 }
 
 /** Answers one question about a capture, a live session, or some slices of a capture. */
-export interface Pass<Part = unknown> {
+export interface Pass<Subtotal = unknown> {
   /** The chunks that it wants. With none given, it gets them all. */
   readonly types?: readonly ChunkType[];
   add(decoded: DecodedChunk): void;
   /**
    * Gives up what it has taken from a slice. Large tables for which order does not matter are kept from
-   * slice to slice, and come only with the `last` part. A part may have views of the arena, which hold
+   * slice to slice, and come only with the `last` subtotal. A subtotal may have views of the arena, which hold
    * until the pass is next called.
    */
-  takePart(last: boolean): Part;
+  takeSubtotal(last: boolean): Subtotal;
   /**
-   * Takes in the next slice's part. It is a structured clone, so the objects in it have no methods, and its
+   * Takes in the next slice's subtotal. It is a structured clone, so the objects in it have no methods, and its
    * ids are those of the timeline that made it.
    */
-  merge(part: Part, ids: Renumbering): void;
+  merge(subtotal: Subtotal, ids: Renumbering): void;
   /** Fills in its share of the answer, once. The passes that are listed before it have filled in theirs. */
   finish(analysis: Analysis): void;
 }

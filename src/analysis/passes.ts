@@ -46,7 +46,7 @@ export class Passes {
   private readonly commands: Commands;
 
   /**
-   * With `midway`, they get slices whose parts another thread merges. Passes that depend on what came
+   * With `midway`, they get slices whose subtotals another thread merges. Passes that depend on what came
    * before then only hold their events, so memory grows with a slice.
    */
   constructor(
@@ -85,13 +85,13 @@ export class Passes {
     offer(this.list, decoded);
   }
 
-  takeParts(last: boolean): unknown[] {
-    return this.list.map((pass) => pass.takePart(last));
+  takeSubtotals(last: boolean): unknown[] {
+    return this.list.map((pass) => pass.takeSubtotal(last));
   }
 
-  /** Calls `release` as soon as it has no more need of the parts. */
-  merge(parts: unknown[], ids: Renumbering, release: () => void): void {
-    this.list.forEach((pass, index) => pass.merge(parts[index], ids));
+  /** Calls `release` as soon as it has no more need of the subtotals. */
+  merge(subtotals: unknown[], ids: Renumbering, release: () => void): void {
+    this.list.forEach((pass, index) => pass.merge(subtotals[index], ids));
     release();
     this.order.catchUp();
   }

@@ -57,10 +57,10 @@ function latencies(paths: RangePath[]): Pick<RangeSummary, 'p50Ns' | 'p99Ns' | '
 }
 
 /** Each path in turn, with the index of its parent. */
-type RangeTimesPart = { name: string; parent: number | undefined; sums: SourceSums }[];
+type RangeTimesSubtotal = { name: string; parent: number | undefined; sums: SourceSums }[];
 
 /** Kernel time by enclosing range. */
-export class RangeTimes implements Pass<RangeTimesPart> {
+export class RangeTimes implements Pass<RangeTimesSubtotal> {
   /** A sample of the launches says nothing of how busy a range was. */
   readonly types = ['dispatch-events', 'host-execution-events'] as const;
   private readonly ranges: Ranges;
@@ -86,7 +86,7 @@ export class RangeTimes implements Pass<RangeTimesPart> {
     addByPath(arena, this.sums, paths, kernel, durationNs, count);
   }
 
-  takePart(last: boolean): RangeTimesPart {
+  takeSubtotal(last: boolean): RangeTimesSubtotal {
     if (!last) return [];
     return this.ranges.paths.map(({ name, parent, index }) => ({
       name,
@@ -95,9 +95,9 @@ export class RangeTimes implements Pass<RangeTimesPart> {
     }));
   }
 
-  merge(part: RangeTimesPart): void {
+  merge(subtotal: RangeTimesSubtotal): void {
     const paths: RangePath[] = [];
-    for (const { name, parent, sums } of part) {
+    for (const { name, parent, sums } of subtotal) {
       const path = this.ranges.pathOf(parent === undefined ? undefined : paths[parent], name);
       paths.push(path);
       TIMING_SOURCES.forEach((_, i) =>

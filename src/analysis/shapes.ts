@@ -91,12 +91,12 @@ const shapesOf = (all: KeyedLaunches[], totalNs: number): ShapeSummary[] =>
     }),
   );
 
-interface ShapesPart {
+interface ShapesSubtotal {
   times: KeyedLaunches[];
   invalid: Kernels['rows'];
 }
 
-export class Shapes implements Pass<ShapesPart> {
+export class Shapes implements Pass<ShapesSubtotal> {
   readonly types = KERNEL_TYPES;
   private readonly times: Breakdown;
   private readonly builds: KeyCache;
@@ -124,13 +124,13 @@ export class Shapes implements Pass<ShapesPart> {
     this.times.add(spans, rows, (i) => this.kernels.addOne(spans, i));
   }
 
-  takePart(last: boolean): ShapesPart {
+  takeSubtotal(last: boolean): ShapesSubtotal {
     return last
       ? { times: this.times.rows(), invalid: this.kernels.rows }
       : { times: [], invalid: [] };
   }
 
-  merge({ times, invalid }: ShapesPart, ids: Renumbering): void {
+  merge({ times, invalid }: ShapesSubtotal, ids: Renumbering): void {
     this.times.merge(times, ([kernel, build, ...shape]) => [
       ids.kernels[kernel],
       ids.builds[build],

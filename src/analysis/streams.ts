@@ -59,16 +59,16 @@ export class Streams implements Pass<SummedRow[]> {
     this.sums.addAll(rows, spans.durationNs, spans.count);
   }
 
-  takePart(): SummedRow[] {
-    const part = this.summedRows();
+  takeSubtotal(): SummedRow[] {
+    const subtotal = this.summedRows();
     [this.rows, this.places] = [[], new IdTable()];
     this.cache.clear();
     this.sums.clear();
-    return part;
+    return subtotal;
   }
 
-  merge(part: SummedRow[], { queues }: Renumbering): void {
-    for (const { queue, streamKey, count, totalNs } of part)
+  merge(subtotal: SummedRow[], { queues }: Renumbering): void {
+    for (const { queue, streamKey, count, totalNs } of subtotal)
       this.sums.addMany(this.rowOf(queues[queue], streamKey), count, totalNs);
   }
 

@@ -14,8 +14,8 @@ import type { SummaryOptions } from '../analysis/summary.js';
 import { BULK_TYPES, type CaptureSource, type SharedFile } from '../model/chunk.js';
 import { SELECTION_KEYS } from '../model/selection.js';
 
-/** Two readers keep the merging thread busy, so more would gain nothing. */
-export const SLICING: Slicing = { readers: 2, sliceRecords: 1 << 17 };
+/** Two workers keep the merging thread busy, so more would gain nothing. */
+export const SLICING: Slicing = { workers: 2, sliceRecords: 1 << 17 };
 /** One for each of those three threads, and one for V8's compilers. */
 const MIN_CORES = 4;
 /** Of dispatches and calls. With fewer, the threads do not pay for their start. */

@@ -13,9 +13,17 @@ import { trainingCapture } from '../support/training-capture.js';
 /** Overlapping kernels on several queues, out of order, with what the training capture lacks. */
 function mixedCapture(random) {
   const below = (limit) => Math.floor(random() * limit);
-  const gpu = gpuSession({ devices: [{}, {}] });
+  const gpu = gpuSession({ devices: [{ gfxTarget: 'gfx90a' }, {}] });
   const { session, host } = gpu;
   session.add('counters', [{ counterSetId: 1n, name: 'WAVES', sampleValueCount: 1 }]);
+  for (const processId of [1, 2]) {
+    session.add('counter-sets', [{ counterSetId: 1n, computeUnits: 104, clockMhz: 1000 }], {
+      processId,
+    });
+    session.add('counters', [{ counterSetId: 1n, name: 'SQ_WAVES', sampleValueCount: 1 }], {
+      processId,
+    });
+  }
   for (let round = 0; round < 60; round++) {
     const processId = 1 + below(2);
     const add = (type, records) => session.add(type, records, { processId });
@@ -51,10 +59,14 @@ function mixedCapture(random) {
     };
     add('launch-samples', [{ ...named(), ...sample, mode: below(2) ? 'serial' : 'deferred' }]);
     add('launch-counts', [{ ...named(), sampled: 1n, unsampled: BigInt(below(9)) }]);
+    const name = `k${below(4)}`;
+    const registers = { waveSize: 64, vectorRegisters: 1 + below(200) };
+    add('executable-functions', [{ ...gpu.functionOf(name, processId), name, ...registers }]);
     add('libraries', [{ path: `lib${below(5)}.so` }]);
     session.add('counter-samples', [
       { device: below(2), counterSetId: 1n, values: [BigInt(below(99))] },
     ]);
+    add('counter-samples', [{ ...named(), counterSetId: 1n, values: [BigInt(below(99))] }]);
     const allocation = {
       allocationId: BigInt(1 + below(8)),
       device: 0,
@@ -77,7 +89,9 @@ function servedCapture(random, ranges) {
     if (step % 7 === 6) program.launch('compact', 9e6);
     program.copy(1e4);
     program.wait({ site: 'sample' });
-    program.work(1e5 * random());
+    const work = () => program.work(1e5 * random());
+    if (ranges) program.range(['sample', 'log', 'send'][Math.floor(3 * random())], work);
+    else work();
   };
   for (let step = 0; step < 40; step++) {
     if (ranges) program.range('decode', () => decode(step));
@@ -86,7 +100,7 @@ function servedCapture(random, ranges) {
   return program.end();
 }
 
-/** With `slicing`, each reader has a timeline of its own, and its results are cloned as between threads. */
+/** With `slicing`, each worker has a timeline of its own, and its results are cloned as between threads. */
 async function analysisOf(file, options, slicing) {
   const source = await openSource(file);
   const start = (job) => {
@@ -95,7 +109,7 @@ async function analysisOf(file, options, slicing) {
   };
   const inSlices = async (passes, timeline, rule) => {
     const job = { ...slicing, options, rule: rule?.isStep && rule };
-    assert.ok(await mergeSlices(passes, timeline, job, start), 'a reader gave up');
+    assert.ok(await mergeSlices(passes, timeline, job, start), 'a worker gave up');
     return true;
   };
   const { summary, ...drawn } = await analyze(source, options, slicing && inSlices);
@@ -124,16 +138,27 @@ test('any split of a capture, merged, gives the answer of the whole', async () =
     const whole = await analysisOf(file, options);
     for (const most of [1, 50, 2000]) {
       const slicing = {
-        readers: 1 + Math.floor(3 * random()),
+        workers: 1 + Math.floor(3 * random()),
         sliceRecords: Math.ceil(most * random()),
       };
       assertAlike(await analysisOf(file, options, slicing), whole, `seed ${seed}`);
     }
     for (const [key, value] of Object.entries(whole.summary))
       if (value !== null && value.length !== 0) filled.add(key);
+    if (whole.summary.kernels.some(({ resources }) => resources)) filled.add('resources');
   }
   for (const key of ['streams', 'graphs', 'steps', 'findings', 'idle', 'calls', 'overlap', 'ranks'])
     assert.ok(filled.has(key), `no capture had ${key}`);
-  for (const key of ['groups', 'launchTiming', 'ranges', 'copies', 'memory', 'metrics', 'counters'])
+  for (const key of [
+    'groups',
+    'launchTiming',
+    'ranges',
+    'copies',
+    'memory',
+    'metrics',
+    'counters',
+    'counterMetrics',
+    'resources',
+  ])
     assert.ok(filled.has(key), `no capture had ${key}`);
 });

@@ -36,7 +36,7 @@ async function withSource(files, use) {
 /** Checks the threads' summary against one thread's. `split` is false if they gave up. */
 const compared = (files, { sliceRecords = 20_000, share = (f) => f, ...options } = {}) =>
   withSource(files, async (source) => {
-    const threads = inThreads(source.shared.map(share), options, { readers: 2, sliceRecords });
+    const threads = inThreads(source.shared.map(share), options, { workers: 2, sliceRecords });
     let split;
     const watched = async (...args) => (split = await threads(...args));
     const { summary } = await analyze(source, options, watched);

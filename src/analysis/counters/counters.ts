@@ -47,12 +47,12 @@ interface KernelRow {
   sets: Map<object, SetTotals & { rows: CounterRow[] }>;
 }
 
-interface CountersPart {
+interface CountersSubtotal {
   rows: DeviceRows<CounterRow>;
   kernels: DeviceRows<{ symbol: number | undefined; sets: SetTotals[] }>;
 }
 
-export class Counters implements Pass<CountersPart> {
+export class Counters implements Pass<CountersSubtotal> {
   readonly types = ['counter-samples'] as const;
   private readonly reader: SampleReader;
   private readonly rows = new ByDevice<CounterRow>();
@@ -119,7 +119,7 @@ export class Counters implements Pass<CountersPart> {
     return this.rows.row(device, `${symbol} ${name}`, make);
   }
 
-  takePart(): CountersPart {
+  takeSubtotal(): CountersSubtotal {
     return {
       rows: this.rows.take(),
       kernels: this.kernels
@@ -128,7 +128,7 @@ export class Counters implements Pass<CountersPart> {
     };
   }
 
-  merge({ rows, kernels }: CountersPart, ids: Renumbering): void {
+  merge({ rows, kernels }: CountersSubtotal, ids: Renumbering): void {
     const own = (symbol: number | undefined): number | undefined =>
       symbol === undefined ? undefined : ids.symbols[symbol];
     for (const [device, theirs] of rows) {

@@ -55,9 +55,9 @@ export function occupancyOf(
   return { theoreticalOccupancy: percent, limitedBy: percent < 100 ? limit : null };
 }
 
-type ResourcesPart = { kernel: number; longestNs: number; row: KernelResources }[];
+type ResourcesSubtotal = { kernel: number; longestNs: number; row: KernelResources }[];
 
-export class Resources implements Pass<ResourcesPart> {
+export class Resources implements Pass<ResourcesSubtotal> {
   readonly types = ['dispatch-events'] as const;
   /** By kernel id. */
   private readonly longestNs: number[] = [];
@@ -109,18 +109,18 @@ export class Resources implements Pass<ResourcesPart> {
     });
   }
 
-  takePart(): ResourcesPart {
-    const part = [...this.rows].map(([kernel, row]) => ({
+  takeSubtotal(): ResourcesSubtotal {
+    const subtotal = [...this.rows].map(([kernel, row]) => ({
       kernel,
       longestNs: this.longestNs[kernel],
       row,
     }));
     this.rows.clear();
-    return part;
+    return subtotal;
   }
 
-  merge(part: ResourcesPart, { kernels }: Renumbering): void {
-    for (const { kernel: theirs, longestNs, row } of part) {
+  merge(subtotal: ResourcesSubtotal, { kernels }: Renumbering): void {
+    for (const { kernel: theirs, longestNs, row } of subtotal) {
       const kernel = kernels[theirs];
       if (longestNs <= (this.longestNs[kernel] ?? -1)) continue;
       this.longestNs[kernel] = longestNs;

@@ -16,7 +16,7 @@ export interface NewIds {
   queues: [process: number, deviceWord: number, queueWord: number, source: number][];
   callLabels: (CallLabel | undefined)[];
   rangeLabels: (string | null)[];
-  /** All of them. Parts that are cloned together with this refer to the very same objects. */
+  /** All of them. Subtotals that are cloned together with this refer to the very same objects. */
   identities: Scopes['identities'];
 }
 
@@ -88,7 +88,7 @@ export class Renumbering {
   private readonly sessions: Session[] = [];
   private readonly processes: Process[] = [];
 
-  /** `steps` has our step ranges that no part has claimed yet, by serial. */
+  /** `steps` has our step ranges that no subtotal has claimed yet, by serial. */
   constructor(
     private readonly scopes: Scopes,
     private readonly steps: Map<number, StepRange>,

@@ -1,9 +1,9 @@
 import type { Chunk } from '../../model/chunk.js';
 import type { Share } from '../../model/timeline.js';
 
-/** How a capture is shared out: slices of about `sliceRecords` go to `readers` readings in turn. */
+/** How a capture is shared out: slices of about `sliceRecords` go to `workers` readings in turn. */
 export interface Slicing {
-  readers: number;
+  workers: number;
   sliceRecords: number;
 }
 
@@ -15,7 +15,7 @@ export class Slicer implements Share {
   counted = 0;
   private nextCut: number;
 
-  /** `turn` counts the readers from 0. With none, no chunk is its own. */
+  /** `turn` counts the workers from 0. With none, no chunk is its own. */
   constructor(
     private readonly slicing: Slicing,
     private readonly turn?: number,
@@ -28,7 +28,7 @@ export class Slicer implements Share {
   }
 
   owns(slice: number): boolean {
-    return slice % this.slicing.readers === this.turn;
+    return slice % this.slicing.workers === this.turn;
   }
 
   take({ skippedRecords, payload }: Chunk): boolean {

@@ -1,5 +1,5 @@
-// A capture read in slices. Every reading follows all of its names and ranges. Each reader also decodes
-// its own slices and runs the passes over them, and one more reading merges their parts in order.
+// A capture read in slices. Every reading follows all of its names and ranges. Each worker also decodes
+// its own slices and runs the passes over them, and one more reading merges their subtotals in order.
 import type { CaptureSource } from '../../model/chunk.js';
 import type { StepRange } from '../../model/ranges.js';
 import { MAX_UNNAMED, type Scopes } from '../../model/scopes.js';
@@ -10,7 +10,7 @@ import type { SummaryOptions } from '../summary.js';
 import { IdReporter, Renumbering, type NewIds } from './renumbering.js';
 import { Slicer, type Slicing } from './slicer.js';
 
-/** All that a reader must be told. */
+/** All that a worker must be told. */
 export interface SliceJob extends Slicing {
   turn: number;
   options: Omit<SummaryOptions, 'onProgress'>;
@@ -18,19 +18,19 @@ export interface SliceJob extends Slicing {
   rule: Omit<RangeRule, 'isStep'> | undefined;
 }
 
-/** What a reader gives for each of its slices, and once more at the end. */
+/** What a worker gives for each of its slices, and once more at the end. */
 export interface SliceResult {
   /** It differs from the merger's if the two have not seen the same chunks and the same damage. */
   position: string;
   ids: NewIds;
-  parts: unknown[];
+  subtotals: unknown[];
   /** In the last, those of all its slices. */
   dispatchTimings: Float64Array | undefined;
 }
 
 /**
- * Resolves with a clone of a reader's next result, or with nothing if it has given up. Asking for
- * it lets the reader overwrite what the one before has views of.
+ * Resolves with a clone of a worker's next result, or with nothing if it has given up. Asking for
+ * it lets the worker overwrite what the one before has views of.
  */
 export type NextResult = () => Promise<SliceResult | undefined>;
 
@@ -38,11 +38,11 @@ const positionOf = ({ counted }: Slicer, { ledger }: Timeline): string =>
   `${counted} ${ledger.damageCount}`;
 
 /**
- * Whether an event has been decoded that might come out otherwise after the other readers' events. A
+ * Whether an event has been decoded that might come out otherwise after the other workers' events. A
  * clock without host times counts from the first tick seen, and one in several runs prefers the last used.
  */
-const dependsOnOthers = ({ devices, unnamed }: Scopes, readers: number): boolean =>
-  unnamed * readers >= MAX_UNNAMED ||
+const dependsOnOthers = ({ devices, unnamed }: Scopes, workers: number): boolean =>
+  unnamed * workers >= MAX_UNNAMED ||
   devices.some(({ clock }) => !clock.unbroken || (clock.hasRate && !clock.aligned));
 
 /** Gives `take` every chunk, and yields the number of each slice once it has had all of that one's. */
@@ -59,7 +59,7 @@ async function* endedSlices(
   while (open <= slicer.slice) yield open++;
 }
 
-/** One reader's results. They end early if it gives up. */
+/** One worker's results. They end early if it gives up. */
 export async function* readSlices(
   source: CaptureSource,
   job: SliceJob,
@@ -75,7 +75,7 @@ export async function* readSlices(
   const result = (last: boolean): SliceResult => ({
     position: positionOf(slicer, timeline),
     ids: reporter.takeNew(),
-    parts: passes.takeParts(last),
+    subtotals: passes.takeSubtotals(last),
     dispatchTimings: last ? timeline.dispatchTimings : undefined,
   });
   const take = (decoded: DecodedChunk): void => {
@@ -83,14 +83,14 @@ export async function* readSlices(
   };
   const chunks = timeline.chunks({ share: slicer, unverified: true });
   for await (const slice of endedSlices(chunks, slicer, take)) {
-    if (dependsOnOthers(timeline.scopes, job.readers)) return;
+    if (dependsOnOthers(timeline.scopes, job.workers)) return;
     if (slicer.owns(slice)) yield result(false);
   }
   yield result(true);
 }
 
 /**
- * Fills `passes` from readers, each of which `start` sets to work. Resolves with false, and leaves the passes
+ * Fills `passes` from workers, each of which `start` sets to work. Resolves with false, and leaves the passes
  * of no use, if one gives up or disagrees with this reading, which alone verifies checksums.
  */
 export async function mergeSlices(
@@ -100,15 +100,15 @@ export async function mergeSlices(
   start: (job: SliceJob) => NextResult,
 ): Promise<boolean> {
   const [slicer, steps] = [new Slicer(job), new Map<number, StepRange>()];
-  const readers = Array.from({ length: job.readers }, (_, turn) => {
+  const workers = Array.from({ length: job.workers }, (_, turn) => {
     const next = start({ ...job, turn });
     return { next, pending: next(), ids: new Renumbering(timeline.scopes, steps) };
   });
-  const mergeNext = async (reader: (typeof readers)[number]): Promise<boolean> => {
-    const result = await reader.pending;
+  const mergeNext = async (worker: (typeof workers)[number]): Promise<boolean> => {
+    const result = await worker.pending;
     if (result?.position !== positionOf(slicer, timeline)) return false;
-    reader.ids.learn(result.ids);
-    passes.merge(result.parts, reader.ids, () => (reader.pending = reader.next()));
+    worker.ids.learn(result.ids);
+    passes.merge(result.subtotals, worker.ids, () => (worker.pending = worker.next()));
     result.dispatchTimings?.forEach((count, timing) => (timeline.dispatchTimings[timing] += count));
     return true;
   };
@@ -117,7 +117,7 @@ export async function mergeSlices(
     for (const step of timeline.ranges.newSteps) steps.set(step.serial, step);
   };
   for await (const slice of endedSlices(timeline.chunks({ share: slicer }), slicer, take))
-    if (!(await mergeNext(readers[slice % readers.length]))) return false;
-  for (const reader of readers) if (!(await mergeNext(reader))) return false;
+    if (!(await mergeNext(workers[slice % workers.length]))) return false;
+  for (const worker of workers) if (!(await mergeNext(worker))) return false;
   return true;
 }

@@ -21,10 +21,10 @@ import { COPY_TYPES } from '../copies.js';
 import { byProcessIndex, type Renumbering } from '../slices/renumbering.js';
 import { ANY_THREAD, stepKey } from '../steps/step-lookup.js';
 import { Host } from '../wasm.generated.js';
-import { hostPart, mergeHost, type HostPart } from './host-part.js';
+import { hostSubtotal, mergeHost, type HostSubtotal } from './host-subtotal.js';
 import { Effect, EFFECT_BITS, NO_LABEL, WorkKind } from './kinds.js';
 import { Labels } from './labels.js';
-import { kindOfKernel, Work, type WorkPart } from './work.js';
+import { kindOfKernel, Work, type WorkSubtotal } from './work.js';
 
 const COPIED_COLUMNS = ['startNs', 'endNs', 'submitNs', 'kernel', 'queue'] as const;
 
@@ -35,9 +35,9 @@ const EFFECTS = new Map<number, Effect>([
   [CALL_KIND.load, Effect.LoadsCode],
 ]);
 
-export interface HeldPart {
-  work: WorkPart;
-  hosts: [process: number, host: HostPart][];
+export interface HeldSubtotal {
+  work: WorkSubtotal;
+  hosts: [process: number, host: HostSubtotal][];
   hostRows: number;
   /** Their serials. */
   steps: number[];
@@ -57,7 +57,7 @@ export class HeldEvents {
   private kindCount = 0;
   /** A call's label, and below that its effects. */
   private readonly callKinds: KeyCache;
-  /** Those that the last part has views of. */
+  /** Those that the last subtotal has views of. */
   private lentHosts: Host[] = [];
 
   constructor(private readonly timeline: TimelineView) {
@@ -93,11 +93,11 @@ export class HeldEvents {
     return -Infinity;
   }
 
-  takePart(): HeldPart {
+  takeSubtotal(): HeldSubtotal {
     const { hosts, hostRows, labels } = this;
-    const part: HeldPart = {
-      work: this.work.takePart(),
-      hosts: byProcessIndex(hosts).map(([index, host]) => [index, hostPart(host)]),
+    const subtotal: HeldSubtotal = {
+      work: this.work.takeSubtotal(),
+      hosts: byProcessIndex(hosts).map(([index, host]) => [index, hostSubtotal(host)]),
       hostRows,
       steps: this.steps.splice(0).map(({ serial }) => serial),
       rangesInSteps: [...labels.rangesInSteps],
@@ -107,15 +107,16 @@ export class HeldEvents {
     this.hostRows = 0;
     hosts.clear();
     labels.rangesInSteps.clear();
-    return part;
+    return subtotal;
   }
 
-  merge(part: HeldPart, ids: Renumbering): void {
-    this.work.merge(part.work, ids);
-    for (const [index, host] of part.hosts) mergeHost(this.host(ids.process(index)), host, ids);
-    this.hostRows += part.hostRows;
-    for (const serial of part.steps) this.steps.push(ids.takeStep(serial));
-    for (const label of part.rangesInSteps) this.labels.rangesInSteps.add(ids.rangeLabels[label]);
+  merge(subtotal: HeldSubtotal, ids: Renumbering): void {
+    this.work.merge(subtotal.work, ids);
+    for (const [index, host] of subtotal.hosts) mergeHost(this.host(ids.process(index)), host, ids);
+    this.hostRows += subtotal.hostRows;
+    for (const serial of subtotal.steps) this.steps.push(ids.takeStep(serial));
+    for (const label of subtotal.rangesInSteps)
+      this.labels.rangesInSteps.add(ids.rangeLabels[label]);
   }
 
   /** Copies span `i` into the next row, and returns that row. */

@@ -8,7 +8,7 @@ import type { DecodedChunk, TimelineView } from '../../model/timeline.js';
 import type { Analysis, Pass } from '../pass.js';
 import { OWN_THREAD } from '../steps/step-lookup.js';
 import { WorkSplit } from '../wasm.generated.js';
-import { HeldEvents, type HeldPart } from './held-events.js';
+import { HeldEvents, type HeldSubtotal } from './held-events.js';
 import { LikelyLoads } from './likely-loads.js';
 import { Stretch, type Sweep } from './stretch.js';
 import type { Renumbering } from '../slices/renumbering.js';
@@ -34,12 +34,12 @@ interface Progress {
   previouslySettledNs: number;
 }
 
-interface TimeOrderPart {
-  held: HeldPart;
+interface TimeOrderSubtotal {
+  held: HeldSubtotal;
   sessions: [session: number, progress: Progress][];
 }
 
-export class TimeOrder implements Pass<TimeOrderPart> {
+export class TimeOrder implements Pass<TimeOrderSubtotal> {
   readonly types = [
     'dispatch-events',
     'host-execution-events',
@@ -81,17 +81,17 @@ export class TimeOrder implements Pass<TimeOrderPart> {
     if (!this.midway) this.catchUp();
   }
 
-  takePart(): TimeOrderPart {
+  takeSubtotal(): TimeOrderSubtotal {
     const sessions = [...this.sessions].map(([{ index }, progress]): [number, Progress] => [
       index,
       progress,
     ]);
     this.sessions.clear();
-    return { held: this.held.takePart(), sessions };
+    return { held: this.held.takeSubtotal(), sessions };
   }
 
-  /** It only copies, so that the part's thread can go on. `catchUp` must follow. */
-  merge({ held, sessions }: TimeOrderPart, ids: Renumbering): void {
+  /** It only copies, so that the subtotal's thread can go on. `catchUp` must follow. */
+  merge({ held, sessions }: TimeOrderSubtotal, ids: Renumbering): void {
     this.held.merge(held, ids);
     for (const [index, { callNs, hostNs, ended }] of sessions) {
       const own = this.progressOf(ids.session(index));

@@ -30,7 +30,7 @@ const COLUMNS = [
 type Column = (typeof COLUMNS)[number];
 
 /** Views of a `Work`'s rows. */
-export type WorkPart = Pick<Work, Column>;
+export type WorkSubtotal = Pick<Work, Column>;
 
 export class Work {
   count = 0;
@@ -72,17 +72,17 @@ export class Work {
   }
 
   /** Gives up its rows, which last until more are added. */
-  takePart(): WorkPart {
+  takeSubtotal(): WorkSubtotal {
     const views = COLUMNS.map((name) => [name, this[name].subarray(0, this.count)]);
     this.count = 0;
-    return Object.fromEntries(views) as WorkPart;
+    return Object.fromEntries(views) as WorkSubtotal;
   }
 
-  merge(part: WorkPart, { kernels, queues }: Renumbering): void {
+  merge(subtotal: WorkSubtotal, { kernels, queues }: Renumbering): void {
     const first = this.count;
-    this.reserve(part.kind.length);
-    this.count += part.kind.length;
-    for (const name of COLUMNS) copyBytes(part[name], this[name].subarray(first));
+    this.reserve(subtotal.kind.length);
+    this.count += subtotal.kind.length;
+    for (const name of COLUMNS) copyBytes(subtotal[name], this[name].subarray(first));
     this.gather('kernel', first, kernels, this.kernel.subarray(first, this.count));
     this.gather('queue', first, queues, this.queue.subarray(first, this.count));
   }

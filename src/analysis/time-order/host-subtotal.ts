@@ -4,14 +4,14 @@ import type { Renumbering } from '../slices/renumbering.js';
 import type { Host, TimedRows } from '../wasm.generated.js';
 
 /** The arrays are views of the host's rows. */
-export interface HostPart {
+export interface HostSubtotal {
   hasCalls: boolean;
   hasRuntime: boolean;
   loads: Uint8Array;
   threads: { id: number; calls: Uint8Array; ranges: Uint8Array }[];
 }
 
-export function hostPart(host: Host): HostPart {
+export function hostSubtotal(host: Host): HostSubtotal {
   const { hasCalls, hasRuntime, loads } = host;
   const threads = Array.from({ length: host.threadCount() }, (_, index) => {
     const { id, calls, ranges } = host.threadAt(index);
@@ -25,11 +25,11 @@ function append(rows: TimedRows, bytes: Uint8Array, labels: Int32Array): void {
   rows.relabelAdded(labels);
 }
 
-export function mergeHost(host: Host, part: HostPart, ids: Renumbering): void {
-  host.hasCalls ||= part.hasCalls;
-  host.hasRuntime ||= part.hasRuntime;
-  append(host.loads, part.loads, ids.callLabels);
-  for (const { id, calls, ranges } of part.threads) {
+export function mergeHost(host: Host, subtotal: HostSubtotal, ids: Renumbering): void {
+  host.hasCalls ||= subtotal.hasCalls;
+  host.hasRuntime ||= subtotal.hasRuntime;
+  append(host.loads, subtotal.loads, ids.callLabels);
+  for (const { id, calls, ranges } of subtotal.threads) {
     const thread = host.thread(id);
     append(thread.calls, calls, ids.callLabels);
     append(thread.ranges, ranges, ids.rangeLabels);
