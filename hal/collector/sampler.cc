@@ -104,6 +104,12 @@ void Sampler::Stop() {
 void Sampler::Sample() {
   std::lock_guard lock(mutex_);
   SampleClocks();
+  // This may be the session's last chance to see the counter of a GPU that has just woken advance.
+  const auto has_just_woken = [](const ClockHealth& health) { return health.has_just_woken; };
+  if (std::any_of(health_.begin(), health_.end(), has_just_woken)) {
+    SleepNs(kMillisecondNs);
+    SampleClocks();
+  }
   if (running_ && !metrics_.empty()) SampleMetrics();
 }
 
@@ -150,7 +156,9 @@ void Sampler::SampleClocks() {
     ClockHealth& health = health_[device];
     Status status = clock_.Sample(gpus_[device].gpu_id, &sample);
     if (health.failure.ok()) health.failure = std::move(status);
-    if (sample.device_tick == 0) continue;
+    health.has_just_woken = health.asleep && sample.device_tick != 0;
+    health.asleep = sample.device_tick == 0;
+    if (health.asleep) continue;
     health.advanced |= health.last_tick != 0 && sample.device_tick > health.last_tick;
     health.last_tick = sample.device_tick;
     sample.device = device;

@@ -47,6 +47,8 @@ class Sampler {
     Status failure;  // The session's first failure to read this clock.
     uint64_t last_tick = 0;
     bool advanced = false;
+    bool asleep = false;  // These two are of the latest sample.
+    bool has_just_woken = false;
   };
 
   void Run();

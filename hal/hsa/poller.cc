@@ -14,6 +14,8 @@ constexpr int64_t kPeriodNs = 10 * kMillisecondNs;
 // Waking is nearly all that an idle session costs (test/bench/hsa.js). This must leave room in the
 // 50 ms after which a killed program's dispatches are promised to be kept.
 constexpr int64_t kIdlePeriodNs = 25 * kMillisecondNs;
+static_assert(2 * kIdlePeriodNs <= 50 * kMillisecondNs,
+              "docs/recording.md says what a kill can lose");
 // The longer period starts only after this many quiet rounds. Otherwise a program that pauses
 // between bursts would have to record its finished work on its own threads.
 constexpr int kRoundsUntilIdle = 20;

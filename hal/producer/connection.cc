@@ -22,6 +22,11 @@ constexpr int kCheckPeriodMs = 500;
 // A server that puts its progress in its title would otherwise fill the log.
 constexpr uint32_t kMaxTitles = 16;
 
+bool HasHungUp(int socket) {
+  pollfd state = {socket, 0, 0};
+  return poll(&state, 1, 0) > 0 && (state.revents & POLLHUP);
+}
+
 // Each connection's epochs start this far after the last one's, so that no ring made for one
 // recorder can pass for a ring of the next.
 constexpr uint32_t kEpochsPerConnection = 0x9E3779B1;
@@ -169,11 +174,12 @@ void Connection::FailRequests() {
 }
 
 Status Connection::AwaitAcceptance(std::unique_lock<std::mutex>& lock) {
-  while (socket_ && !LoadAcquire(g_control.accepted)) {
+  // The pause grows, or a crowd of new workers would keep the collector from its core.
+  for (int pause_us = 100; socket_ && !LoadAcquire(g_control.accepted); pause_us += pause_us / 8) {
     if (NowNs() > accept_deadline_ns_) {
       return {StatusCode::kDeadlineExceeded, "the recorder at " + endpoint_ + " is not answering"};
     }
-    changed_.wait_for(lock, std::chrono::microseconds(100));
+    changed_.wait_for(lock, std::chrono::microseconds(pause_us));
   }
   return socket_ ? Status{} : failure_;
 }
@@ -182,6 +188,8 @@ Status Connection::Ask(Request request, int64_t timeout_ns) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::nanoseconds(timeout_ns);
   std::unique_lock lock(mutex_);
   StartOnce();
+  // Our thread may not have noticed yet that the last recorder has gone.
+  if (socket_ && HasHungUp(socket_->get())) Hangup();
   if (!socket_) Dial(false);
   if (!socket_) return failure_;
   Message message(MessageKind::kRequest, ++last_request_);

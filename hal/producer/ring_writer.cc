@@ -28,7 +28,9 @@ uint32_t PowerOfTwoFor(uint32_t slots, uint32_t least) {
 
 // Takes the memory for a ring of `least` to `most` slots, and returns its capacity or 0. Beyond
 // `least`, it keeps within `wanted_bytes` and leaves room for the process's other writers.
-uint32_t TakeGrant(ChunkType type, uint32_t least, uint32_t most, uint64_t wanted_bytes) {
+// Where `ulimit -f` forbids even `least`, it settles for any ring that holds `slots`.
+uint32_t TakeGrant(ChunkType type, uint32_t slots, uint32_t least, uint32_t most,
+                   uint64_t wanted_bytes) {
   const uint64_t tag = uint64_t{Connection::generation()} << kGenerationShift;
   const bool fixed = LoadRelaxed(g_control.ring_capacity);
   for (uint64_t seen = LoadRelaxed(g_taken);;) {
@@ -36,9 +38,12 @@ uint32_t TakeGrant(ChunkType type, uint32_t least, uint32_t most, uint64_t wante
     const uint64_t granted = LoadRelaxed(g_control.granted_ring_bytes);
     const uint64_t available = granted - std::min(granted, taken);
     if (least > most || RingBytes(type, least) > available) return 0;
-    const uint64_t limit = std::min({wanted_bytes, available / (fixed ? 1 : 4), MaxSharedBytes()});
+    const uint64_t allowed = MaxSharedBytes();
+    const uint64_t limit = std::min({wanted_bytes, available / (fixed ? 1 : 4), allowed});
     uint32_t capacity = most;
     while (capacity / 2 >= least && RingBytes(type, capacity) > limit) capacity /= 2;
+    const uint32_t smallest = PowerOfTwoFor(slots, kMinRingSlots);
+    while (capacity > smallest && RingBytes(type, capacity) > allowed) capacity /= 2;
     if (__atomic_compare_exchange_n(&g_taken, &seen, tag | (taken + RingBytes(type, capacity)),
                                     false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
       return capacity;
@@ -54,7 +59,7 @@ bool RingWriter::OpenFirst(ChunkType type, uint32_t epoch, uint32_t slots) {
   const uint32_t most = fixed ? fixed : PowerOfTwoFor(slots, kFirstRingSlots);
   const uint32_t least = std::min(most, PowerOfTwoFor(slots, kMinRingSlots));
   const uint64_t wanted_bytes = fixed ? UINT64_MAX : LoadRelaxed(g_control.max_first_ring_bytes);
-  return Open(type, epoch, TakeGrant(type, least, most, wanted_bytes));
+  return Open(type, epoch, TakeGrant(type, slots, least, most, wanted_bytes));
 }
 
 bool RingWriter::Grow(ChunkType type, uint32_t slots) {
@@ -65,7 +70,7 @@ bool RingWriter::Grow(ChunkType type, uint32_t slots) {
   if (LoadRelaxed(g_control.ring_capacity) || RingBytes(type, least) > wanted_bytes) return false;
   if (retry_ns_ && NowNs() < retry_ns_) return false;
   return Open(type, epoch_,
-              TakeGrant(type, least, std::min(most, kMaxGrownCapacity), wanted_bytes));
+              TakeGrant(type, slots, least, std::min(most, kMaxGrownCapacity), wanted_bytes));
 }
 
 bool RingWriter::Open(ChunkType type, uint32_t epoch, uint32_t capacity) {

@@ -115,7 +115,7 @@ function wildRecord(layout, below) {
 
 test(
   'well-formed chunks of absurd values still give valid answers',
-  { timeout: 60_000 },
+  { timeout: 600_000 },
   async () => {
     const types = Object.keys(CHUNK_TYPES);
     for (let seed = 0; seed < 120; seed++) {

@@ -94,9 +94,12 @@ function queueCapture(count) {
 
 test('200,000 quiet queues take little memory, and too many are refused', () => {
   const script = `
+    import fs from 'node:fs';
     import { openCapture } from 'halprof';
     const { devices } = await (await openCapture(process.argv[1])).summary();
-    console.log(devices[0].queues.length, process.resourceUsage().maxRSS >> 10);`;
+    // maxRSS would include what the parent had when it forked.
+    const peakKiB = parseInt(/VmHWM:(.*)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1]);
+    console.log(devices[0].queues.length, peakKiB >> 10);`;
   const args = ['--input-type=module', '-e', script, queueCapture(200_000)];
   const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
   const [queues, mebibytes] = stdout.split(' ').map(Number);

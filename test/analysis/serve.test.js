@@ -1,10 +1,11 @@
 // A serving program on AMD's runtime, with every fault planted, and its clean twin.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { halprof, summaryOf } from '../support/reading.js';
+import { halprof } from '../support/reading.js';
 import { record } from '../support/recording.js';
 import { requirement } from '../support/requirements.js';
 import { rocm, virtualGpu } from '../support/rocm.js';
+import { unstarvedSummary } from '../support/serve.js';
 
 const { value: serve, skip } = requirement(() => rocm('7.2').program('serve'));
 
@@ -37,8 +38,8 @@ describe('a token server on the virtual GPU', { skip }, () => {
   });
 
   test('its clean twin has no findings, and hides its communication', async () => {
-    const { complete, findings, leaks, steps, overlap, idle, devices } = await summaryOf(
-      job('steps=120'),
+    const { complete, findings, leaks, steps, overlap, idle, devices } = await unstarvedSummary(
+      () => job('steps=120'),
     );
     assert.deepEqual([complete, findings, leaks], [true, [], []]);
     assert.deepEqual([steps.name, steps.count, steps.warmUp], ['decode', 360, 3]);

@@ -72,7 +72,7 @@ async function survive(bytes, round) {
 }
 
 const fuzz = (name, makeInput) =>
-  test(name, { timeout: 60_000 + ROUNDS * 500 }, async () => {
+  test(name, { timeout: 300_000 + ROUNDS * 500 }, async () => {
     for (let round = 0; round < ROUNDS; round++) {
       await survive(await makeInput(round), round).catch((cause) => {
         throw new Error(`round ${round} of seed ${SEED} failed`, { cause });

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { root } from '../../scripts/tools.js';
 import { requirement } from '../support/requirements.js';
 import { rocm, virtualGpu } from '../support/rocm.js';
+import { unstarvedSummary } from '../support/serve.js';
 import { Project } from './manual.js';
 
 const { value: serve, skip } = requirement(() => rocm('7.2').program('serve'));
@@ -23,7 +24,10 @@ test("the guide's commands print what it shows", { skip }, async (t) => {
   const guide = fs.readFileSync(`${root}/docs/guide.md`, 'utf8');
   let [printed, checked] = ['', 0];
   for (const [, language, block] of guide.matchAll(/^```(\w+)\n(.*?)^```$/gms)) {
-    if (language === 'sh') printed = await project.shell(block);
+    const run = async () => (printed = await project.shell(block));
+    if (block.includes('-o fixed.halprof'))
+      await unstarvedSummary(() => run().then(() => project.path('fixed.halprof')));
+    else if (language === 'sh') await run();
     for (const line of language === 'text' ? block.split('\n') : []) {
       assert.ok(withoutFigures(printed).includes(withoutFigures(line)), `${line}\n\n${printed}`);
       checked++;

@@ -105,7 +105,8 @@ for (const version of ROCM_VERSIONS) {
        const totals = { recorded: 0, problems: [] };
        for (let i = 0; i < ${sessions}; i++) {
          const session = await device.beginProfiling({ families, sink });
-         if (i % 4 === 0) await setTimeout(1);
+         const goal = i % 4 === 0 ? runtime.submitted() + 5 : 0;
+         while (runtime.submitted() < goal) await setTimeout(1);
          const { dispatches, problems } = await session.end({ timeoutMs: 60_000 });
          totals.recorded += dispatches.recorded;
          totals.problems.push(...problems);

@@ -69,7 +69,9 @@ void InThreads(int count, Work work) {
   std::vector<std::thread> threads;
   for (int i = 0; i < count; ++i) {
     threads.emplace_back(work, i);
-    if (i >= 256) usleep(200);  // docs/architecture.md has the limit on rings announced at once.
+    // docs/architecture.md has the limit on rings announced at once.
+    if (i >= 256) usleep(200);
+    if (i >= 256 && i % 128 == 0) halprof_flush(60000);
   }
   for (std::thread& thread : threads) thread.join();
 }

@@ -106,7 +106,7 @@ test('device metrics are sampled on a timer, and refused where there are no sens
   const body = `
     const device = await openDevice(), sink = fileSink(${JSON.stringify(file)});
     const session = await device.beginProfiling({ families: ['device-metrics'], metricsIntervalMs: 5, flushIntervalMs: 0, sink });
-    await sleep(300);
+    await sleep(1500);
     await session.end();`;
   assert.equal((await on(gpu, body)).code, 'NOT_FOUND');
   assert.ok(!fs.existsSync(file), 'the sink was not touched');

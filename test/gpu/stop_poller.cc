@@ -4,8 +4,15 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstring>
+
+static std::atomic<bool> stopped;
+
+extern "C" void AwaitStoppedPoller() {
+  while (!stopped) usleep(1000);
+}
 
 extern "C" int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
                                       clockid_t clock, const timespec* deadline) {
@@ -14,6 +21,7 @@ extern "C" int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t
   if (std::strcmp(name, "halprof-poll") == 0) {
     pthread_mutex_unlock(mutex);  // As the real wait does.
     fputs("the polling thread is stopped\n", stderr);
+    stopped = true;
     for (;;) pause();
   }
   const auto real = dlsym(RTLD_NEXT, "pthread_cond_clockwait");

@@ -1,9 +1,10 @@
 // What firmware may do either way, on a virtual GPU that does it the awkward way.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { recordsOf } from '../support/recording.js';
 import { requirement } from '../support/requirements.js';
 import { codeObject, rocm, virtualGpu } from '../support/rocm.js';
+import { until } from '../support/sinks.js';
 import {
   assertExact,
   assertNoWrongTime,
@@ -71,11 +72,10 @@ describe('firmware', { skip }, () => {
     test(`kernels that end behind hung ones survive a kill, with readIndex ${readIndex}`, async () => {
       const run = await scenario('behind-hung', {
         gpu: virtualGpu({ readIndex }),
-        // A flush would collect them, and this is a test of the polling thread.
-        session: { flushIntervalMs: 600_000 },
-        async drive({ printed, child }) {
+        // `flush` would collect them, and this is a test of the polling thread. A timed one does not.
+        async drive({ printed, child, file }) {
           await printed(/overtaken/);
-          await sleep(300);
+          await until(async () => (await recordsOf(file, 'dispatch-events')).length === 4);
           child.kill('SIGKILL');
         },
       });

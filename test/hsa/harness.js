@@ -79,10 +79,10 @@ export async function profile(program, args, options = {}) {
     if (!late) await begin();
     const base = gpu?.env ?? process.env;
     const variables = env({ ...base, ...device.childEnv(base) });
-    running = start(program, args, { env: variables, timeout: 60_000, killSignal: 'SIGKILL' });
+    running = start(program, args, { env: variables, timeout: 300_000, killSignal: 'SIGKILL' });
     const { child, printed, ended } = running;
     const proceed = () => child.stdin.write('\n');
-    await drive?.({ begin, end, flush: () => session.flush(), printed, proceed, child });
+    await drive?.({ begin, end, flush: () => session.flush(), printed, proceed, child, file });
     const { status, signal, stdout, stderr } = await ended;
     const mayWarn = SIGNALS_LEFT.test(stderr) && !drive;
     const warnings = options.warnings ?? (mayWarn ? await warningsAlone(program, args, gpu) : '');

@@ -80,12 +80,14 @@ test("Prometheus scrapes the summary's figures, over two sessions", { skip }, as
   const text = await (await fetch(url)).text();
   checkWithPromtool(text);
   for (const [name] of fs.readFileSync(example('alerts.yml'), 'utf8').matchAll(/halprof_\w+/g))
-    assert.ok((await valueOf(`count(${name})`)) > 0, name);
+    await until(async () => (await valueOf(`count(${name})`)) > 0);
   assert.deepEqual(
     (await ask('rules')).groups[0].rules.flatMap((rule) => rule.lastError ?? []),
     [],
   );
-  assert.equal(await valueOf('halprof_kernel_seconds_bucket{kernel="timed_wait",le="0.001"}'), 10);
+  // A scrape that is late leaves the series stale until the next.
+  const bucket = 'halprof_kernel_seconds_bucket{kernel="timed_wait",le="0.001"}';
+  await until(async () => (await valueOf(bucket)) === 10);
   assert.equal((await fetch(new URL('/', url))).status, 404);
   const taken = record(['echo', 'started'], { flags: ['--metrics', url.host] });
   assert.deepEqual([taken.status, taken.stdout], [2, '']);

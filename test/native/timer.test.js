@@ -64,9 +64,11 @@ for (const sanitizer of [ADDRESS, THREAD]) {
       const rounds = async (least) =>
         (await running.printed(new RegExp(`(round\n){${least}}`))).split('\n').length - 1;
       await rounds(1);
-      for (let session = 0; session < 10; session++) {
+      for (let count = 0; count < 10; count++) {
         const options = { families, flushIntervalMs: 1 };
-        const { result } = await captureOf(device, options, async () => {
+        const { result } = await captureOf(device, options, async (session) => {
+          // Meanwhile the rounds from before the session are read.
+          await session.flush();
           const seen = await rounds(1);
           await rounds(seen + 3);
         });

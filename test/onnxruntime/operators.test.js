@@ -188,6 +188,21 @@ test('the stated uncertainty covers the truth, also across a step of the wall cl
   });
 });
 
+test("a first failure's event is not the next run's, though the load was timed loosely", () => {
+  const at = (us) => 10n ** 12n + BigInt(us) * 1000n;
+  const runs = [1000, 2000].map((us, i) => ({
+    beforeNs: at(us - 40),
+    afterNs: at(us + 540),
+    failed: i === 0,
+  }));
+  const events = [1000, 2000].map((ts) => ({ ts, dur: 500 }));
+  const loaded = new Origin({ beforeNs: at(-900), afterNs: at(500_000) }, { ts: 0, dur: 400 });
+  assert.deepEqual(
+    align(loaded, runs, events).map((placed) => placed?.run),
+    [undefined, runs[1]],
+  );
+});
+
 test('the example that `npm start` runs writes a complete capture, over an earlier one', async () => {
   const file = scratchPath();
   fs.writeFileSync(file, 'an earlier capture');

@@ -91,8 +91,8 @@ void ReadIndex(Scene& s) {
   puts(passed - start < std::chrono::steady_clock::now() - passed ? "launch" : "end");
 }
 
-// Writes tags 1 to 500 to a busy queue. Tag 1 waits 20 ms for its doorbell. Prints where the ring
-// is, and how long each of the others took to submit.
+// Writes tags 1 to 500 to a busy queue. Tag 1 waits a second for its doorbell. Prints where the
+// ring is, and how long each of the others took to submit.
 void BusyQueue(Scene& s) {
   hsa_amd_pointer_info_t ring = {};
   ring.size = sizeof ring;
@@ -100,9 +100,10 @@ void BusyQueue(Scene& s) {
   const bool on_device =
       ring.type == HSA_EXT_POINTER_TYPE_HSA && ring.agentOwner.handle == s.gpu.agent.handle;
   const Gate gate(s.queue);
+  // It is reserved last, or halprof would take it for a packet whose doorbell it had missed.
+  Write(s.queue, hsa_queue_load_write_index_relaxed(s.queue), s.Tagged(1));
+  sleep(1);
   const uint64_t index = Reserve(s.queue);
-  Write(s.queue, index, s.Tagged(1));
-  usleep(20'000);
   hsa_signal_store_screlease(s.queue->doorbell_signal, index);
   const auto start = std::chrono::steady_clock::now();
   for (uint32_t tag = 2; tag <= 500; ++tag) Submit(s.queue, s.Tagged(tag));

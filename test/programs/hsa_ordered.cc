@@ -4,12 +4,17 @@
 //   another
 //
 // It prints {"misordered": count}.
+#include <dlfcn.h>
+
 #include "hsa_program.h"
 
 int main(int argc, char** argv) {
   const Arguments args(argc, argv);
   const Gpu gpu = StartHsa(args.code_object())[0];
   hsa_queue_t* queue = gpu.NewQueue(64);
+  // It is there if stop_poller.cc is preloaded.
+  if (void* await = dlsym(RTLD_DEFAULT, "AwaitStoppedPoller"))
+    reinterpret_cast<void (*)()>(await)();
   const Kernel kernel = gpu.Find("timed_wait");
   void* kernargs = Kernargs({2000});
   const hsa_signal_t earlier = NewSignal(), later = NewSignal();

@@ -63,6 +63,9 @@ test('a program under ulimit -f is recorded if that leaves room, and else names 
   const under = (kib) =>
     outcome(record(shell(`ulimit -f ${kib}; "$@"`, ...scene('epoch', 5000)), { flags }));
   assert.deepEqual((await under(300)).verdict, [0, 5000]);
+  // No ring that fits holds a burst, so it takes one after another.
+  const burst = shell('ulimit -f 300; "$@" </dev/null', ...scene('bursts', 1, 2500));
+  assert.deepEqual((await outcome(record(burst, { flags }))).verdict, [0, 5000]);
   const { verdict, text } = await under(8);
   assert.deepEqual(verdict, [1, 0, 'PROCESS_UNRECORDED']);
   assert.match(text, /ulimit -f/);

@@ -17,6 +17,8 @@
 #include <sys/wait.h>
 
 #include <csignal>
+#include <filesystem>
+#include <fstream>
 
 #include "hsa_program.h"
 
@@ -31,10 +33,26 @@ Function* Find(const char* name) {
   return reinterpret_cast<Function*>(function);
 }
 
+// How often halprof's polling thread has gone to sleep, or -1 if there is none.
+long PollerRounds() {
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::ifstream status(task.path() / "status");
+    std::string word;
+    if (!(status >> word >> word) || word != "halprof-poll") continue;
+    while (status >> word && word != "voluntary_ctxt_switches:") {
+    }
+    if (long rounds; status >> rounds) return rounds;
+  }
+  return -1;
+}
+
 void Die(const std::string& end) {
   const rlimit no_core = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
+  // A rest is two of the poller's rounds, unless a busy host keeps that thread waiting.
+  const long before = PollerRounds();
   usleep(kRestUs);
+  while (before >= 0 && PollerRounds() < before + 3) usleep(1000);
   if (end == "_exit") _exit(0);
   if (end == "abort") abort();
   raise(end == "segv" ? SIGSEGV : SIGKILL);

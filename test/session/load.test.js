@@ -59,7 +59,8 @@ test('50 million events into a stalled sink stay within maxBufferBytes, and all 
       for (let i = 0; i < 100_000; i++) recorder.queueEvent({ type: 'dispatch', submissionId: i });
       await new Promise(setImmediate);
     }
-    const grewBytes = process.resourceUsage().maxRSS * 1024 - before;
+    const peakKiB = parseInt(/VmHWM:(.*)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1]);
+    const grewBytes = peakKiB * 1024 - before;
     release();
     const result = await session.end();
     report({ grewBytes, written, dropped, result });`);
@@ -88,7 +89,8 @@ test('1,000 sessions each hold exactly their own events, with flat memory and de
     }
     report(readings);`;
   // V8's young generation would grow by tens of megabytes on its own, and hide a small leak.
-  const [early, late] = await measure(body, '--max-semi-space-size=1');
+  // Optimised code comes at no fixed time.
+  const [early, late] = await measure(body, '--max-semi-space-size=1', '--no-opt');
   assert.deepEqual([late.descriptors, late.threads], [early.descriptors, early.threads]);
   assert.ok(
     late.heapUsed - early.heapUsed < MiB,

@@ -44,6 +44,12 @@ export class Origin {
     return this.#latestNs + nsOf(microseconds) + ROUNDING_NS < hostNs;
   }
 
+  /** Keeps only the times by which a span had ended at `hostNs`, if there are any. */
+  narrowToEnd({ ts, dur }: Span, hostNs: bigint): void {
+    const latestNs = hostNs - nsOf(ts + dur);
+    if (latestNs >= this.#earliestNs && latestNs < this.#latestNs) this.#latestNs = latestNs;
+  }
+
   /** Keeps only the times that `other` allows too. Returns false, unchanged, if there are none. */
   narrowTo(other: Origin): boolean {
     if (other.#earliestNs > this.#latestNs || other.#latestNs < this.#earliestNs) return false;
@@ -70,6 +76,9 @@ export function align(
   const placements: (PlacedRun | undefined)[] = [];
   let origin = loaded;
   let failures = 0;
+  // The load may have been timed too loosely to tell a first failure's event from the next run's.
+  const [lastRun, lastEvent] = [runs.at(-1), events.at(-1)];
+  if (runs.at(0)?.failed && lastRun && lastEvent) origin.narrowToEnd(lastEvent, lastRun.afterNs);
   for (const run of runs) {
     if (run.failed) {
       failures++;

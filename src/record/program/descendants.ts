@@ -44,7 +44,9 @@ export async function awaitDescendants(
   // Only this recorder's descendants have the name of that folder in their environment.
   const mark = path.basename(device.excuses.sharedFolder);
   const find = (): Straggler[] => findStragglers(mark, hangupIgnored);
-  let [told, stopped, lastRecording] = [false, false, start];
+  let [told, stopped] = [false, false];
+  /** Since when some descendant may have used a GPU, and none has been recorded. */
+  let suspectSince = start;
   void interruption.stop.then(() => (stopped = true));
   for (; recording(); await sleep(POLL_MS)) {
     const now = uptimeMs();
@@ -57,11 +59,13 @@ export async function awaitDescendants(
       // One may have forked and ended while the others were being looked at.
       if (stragglers.length === 0 && find().length === 0) break;
       // A script's helper that runs a program now and then must not hold us for ever.
-      const since = stragglers.some(({ mayUseGpu }) => mayUseGpu) ? lastRecording : start;
+      const isSuspect = stragglers.some(({ mayUseGpu }) => mayUseGpu);
+      if (!isSuspect) suspectSince = now;
+      const since = isSuspect ? suspectSince : start;
       if (interrupted || now - since > STRAGGLER_MS) return giveUpOn(stragglers, notify);
       continue;
     }
-    lastRecording = now;
+    suspectSince = now;
     if (interrupted) {
       const message = `a signal ended the recording while ${processes(count)} still used it`;
       return [{ code: 'RECORDING_INTERRUPTED', message }];

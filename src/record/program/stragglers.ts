@@ -14,10 +14,11 @@ export interface Straggler {
 const read = (pid: string, name: string): string =>
   attempt(() => fs.readFileSync(`/proc/${pid}/${name}`, 'latin1')) ?? '';
 
-/** Undefined if the process has gone. */
+/** Undefined if the process has gone, or is being reaped, when Linux gives -1. */
 function sessionOf(pid: string): string | undefined {
   const stat = read(pid, 'stat');
-  return stat.slice(stat.lastIndexOf(')')).split(' ').at(4);
+  const session = stat.slice(stat.lastIndexOf(')')).split(' ').at(4);
+  return session === '-1' ? undefined : session;
 }
 
 /** True under `nohup`. SIGHUP is the lowest bit of the mask. */
