@@ -99,12 +99,12 @@ export class Activity implements Pass<ActivitySubtotal> {
   private readonly latencies: Tallies;
   private readonly times: AllQueueTimes;
   private sinceRound = 0;
+  /** Those that may have more open intervals than they need. */
+  private readonly crowded = new Set<QueueActivity | DeviceActivity>();
+  /** Those that the last subtotal has views of. */
+  private readonly lent: BusyTime[] = [];
 
-  /** A slice that starts `midway` settles no interval, since an earlier slice may overlap any. */
-  constructor(
-    private readonly scopes: Scopes,
-    private readonly midway: boolean,
-  ) {
+  constructor(private readonly scopes: Scopes) {
     this.latencies = Tallies.make(scopes.arena);
     this.times = AllQueueTimes.make(scopes.arena);
   }
@@ -122,19 +122,31 @@ export class Activity implements Pass<ActivitySubtotal> {
     this.times.findLatencies(queue, startNs, durationNs, submitNs, latencyNs, count);
     this.latencies.addAll(queue, latencyNs, count);
     arena.release(latencyNs);
-    if ((this.sinceRound += order.length) >= ROUND) this.trimDue();
+    if ((this.sinceRound += order.length) >= ROUND) this.admitDue();
+  }
+
+  /** Settles all but the latest intervals. Until then all stay open, since an earlier slice may overlap any. */
+  catchUp(): void {
+    this.admitDue();
+    for (const owner of this.crowded) owner.busy.trim(this.windowOf(owner));
+    this.crowded.clear();
   }
 
   takeSubtotal(last: boolean): ActivitySubtotal {
+    for (const busy of this.lent.splice(0)) busy.shrink();
+    const lend = (busy: BusyTime): Uint8Array => {
+      this.lent.push(busy);
+      return busy.takeIntervals();
+    };
     const takeQueue = ({ queue: { index }, busy }: QueueActivity): QueueSubtotal[] => {
       const times = this.times.of(index);
       const { count, totalNs } = times;
       times.count = times.totalNs = 0;
-      return count > 0 ? [{ index, count, totalNs, intervals: busy.takeIntervals() }] : [];
+      return count > 0 ? [{ index, count, totalNs, intervals: lend(busy) }] : [];
     };
     const devices = this.allDevices()
       .map(({ busy, queues }) => ({
-        intervals: busy.takeIntervals(),
+        intervals: lend(busy),
         queues: queues.flatMap(takeQueue),
       }))
       .filter(({ queues }) => queues.length > 0);
@@ -150,7 +162,7 @@ export class Activity implements Pass<ActivitySubtotal> {
       this.activityOf(this.scopes.queues[ids.queues[index]]);
     const take = (owner: QueueActivity | DeviceActivity, intervals: Uint8Array): void => {
       owner.busy.merge(intervals, ids.kernels);
-      this.trim(owner);
+      if (owner.busy.isCrowded) this.crowded.add(owner);
     };
     for (const device of devices) {
       for (const { index, count, totalNs, intervals } of device.queues) {
@@ -198,18 +210,21 @@ export class Activity implements Pass<ActivitySubtotal> {
     return [...this.devices.values()].flatMap((bySource) => Object.values(bySource));
   }
 
-  private trimDue(): void {
-    for (let id; (id = this.times.nextDue()) >= 0;) this.trim(this.owners[id]);
+  private admitDue(): void {
+    for (let id; (id = this.times.nextDue()) >= 0;) {
+      const owner = this.owners[id];
+      owner.busy.admitLate();
+      if (owner.busy.isCrowded) this.crowded.add(owner);
+    }
     this.sinceRound = 0;
   }
 
-  private trim(owner: QueueActivity | DeviceActivity): void {
+  private windowOf(owner: QueueActivity | DeviceActivity): number {
     const [users, most] =
       'queue' in owner
         ? [2 * this.queues.length, owner.device.source === 'host' ? WIDE_WINDOW : NARROW_WINDOW]
         : [this.devices.size, WIDE_WINDOW];
-    const share = Math.min(most, Math.max(MIN_WINDOW, Math.floor(ALL_WINDOWS / users)));
-    owner.busy.trim(this.midway ? Infinity : share);
+    return Math.min(most, Math.max(MIN_WINDOW, Math.floor(ALL_WINDOWS / users)));
   }
 
   private finishDevice(device: DeviceActivity, { summary }: Analysis): DeviceSummary {

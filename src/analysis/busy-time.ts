@@ -43,6 +43,16 @@ export class BusyTime {
     return bytes;
   }
 
+  /** Gives back memory, if it has far more than its intervals need. */
+  shrink(): void {
+    this.intervals.dropFirst(0);
+  }
+
+  /** Whether it has more open intervals than `trim` last allowed. */
+  get isCrowded(): boolean {
+    return this.intervals.openCount() > this.intervals.limit;
+  }
+
   /** Takes in the intervals that another gave up. `kernels` has our id for each of its own. */
   merge(bytes: Uint8Array, kernels: Int32Array): void {
     this.admitLate();
@@ -55,7 +65,7 @@ export class BusyTime {
     const { intervals } = this;
     this.admitLate();
     intervals.limit = Math.min(2 ** 30, 1.5 * window);
-    if (intervals.openCount() > intervals.limit) this.settle(intervals.openCount() - window);
+    if (this.isCrowded) this.settle(intervals.openCount() - window);
   }
 
   /** No more can be added. */
@@ -71,8 +81,8 @@ export class BusyTime {
     return { ...plot, values: plot.values.map((ns) => (ns || 0) / plot.binNs) };
   }
 
-  /** `count` is that of the late intervals, which are in order and do not touch. */
-  private admitLate(count = this.intervals.tidyLate()): void {
+  /** Unites the late intervals with the open ones. `count` is theirs, once they are in order and do not touch. */
+  admitLate(count = this.intervals.tidyLate()): void {
     const { intervals } = this;
     let from = 0;
     for (; from < count; from++) {

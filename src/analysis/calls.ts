@@ -80,7 +80,7 @@ export class Calls implements Pass<CallTimes[]> {
         const [p50Ns, p99Ns] = [0.5, 0.99].map((share) => Math.round(durations.percentile(share)));
         return count > 0 ? { name, count, failed, totalNs, p50Ns, p99Ns, maxNs } : [];
       })
-      .sort((a, b) => b.totalNs - a.totalNs);
+      .sort((a, b) => b.totalNs - a.totalNs || (a.name < b.name ? -1 : 1));
   }
 
   private callTimes(): CallTimes[] {

@@ -68,8 +68,10 @@ export class Memory implements Pass<MemorySubtotal> {
     if (chunk.type !== 'memory-events' && chunk.type !== 'earlier-memory') return;
     const { words, step, end } = wordsOf(chunk.payload);
     const records = { words, step, end, earlier: chunk.type === 'earlier-memory' };
-    if (!this.midway) this.addRecords(process, records);
-    else this.heldChunks.push([process.index, { ...records, words: words.slice(0, end) }]);
+    if (!this.midway) return this.addRecords(process, records);
+    // A device is numbered as in the first session that meets it.
+    for (let at = 0; at < end; at += step) this.timeline.scopes.device(process.session, words[at + Word.device]);
+    this.heldChunks.push([process.index, { ...records, words: words.slice(0, end) }]);
   }
 
   private addRecords(process: Process, records: MemoryRecords): void {

@@ -45,7 +45,7 @@ export interface Pass<Subtotal = unknown> {
   takeSubtotal(last: boolean): Subtotal;
   /**
    * Takes in the next slice's subtotal. It is a structured clone, so the objects in it have no methods, and its
-   * ids are those of the timeline that made it.
+   * ids are those of the timeline that made it. What it has views of must be copied.
    */
   merge(subtotal: Subtotal, ids: Renumbering): void;
   /** Fills in its share of the answer, once. The passes that are listed before it have filled in theirs. */

@@ -24,11 +24,12 @@ import { RangeTimes } from './range-times.js';
 import { Shapes } from './shapes.js';
 import { Streams } from './streams.js';
 import { Ranks } from './ranks.js';
-import { readWithStepRule, type Shortcut, type StepRule } from './steps/step-rule.js';
+import { readWithStepRule, type Feed, type StepRule } from './steps/step-rule.js';
 import { Steps, type StepListener } from './steps/steps.js';
 import type { Summary, SummaryOptions } from './summary.js';
 import { TimeOrder } from './time-order/time-order.js';
 import type { Renumbering } from './slices/renumbering.js';
+import { endedSlices, SLICE_RECORDS, Slicer } from './slices/slicer.js';
 
 export interface PassOptions extends SummaryOptions {
   /** What a step is. Its `isStep` must be the timeline's. */
@@ -42,12 +43,13 @@ export interface PassOptions extends SummaryOptions {
 export class Passes {
   readonly rangeTimes: RangeTimes;
   private readonly list: Pass[];
+  private readonly activity: Activity;
   private readonly order: TimeOrder;
   private readonly commands: Commands;
 
   /**
-   * With `midway`, they get slices whose subtotals another thread merges. Passes that depend on what came
-   * before then only hold their events, so memory grows with a slice.
+   * With `midway`, they get only some slices, whose subtotals another thread merges. They then hold what
+   * depends on the slices before.
    */
   constructor(
     private readonly timeline: Timeline,
@@ -60,7 +62,8 @@ export class Passes {
     const sweeps = [new Idle(scopes, steadyFromNs), new Overlap(scopes, steadyFromNs)];
     this.commands = new Commands(files, step);
     this.rangeTimes = new RangeTimes(timeline);
-    this.order = new TimeOrder(timeline, [steps, ...sweeps, new Ranks(scopes)], midway);
+    this.order = new TimeOrder(timeline, [steps, ...sweeps, new Ranks(scopes)], true);
+    this.activity = new Activity(scopes);
     this.list = [
       new Shapes(scopes),
       new Resources(scopes),
@@ -68,7 +71,7 @@ export class Passes {
       new Graphs(scopes),
       ...(by ? [new Groups(scopes, by)] : []),
       new LaunchTiming(timeline),
-      new Activity(scopes, midway),
+      this.activity,
       this.order,
       this.rangeTimes,
       new Calls(timeline),
@@ -89,10 +92,16 @@ export class Passes {
     return this.list.map((pass) => pass.takeSubtotal(last));
   }
 
-  /** Calls `release` as soon as it has no more need of the subtotals. */
-  merge(subtotals: unknown[], ids: Renumbering, release: () => void): void {
+  merge(subtotals: unknown[], ids: Renumbering): void {
     this.list.forEach((pass, index) => pass.merge(subtotals[index], ids));
-    release();
+  }
+
+  /**
+   * Lets go of older events. Call it after each slice, whether that was added or merged: what comes too late
+   * is then the same on any number of threads.
+   */
+  catchUp(): void {
+    this.activity.catchUp();
     this.order.catchUp();
   }
 
@@ -120,11 +129,18 @@ export class Passes {
   }
 }
 
+async function inOneThread(passes: Passes, timeline: Timeline): Promise<boolean> {
+  const slicer = new Slicer({ workers: 1, sliceRecords: SLICE_RECORDS }, 0);
+  const slices = endedSlices(timeline.chunks({ share: slicer }), slicer, (decoded) => passes.add(decoded));
+  while (!(await slices.next()).done) passes.catchUp();
+  return true;
+}
+
 /** `listen` makes a listener for the steps. If it is called again, the first one's steps were wrong. */
 export async function analyze(
   source: CaptureSource,
   options: SummaryOptions,
-  shortcut?: Shortcut<Passes>,
+  inThreads?: Feed<Passes>,
   listen?: () => StepListener,
 ): Promise<Analysis> {
   const { by } = options;
@@ -133,6 +149,7 @@ export async function analyze(
   }
   const open = (timeline: Timeline, rule: StepRule | undefined): Passes =>
     new Passes(timeline, { ...options, rule, onStep: listen?.(), files: source.files });
-  const passes = await readWithStepRule(source, options, open, undefined, shortcut);
+  const feeds = inThreads ? [inThreads, inOneThread] : [inOneThread];
+  const passes = await readWithStepRule(source, options, open, undefined, feeds);
   return passes.finish();
 }

@@ -1,21 +1,21 @@
 // Has worker threads read the slices of a large capture. test/bench/summary.js protects this.
-import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Passes } from '../analysis/passes.js';
-import type { Slicing } from '../analysis/slices/slicer.js';
+import { SLICE_RECORDS, type Slicing } from '../analysis/slices/slicer.js';
 import {
   mergeSlices,
   type NextResult,
   type SliceJob,
   type SliceResult,
 } from '../analysis/slices/slices.js';
-import type { Shortcut } from '../analysis/steps/step-rule.js';
+import type { Feed } from '../analysis/steps/step-rule.js';
 import type { SummaryOptions } from '../analysis/summary.js';
+import { coresForWorkers } from '../base/cores.js';
 import { BULK_TYPES, type CaptureSource, type SharedFile } from '../model/chunk.js';
 import { SELECTION_KEYS } from '../model/selection.js';
 
 /** Two workers keep the merging thread busy, so more would gain nothing. */
-export const SLICING: Slicing = { workers: 2, sliceRecords: 1 << 17 };
+export const SLICING: Slicing = { workers: 2, sliceRecords: SLICE_RECORDS };
 /** One for each of those three threads, and one for V8's compilers. */
 const MIN_CORES = 4;
 /** Of dispatches and calls. With fewer, the threads do not pay for their start. */
@@ -33,6 +33,7 @@ export interface SliceThreadData {
 function resultsOf(worker: Worker): NextResult {
   let [exited, answer] = [false, undefined as ((result?: SliceResult) => void) | undefined];
   worker.on('message', (result?: SliceResult) => answer?.(result));
+  worker.on('messageerror', () => answer?.());
   worker.on('error', () => undefined);
   worker.on('exit', () => {
     exited = true;
@@ -50,7 +51,7 @@ export function inThreads(
   files: readonly SharedFile[],
   given: SummaryOptions,
   slicing: Slicing,
-): Shortcut<Passes> {
+): Feed<Passes> {
   const options = Object.fromEntries(
     [...SELECTION_KEYS, 'by' as const].map((key) => [key, given[key]]),
   );
@@ -95,8 +96,8 @@ async function isLarge(source: CaptureSource): Promise<boolean> {
 export async function threadsFor(
   source: CaptureSource,
   options: SummaryOptions,
-  cores = availableParallelism(),
-): Promise<Shortcut<Passes> | undefined> {
+  cores = coresForWorkers(),
+): Promise<Feed<Passes> | undefined> {
   const windowed = options.fromNs !== undefined || options.toNs !== undefined;
   if (!source.shared || windowed || cores < MIN_CORES || !(await isLarge(source))) return undefined;
   return inThreads(source.shared, options, SLICING);

@@ -24,6 +24,7 @@ const REMEMBERED_IN_A_FLUSH = 1 << 21;
 const MAX_PATHS = 1 << 17;
 const MAX_LIVE_PATHS = 1 << 12;
 const OVERFLOW = '(other ranges)';
+const UNKNOWN = '(unknown range)';
 /** Scratch for a range's id. */
 const id = new Uint32Array(2);
 
@@ -132,7 +133,7 @@ export class Ranges {
 
   /** Whether any range has begun. */
   get anyBegun(): boolean {
-    return this.paths.length > (this.unknown ? 1 : 0);
+    return this.pathCount > 0;
   }
 
   add(chunk: Chunk, process: Process): void {
@@ -179,7 +180,7 @@ export class Ranges {
   at(process: Process, words: Uint32Array, at: number, ns = NaN): Range | undefined {
     if (isZero(words, at)) return undefined;
     const range = this.find(process, keyAt(words, at), ns);
-    return range ?? (this.unknown ??= this.inside(undefined, '(unknown range)', 0, 0, NaN));
+    return range ?? (this.unknown ??= this.inside(undefined, UNKNOWN, 0, 0, NaN));
   }
 
   /**
@@ -240,6 +241,11 @@ export class Ranges {
       }
     }
     return steps;
+  }
+
+  /** Leaves out the unknown range, which a reading of only some slices may never meet. */
+  private get pathCount(): number {
+    return this.paths.length - Number(this.roots.has(UNKNOWN));
   }
 
   private find(process: Process, key: Key, ns: number): Range | undefined {
@@ -312,10 +318,11 @@ export class Ranges {
     if (known) return { name: known.name, path: known };
     const shared = this.live ? unnumbered(name) : name;
     if (shared !== name) return { name, path: this.place(parent, shared, operator).path };
-    if (this.paths.length >= this.maxPaths && name !== OVERFLOW && !this.admits(key)) {
+    const isOurs = name === OVERFLOW || (name === UNKNOWN && !parent);
+    if (this.pathCount >= this.maxPaths && !isOurs && !this.admits(key)) {
       return { name, path: parent?.name === OVERFLOW ? parent : this.place(parent, OVERFLOW).path };
     }
-    if (parent && this.paths.length >= 2 * this.maxPaths)
+    if (parent && this.pathCount >= 2 * this.maxPaths)
       return this.place(undefined, name, operator);
     const index = this.paths.length;
     const path = { index, name, parent, count: 0, openNs: 0, durations: undefined, operator };

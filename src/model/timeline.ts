@@ -29,8 +29,8 @@ export interface TimelineOptions extends Selection {
 
 /** Says which chunks are one reading's to decode, where several share a capture. */
 export interface Share {
-  /** May be asked more than once of the next chunk. */
-  readonly isOwn: boolean;
+  /** Whether the chunk that `take` will get next is its own. */
+  readonly ownsNext: boolean;
   /** Is given each chunk as it comes, and returns whether it was its own. */
   take(chunk: Chunk): boolean;
 }
@@ -97,7 +97,7 @@ export class Timeline {
     const { source, scopes, selector } = this;
     const defer = readsQueueEvents ? undefined : 'queue-events';
     const skips: ReadOptions['skips'] = (chunk, bounds) =>
-      (share?.isOwn === false && BULK_TYPES.has(chunk.type)) ||
+      (share?.ownsNext === false && BULK_TYPES.has(chunk.type)) ||
       (selector.windowed &&
         bounds !== undefined &&
         outsideWindow(chunk.type, bounds, scopes.process(chunk).session, scopes, selector));

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { analyze, type Passes } from '../analysis/passes.js';
-import type { Shortcut } from '../analysis/steps/step-rule.js';
+import type { Feed } from '../analysis/steps/step-rule.js';
 import type { Summary, SummaryOptions } from '../analysis/summary.js';
 import { shortNames, type NameOptions } from '../base/short-name.js';
 import type { CaptureSource } from '../model/chunk.js';
@@ -99,10 +99,10 @@ function pageOf(report: Report, files: readonly string[]): Markup {
 export async function reportPage(
   source: CaptureSource,
   options: SummaryOptions & NameOptions,
-  shortcut?: Shortcut<Passes>,
+  inThreads?: Feed<Passes>,
 ): Promise<{ page: string; summary: Summary }> {
   let latency = new LatencySeries();
-  const analysis = await analyze(source, options, shortcut, () => {
+  const analysis = await analyze(source, options, inThreads, () => {
     latency = new LatencySeries();
     return (step) => latency.add(step);
   });

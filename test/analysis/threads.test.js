@@ -1,9 +1,11 @@
 // Worker threads read the slices of a capture, and the summary is that of one thread.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { analyze } from '../../dist/analysis/passes.js';
+import { SLICE_RECORDS } from '../../dist/analysis/slices/slicer.js';
 import { inThreads, threadsFor } from '../../dist/api/slice-threads.js';
 import { openSource } from '../../dist/read/open-source.js';
 import { assertAlike } from '../support/alike.js';
@@ -108,6 +110,46 @@ test('streams past the limit are the same ones', async () => {
   }
   const { split, summary } = await compared(gpu.end().write(), { sliceRecords: 5000 });
   assert.deepEqual([split, summary.streams.length], [true, 8193]);
+});
+
+test('what comes too late for its window is the same', async () => {
+  const gpu = gpuSession();
+  const rows = (from, to) => Array.from({ length: to - from }, (_, i) => ['k', 9 * (from + i) + 1, 9 * (from + i) + 5]);
+  for (let at = 0; at < 80_000; at += 1000) {
+    gpu.dispatch(rows(at + Number(at === 30_000 || at === 58_000), at + 1000));
+    if (at === 50_000) gpu.dispatch(rows(30_000, 30_001));
+  }
+  gpu.dispatch(rows(58_000, 58_001));
+  const { split, summary } = await compared(gpu.end().write(), { sliceRecords: SLICE_RECORDS });
+  assert.deepEqual([split, summary.devices[0].exact, summary.devices[0].queues[0].exact], [true, true, false]);
+});
+
+test('a GPU has the number of the first session that met it, though that only allocated', async () => {
+  const pciAddress = '0000:03:00.0';
+  const first = gpuSession({ devices: [{}, { pciAddress }] });
+  const allocation = { type: 'buffer-allocate', allocationId: 1n, length: 9n, device: 1 };
+  first.session.add('memory-events', [{ ...allocation, hostTimeNs: first.host(9) }], { processId: 1 });
+  const second = gpuSession({ capture: first.end(), devices: [{ pciAddress }] });
+  const { summary } = await compared(second.dispatch([['k', 1, 5]]).end().write());
+  assert.equal(summary.devices[0].device, 1);
+});
+
+test('progress never goes back, though the threads give up', async () => {
+  const fractions = [];
+  const file = changed(small, (bytes) => bytes.with(bytes.length >> 1, ~bytes[bytes.length >> 1]));
+  await withSource(file, (source) => {
+    const options = { onProgress: (fraction) => fractions.push(fraction) };
+    return analyze(source, options, inThreads(source.shared, {}, { workers: 2, sliceRecords: 20_000 }));
+  });
+  assert.deepEqual([fractions.at(-1), fractions], [1, fractions.toSorted((a, b) => a - b)]);
+});
+
+test('no worker is started under ulimit -v, where V8 might abort', () => {
+  const url = new URL('../../dist/base/cores.js', import.meta.url);
+  const script = `import('${url}').then(({ coresForWorkers }) => console.log(coresForWorkers() > 0))`;
+  const under = (limit) =>
+    spawnSync('sh', ['-c', `${limit}; "$0" -e "$1"`, process.execPath, script], { encoding: 'utf8' }).stdout;
+  assert.deepEqual([under(':'), under('ulimit -v 6000000')], ['true\n', 'false\n']);
 });
 
 test('threads are for a large capture that is read in place and whole, on four cores', async () => {

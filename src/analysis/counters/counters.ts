@@ -43,14 +43,19 @@ interface CounterRow extends Omit<CounterSummary, keyof DevicePlace | 'mean' | '
 
 interface KernelRow {
   symbol: number | undefined;
-  /** By `SampledSet`, or for those of a slice by themselves. */
-  sets: Map<object, SetTotals & { rows: CounterRow[] }>;
+  /** By `SampledSet`, or where they were merged by a text that describes it. */
+  sets: Map<object | string, SetTotals & { rows: CounterRow[] }>;
 }
 
 interface CountersSubtotal {
   rows: DeviceRows<CounterRow>;
   kernels: DeviceRows<{ symbol: number | undefined; sets: SetTotals[] }>;
 }
+
+const noTotals = ({ indices, gpu }: SetTotals['set'], counters: number): SetTotals & { rows: CounterRow[] } => ({
+  set: { indices, gpu },
+  ...{ samples: 0, timed: 0, totalNs: 0, totals: Array<number>(counters).fill(0), rows: [] },
+});
 
 export class Counters implements Pass<CountersSubtotal> {
   readonly types = ['counter-samples'] as const;
@@ -73,8 +78,7 @@ export class Counters implements Pass<CountersSubtotal> {
     const { set, values, symbol, durationNs } = sample;
     const { identity } = sample.device;
     const own = ensure(this.setsOf(identity, symbol), set, () => ({
-      set: { indices: set.indices, gpu: set.gpu },
-      ...{ samples: 0, timed: 0, totalNs: 0, totals: values.map(() => 0) },
+      ...noTotals(set, values.length),
       rows: set.counters.map(({ name, unit }) => this.row(identity, symbol, name, String(unit))),
     }));
     own.samples++;
@@ -140,7 +144,11 @@ export class Counters implements Pass<CountersSubtotal> {
     }
     for (const [device, { symbol, sets }] of kernels) {
       const known = this.setsOf(ids.device(device), own(symbol));
-      for (const totals of sets) known.set(totals, { ...totals, rows: [] });
+      for (const { set, totals, ...counts } of sets) {
+        const sum = ensure(known, JSON.stringify([set.gpu, ...set.indices]), () => noTotals(set, totals.length));
+        for (const key of ['samples', 'timed', 'totalNs'] as const) sum[key] += counts[key];
+        totals.forEach((total, i) => (sum.totals[i] += total));
+      }
     }
   }
 

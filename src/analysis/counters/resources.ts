@@ -75,8 +75,8 @@ export class Resources implements Pass<ResourcesSubtotal> {
       // A launch with no duration stands in until one has it.
       const ns = durationNs[i] || 0;
       if (ns <= (longestNs[kernel[i]] ?? -1)) continue;
-      longestNs[kernel[i]] = ns;
-      records.set(kernel[i], i);
+      const longest = records.get(kernel[i]);
+      if (longest === undefined || ns > (durationNs[longest] || 0)) records.set(kernel[i], i);
     }
     for (const i of records.values()) this.describe(spans, i, process);
   }
@@ -91,6 +91,7 @@ export class Resources implements Pass<ResourcesSubtotal> {
       registersKey(executableId, wordAt(Word.functionOrdinal)),
     );
     if (!registers) return;
+    this.longestNs[spans.kernel[i]] = spans.durationNs[i] || 0;
     const demands = {
       vectorRegisters: registers.vectorRegisters,
       accumulatorRegisters: registers.accumulatorRegisters,

@@ -1,5 +1,7 @@
 import type { Chunk } from '../../model/chunk.js';
-import type { Share } from '../../model/timeline.js';
+import type { DecodedChunk, Share } from '../../model/timeline.js';
+
+export const SLICE_RECORDS = 1 << 16;
 
 /** How a capture is shared out: slices of about `sliceRecords` go to `workers` readings in turn. */
 export interface Slicing {
@@ -23,7 +25,7 @@ export class Slicer implements Share {
     this.nextCut = slicing.sliceRecords;
   }
 
-  get isOwn(): boolean {
+  get ownsNext(): boolean {
     return this.owns(this.slice + Number(this.counted >= this.nextCut));
   }
 
@@ -39,4 +41,21 @@ export class Slicer implements Share {
     this.counted += 1 + (skippedRecords ?? payload.count);
     return this.owns(this.slice);
   }
+}
+
+/**
+ * Gives `take` every chunk, and yields the number of each slice once it has had all of that one's. By then
+ * the timeline has the next slice's first chunk too.
+ */
+export async function* endedSlices(
+  chunks: AsyncIterable<DecodedChunk>,
+  slicer: Slicer,
+  take: (decoded: DecodedChunk) => void,
+): AsyncGenerator<number, void> {
+  let open = 0;
+  for await (const decoded of chunks) {
+    while (open < slicer.slice) yield open++;
+    take(decoded);
+  }
+  while (open <= slicer.slice) yield open++;
 }

@@ -8,7 +8,7 @@ import { Passes } from '../passes.js';
 import { rangeRule, type RangeRule } from '../steps/step-rule.js';
 import type { SummaryOptions } from '../summary.js';
 import { IdReporter, Renumbering, type NewIds } from './renumbering.js';
-import { Slicer, type Slicing } from './slicer.js';
+import { endedSlices, Slicer, type Slicing } from './slicer.js';
 
 /** All that a worker must be told. */
 export interface SliceJob extends Slicing {
@@ -24,7 +24,7 @@ export interface SliceResult {
   position: string;
   ids: NewIds;
   subtotals: unknown[];
-  /** In the last, those of all its slices. */
+  /** Only the last result has these. They cover all of the worker's slices. */
   dispatchTimings: Float64Array | undefined;
 }
 
@@ -44,20 +44,6 @@ const positionOf = ({ counted }: Slicer, { ledger }: Timeline): string =>
 const dependsOnOthers = ({ devices, unnamed }: Scopes, workers: number): boolean =>
   unnamed * workers >= MAX_UNNAMED ||
   devices.some(({ clock }) => !clock.unbroken || (clock.hasRate && !clock.aligned));
-
-/** Gives `take` every chunk, and yields the number of each slice once it has had all of that one's. */
-async function* endedSlices(
-  chunks: AsyncIterable<DecodedChunk>,
-  slicer: Slicer,
-  take: (decoded: DecodedChunk) => void,
-): AsyncGenerator<number, void> {
-  let open = 0;
-  for await (const decoded of chunks) {
-    while (open < slicer.slice) yield open++;
-    take(decoded);
-  }
-  while (open <= slicer.slice) yield open++;
-}
 
 /** One worker's results. They end early if it gives up. */
 export async function* readSlices(
@@ -108,7 +94,8 @@ export async function mergeSlices(
     const result = await worker.pending;
     if (result?.position !== positionOf(slicer, timeline)) return false;
     worker.ids.learn(result.ids);
-    passes.merge(result.subtotals, worker.ids, () => (worker.pending = worker.next()));
+    passes.merge(result.subtotals, worker.ids);
+    worker.pending = worker.next();
     result.dispatchTimings?.forEach((count, timing) => (timeline.dispatchTimings[timing] += count));
     return true;
   };
@@ -116,8 +103,10 @@ export async function mergeSlices(
     if (chunk.type !== 'range-events') return;
     for (const step of timeline.ranges.newSteps) steps.set(step.serial, step);
   };
-  for await (const slice of endedSlices(timeline.chunks({ share: slicer }), slicer, take))
+  for await (const slice of endedSlices(timeline.chunks({ share: slicer }), slicer, take)) {
     if (!(await mergeNext(workers[slice % workers.length]))) return false;
+    passes.catchUp();
+  }
   for (const worker of workers) if (!(await mergeNext(worker))) return false;
   return true;
 }

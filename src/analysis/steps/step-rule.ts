@@ -157,44 +157,43 @@ export interface Reading {
   add(decoded: DecodedChunk): void;
 }
 
-/** Reads a timeline into passes in a way of its own. It may give up, and then resolves with false. */
-export type Shortcut<T> = (
-  reading: T,
-  timeline: Timeline,
-  rule: StepRule | undefined,
-) => Promise<boolean>;
+/** Reads a timeline into passes. It may give up, and then resolves with false. */
+export type Feed<T> = (reading: T, timeline: Timeline, rule: StepRule | undefined) => Promise<boolean>;
+
+async function feedAll(reading: Reading, timeline: Timeline): Promise<boolean> {
+  for await (const decoded of timeline.chunks()) reading.add(decoded);
+  return true;
+}
 
 /**
- * Runs a capture through what `open` makes. The rule is guessed from the capture's start, so in the
- * rare case that the rest calls for another, it is read again, and `open` is called again. So it is
- * if the `shortcut` gives up.
+ * Runs a capture through what `open` makes, by the first of `feeds` that does not give up. The rule is
+ * guessed from the capture's start, so in the rare case that the rest calls for another, it is read again.
+ * `open` is called for each reading.
  */
 export async function readWithStepRule<T extends Reading>(
   source: CaptureSource,
   options: TimelineOptions,
   open: (timeline: Timeline, rule: StepRule | undefined) => T,
   guessed = guessStepRule(source, options),
-  shortcut?: Shortcut<T>,
+  feeds: readonly Feed<T>[] = [feedAll],
 ): Promise<T> {
-  const read = async (
-    rule: StepRule | undefined,
-    options: TimelineOptions,
-  ): Promise<[T, Timeline]> => {
-    const timeline = await Timeline.open(source, options, rule?.isStep);
-    const reading = open(timeline, rule);
-    if (!shortcut) for await (const decoded of timeline.chunks()) reading.add(decoded);
-    else if (!(await shortcut(reading, timeline, rule))) {
-      shortcut = undefined;
-      return read(rule, options);
+  let [feed, reached] = [0, 0];
+  const onProgress = (fraction: number): void => {
+    if (fraction >= reached) options.onProgress?.((reached = fraction));
+  };
+  const read = async (rule: StepRule | undefined): Promise<[T, Timeline]> => {
+    for (; ; feed++) {
+      const timeline = await Timeline.open(source, { ...options, onProgress }, rule?.isStep);
+      const reading = open(timeline, rule);
+      if (await feeds[feed](reading, timeline, rule)) return [reading, timeline];
     }
-    return [reading, timeline];
   };
   const guess = await guessed;
-  const [reading, { ranges, selector }] = await read(guess, options);
+  const [reading, { ranges, selector }] = await read(guess);
   if (guess?.basis === 'named') checkNamedSteps(ranges, guess);
   // A selection hides how often ranges repeat.
   if (guess?.basis === 'named' || (selector.narrow && !ranges.anyMarkedStep)) return reading;
   const rule = ruleOfRanges(ranges, reading.rangeTimes);
   if (!rule || (rule.basis === guess?.basis && rule.name === guess.name)) return reading;
-  return (await read(rule, { ...options, onProgress: undefined }))[0];
+  return (await read(rule))[0];
 }

@@ -61,11 +61,11 @@ export class TimeOrder implements Pass<TimeOrderSubtotal> {
   /** Of the latest `advance`. */
   private advancedToNs = -Infinity;
 
-  /** A slice that starts `midway` hands nothing on, since an earlier slice may overlap any of it. */
+  /** With `paced`, it hands nothing on until it is told to `catchUp`. */
   constructor(
     private readonly timeline: TimelineView,
     sweeps: readonly Sweep[],
-    private readonly midway = false,
+    private readonly paced = false,
   ) {
     this.held = new HeldEvents(timeline);
     this.split = WorkSplit.make(timeline.scopes.arena);
@@ -78,7 +78,7 @@ export class TimeOrder implements Pass<TimeOrderSubtotal> {
     progress.hostNs = Math.max(progress.hostNs, latestNs);
     if (decoded.chunk.type === 'api-calls') progress.callNs = Math.max(progress.callNs, latestNs);
     if (decoded.chunk.type === 'session-end') progress.ended = true;
-    if (!this.midway) this.catchUp();
+    if (!this.paced) this.catchUp();
   }
 
   takeSubtotal(): TimeOrderSubtotal {
@@ -90,7 +90,6 @@ export class TimeOrder implements Pass<TimeOrderSubtotal> {
     return { held: this.held.takeSubtotal(), sessions };
   }
 
-  /** It only copies, so that the subtotal's thread can go on. `catchUp` must follow. */
   merge({ held, sessions }: TimeOrderSubtotal, ids: Renumbering): void {
     this.held.merge(held, ids);
     for (const [index, { callNs, hostNs, ended }] of sessions) {

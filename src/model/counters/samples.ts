@@ -1,4 +1,5 @@
 // Reads counter samples, with each counter combined over its instances in the hardware.
+import { ensure } from '../../base/maps.js';
 import { COUNTER_SAMPLE_SCOPE } from '../../format/generated/layouts.js';
 import type { CounterRecord } from '../../format/generated/records.js';
 import {
@@ -71,7 +72,8 @@ function combine(view: DataView, from: number, to: number, flags: number): numbe
 }
 
 export class SampleReader {
-  private readonly sets = new WeakMap<Map<number, CounterRecord>, SampledSet>();
+  /** By their counters, and then by GPU target. */
+  private readonly sets = new WeakMap<Map<number, CounterRecord>, Map<string | null, SampledSet>>();
 
   constructor(private readonly timeline: Timeline) {}
 
@@ -124,12 +126,13 @@ export class SampleReader {
   private setOf(process: Process, id: bigint, device: SessionDevice): SampledSet | undefined {
     const byOrdinal = process.counters?.get(id);
     if (!byOrdinal) return undefined;
-    const known = this.sets.get(byOrdinal);
+    const target = device.identity.gfxTarget;
+    const byTarget = ensure(this.sets, byOrdinal, () => new Map());
+    const known = byTarget.get(target);
     if (known?.counters.length === byOrdinal.size) return known;
     const counters = [...byOrdinal.values()];
     const indices = new Map(counters.map(({ name }, index) => [name, index]));
     const { computeUnits = 0, clockMhz = 0 } = process.counterSets?.get(id) ?? {};
-    const target = device.identity.gfxTarget;
     const gpu =
       computeUnits > 0 && isKnownTarget(target)
         ? { target, computeUnits, clockHz: clockMhz * 1e6 }
@@ -138,7 +141,7 @@ export class SampleReader {
       inputs.every((name) => indices.has(name)),
     );
     const set = { counters, indices, gpu, metrics };
-    this.sets.set(byOrdinal, set);
+    byTarget.set(target, set);
     return set;
   }
 }

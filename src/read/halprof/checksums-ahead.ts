@@ -1,8 +1,8 @@
 // Checksums are a fifth of the work of reading a large .halprof, so a second thread verifies them
 // just ahead of the reader. The reader never waits for it, and verifies whatever it has not.
 // test/bench/summary.js protects this.
-import { availableParallelism } from 'node:os';
 import type { Worker } from 'node:worker_threads';
+import { coresForWorkers } from '../../base/cores.js';
 import { FileInput, type ByteInput } from '../byte-input.js';
 
 /** Below this, the reading is over before a thread has paid for its start. */
@@ -36,7 +36,7 @@ export class ChecksumsAhead {
   /** Resolves with nothing where a thread would not help, or cannot be had. */
   static async start(input: ByteInput): Promise<ChecksumsAhead | undefined> {
     const large = input instanceof FileInput && input.size >= MIN_FILE_BYTES;
-    if (!large || availableParallelism() < 2) return undefined;
+    if (!large || coresForWorkers() < 2) return undefined;
     const { Worker } = await import('node:worker_threads');
     try {
       const marks = new BigInt64Array(new SharedArrayBuffer(8 * Mark.COUNT));
