@@ -70,7 +70,8 @@ export class Memory implements Pass<MemorySubtotal> {
     const records = { words, step, end, earlier: chunk.type === 'earlier-memory' };
     if (!this.midway) return this.addRecords(process, records);
     // A device is numbered as in the first session that meets it.
-    for (let at = 0; at < end; at += step) this.timeline.scopes.device(process.session, words[at + Word.device]);
+    for (let at = 0; at < end; at += step)
+      this.timeline.scopes.device(process.session, words[at + Word.device]);
     this.heldChunks.push([process.index, { ...records, words: words.slice(0, end) }]);
   }
 

@@ -131,7 +131,9 @@ export class Passes {
 
 async function inOneThread(passes: Passes, timeline: Timeline): Promise<boolean> {
   const slicer = new Slicer({ workers: 1, sliceRecords: SLICE_RECORDS }, 0);
-  const slices = endedSlices(timeline.chunks({ share: slicer }), slicer, (decoded) => passes.add(decoded));
+  const slices = endedSlices(timeline.chunks({ share: slicer }), slicer, (decoded) =>
+    passes.add(decoded),
+  );
   while (!(await slices.next()).done) passes.catchUp();
   return true;
 }

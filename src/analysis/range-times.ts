@@ -117,7 +117,7 @@ export class RangeTimes implements Pass<RangeTimesSubtotal> {
         });
         return timed.length > 0 || count === 0 ? timed : [empty];
       })
-      .sort((a, b) => b.totalNs - a.totalNs || b.openNs - a.openNs);
+      .sort((a, b) => b.totalNs - a.totalNs || b.openNs - a.openNs || b.count - a.count);
   }
 
   /** The time of the kernels whose innermost range has this path, however they were timed. */

@@ -322,8 +322,7 @@ export class Ranges {
     if (this.pathCount >= this.maxPaths && !isOurs && !this.admits(key)) {
       return { name, path: parent?.name === OVERFLOW ? parent : this.place(parent, OVERFLOW).path };
     }
-    if (parent && this.pathCount >= 2 * this.maxPaths)
-      return this.place(undefined, name, operator);
+    if (parent && this.pathCount >= 2 * this.maxPaths) return this.place(undefined, name, operator);
     const index = this.paths.length;
     const path = { index, name, parent, count: 0, openNs: 0, durations: undefined, operator };
     (parent ? (parent.children ??= new Map()) : this.roots).set(key, path);

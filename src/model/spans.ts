@@ -1,6 +1,6 @@
 // The timed events of one chunk as columns, so that analyses need no bigint and no object for each.
 import type { Arena, NumberArray } from '../base/arena.js';
-import { firstNaN, sortByKey } from '../base/wasm.generated.js';
+import { fillWithIndices, firstNaN, sortByKey } from '../base/wasm.generated.js';
 import type { Columns } from '../format/columns.js';
 import { QUEUE_EVENT_TYPE } from '../format/generated/layouts.js';
 import { HostExecutionEventWord as HostWord } from '../format/generated/words.js';
@@ -107,7 +107,8 @@ export class Spans {
     // One of these lists holds the other, so they are equal if they are as long.
     const count = countTimed(arena, this.timing, worst, this.count);
     if (this.sorted?.length === count) return this.sorted;
-    listTimed(arena, this.timing, worst, this.count, order);
+    if (count === this.count) fillWithIndices(arena, order, count);
+    else listTimed(arena, this.timing, worst, this.count, order);
     sortByKey(arena, this.startNs, order, count);
     return (this.sorted = order.subarray(0, count));
   }

@@ -1,6 +1,5 @@
 // The loops that make and order spans. test/bench/summary.js protects them.
 import { F64s, I32s, List, U8s, wideAt, unset } from '../base/memory.wasm';
-import { fillWithIndices } from '../base/vectors.wasm';
 import { Timing } from './timing';
 
 /** How many spans have a timing that is `worst` or better. */
@@ -14,7 +13,6 @@ export function countTimed(timing: U8s, worst: i32, count: i32): i32 {
 }
 
 export function listTimed(timing: U8s, worst: i32, count: i32, into: I32s): void {
-  if (countTimed(timing, worst, count) === count) return fillWithIndices(into, count);
   for (let i = 0, listed = 0; i < count; i++) {
     into[listed] = i;
     listed += i32((timing[i] as i32) <= worst);

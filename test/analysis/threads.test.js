@@ -93,6 +93,19 @@ test('threads give up where the slices would not add up, and if one fails', asyn
   assert.equal(await splitOf(capture((i) => ({ executableId: 7n, functionOrdinal: i }))), false);
   const unsampled = [{ device: 1, tickFrequencyHz: 10n ** 9n }];
   assert.equal(await splitOf(capture(() => ({ device: 1 }), unsampled)), false);
+  const idle = gpuSession();
+  const allocation = { type: 'buffer-allocate', device: 1, hostTimeNs: idle.host(1) };
+  idle.session.add('devices', unsampled);
+  idle.session.add('memory-events', [allocation], { processId: 1 });
+  assert.equal(
+    await splitOf(
+      idle
+        .dispatch([['k', 1, 5]])
+        .end()
+        .write(),
+    ),
+    true,
+  );
 });
 
 test('streams past the limit are the same ones', async () => {
@@ -114,23 +127,34 @@ test('streams past the limit are the same ones', async () => {
 
 test('what comes too late for its window is the same', async () => {
   const gpu = gpuSession();
-  const rows = (from, to) => Array.from({ length: to - from }, (_, i) => ['k', 9 * (from + i) + 1, 9 * (from + i) + 5]);
+  const rows = (from, to) =>
+    Array.from({ length: to - from }, (_, i) => ['k', 9 * (from + i) + 1, 9 * (from + i) + 5]);
   for (let at = 0; at < 80_000; at += 1000) {
     gpu.dispatch(rows(at + Number(at === 30_000 || at === 58_000), at + 1000));
     if (at === 50_000) gpu.dispatch(rows(30_000, 30_001));
   }
   gpu.dispatch(rows(58_000, 58_001));
   const { split, summary } = await compared(gpu.end().write(), { sliceRecords: SLICE_RECORDS });
-  assert.deepEqual([split, summary.devices[0].exact, summary.devices[0].queues[0].exact], [true, true, false]);
+  assert.deepEqual(
+    [split, summary.devices[0].exact, summary.devices[0].queues[0].exact],
+    [true, true, false],
+  );
 });
 
 test('a GPU has the number of the first session that met it, though that only allocated', async () => {
   const pciAddress = '0000:03:00.0';
   const first = gpuSession({ devices: [{}, { pciAddress }] });
   const allocation = { type: 'buffer-allocate', allocationId: 1n, length: 9n, device: 1 };
-  first.session.add('memory-events', [{ ...allocation, hostTimeNs: first.host(9) }], { processId: 1 });
+  first.session.add('memory-events', [{ ...allocation, hostTimeNs: first.host(9) }], {
+    processId: 1,
+  });
   const second = gpuSession({ capture: first.end(), devices: [{ pciAddress }] });
-  const { summary } = await compared(second.dispatch([['k', 1, 5]]).end().write());
+  const { summary } = await compared(
+    second
+      .dispatch([['k', 1, 5]])
+      .end()
+      .write(),
+  );
   assert.equal(summary.devices[0].device, 1);
 });
 
@@ -139,7 +163,11 @@ test('progress never goes back, though the threads give up', async () => {
   const file = changed(small, (bytes) => bytes.with(bytes.length >> 1, ~bytes[bytes.length >> 1]));
   await withSource(file, (source) => {
     const options = { onProgress: (fraction) => fractions.push(fraction) };
-    return analyze(source, options, inThreads(source.shared, {}, { workers: 2, sliceRecords: 20_000 }));
+    return analyze(
+      source,
+      options,
+      inThreads(source.shared, {}, { workers: 2, sliceRecords: 20_000 }),
+    );
   });
   assert.deepEqual([fractions.at(-1), fractions], [1, fractions.toSorted((a, b) => a - b)]);
 });
@@ -148,7 +176,9 @@ test('no worker is started under ulimit -v, where V8 might abort', () => {
   const url = new URL('../../dist/base/cores.js', import.meta.url);
   const script = `import('${url}').then(({ coresForWorkers }) => console.log(coresForWorkers() > 0))`;
   const under = (limit) =>
-    spawnSync('sh', ['-c', `${limit}; "$0" -e "$1"`, process.execPath, script], { encoding: 'utf8' }).stdout;
+    spawnSync('sh', ['-c', `${limit}; "$0" -e "$1"`, process.execPath, script], {
+      encoding: 'utf8',
+    }).stdout;
   assert.deepEqual([under(':'), under('ulimit -v 6000000')], ['true\n', 'false\n']);
 });
 

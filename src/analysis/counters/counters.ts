@@ -52,7 +52,10 @@ interface CountersSubtotal {
   kernels: DeviceRows<{ symbol: number | undefined; sets: SetTotals[] }>;
 }
 
-const noTotals = ({ indices, gpu }: SetTotals['set'], counters: number): SetTotals & { rows: CounterRow[] } => ({
+const noTotals = (
+  { indices, gpu }: SetTotals['set'],
+  counters: number,
+): SetTotals & { rows: CounterRow[] } => ({
   set: { indices, gpu },
   ...{ samples: 0, timed: 0, totalNs: 0, totals: Array<number>(counters).fill(0), rows: [] },
 });
@@ -145,7 +148,9 @@ export class Counters implements Pass<CountersSubtotal> {
     for (const [device, { symbol, sets }] of kernels) {
       const known = this.setsOf(ids.device(device), own(symbol));
       for (const { set, totals, ...counts } of sets) {
-        const sum = ensure(known, JSON.stringify([set.gpu, ...set.indices]), () => noTotals(set, totals.length));
+        const sum = ensure(known, JSON.stringify([set.gpu, ...set.indices]), () =>
+          noTotals(set, totals.length),
+        );
         for (const key of ['samples', 'timed', 'totalNs'] as const) sum[key] += counts[key];
         totals.forEach((total, i) => (sum.totals[i] += total));
       }

@@ -2,7 +2,7 @@
 // its own slices and runs the passes over them, and one more reading merges their subtotals in order.
 import type { CaptureSource } from '../../model/chunk.js';
 import type { StepRange } from '../../model/ranges.js';
-import { MAX_UNNAMED, type Scopes } from '../../model/scopes.js';
+import { MAX_UNNAMED, type Scopes, type SessionDevice } from '../../model/scopes.js';
 import { Timeline, type DecodedChunk } from '../../model/timeline.js';
 import { Passes } from '../passes.js';
 import { rangeRule, type RangeRule } from '../steps/step-rule.js';
@@ -37,13 +37,19 @@ export type NextResult = () => Promise<SliceResult | undefined>;
 const positionOf = ({ counted }: Slicer, { ledger }: Timeline): string =>
   `${counted} ${ledger.damageCount}`;
 
-/**
- * Whether an event has been decoded that might come out otherwise after the other workers' events. A
- * clock without host times counts from the first tick seen, and one in several runs prefers the last used.
- */
-const dependsOnOthers = ({ devices, unnamed }: Scopes, workers: number): boolean =>
-  unnamed * workers >= MAX_UNNAMED ||
-  devices.some(({ clock }) => !clock.unbroken || (clock.hasRate && !clock.aligned));
+/** A clock without host times counts from the first tick seen, and one in several runs prefers the last used. */
+const remembersTicks = ({ clock }: SessionDevice): boolean =>
+  !clock.unbroken || (clock.hasRate && !clock.aligned);
+
+/** Whether an event has been decoded that might have come out otherwise after the other workers' events. */
+function dependsOnOthers({ devices, queues, unnamed }: Scopes, workers: number): boolean {
+  if (unnamed * workers >= MAX_UNNAMED) return true;
+  // The devices are few, and nearly always settle it.
+  return (
+    devices.some(remembersTicks) &&
+    queues.some(({ device, source }) => source !== 'host' && remembersTicks(device))
+  );
+}
 
 /** One worker's results. They end early if it gives up. */
 export async function* readSlices(

@@ -158,7 +158,11 @@ export interface Reading {
 }
 
 /** Reads a timeline into passes. It may give up, and then resolves with false. */
-export type Feed<T> = (reading: T, timeline: Timeline, rule: StepRule | undefined) => Promise<boolean>;
+export type Feed<T> = (
+  reading: T,
+  timeline: Timeline,
+  rule: StepRule | undefined,
+) => Promise<boolean>;
 
 async function feedAll(reading: Reading, timeline: Timeline): Promise<boolean> {
   for await (const decoded of timeline.chunks()) reading.add(decoded);
