@@ -80,7 +80,7 @@ export class LiveSession {
   end(): void {
     for (const process of this.scopes.sessions.get(this.sessionKey)?.processes.values() ?? [])
       this.forget(process);
-    this.scopes.sessions.delete(this.sessionKey);
+    this.scopes.forgetSession(this.sessionKey);
     this.outline.sessions.delete(this.sessionKey++);
   }
 }

@@ -120,7 +120,7 @@ export class Scopes {
   readonly symbols = new Symbols();
   readonly builds = new Builds();
   readonly sessions = new Map<bigint, Session>();
-  readonly devices: SessionDevice[] = [];
+  devices: SessionDevice[] = [];
   readonly queues: Queue[] = [];
   /** The physical devices, by a text that is the same in every reading. */
   readonly identities = new Map<string, Device>();
@@ -231,6 +231,12 @@ export class Scopes {
     this.renames++;
     // Its queues refer to it until their places are taken.
     process.uncited = process.registers = undefined;
+  }
+
+  /** For a live session that has ended. */
+  forgetSession(key: bigint): void {
+    this.sessions.delete(key);
+    this.devices = this.devices.filter(({ session }) => session.facts.key !== key);
   }
 
   private defineFunction(process: Process, record: FunctionRecord): void {
