@@ -6,6 +6,18 @@ import { fillWithIndices } from './vectors.wasm';
 const MAX_MOVES = 8;
 /** With more steps back than one in this many, spreading the keys out first is the faster way. */
 const STEPS_PER_DESCENT = 16;
+/** So it is with more runs than this, if they overlap far: merging would move each index many times. */
+const FEW_RUNS = 8;
+const PROBES = 64;
+
+/** Whether keys that lie an eighth of all apart are often out of order. */
+function overlapFar(keys: F64s, order: I32s, count: i32): bool {
+  const step = count / PROBES;
+  let inverted = 0;
+  for (let probe = PROBES / 8; probe < PROBES; probe++)
+    inverted += i32(keys[order[probe * step]] < keys[order[(probe - PROBES / 8) * step]]);
+  return inverted > PROBES / 16;
+}
 
 /** Puts the indices roughly in order, by which of many equal stretches each key lies in. */
 function spread(keys: F64s, order: I32s, count: i32): void {
@@ -92,7 +104,9 @@ export function sortByKey(keys: F64s, order: I32s, count: i32): void {
   let descents = 0;
   for (let i = 1; i < count; i++) descents += i32(keys[order[i]] < keys[order[i - 1]]);
   if (descents === 0) return;
-  if (descents > count / STEPS_PER_DESCENT) spread(keys, order, count);
+  const isJumbled =
+    descents > count / STEPS_PER_DESCENT || (descents > FEW_RUNS && overlapFar(keys, order, count));
+  if (isJumbled) spread(keys, order, count);
   const starts = newValues<i32>(count / MAX_MOVES + 2);
   const spare = newValues<i32>(count);
   const runs = findRuns(keys, order, count, starts);
