@@ -24,6 +24,7 @@ const ALL_WINDOWS = 1 << 19;
 const MIN_WINDOW = 1 << 8;
 /** Late intervals are dealt with once in this many events, so that small chunks cost no more than large ones. */
 const ROUND = 1 << 12;
+const FEW_QUEUES = 32;
 
 export interface GapSummary {
   /** From the start of the capture; null where no mapping to host time exists. */
@@ -114,6 +115,7 @@ export class Activity implements Pass<ActivitySubtotal> {
     const { count, queue, kernel, startNs, endNs, durationNs, submitNs } = spans;
     const { arena, queues } = this.scopes;
     const order = spans.byStart(Timing.DurationOnly);
+    if (this.queues.length > FEW_QUEUES && this.queues.length < count) this.times.prefetch();
     const addFrom = (at: number): number =>
       this.times.add(order, at, order.length, queue, kernel, startNs, endNs, durationNs);
     for (let at = addFrom(0); at < order.length; at = addFrom(at))

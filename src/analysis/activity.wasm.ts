@@ -3,6 +3,9 @@
 import { dispose, F64s, I32s, larger, List, unset } from '../base/memory.wasm';
 import { sortByFirstField } from '../base/sort.wasm';
 
+const LINE_BYTES: usize = 64;
+const PREFETCHED_LINES: usize = 4;
+
 @unmanaged
 export class Interval {
   startNs!: f64;
@@ -225,6 +228,23 @@ export class AllQueueTimes {
   /** It moves when a higher index is asked for. */
   of(queue: i32): QueueTimes {
     return this.queues.ensure(queue);
+  }
+
+  /**
+   * Reads where each queue's next intervals will go. With hundreds of queues that is out of the cache, and
+   * here the misses overlap. The result means nothing.
+   */
+  prefetch(): i32 {
+    const lastWord = ((memory.size() as usize) << 16) - 4;
+    let result = 0;
+    for (let queue = 0; queue < this.queues.length; queue++) {
+      const times = this.queues.at(queue);
+      if (!times.known) continue;
+      const end = times.own.bytesAt() + times.own.byteLength();
+      for (let line: usize = 0; line < PREFETCHED_LINES; line++)
+        result ^= load<i32>(min(end + line * LINE_BYTES, lastWord));
+    }
+    return result;
   }
 
   /** Adds the spans from `order[from]` on. Returns where it met a queue that is not known, or `count`. */
