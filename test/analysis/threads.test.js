@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { analyze } from '../../dist/analysis/passes.js';
 import { SLICE_RECORDS } from '../../dist/analysis/slices/slicer.js';
+import { readSlices } from '../../dist/analysis/slices/slices.js';
 import { inThreads, threadsFor } from '../../dist/api/slice-threads.js';
 import { openSource } from '../../dist/read/open-source.js';
 import { assertAlike } from '../support/alike.js';
@@ -156,6 +157,30 @@ test('a GPU has the number of the first session that met it, though that only al
       .write(),
   );
   assert.equal(summary.devices[0].device, 1);
+});
+
+test("a worker's arena does not grow with the queues that have gone quiet", async () => {
+  const [gpu, kernels] = [gpuSession(), 5000];
+  for (let queue = 0; queue < 30; queue++) {
+    const row = (_, i) => [
+      'k',
+      9 * (queue * kernels + i) + 1,
+      9 * (queue * kernels + i) + 5,
+      { queue },
+    ];
+    gpu.dispatch(Array.from({ length: kernels }, row));
+  }
+  const sizes = [];
+  await withSource(gpu.end().write(), async (source) => {
+    const job = { workers: 1, turn: 0, sliceRecords: kernels, options: {} };
+    for await (const { subtotals } of readSlices(source, job)) {
+      // These are views of the arena.
+      const { devices } = subtotals.find((one) => one?.latencies);
+      for (const { intervals } of devices) sizes.push(intervals.buffer.byteLength);
+    }
+  });
+  assert.equal(sizes.length, 30);
+  assert.ok(sizes.at(-1) <= 2 * sizes[3], `${sizes[3]} bytes grew to ${sizes.at(-1)}`);
 });
 
 test('progress never goes back, though the threads give up', async () => {
