@@ -47,7 +47,10 @@ export const wavesOf = (row, gfxTarget = 'gfx90a') =>
   row.grid_z *
   Math.ceil(row.workgroup_x / (gfxTarget === 'gfx1100' ? 32 : 64));
 
-/** Demands of every dispatch that its sample has its own waves and no other's. Returns the rows. */
+/**
+ * Demands of every dispatch that its sample has its own waves and no other's. Returns the rows in order of
+ * submission, which is not always the order in which their ends were seen.
+ */
 export async function assertExactWaves(file, gfxTarget) {
   const rows = await csvRowsOf(file);
   assert.ok(rows.length > 0, 'no dispatch was recorded');
@@ -55,5 +58,5 @@ export async function assertExactWaves(file, gfxTarget) {
     rows.map((row) => [row.SQ_WAVES, row.counters_overlapped]),
     rows.map((row) => [String(wavesOf(row, gfxTarget)), '0']),
   );
-  return rows;
+  return rows.sort((a, b) => a.event_id - b.event_id);
 }

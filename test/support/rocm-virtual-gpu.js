@@ -39,8 +39,11 @@ function library(compiler) {
 function readLog(file) {
   if (!fs.existsSync(file)) return [];
   const lines = fs.readFileSync(file, 'utf8').split('\n').slice(0, -1);
+  // A kill can cut a write short, and another process then appends its line to the stump.
   return lines.map((line) =>
-    JSON.parse(line, (key, value) => (WIDE_FIELD.test(key) ? BigInt(value) : value)),
+    JSON.parse(line.slice(line.lastIndexOf('{"type":')), (key, value) =>
+      WIDE_FIELD.test(key) ? BigInt(value) : value,
+    ),
   );
 }
 
